@@ -1,0 +1,24 @@
+# How Clef's own tests and examples are compiled. None of this reaches a project that uses clef::clef.
+# With no build type there is neither optimization nor debug information, which is the quickest to build.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+endif()
+
+set(CLEF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+if(CLEF_SANITIZE)
+    add_compile_options(-fsanitize=${CLEF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+    add_link_options(-fsanitize=${CLEF_SANITIZE})
+endif()
+
+find_program(CLEF_CCACHE ccache)
+if(CLEF_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without these settings ccache gives up on every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CLEF_CCACHE})
+    add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()

@@ -1,0 +1,31 @@
+# clef_add_suite(<name> [REAL_DRIVERS] [LIBRARIES <targets>...] [ENVIRONMENT <NAME=value>...])
+#
+# Builds every .cpp file in tests/<name> into one Catch2 program and registers it with CTest: once, or with
+# REAL_DRIVERS once per driver. Each file also gets a program of its own, <name>.<file>, built only on request.
+function(clef_add_suite name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg REAL_DRIVERS "" "LIBRARIES;ENVIRONMENT")
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+
+    if(arg_REAL_DRIVERS)
+        set(libraries clef_test_device_main ${arg_LIBRARIES})
+        clef_add_test_program(${name} "${sources}" "${libraries};clef_test_driver_setup")
+        clef_add_driver_tests(${name} NO_DEVICE_ARGS [no-device])
+    else()
+        set(libraries clef_test_main ${arg_LIBRARIES})
+        clef_add_test_program(${name} "${sources}" "${libraries}")
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 300)
+    endif()
+
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM stem)
+        clef_add_test_program(${name}.${stem} ${source} "${libraries}")
+        set_target_properties(${name}.${stem} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+    endforeach()
+endfunction()
+
+function(clef_add_test_program name sources libraries)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE clef_test_support ${libraries})
+    target_precompile_headers(${name} REUSE_FROM clef_test_support)
+endfunction()

@@ -1,0 +1,10 @@
+# Each example checks its own result, so each is also a test.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE clef::clef)
+    if(BUILD_TESTING)
+        clef_add_driver_tests(${name})
+    endif()
+endforeach()

@@ -1,0 +1,16 @@
+find_package(Catch2 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(clef_test_support STATIC expect_driver_errors.cpp run.cpp skip.cpp)
+target_include_directories(clef_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(clef_test_support PUBLIC clef::clef Catch2::Catch2 Threads::Threads)
+
+# Only Catch2 is precompiled, so that a test can still set macros before it includes Clef.
+target_precompile_headers(clef_test_support PRIVATE catch.hpp)
+set_source_files_properties(run.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+foreach(part main device_main driver_setup)
+    add_library(clef_test_${part} OBJECT ${part}.cpp)
+    target_link_libraries(clef_test_${part} PUBLIC clef_test_support)
+    target_precompile_headers(clef_test_${part} REUSE_FROM clef_test_support)
+endforeach()

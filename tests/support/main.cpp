@@ -1,0 +1,3 @@
+#include "support/run.hpp"
+
+int main(int argc, char** argv) { return clef_test::run(argc, argv); }

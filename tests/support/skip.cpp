@@ -1,0 +1,34 @@
+#include "support/skip.hpp"
+
+#include "support/catch.hpp"
+#include "support/environment.hpp"
+
+#if CLEF_CATCH_VERSION == 3
+#include <catch2/interfaces/catch_interfaces_capture.hpp>
+#endif
+
+#include <iostream>
+
+namespace clef_test {
+namespace {
+
+[[noreturn]] void leave_test(const std::string& reason) {
+    // `./dev test` picks out the lines that start with "skipped".
+    std::cout << "skipped on " << driver() << ": " << Catch::getResultCapture().getCurrentTestName() << ": " << reason
+              << '\n';
+    // Both versions end the case on this exception, and count a failure only if an assertion recorded one.
+    throw Catch::TestFailureException{};
+}
+
+} // namespace
+
+void skip_missing(const std::string& reason) {
+    if (everything_is_required()) {
+        FAIL("CLEF_REQUIRE_ALL=1 forbids skipping: " << reason);
+    }
+    leave_test(reason);
+}
+
+void skip_unsupported(const std::string& reason) { leave_test("unsupported: " + reason); }
+
+} // namespace clef_test
