@@ -1,0 +1,1 @@
+// Compiled with -include, to see one header alone.
