@@ -1,0 +1,1 @@
+"""Generates Clef from the Khronos OpenCL registry."""

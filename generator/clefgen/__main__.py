@@ -1,0 +1,5 @@
+import sys
+
+from clefgen.cli import main
+
+sys.exit(main())

@@ -1,0 +1,41 @@
+"""Reads and writes the model, one entry a line so that it diffs and greps well."""
+
+import json
+from pathlib import Path
+
+import msgspec
+
+from clefgen.errors import InputError
+from clefgen.files import MIB, read_limited
+from clefgen.model import FORMAT, Api
+
+FILE_NAME = "api.json"
+SIZE_LIMIT = 64 * MIB
+
+
+def dump_api(api: Api) -> str:
+    sections = []
+    for key, value in msgspec.to_builtins(api).items():
+        if isinstance(value, dict):
+            entries = ",\n".join(f"    {json.dumps(name)}: {json.dumps(entry)}" for name, entry in value.items())
+            sections.append(f'  "{key}": {{\n{entries}\n  }}')
+        else:
+            sections.append(f'  "{key}": {json.dumps(value)}')
+    return "{\n" + ",\n".join(sections) + "\n}\n"
+
+
+def read_api(path: Path) -> Api:
+    try:
+        content = json.loads(read_limited(path, SIZE_LIMIT))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: cut off, or not JSON: {error}") from error
+    if not isinstance(content, dict) or not {"format", "symbols"} <= content.keys():
+        raise InputError(f"{path}: not a model written by clefgen")
+    if content["format"] != FORMAT:
+        raise InputError(
+            f"{path}: it has format {content['format']!r}, and this clefgen reads format {FORMAT}; upgrade clefgen"
+        )
+    try:
+        return msgspec.convert(content, Api)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: damaged: {error}") from error

@@ -1,0 +1,99 @@
+"""Every C++ name is made here, from a C name and its type alone, so a new registry renames nothing."""
+
+import re
+
+# Fixed, not read from the registry: adding a vendor here would rename that vendor's existing enumerators.
+_VENDORS = ("khr", "ext", "amd", "apple", "arm", "img", "intel", "nv", "oclicd", "pocl", "qcom")
+
+_KEYWORDS = """
+alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class co_await
+co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do
+double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable namespace
+new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires return
+short signed sizeof static static_assert static_cast struct switch template this thread_local throw true try typedef
+typeid typename union unsigned using virtual void volatile wchar_t while xor xor_eq
+"""
+# From the C library, the compilers, <X11/Xlib.h> and <windows.h>.
+_MACROS = """
+assert cdecl complex errno far hyper i386 interface linux major max min minor near offsetof pascal restrict small
+stderr stdin stdout sun typeof unix Above Always Below Bool Complex Convex CreateEvent CreateSemaphore
+DeviceCapabilities False GetObject MemoryBarrier None Status Success True
+"""
+_UNUSABLE = frozenset((_KEYWORDS + _MACROS).split())
+
+_COMMAND_VENDOR = re.compile(rf"(?:{'|'.join(_VENDORS).upper()}|PoCL)$")
+_COMMAND_WORD = re.compile(r"IDs|GLsync|D3D\d+|DX\d+|\dD|[A-Z][a-z]+|[A-Z]+?(?=[A-Z][a-z]|\d|_|$)|[a-z]+|\d+")
+
+
+def escape(name: str) -> str:
+    return f"{name}_" if name in _UNUSABLE else name
+
+
+def _words(c_name: str) -> list[str]:
+    return c_name.lower().removeprefix("cl_").split("_")
+
+
+def _snake(c_name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", c_name).lower().removeprefix("cl_")
+
+
+def type_name(c_name: str) -> str:
+    """cl_mem_flags is MemFlags; cl_khr_command_buffer is KhrCommandBuffer."""
+    return escape("".join(word.capitalize() for word in _snake(c_name).split("_")))
+
+
+def key_type_name(c_name: str) -> str:
+    return f"{type_name(c_name)}Key"
+
+
+def getters_name(info: str) -> str:
+    return f"{type_name(info)}Getters"
+
+
+def view_name(info: str) -> str:
+    return f"{type_name(info)}View"
+
+
+def constant_name(c_name: str) -> str:
+    return escape("_".join(_words(c_name)))
+
+
+def member_name(c_name: str, c_type: str, prefix: str | None = None) -> str:
+    """Drops what the type already says: `prefix` or else the leading words it shares, and a shared vendor suffix."""
+    words, type_words = _words(c_name), _words(c_type)
+    if len(words) > 1 and words[-1] == type_words[-1] and words[-1] in _VENDORS:
+        words.pop()
+    if prefix is not None and c_name.startswith(prefix):
+        dropped = prefix.count("_") - 1
+    else:
+        unmatched = iter(type_words)
+        dropped = next((index for index, word in enumerate(words) if word not in unmatched), len(words))
+    dropped = min(dropped, len(words) - 1)
+    while dropped > 0 and (words[dropped][0].isdigit() or words[dropped] in _VENDORS):
+        dropped -= 1
+    return escape("_".join(words[dropped:]))
+
+
+def _command_words(c_name: str) -> list[str]:
+    stem = c_name.removeprefix("cl")
+    vendor = _COMMAND_VENDOR.search(stem)
+    words: list[str] = _COMMAND_WORD.findall(stem[: vendor.start()] if vendor else stem)
+    return [*words, vendor[0]] if vendor else words
+
+
+def function_name(c_name: str) -> str:
+    """clEnqueueNDRangeKernel is enqueue_nd_range_kernel."""
+    return escape("_".join(_command_words(c_name)).lower())
+
+
+def entry_name(c_name: str) -> str:
+    """The name of a command's entry in the dispatch table."""
+    return escape(c_name.removeprefix("cl"))
+
+
+def variable_name(c_name: str) -> str:
+    return escape(_snake(c_name))
+
+
+def header_name(extension: str) -> str:
+    return f"clef/api/{_snake(extension)}.hpp"

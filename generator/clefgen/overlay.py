@@ -1,0 +1,131 @@
+"""The pin, and the facts that cl.xml leaves out. Each file in registry/ explains its own tables."""
+
+import hashlib
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from clefgen.c_syntax import IDENTIFIER
+from clefgen.errors import InputError
+from clefgen.files import MIB, read_limited
+
+FORMAT = 1
+SIZE_LIMIT = 4 * MIB
+PIN_FILE = "pin.toml"
+
+T = TypeVar("T")
+Identifier = Annotated[str, Meta(pattern=rf"^{IDENTIFIER}\Z")]
+Spelling = Annotated[str, Meta(pattern=rf"^(struct |unsigned )?{IDENTIFIER}\*?\Z")]
+Reason = Annotated[str, Meta(min_length=1)]
+
+
+class Strict(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key must not pass as a missing one."""
+
+
+class Pin(Strict, frozen=True):
+    tag: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][\w.-]*\Z")]
+    url: Annotated[str, Meta(pattern=r"^https?://\S+\Z")]
+    sha256: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+
+
+class QueryFact(Strict, frozen=True):
+    returns: str
+    read_as: str | None = msgspec.field(default=None, name="as")
+    optional: bool = False
+    keys: bool = False
+    input: str | None = None
+    sizes: Identifier | None = None
+
+
+class PropertyFact(Strict, frozen=True):
+    takes: str
+    of: tuple[Identifier, ...] = ()
+    end: Identifier | None = None
+
+
+class ObjectFact(Strict, frozen=True):
+    cpp: Identifier
+    queries: tuple[Identifier, ...]
+
+
+class Overlay(Strict, frozen=True):
+    queries: dict[Identifier, QueryFact] = {}
+    properties: dict[Identifier, PropertyFact] = {}
+    groups: dict[str, tuple[Identifier, ...]] = {}
+    spellings: dict[str, Identifier] = {}
+    added_types: dict[Identifier, Identifier] = {}
+    kinds: dict[Identifier, Literal["number", "bool", "version"]] = {}
+    foreign: dict[Identifier, Spelling] = {}
+    objects: dict[Identifier, ObjectFact] = {}
+    prefixes: dict[Identifier, Identifier] = {}
+    renames: dict[Identifier, Identifier] = {}
+    keeps_status: dict[Identifier, Reason] = {}
+    exclusions: dict[str, Reason] = {}
+
+    def digest(self, pin: Pin) -> str:
+        """Changes with the facts and the pin, not with comments or layout."""
+        return hashlib.sha256(msgspec.json.encode((pin.sha256, self), order="deterministic")).hexdigest()
+
+
+# These tables are split by the document that their facts come from, and allow a bare string for the main field.
+_BY_SOURCE = {"queries": "returns", "properties": "takes"}
+
+
+def read_pin(folder: Path) -> Pin:
+    path = folder / PIN_FILE
+    return _convert(_read_toml(path), Pin, path)
+
+
+def read_overlay(folder: Path) -> Overlay:
+    merged: dict[str, dict[str, Any]] = {}
+    for path in sorted(folder.glob("*.toml")):
+        if path.name == PIN_FILE or path.name.startswith("."):
+            continue
+        for table, content in _read_toml(path).items():
+            for name, entry in _entries(table, content, path):
+                if name in merged.setdefault(table, {}):
+                    raise InputError(f"{path}: {name} stands twice in the overlay's [{table}]")
+                _convert({table: {name: entry}}, Overlay, f"{path}: {name}")
+                merged[table][name] = entry
+    return _convert(merged, Overlay, folder)
+
+
+def _entries(table: str, content: object, path: Path) -> list[tuple[str, object]]:
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: {table} must stand in a table")
+    if table not in _BY_SOURCE:
+        return list(content.items())
+    entries: list[tuple[str, object]] = []
+    for source, facts in content.items():
+        if not isinstance(facts, dict) or source.startswith("CL_"):
+            raise InputError(f'{path}: {source} must stand in a table that names its source: [{table}."<document>"]')
+        entries += [
+            (name, {_BY_SOURCE[table]: fact} if isinstance(fact, str) else fact) for name, fact in facts.items()
+        ]
+    return entries
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        content = tomllib.loads(read_limited(path, SIZE_LIMIT).decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: TOML must be saved as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
+    found = content.pop("format", None)
+    if found is None:
+        raise InputError(f"{path}: it must begin with `format = {FORMAT}`")
+    if found != FORMAT:
+        raise InputError(f"{path}: it has format {found!r}, and this clefgen reads format {FORMAT}; upgrade clefgen")
+    return content
+
+
+def _convert(content: object, schema: type[T], where: object) -> T:
+    try:
+        return msgspec.convert(content, schema)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{where}: {error}") from error

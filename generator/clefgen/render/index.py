@@ -1,0 +1,90 @@
+"""The model, regrouped the way that headers list it: members under their type, commands under their table."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TypeVar
+
+from clefgen import model
+from clefgen.errors import InputError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    c_name: str
+    token: model.Token
+
+
+class Index:
+    def __init__(self, api: model.Api) -> None:
+        self._api = api
+        aliases = {alias.cpp: alias.target for alias in self._types(model.Alias).values()}
+        self._members: dict[str, dict[str, Member]] = defaultdict(dict)
+        self._commands: dict[str, dict[str, model.Command]] = defaultdict(dict)
+        self.constants: dict[str, model.Constant] = {}
+        # Core names first: of two names for one value, they are the one to print.
+        for c_name, symbol in sorted(api.symbols.items(), key=lambda item: not self._is_core(item[1].origins)):
+            if isinstance(symbol, model.Constant):
+                self.constants[c_name] = symbol
+            elif isinstance(symbol, model.Command):
+                for origin in [""] if self._is_core(symbol.origins) else symbol.origins:
+                    self._commands[origin][c_name] = symbol
+            elif isinstance(symbol, model.Token):
+                for cpp in symbol.cpp:
+                    owner, _, name = cpp.removeprefix("clef::").rpartition("::")
+                    self._members[aliases.get(owner, owner)].setdefault(name, Member(name, c_name, symbol))
+
+        self.enums = self._types(model.Enum)
+        self.flags = self._types(model.Flags)
+        self.infos = self._types(model.Info)
+        self.properties = self._types(model.Properties)
+        self.structs = self._types(model.Structure)
+        self.handles = self._types(model.Handle)
+        for info in self.infos.values():
+            if not isinstance(api.symbols.get(info.command), model.Command):
+                raise InputError(f"{info.cpp} is answered by {info.command}, which is not bound")
+
+    def _types(self, kind: type[T]) -> dict[str, T]:
+        return {name: t for name, t in self._api.types.items() if isinstance(t, kind) and type(t) is kind}
+
+    def _is_core(self, origins: tuple[str, ...]) -> bool:
+        return any(origin in self._api.versions for origin in origins)
+
+    def members(self, owner: str) -> list[Member]:
+        return list(self._members[owner].values())
+
+    def distinct_members(self, owner: str) -> list[Member]:
+        """One member for each value."""
+        by_value: dict[int, Member] = {}
+        for member in self.members(owner):
+            by_value.setdefault(member.token.value, member)
+        return list(by_value.values())
+
+    def list_keys(self) -> list[Member]:
+        """The property keys whose value is itself a list."""
+        members = (member for declared in self.properties.values() for member in self.members(declared.cpp))
+        return list({m.c_name: m for m in members if m.token.setter and m.token.setter.end is not None}.values())
+
+    def aliases(self, target: str) -> dict[str, model.Alias]:
+        return {name: alias for name, alias in self._types(model.Alias).items() if alias.target == target}
+
+    def commands(self, extension: str = "") -> dict[str, model.Command]:
+        """An extension's commands, or else the core's."""
+        return self._commands[extension]
+
+    def families(self, extension: str = "") -> list[model.Info]:
+        return [info for info in self.infos.values() if info.command in self._commands[extension]]
+
+    def since(self, command: model.Command) -> list[str]:
+        """The major and minor number of the first version that has a core command."""
+        return next(self._api.versions[o] for o in command.origins if o in self._api.versions).split(".")
+
+    def describe(self, c_name: str, item: model.Token | model.Command | model.NamedType) -> str:
+        """A name's one-line comment."""
+        versions = self._api.versions
+        origins = ", ".join(f"OpenCL {versions[o]}" if o in versions else o for o in item.origins[:2])
+        if not isinstance(item, model.NamedType) and item.deprecated_in:
+            origins += f", deprecated in {item.deprecated_in}"
+        return f"{c_name} ({origins})" if origins else c_name

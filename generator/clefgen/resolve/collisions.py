@@ -1,0 +1,61 @@
+"""Finds C++ names that two things would share."""
+
+from collections.abc import Iterator
+
+from clefgen import model
+from clefgen.errors import Problem
+
+# What the handwritten headers declare in namespace clef, beside the classes that the overlay lists.
+_HANDWRITTEN = """
+Async Boolean Buffer BuildError Error FixedString Image List Local NDRange Pipe Resolver Result Slice Svm Transfer
+TypedKernel Version api default_device detail has platforms set_resolver to_string
+"""
+_RESERVED_MEMBERS: dict[type, str] = {
+    model.Info: "adopt ask get get_raw raw retain try_get try_get_raw",
+    model.Properties: "begin data empty end find set words",
+}
+
+
+def find_collisions(api: model.Api) -> Iterator[Problem]:
+    aliases = {f"clef::{t.cpp}": f"clef::{t.target}" for t in api.types.values() if isinstance(t, model.Alias)}
+    taken: dict[str, tuple[str, object]] = {}
+    for name in _HANDWRITTEN.split():
+        taken[f"clef::{name}"] = ("a handwritten name", None)
+    for declared in api.types.values():
+        for member in _RESERVED_MEMBERS.get(type(declared), "").split():
+            taken[f"clef::{declared.cpp}::{member}"] = ("a handwritten member", None)
+
+    for c_name, cpp, meaning in _names(api):
+        scope, _, member = cpp.rpartition("::")
+        cpp = f"{aliases.get(scope, scope)}::{member}"
+        other, other_meaning = taken.setdefault(cpp, (c_name, meaning))
+        if other_meaning != meaning:
+            yield Problem(c_name, f"would be {cpp}, as is {other}", "names.toml", "renames", f'{c_name} = "<name>"')
+    yield from _aliased_queries(api)
+
+
+def _names(api: model.Api) -> Iterator[tuple[str, str, object]]:
+    """Each C name, its C++ name and its meaning. Tokens of one type and one value may share a name."""
+    for name, declared in api.types.items():
+        if declared.cpp:
+            yield name, f"clef::{declared.cpp}", name
+    for name, extension in api.extensions.items():
+        if extension.table:
+            yield name, f"clef::api::{extension.table.cpp}", name
+    for name, symbol in api.symbols.items():
+        if isinstance(symbol, model.Command | model.Constant):
+            yield from ((name, cpp, name) for cpp in symbol.cpp)
+        elif isinstance(symbol, model.Token):
+            yield from ((name, cpp, symbol.value) for cpp in symbol.cpp)
+
+
+def _aliased_queries(api: model.Api) -> Iterator[Problem]:
+    """Queries that share a value are one C++ enumerator value, so they must agree on the answer."""
+    first: dict[tuple[str, int], tuple[str, model.Query]] = {}
+    for name, query in api.symbols.items():
+        if isinstance(query, model.Query):
+            other, known = first.setdefault((query.cpp[0].rpartition("::")[0], query.value), (name, query))
+            if known.type != query.type and "void" not in (known.returns, query.returns):
+                line = f'{name} = {{ returns = "{query.returns}", as = "{known.returns}" }}'
+                cause = f"has the value of {other} but another type"
+                yield Problem(name, cause, "queries.toml", 'queries."<document>"', line)

@@ -1,0 +1,279 @@
+// Reads a driver's answer as each kind of C++ type, trusting neither its size nor its terminator.
+//
+// A question is a callable `(size, value, size_ret) -> status` that can also describe its own failure.
+#pragma once
+
+#include <clef/detail/array.hpp>
+#include <clef/detail/c_types.hpp>
+#include <clef/detail/failure.hpp>
+#include <clef/detail/query_traits.hpp>
+
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace clef::detail {
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+inline constexpr bool little_endian = false;
+#else
+inline constexpr bool little_endian = true;
+#endif
+
+template <class T>
+concept CoreObject = requires { typename RawOf<T>::Type; };
+
+template <class T>
+concept Integer = std::is_integral_v<T> || std::is_enum_v<T>;
+
+template <class T>
+using IntegerOf = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
+
+/// Anything of fixed size: a struct, an array, a pointer, a float.
+template <class T, class Question>
+struct Reader {
+    static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
+
+    static Result<T> read(const Question& question) {
+        T value{};
+        std::size_t size = sizeof(T);
+        if (const cl_int status = question(sizeof(T), &value, &size); status != 0) {
+            return question.failed(status);
+        }
+        if (size != sizeof(T)) {
+            return question.misshapen(size, sizeof(T));
+        }
+        return value;
+    }
+};
+
+template <Integer T, class Question>
+struct Reader<T, Question> {
+    using Number = std::conditional_t<std::is_same_v<T, bool>, cl_uint, IntegerOf<T>>;
+
+    // Real drivers give four bytes for some eight-byte queries. One with more to say must refuse the call.
+    static Result<T> read(const Question& question) {
+        constexpr bool zeros_extend_it = std::is_unsigned_v<Number> && little_endian;
+        Number value = 0;
+        std::size_t size = sizeof value;
+        if (const cl_int status = question(sizeof value, &value, zeros_extend_it ? nullptr : &size); status != 0)
+            [[unlikely]] {
+            return question.failed(status);
+        }
+        if (size != sizeof value) {
+            if (size == 0 || size > sizeof value) {
+                return question.misshapen(size, sizeof value);
+            }
+            const std::size_t unset_bits = 8 * (sizeof value - size);
+            value = static_cast<Number>(static_cast<Number>(little_endian ? value << unset_bits : value) >> unset_bits);
+        }
+        return static_cast<T>(value);
+    }
+};
+
+/// A string, vector or Array of plain elements.
+template <class Container, class Question>
+Result<Container> read_elements(const Question& question) {
+    constexpr std::size_t element_size = sizeof(*std::declval<Container&>().data());
+    std::size_t size = 0;
+    if (const cl_int status = question(0, nullptr, &size); status != 0) {
+        return question.failed(status);
+    }
+    if (size % element_size != 0 || size > PTRDIFF_MAX / 2) {
+        return question.misshapen(size, element_size);
+    }
+    Container elements;
+    if constexpr (std::is_same_v<Container, std::string>) {
+        elements.resize(size);
+    } else {
+        elements = Container(size / element_size);
+    }
+    std::size_t written = size;
+    if (const cl_int status = size == 0 ? 0 : question(size, elements.data(), &written); status != 0) {
+        return question.failed(status);
+    }
+    if (written > size || written % element_size != 0) {
+        return question.misshapen(written, element_size);
+    }
+    if (written != size) {
+        const auto first = elements.begin();
+        if constexpr (requires { elements.erase(first); }) {
+            elements.erase(first + static_cast<std::ptrdiff_t>(written / element_size), elements.end());
+        } else {
+            elements.resize(written / element_size);
+        }
+    }
+    return elements;
+}
+
+template <class T, class Question>
+struct Reader<Array<T>, Question> {
+    static Result<Array<T>> read(const Question& question) { return read_elements<Array<T>>(question); }
+};
+
+template <class Question>
+struct Reader<std::string, Question> {
+    static Result<std::string> read(const Question& question) {
+        Result<std::string> text = read_elements<std::string>(question);
+        if (text) {
+            text->resize(text->find_last_not_of('\0') + 1);
+        }
+        return text;
+    }
+};
+
+template <class T, class Question>
+struct Reader<std::vector<T>, Question> {
+    static Result<std::vector<T>> read(const Question& question) {
+        static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
+        Result<std::vector<T>> elements = read_elements<std::vector<T>>(question);
+        if constexpr (is_property_key<T>) {
+            // A lone zero means "no keys".
+            while (elements && !elements->empty() && elements->back() == T{}) {
+                elements->pop_back();
+            }
+        }
+        return elements;
+    }
+};
+
+/// An array of pointers to strings that the driver owns.
+template <class Question>
+struct Reader<std::vector<std::string>, Question> {
+    static auto read(const Question& question) {
+        using Strings = Lazy<std::vector<std::string>, Question>;
+        const auto pointers = read_elements<Array<const char*>>(question);
+        if (!pointers) {
+            return Result<Strings>{Failure{pointers.error()}};
+        }
+        Strings strings;
+        for (const char* text : *pointers) {
+            strings.emplace_back(text ? text : "");
+        }
+        return Result<Strings>{std::move(strings)};
+    }
+};
+
+/// A program's binaries: the caller allocates each one, and the driver skips a null pointer.
+template <class Byte, class Question>
+struct Reader<std::vector<std::vector<Byte>>, Question> {
+    static Result<std::vector<std::vector<Byte>>> read(const Question& question) {
+        const auto sizes = read_elements<Array<std::size_t>>(question.sizes());
+        if (!sizes) {
+            return Failure{sizes.error()};
+        }
+        std::vector<std::vector<Byte>> blocks(sizes->size());
+        const Array<void*> pointers(blocks.size());
+        bool has_content = false;
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            blocks[i].resize((*sizes)[i]);
+            pointers[i] = blocks[i].empty() ? nullptr : blocks[i].data();
+            has_content = has_content || pointers[i];
+        }
+        if (const cl_int status = has_content ? question(pointers.size() * sizeof(void*), pointers.data(), nullptr) : 0;
+            status != 0) {
+            return question.failed(status);
+        }
+        return blocks;
+    }
+};
+
+template <class Properties, class Question>
+struct PropertiesReader {
+    static Result<Properties> read(const Question& question) {
+        using Word = IntegerOf<typename Properties::Key>;
+        const auto words = read_elements<Array<Word>>(question);
+        if (!words) {
+            return Failure{words.error()};
+        }
+        Properties properties;
+        if (!properties.assign(*words)) {
+            return question.unusable("a property list that breaks off");
+        }
+        return properties;
+    }
+};
+
+template <class Properties, class Question>
+    requires is_property_key<typename Properties::Key>
+struct Reader<Properties, Question> : PropertiesReader<Properties, Question> {};
+
+/// A handle that may be null. Drivers also say "none" with no bytes, or with too few zeros.
+template <class Raw, class Question>
+Result<Raw> read_handle(const Question& question) {
+    constexpr std::size_t handle_size = sizeof(void*);
+    Raw raw = nullptr;
+    std::size_t size = handle_size;
+    if (const cl_int status = question(handle_size, &raw, &size); status != 0) {
+        return question.failed(status);
+    }
+    if (size > handle_size || (size < handle_size && raw)) {
+        return question.misshapen(size, handle_size);
+    }
+    return raw;
+}
+
+/// Answers made of core objects, each with a reference of its own.
+template <CoreObject Object, class Question>
+struct Reader<Object, Question> {
+    using Raw = typename RawOf<Object>::Type;
+
+    static Result<Raw> peek(const Question& question) {
+        Result<Raw> raw = read_handle<Raw>(question);
+        if (raw && !*raw) {
+            return question.unusable("a null handle");
+        }
+        return raw;
+    }
+
+    static Result<Object> read(const Question& question) {
+        const Result<Raw> raw = peek(question);
+        return raw ? Object::try_retain(*raw) : Failure{raw.error()};
+    }
+};
+
+template <CoreObject Object, class Question>
+struct Reader<std::optional<Object>, Question> {
+    using Raw = typename RawOf<Object>::Type;
+
+    static Result<Raw> peek(const Question& question) { return read_handle<Raw>(question); }
+
+    static Result<std::optional<Object>> read(const Question& question) {
+        const Result<Raw> raw = peek(question);
+        if (raw && !*raw) {
+            return std::optional<Object>{};
+        }
+        Result<Object> object = raw ? Object::try_retain(*raw) : Failure{raw.error()};
+        if (!object) {
+            return Failure{object.error()};
+        }
+        return std::optional<Object>{std::move(*object)};
+    }
+};
+
+template <CoreObject Object, class Question>
+struct Reader<std::vector<Object>, Question> {
+    using Raw = typename RawOf<Object>::Type;
+
+    static Result<Array<Raw>> peek(const Question& question) { return read_elements<Array<Raw>>(question); }
+
+    static Result<std::vector<Object>> read(const Question& question) {
+        const Result<Array<Raw>> handles = peek(question);
+        if (!handles) {
+            return Failure{handles.error()};
+        }
+        std::vector<Object> objects;
+        objects.reserve(handles->size());
+        for (const Raw raw : *handles) {
+            Result<Object> object = Object::try_retain(raw);
+            if (!object) {
+                return Failure{object.error()};
+            }
+            objects.push_back(std::move(*object));
+        }
+        return objects;
+    }
+};
+
+} // namespace clef::detail

@@ -1,0 +1,61 @@
+// The Khronos header, and the few things that compilers spell differently.
+#pragma once
+
+// Clef works with any target. This only spares users the note that Khronos prints when none is set.
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+
+#if __has_include(<CL/cl.h>) || !defined(__APPLE__)
+#include <CL/cl.h>
+#else
+#include <OpenCL/cl.h>
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define CLEF_COLD [[gnu::cold, gnu::noinline]]
+#else
+#define CLEF_COLD __declspec(noinline)
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define CLEF_PRINTF(format_index) [[gnu::format(gnu_printf, format_index, (format_index) + 1)]]
+#elif defined(__GNUC__) || defined(__clang__)
+#define CLEF_PRINTF(format_index) [[gnu::format(printf, format_index, (format_index) + 1)]]
+#else
+#define CLEF_PRINTF(format_index)
+#endif
+
+// Marks what must be one thing across shared libraries that are built with hidden visibility.
+#ifdef _WIN32
+#define CLEF_SHARED
+#else
+#define CLEF_SHARED [[gnu::visibility("default")]]
+#endif
+
+// MSVC gives each empty base after the first a byte of its own, unless told otherwise.
+#ifdef _MSC_VER
+#define CLEF_EMPTY_BASES __declspec(empty_bases)
+#else
+#define CLEF_EMPTY_BASES
+#endif
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define CLEF_EXCEPTIONS 1
+#else
+#define CLEF_EXCEPTIONS 0
+#endif
+
+namespace clef::detail {
+
+/// The classes befriend this, so that Clef's shared code can reach what users can't.
+struct Access;
+
+/// The type of a driver's callback.
+template <class... Parameters>
+using Callback = void(CL_CALLBACK*)(Parameters...);
+
+} // namespace clef::detail

@@ -1,0 +1,78 @@
+// The operating system's dynamic loader.
+#pragma once
+
+#include <clef/detail/text.hpp>
+
+#include <cstdlib>
+#include <string>
+
+#ifdef _WIN32
+// Declared exactly as <windows.h> does, which would cost every user its macros and its compile time.
+struct HINSTANCE__;
+#ifdef _WIN64
+#define CLEF_WINDOWS_PROC_RESULT long long
+#else
+#define CLEF_WINDOWS_PROC_RESULT int
+#endif
+extern "C" {
+__declspec(dllimport) HINSTANCE__* __stdcall LoadLibraryA(const char*);
+__declspec(dllimport) HINSTANCE__* __stdcall GetModuleHandleA(const char*);
+__declspec(dllimport) CLEF_WINDOWS_PROC_RESULT(__stdcall* __stdcall GetProcAddress(HINSTANCE__*, const char*))();
+__declspec(dllimport) unsigned long __stdcall GetLastError();
+}
+#undef CLEF_WINDOWS_PROC_RESULT
+#else
+#include <dlfcn.h>
+#endif
+
+namespace clef::detail {
+
+#ifdef _WIN32
+
+inline constexpr const char* loader_names[] = {"OpenCL.dll"};
+inline constexpr const char* loader_advice = "install your GPU's driver, which brings OpenCL.dll";
+inline constexpr const char* driver_advice = "install your GPU's driver, or a CPU runtime";
+
+inline void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
+inline void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
+inline std::string library_error() { return format("Windows error %lu", GetLastError()); }
+inline void* find_symbol(void* library, const char* name) noexcept {
+    return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<HINSTANCE__*>(library), name)) : nullptr;
+}
+
+#else
+
+#ifdef __APPLE__
+inline constexpr const char* loader_names[] = {"libOpenCL.1.dylib",
+                                               "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+#else
+inline constexpr const char* loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
+#endif
+inline constexpr const char* loader_advice = "install an ICD loader (on Debian and Ubuntu, ocl-icd-libopencl1)";
+inline constexpr const char* driver_advice =
+    "install your GPU's driver, or PoCL for the CPU (on Debian and Ubuntu, pocl-opencl-icd)";
+
+inline void* this_process() noexcept { return RTLD_DEFAULT; }
+inline void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
+inline std::string library_error() {
+    const char* error = dlerror();
+    return error ? error : "no reason given";
+}
+inline void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
+
+#endif
+
+/// A variable's value, or null if it is unset or empty. A setuid program must not load a library that its caller names.
+inline const char* environment(const char* name) noexcept {
+#if defined(__GLIBC__) && defined(_GNU_SOURCE)
+    const char* value = secure_getenv(name);
+#else
+#ifdef _MSC_VER
+#pragma warning(suppress : 4996)
+#endif
+    const char* value = std::getenv(name);
+#endif
+    return value && *value != '\0' ? value : nullptr;
+}
+
+} // namespace clef::detail
