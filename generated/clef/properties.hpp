@@ -54,6 +54,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<EglImagePropertiesKhr> = true;
+
 /// The keys of DevicePartitionPropertyExt
 enum class DevicePartitionPropertyExtKey : cl_ulong {
     /// CL_DEVICE_PARTITION_EQUALLY_EXT (cl_ext_device_fission)
@@ -107,6 +110,9 @@ public:
         return *this;
     }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<DevicePartitionPropertyExt> = true;
 
 /// The keys of ImportPropertiesArm
 enum class ImportPropertiesArmKey : std::intptr_t {
@@ -170,6 +176,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<ImportPropertiesArm> = true;
+
 /// The keys of DevicePartitionProperty
 enum class DevicePartitionPropertyKey : std::intptr_t {
     /// CL_DEVICE_PARTITION_EQUALLY (OpenCL 1.2)
@@ -223,6 +232,9 @@ public:
         return *this;
     }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<DevicePartitionProperty> = true;
 
 /// The keys of ContextProperties
 enum class ContextPropertiesKey : std::intptr_t {
@@ -430,6 +442,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<ContextProperties> = true;
+
 /// The keys of QueueProperties
 enum class QueuePropertiesKey : cl_ulong {
     /// CL_QUEUE_PROPERTIES (OpenCL 1.0)
@@ -556,6 +571,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<QueueProperties> = true;
+
 /// cl_queue_properties_khr (cl_khr_create_command_queue)
 using QueuePropertiesKhr = QueueProperties;
 
@@ -669,6 +687,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<MemProperties> = true;
+
 /// The keys of PipeProperties
 enum class PipePropertiesKey : std::intptr_t {};
 
@@ -689,6 +710,9 @@ public:
     /// The word that follows the key, or null if the key isn't set.
     [[nodiscard]] const std::intptr_t* find(Key key) const noexcept { return value_of(to_word(key)); }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<PipeProperties> = true;
 
 /// The keys of SamplerProperties
 enum class SamplerPropertiesKey : cl_ulong {
@@ -784,6 +808,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<SamplerProperties> = true;
+
 /// The keys of MemPropertiesIntel
 enum class MemPropertiesIntelKey : cl_ulong {
     /// CL_MEM_ALLOC_FLAGS_INTEL (cl_intel_unified_shared_memory)
@@ -829,6 +856,9 @@ public:
         return *this;
     }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<MemPropertiesIntel> = true;
 
 /// The keys of SemaphorePropertiesKhr
 enum class SemaphorePropertiesKhrKey : cl_ulong {
@@ -924,6 +954,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<SemaphorePropertiesKhr> = true;
+
 /// The keys of SemaphoreReimportPropertiesKhr
 enum class SemaphoreReimportPropertiesKhrKey : cl_ulong {};
 
@@ -944,6 +977,9 @@ public:
     /// The word that follows the key, or null if the key isn't set.
     [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<SemaphoreReimportPropertiesKhr> = true;
 
 /// The keys of CommandBufferPropertiesKhr
 enum class CommandBufferPropertiesKhrKey : cl_ulong {
@@ -983,6 +1019,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<CommandBufferPropertiesKhr> = true;
+
 /// The keys of CommandPropertiesKhr
 enum class CommandPropertiesKhrKey : cl_ulong {
     /// CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR (cl_khr_command_buffer_mutable_dispatch)
@@ -1020,6 +1059,9 @@ public:
         return *this;
     }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<CommandPropertiesKhr> = true;
 
 /// The keys of SvmAllocPropertiesKhr
 enum class SvmAllocPropertiesKhrKey : cl_ulong {
@@ -1083,6 +1125,9 @@ public:
     }
 };
 
+template <>
+inline constexpr bool detail::is_property_list<SvmAllocPropertiesKhr> = true;
+
 /// The keys of SvmFreePropertiesKhr
 enum class SvmFreePropertiesKhrKey : cl_ulong {};
 
@@ -1103,5 +1148,8 @@ public:
     /// The word that follows the key, or null if the key isn't set.
     [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
 };
+
+template <>
+inline constexpr bool detail::is_property_list<SvmFreePropertiesKhr> = true;
 
 } // namespace clef

@@ -196,7 +196,7 @@ struct PropertiesReader {
 };
 
 template <class Properties, class Question>
-    requires is_property_key<typename Properties::Key>
+    requires is_property_list<Properties>
 struct Reader<Properties, Question> : PropertiesReader<Properties, Question> {};
 
 /// A handle that may be null. Drivers also say "none" with no bytes, or with too few zeros.

@@ -28,6 +28,14 @@ public:
     }
     ~Array() { delete[] items_; }
 
+    /// Hands the items to the caller, for delete[].
+    [[nodiscard]] T* release() noexcept {
+        T* const items = items_;
+        items_ = nullptr;
+        size_ = 0;
+        return items;
+    }
+
     /// Only shrinks.
     void resize(std::size_t size) noexcept { size_ = size < size_ ? size : size_; }
 

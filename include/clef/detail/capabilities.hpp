@@ -3,28 +3,10 @@
 #pragma once
 
 #include <clef/api.hpp>
+#include <clef/detail/parse_version.hpp>
 #include <clef/detail/queries.hpp>
 
-#include <string_view>
-
 namespace clef::detail {
-
-/// Reads "OpenCL 3.0 ..." and "OpenCL C 1.2 ...". Anything else counts as 1.0, which every driver supports.
-inline Version parse_version(std::string_view text) noexcept {
-    for (const std::string_view word : {std::string_view{"OpenCL "}, std::string_view{"C "}}) {
-        if (text.starts_with(word)) {
-            text.remove_prefix(word.size());
-        } else if (word.size() > 2) {
-            return {1, 0};
-        }
-    }
-    const cl_uint major_part = take_number(text);
-    if (major_part == 0 || !text.starts_with('.')) {
-        return {1, 0};
-    }
-    text.remove_prefix(1);
-    return {major_part, take_number(text)};
-}
 
 inline Result<cl_platform_id> platform_of(cl_platform_id platform) noexcept { return platform; }
 inline Result<cl_platform_id> platform_of(cl_device_id device) { return peek<DeviceInfo::platform>(device); }

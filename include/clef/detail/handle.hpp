@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clef/api.hpp>
+#include <clef/detail/parse_version.hpp>
 #include <clef/detail/queries.hpp>
 
 namespace clef::detail {
@@ -9,12 +11,16 @@ constexpr bool is_counted(Raw /*handle*/) noexcept {
     return true;
 }
 
+CLEF_COLD inline bool may_be_sub_device(cl_device_id device) noexcept {
+    const Result<std::string> version = peek<DeviceInfo::version>(device);
+    return version && parse_version(*version) >= Since<api::retain_device>::version;
+}
+
 /// Only sub-devices count references. Asking for the parent is safe on OpenCL 1.1, where retaining would crash.
 inline bool is_counted(cl_device_id device) noexcept {
     cl_device_id parent = nullptr;
     const cl_int status = RawSource<cl_device_id>{device}.ask(DeviceInfo::parent_device, sizeof(void*), &parent, nullptr);
-    // Any failure but "no such query" leaves the question open, and only a 1.2 driver can fail in those ways.
-    return status == 0 ? parent != nullptr : static_cast<ErrorCode>(status) != ErrorCode::invalid_value;
+    return status == 0 ? parent != nullptr : may_be_sub_device(device);
 }
 
 /// Owns one reference to a C handle, which may be null.
@@ -59,6 +65,9 @@ public:
         }
         return adopt(raw);
     }
+
+    /// Hands the reference to the caller.
+    void release() noexcept { raw_ = nullptr; }
 
     [[nodiscard]] Raw get() const noexcept { return raw_; }
 

@@ -91,6 +91,23 @@ inline Handle<Raw> own(Result<Raw>&& created) {
     return Handle<Raw>::adopt(std::move(created).value());
 }
 
+/// Takes over what a create call returned, or passes its error on.
+template <class Raw>
+inline Result<Handle<Raw>> owned(const Result<Raw>& created) noexcept {
+    if (!created) [[unlikely]] {
+        return Failure{created.error()};
+    }
+    return Handle<Raw>::adopt(*created);
+}
+
+template <class T, class Raw>
+inline Result<T> as(Result<Handle<Raw>>&& handle) noexcept {
+    if (!handle) [[unlikely]] {
+        return Failure{handle.error()};
+    }
+    return T{std::move(*handle)};
+}
+
 /// Runs a command that is called once for a count, and again for that many items.
 template <class T, class Command>
 Result<Array<T>> enumerate(const Command& command) {

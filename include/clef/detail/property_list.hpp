@@ -12,6 +12,9 @@ namespace clef::detail {
 template <class T>
 inline constexpr bool is_property_key = false;
 
+template <class T>
+inline constexpr bool is_property_list = false;
+
 /// A key whose value is itself a list, and the word that closes that list.
 struct ListKey {
     cl_long key;

@@ -55,22 +55,28 @@ struct Question {
     }
 };
 
-/// A C handle, as a source of answers.
-template <class Raw>
+/// A C handle as a source of answers, with the device or index that some queries need beside it.
+template <class Raw, class Second = std::nullptr_t>
 struct RawSource {
     Raw raw;
+    Second second{};
 
     template <class Info>
     cl_int ask(Info id, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return entry<typename Family<Info>::Command>()(raw, static_cast<cl_uint>(id), size, value, size_ret);
+        const auto function = entry<typename Family<Info>::Command>();
+        if constexpr (std::is_null_pointer_v<Second>) {
+            return function(raw, static_cast<cl_uint>(id), size, value, size_ret);
+        } else {
+            return function(raw, second, static_cast<cl_uint>(id), size, value, size_ret);
+        }
     }
 };
 
-/// Asks a C handle. Objects in the answer stay C handles, and nothing is retained.
-template <auto Id, class Raw>
-inline auto peek(Raw raw) {
-    const RawSource<Raw> source{raw};
-    using Asked = Question<RawSource<Raw>, decltype(Id)>;
+/// Asks C handles. Objects in the answer stay C handles, and nothing is retained.
+template <auto Id, class... Subjects>
+inline auto peek(Subjects... subjects) {
+    const RawSource<Subjects...> source{subjects...};
+    using Asked = Question<RawSource<Subjects...>, decltype(Id)>;
     using Answer = Reader<AnswerOf<Id>, Asked>;
     if constexpr (requires { typename Answer::Raw; }) {
         return Answer::peek(Asked{source, Id, query<Id>.name});
@@ -88,24 +94,26 @@ class WithQueries : public Base {
 public:
     using Base::Base;
 
-    template <OneOf<Info, More...> auto Id>
-        requires std::is_void_v<InputOf<Id>>
+    template <auto Id>
+        requires(OneOf<decltype(Id), Info, More...> && std::is_void_v<InputOf<Id>>)
     [[nodiscard]] AnswerOf<Id> get() const {
         return try_get<Id>().value();
     }
 
-    template <OneOf<Info, More...> auto Id>
-        requires std::is_void_v<InputOf<Id>>
+    template <auto Id>
+        requires(OneOf<decltype(Id), Info, More...> && std::is_void_v<InputOf<Id>>)
     Result<AnswerOf<Id>> try_get() const {
         return answer<AnswerOf<Id>, decltype(Id)>({self(), Id, query<Id>.name, query<Id>.sizes});
     }
 
-    template <OneOf<Info, More...> auto Id>
+    template <auto Id>
+        requires OneOf<decltype(Id), Info, More...>
     [[nodiscard]] AnswerOf<Id> get(InputOf<Id> input) const {
         return try_get<Id>(input).value();
     }
 
-    template <OneOf<Info, More...> auto Id>
+    template <auto Id>
+        requires OneOf<decltype(Id), Info, More...>
     Result<AnswerOf<Id>> try_get(InputOf<Id> input) const {
         Question<Self, decltype(Id)> question{self(), Id, query<Id>.name, 0, sizeof input, &input};
         if constexpr (requires { input.data(); }) {

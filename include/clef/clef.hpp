@@ -1,0 +1,17 @@
+// Clef: OpenCL for C++20. This header brings every core class.
+#pragma once
+
+#include <clef/api.hpp>
+#include <clef/buffer.hpp>
+#include <clef/context.hpp>
+#include <clef/default_device.hpp>
+#include <clef/device.hpp>
+#include <clef/event.hpp>
+#include <clef/image.hpp>
+#include <clef/kernel.hpp>
+#include <clef/local.hpp>
+#include <clef/pipe.hpp>
+#include <clef/platform.hpp>
+#include <clef/program.hpp>
+#include <clef/queue.hpp>
+#include <clef/sampler.hpp>

@@ -1,0 +1,97 @@
+// How a C++ value becomes a kernel argument. Each class that can be one specializes Argument beside itself.
+#pragma once
+
+#include <clef/api.hpp>
+
+#include <type_traits>
+
+namespace clef::detail {
+
+/// A scalar or vector type of OpenCL C, or else just a size.
+struct ValueType {
+    enum class Family : unsigned char { opaque, signed_integer, unsigned_integer, floating };
+
+    Family family = Family::opaque;
+    unsigned char lanes = 1;
+    /// The size of one lane. For an opaque type, its whole size, or 0 if that is unknown.
+    std::size_t size = 0;
+};
+
+/// What a kernel's parameter wants, or what a C++ argument offers.
+struct ArgumentType {
+    enum class Kind : unsigned char { unknown, value, memory, local, image, pipe, sampler, queue };
+
+    Kind kind = Kind::unknown;
+    /// The value itself, or the element that is pointed to.
+    ValueType value{};
+    /// The name of the class or template, for messages.
+    const char* name = "";
+};
+
+/// cl_float4 and its relatives.
+template <class T>
+concept KhronosVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && sizeof(T::s) == sizeof(T) &&
+                        std::is_arithmetic_v<std::remove_extent_t<decltype(T::s)>>;
+
+template <class T>
+constexpr ValueType value_type_of() noexcept {
+    using Family = ValueType::Family;
+    if constexpr (KhronosVector<T>) {
+        ValueType vector = value_type_of<std::remove_extent_t<decltype(T::s)>>();
+        vector.lanes = std::extent_v<decltype(T::s)>;
+        return vector;
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return {Family::floating, 1, sizeof(T)};
+    } else if constexpr (std::is_integral_v<T>) {
+        return {std::is_signed_v<T> ? Family::signed_integer : Family::unsigned_integer, 1, sizeof(T)};
+    } else if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
+        return value_type_of<std::underlying_type_t<T>>();
+    } else {
+        return {Family::opaque, 1, sizeof(T)};
+    }
+}
+
+/// A value that is copied to the device as it is.
+template <class T>
+struct Argument {
+    static constexpr bool is_pointer = std::is_pointer_v<T> || std::is_member_pointer_v<T> || std::is_array_v<T>;
+    static constexpr bool is_container = requires(T& value) { value.begin(); };
+
+    static_assert(!std::is_same_v<T, bool>, "bool is not a kernel argument: it has no fixed size; pass a cl_int");
+    static_assert(!is_pointer, "a host pointer is not a kernel argument; pass a clef::Buffer");
+    static_assert(!is_container, "a container is not a kernel argument; copy it into a clef::Buffer");
+    static_assert(is_container || std::is_trivially_copyable_v<T>, "a kernel argument must be trivially copyable");
+
+    static constexpr ArgumentType type{ArgumentType::Kind::value, value_type_of<T>()};
+    /// Whether the kernel has its own copy, so that the argument may be a temporary.
+    static constexpr bool is_copied = true;
+
+    static Result<void> set(cl_kernel kernel, cl_uint index, const T& value) noexcept {
+        return api::set_kernel_arg(kernel, index, sizeof(T), &value);
+    }
+};
+
+/// A null pointer to global or constant memory.
+template <>
+struct Argument<std::nullptr_t> {
+    static constexpr ArgumentType type{ArgumentType::Kind::memory, {}, "nullptr"};
+    static constexpr bool is_copied = true;
+
+    static Result<void> set(cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
+        cl_mem none = nullptr;
+        return api::set_kernel_arg(kernel, index, sizeof(cl_mem), &none);
+    }
+};
+
+/// The base for a class that is passed as its C handle.
+struct HandleArgument {
+    static constexpr bool is_copied = false;
+
+    template <class Object>
+    static Result<void> set(cl_kernel kernel, cl_uint index, const Object& object) noexcept {
+        static_assert(Object::is_bare_handle);
+        return api::set_kernel_arg(kernel, index, sizeof(void*), &object);
+    }
+};
+
+} // namespace clef::detail

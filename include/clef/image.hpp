@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clef/memory.hpp>
+
+namespace clef {
+
+/// An image of any kind. It has a getter for each ImageInfo and MemInfo.
+class Image : public detail::ImageInfoGetters<detail::MemoryObject<Image, ImageInfo>> {
+public:
+    using ImageInfoGetters::ImageInfoGetters;
+};
+
+template <>
+struct detail::Argument<Image> : HandleArgument {
+    static constexpr ArgumentType type{ArgumentType::Kind::image, {}, "Image"};
+};
+
+} // namespace clef

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clef/detail/c_types.hpp>
+#include <clef/detail/count.hpp>
+
+namespace clef {
+
+template <class T>
+class Buffer;
+
+/// Consecutive elements of a buffer, which commands take in place of the whole. Like a span, it owns nothing.
+template <class T>
+class Slice {
+public:
+    using value_type = T;
+
+    [[nodiscard]] cl_mem buffer() const noexcept { return buffer_; }
+    [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t offset_bytes() const noexcept { return offset_ * sizeof(T); }
+    [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+
+    /// Throws if the elements run past the end.
+    [[nodiscard]] Slice slice(detail::Count offset, detail::Count count) const {
+        detail::check_within("taking a slice", offset, count, size_);
+        return {buffer_, offset_ + offset, count};
+    }
+
+    /// The elements from `offset` to the end.
+    [[nodiscard]] Slice slice(detail::Count offset = 0) const { return slice(offset, offset < size_ ? size_ - offset : 0); }
+
+private:
+    friend Buffer<T>;
+
+    Slice(cl_mem buffer, std::size_t offset, std::size_t size) noexcept : buffer_(buffer), offset_(offset), size_(size) {}
+
+    cl_mem buffer_;
+    std::size_t offset_;
+    std::size_t size_;
+};
+
+namespace detail {
+
+/// A Buffer<T> or a Slice<T>.
+template <class Part>
+concept BufferPart = std::is_same_v<decltype(std::declval<const Part&>().slice()), Slice<typename Part::value_type>>;
+
+} // namespace detail
+} // namespace clef

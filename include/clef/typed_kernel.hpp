@@ -1,0 +1,24 @@
+#pragma once
+
+#include <clef/kernel.hpp>
+
+#include <utility>
+
+namespace clef {
+
+/// A kernel whose parameters were checked once. A launch converts its arguments as a function call does.
+template <class... Parameters>
+class TypedKernel {
+public:
+    explicit TypedKernel(Kernel kernel) : kernel_(std::move(kernel)) {
+        detail::Access::holder(kernel_).template check<Parameters...>();
+    }
+
+    /// The kernel itself, for its queries.
+    [[nodiscard]] const Kernel& untyped() const noexcept { return kernel_; }
+
+private:
+    Kernel kernel_;
+};
+
+} // namespace clef
