@@ -1,10 +1,12 @@
 """Reads and writes the model, one entry a line so that it diffs and greps well."""
 
+import hashlib
 import json
 from pathlib import Path
 
 import msgspec
 
+from clefgen.consistency import check_model
 from clefgen.errors import InputError
 from clefgen.files import MIB, read_limited
 from clefgen.model import FORMAT, Api
@@ -13,9 +15,15 @@ FILE_NAME = "api.json"
 SIZE_LIMIT = 64 * MIB
 
 
+def _checksum(content: object) -> str:
+    """Of the data and its order, not of the layout. A changed value is well-typed, so nothing else would catch it."""
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
 def dump_api(api: Api) -> str:
+    content = msgspec.to_builtins(api)
     sections = []
-    for key, value in msgspec.to_builtins(api).items():
+    for key, value in {**content, "checksum": _checksum(content)}.items():
         if isinstance(value, dict):
             entries = ",\n".join(f"    {json.dumps(name)}: {json.dumps(entry)}" for name, entry in value.items())
             sections.append(f'  "{key}": {{\n{entries}\n  }}')
@@ -36,6 +44,10 @@ def read_api(path: Path) -> Api:
             f"{path}: it has format {content['format']!r}, and this clefgen reads format {FORMAT}; upgrade clefgen"
         )
     try:
-        return msgspec.convert(content, Api)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: damaged: {error}") from error
+        if content.pop("checksum", None) != _checksum(content):
+            raise InputError("its checksum does not match")
+        api = msgspec.convert(content, Api)
+        check_model(api)
+    except (InputError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: damaged: {error}; restore it, or run `clefgen fetch` and generate again") from error
+    return api

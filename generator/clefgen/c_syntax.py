@@ -23,6 +23,8 @@ _VARIABLE = re.compile(rf"{_TYPE}(?:(?<=\*) ?| )(?P<name>{IDENTIFIER}){_ARRAY}")
 _CALLBACK = re.compile(rf"void ?\( ?CL_CALLBACK ?\* ?(?P<name>{IDENTIFIER}) ?\) ?\((?P<parameters>[^()]*)\)")
 _CAST = re.compile(r"\( ?(cl_[a-z0-9_]+|size_t|intptr_t) ?\)")
 _INTEGER_SUFFIX = re.compile(r"\b(0[xX][0-9a-fA-F]+|[0-9]+)[uUlL]+\b")
+# Python would also take 1_000, 0o7 and `1if x else y`.
+_NOT_A_C_NUMBER = re.compile(r"\b(?!(?:0[xX][0-9a-fA-F]+|[0-9]+)[uUlL]*\b)[0-9]")
 _LONGEST_EXPRESSION = 200
 
 
@@ -125,10 +127,16 @@ def evaluate(expression: str, look_up: Callable[[str], int]) -> Integer:
                 amount = compute(right)
                 if isinstance(binary, ast.LShift) and not 0 <= amount < 64:
                     raise refusal
-                return _BINARY[type(binary)](compute(left), amount)
+                result = _BINARY[type(binary)](compute(left), amount)
+                # Products of products would otherwise grow until memory runs out.
+                if result.bit_length() > 64:
+                    raise InputError(f"{expression[:80]!r} does not fit 64 bits")
+                return result
         raise refusal
 
     if len(expression) > _LONGEST_EXPRESSION or not re.fullmatch(r"[\w ()+\-*|&<~]+", expression, re.ASCII):
+        raise refusal
+    if _NOT_A_C_NUMBER.search(expression):
         raise refusal
     try:
         tree = ast.parse(_INTEGER_SUFFIX.sub(r"\1", _CAST.sub("", expression)).strip(), mode="eval")

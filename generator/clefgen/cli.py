@@ -15,8 +15,10 @@ from clefgen.sources import load_model
 
 
 def notify(message: str) -> None:
-    for line in message.splitlines():
-        print(f"clefgen: {line}", file=sys.stderr)
+    for line in message.split("\n"):
+        # A message may quote its input, which must not steer the terminal.
+        shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+        print(f"clefgen: {shown}", file=sys.stderr)
 
 
 def _generate(arguments: argparse.Namespace) -> int:

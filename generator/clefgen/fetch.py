@@ -25,14 +25,15 @@ def download(url: str, limit: int) -> bytes:
         raise InputError(f"{url}: cannot download it: {getattr(error, 'reason', error)}") from error
     if len(data) > limit:
         raise InputError(f"{url}: larger than the limit of {limit // MIB} MiB")
-    if promised.isdigit() and len(data) < int(promised):
+    if promised.isdecimal() and len(data) < int(promised):
         raise InputError(f"{url}: the download broke off after {len(data)} of {promised} bytes")
     return data
 
 
 def fetch(pin: Pin, destination: Path) -> bool:
     """Returns whether a download was needed. A file that fails its check is not kept."""
-    if destination.is_file() and _sha256(read_limited(destination, SIZE_LIMIT)) == pin.sha256:
+    is_plausible = destination.is_file() and destination.stat().st_size <= SIZE_LIMIT
+    if is_plausible and _sha256(read_limited(destination, SIZE_LIMIT)) == pin.sha256:
         return False
     data = download(pin.url, SIZE_LIMIT)
     if (found := _sha256(data)) != pin.sha256:

@@ -17,9 +17,13 @@ typeid typename union unsigned using virtual void volatile wchar_t while xor xor
 _MACROS = """
 assert cdecl complex errno far hyper i386 interface linux major max min minor near offsetof pascal restrict small
 stderr stdin stdout sun typeof unix Above Always Below Bool Complex Convex CreateEvent CreateSemaphore
-DeviceCapabilities False GetObject MemoryBarrier None Status Success True
+DeviceCapabilities EOF False GetObject MemoryBarrier NULL None Status Success True
 """
 _UNUSABLE = frozenset((_KEYWORDS + _MACROS).split())
+# What the body of a generated function declares or calls, and a parameter would hide.
+_LOCALS = ("created", "entry", "has_entry", "status")
+# What a view's constructor and members are called.
+_VIEW_NAMES = ("function", "table")
 
 _COMMAND_VENDOR = re.compile(rf"(?:{'|'.join(_VENDORS).upper()}|PoCL)$")
 _COMMAND_WORD = re.compile(r"IDs|GLsync|D3D\d+|DX\d+|\dD|[A-Z][a-z]+|[A-Z]+?(?=[A-Z][a-z]|\d|_|$)|[a-z]+|\d+")
@@ -27,6 +31,12 @@ _COMMAND_WORD = re.compile(r"IDs|GLsync|D3D\d+|DX\d+|\dD|[A-Z][a-z]+|[A-Z]+?(?=[
 
 def escape(name: str) -> str:
     return f"{name}_" if name in _UNUSABLE else name
+
+
+def is_usable(name: str) -> bool:
+    """Names that start with an underscore or hold two in a row belong to the compiler; cl_ and CL_ to Khronos."""
+    is_plain = re.fullmatch(r"(?!cl_|CL_)[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*_?", name)
+    return bool(is_plain) and name not in _UNUSABLE
 
 
 def _words(c_name: str) -> list[str]:
@@ -92,7 +102,20 @@ def entry_name(c_name: str) -> str:
 
 
 def variable_name(c_name: str) -> str:
-    return escape(_snake(c_name))
+    name = _snake(c_name)
+    # Neither a digit nor the name of a C type may come first.
+    return f"the_{name}" if name[0].isdigit() or name.startswith("cl_") else escape(name)
+
+
+def parameter_name(c_name: str) -> str:
+    name = variable_name(c_name)
+    return f"{name}_" if name in _LOCALS else name
+
+
+def held_name(c_name: str) -> str:
+    """The name of an argument that a view keeps."""
+    name = variable_name(c_name)
+    return f"the_{name}" if name in _VIEW_NAMES else name
 
 
 def header_name(extension: str) -> str:

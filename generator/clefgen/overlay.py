@@ -18,7 +18,9 @@ PIN_FILE = "pin.toml"
 
 T = TypeVar("T")
 Identifier = Annotated[str, Meta(pattern=rf"^{IDENTIFIER}\Z")]
-Spelling = Annotated[str, Meta(pattern=rf"^(struct |unsigned )?{IDENTIFIER}\*?\Z")]
+_BUILT_IN = r"void(?=\*)|float|double|(unsigned )?(char|short|int|long)|cl_u?(char|short|int|long)"
+Spelling = Annotated[str, Meta(pattern=rf"^(struct {IDENTIFIER}|{_BUILT_IN})\*?\Z")]
+Prefix = Annotated[str, Meta(pattern=r"^CL_([A-Za-z0-9]+_)*\Z")]
 Reason = Annotated[str, Meta(min_length=1)]
 
 
@@ -61,7 +63,7 @@ class Overlay(Strict, frozen=True):
     kinds: dict[Identifier, Literal["number", "bool", "version"]] = {}
     foreign: dict[Identifier, Spelling] = {}
     objects: dict[Identifier, ObjectFact] = {}
-    prefixes: dict[Identifier, Identifier] = {}
+    prefixes: dict[Identifier, Prefix] = {}
     renames: dict[Identifier, Identifier] = {}
     keeps_status: dict[Identifier, Reason] = {}
     exclusions: dict[str, Reason] = {}
@@ -87,6 +89,8 @@ def read_overlay(folder: Path) -> Overlay:
             continue
         for table, content in _read_toml(path).items():
             for name, entry in _entries(table, content, path):
+                if not f"{table}{name}".isprintable():
+                    raise InputError(f"{path}: {name!r} in {table!r} is not a name")
                 if name in merged.setdefault(table, {}):
                     raise InputError(f"{path}: {name} stands twice in the overlay's [{table}]")
                 _convert({table: {name: entry}}, Overlay, f"{path}: {name}")
@@ -96,13 +100,13 @@ def read_overlay(folder: Path) -> Overlay:
 
 def _entries(table: str, content: object, path: Path) -> list[tuple[str, object]]:
     if not isinstance(content, dict):
-        raise InputError(f"{path}: {table} must stand in a table")
+        raise InputError(f"{path}: {table!r} must stand in a table")
     if table not in _BY_SOURCE:
         return list(content.items())
     entries: list[tuple[str, object]] = []
     for source, facts in content.items():
         if not isinstance(facts, dict) or source.startswith("CL_"):
-            raise InputError(f'{path}: {source} must stand in a table that names its source: [{table}."<document>"]')
+            raise InputError(f'{path}: {source!r} must stand in a table named for its source: [{table}."<document>"]')
         entries += [
             (name, {_BY_SOURCE[table]: fact} if isinstance(fact, str) else fact) for name, fact in facts.items()
         ]
@@ -114,7 +118,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         content = tomllib.loads(read_limited(path, SIZE_LIMIT).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: TOML must be saved as UTF-8") from error
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
     found = content.pop("format", None)
     if found is None:

@@ -13,7 +13,9 @@ from clefgen.registry_xml import SIZE_LIMIT, Element, open_registry, unknown_mar
 
 T = TypeVar("T")
 
-_WORDS = r"[A-Za-z0-9]{1,60}(?:_[A-Za-z0-9]{1,60}){0,20}"
+# At most 120 characters, since an extension's name becomes a file's.
+_WORDS = r"(?!\w{121})[A-Za-z0-9]+(?:_[A-Za-z0-9]+)*"
+_VARIABLE = rf"(?=[A-Za-z]){_WORDS}"
 _ENUMERANT = rf"CL_(?=[A-Za-z]){_WORDS}"
 _TYPE = rf"(?:cl_|CL)(?=[A-Za-z]){_WORDS}"
 _COMMAND = rf"cl(?=[A-Z]){_WORDS}"
@@ -79,9 +81,9 @@ def _valid(text: str, pattern: str, what: str) -> str:
 
 def _attribute(node: Element, name: str, pattern: str, default: str | None = None) -> str:
     if (text := node.get(name)) is not None:
-        return _valid(text.strip(), pattern, f"{name} for <{node.tag}>")
+        return _valid(text.strip(), pattern, f"{name} for <{node.tag!s}>")
     if default is None:
-        raise InputError(f"<{node.tag}> has no {name}")
+        raise InputError(f"<{node.tag!s}> has no {name}")
     return default
 
 
@@ -94,19 +96,30 @@ def _plain(text: str, pattern: str, what: str) -> tuple[str, CType]:
 
 def _typedef(node: Element) -> tuple[str, CType]:
     declaration = re.sub(r"^typedef |__attribute__.*|;", "", _text(node))
-    return _plain(declaration, _TYPE, "type")
+    name, target = _plain(declaration, _TYPE, "type")
+    if target.length is not None:
+        raise InputError(f"{name} is a typedef of an array, which is not supported")
+    return name, target
 
 
 def _struct(node: Element) -> tuple[str, tuple[Variable, ...]]:
     return _attribute(node, "name", _TYPE), tuple(_member(_text(member)) for member in node.iterfind("member"))
 
 
+def _variable(text: str) -> Variable:
+    variable = parse_variable(text)
+    _valid(variable.name, _VARIABLE, "name for a parameter or a member")
+    if variable.type in (CType("void"), CType("void", const=True)):
+        raise InputError(f"{variable.name} cannot be void")
+    return variable
+
+
 def _member(text: str) -> Variable:
     union = re.fullmatch(r"union ?\{(.*); ?\}", text)
     if not union:
-        return parse_variable(text)
+        return _variable(text)
     # The registry's only use of a union is to give one member a second, newer name.
-    names = [parse_variable(alternative) for alternative in union[1].split(";")]
+    names = [_variable(alternative) for alternative in union[1].split(";")]
     if len({name.type for name in names}) > 1:
         raise InputError("a union of different types is not supported")
     return names[-1]
@@ -126,7 +139,7 @@ def _command(node: Element) -> tuple[str, Prototype]:
         raise InputError("<command> has no <proto>")
     name, returns = _plain(_text(proto), _COMMAND, "command")
     texts = (_text(parameter) for parameter in node.iterfind("param"))
-    return name, Prototype(name, returns, tuple(parse_variable(text) for text in texts if text != "void"))
+    return name, Prototype(name, returns, tuple(_variable(text) for text in texts if text != "void"))
 
 
 def _requirements(node: Element) -> tuple[Requirement, ...]:

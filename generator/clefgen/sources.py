@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from clefgen.api_json import read_api
+from clefgen.consistency import check_model
 from clefgen.errors import InputError
 from clefgen.files import read_limited
 from clefgen.model import Api
@@ -35,6 +36,10 @@ def _from_registry(project: Project, path: Path, notify: Notify) -> Api:
     registry = parse_registry(data, str(path), notify)
     try:
         resolution = resolve(registry, overlay, pin)
+        if not resolution.problems:
+            check_model(resolution.api)
+    except RecursionError as error:
+        raise InputError(f"{path}: its types or values are nested too deeply") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

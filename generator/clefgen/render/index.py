@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from clefgen import model
-from clefgen.errors import InputError
 
 T = TypeVar("T")
 
@@ -42,9 +41,6 @@ class Index:
         self.properties = self._types(model.Properties)
         self.structs = self._types(model.Structure)
         self.handles = self._types(model.Handle)
-        for info in self.infos.values():
-            if not isinstance(api.symbols.get(info.command), model.Command):
-                raise InputError(f"{info.cpp} is answered by {info.command}, which is not bound")
 
     def _types(self, kind: type[T]) -> dict[str, T]:
         return {name: t for name, t in self._api.types.items() if isinstance(t, kind) and type(t) is kind}

@@ -31,7 +31,7 @@ def resolve(registry: Registry, overlay: Overlay, pin: Pin) -> Resolution:
         format=model.FORMAT,
         inputs=model.Inputs(registry=registry.fingerprint(), overlay=overlay.digest(pin)),
         versions={name: version.revision for name, version in registry.versions.items()},
-        extensions={name: _extension(feature, symbols) for name, feature in sorted(registry.extensions.items())},
+        extensions={name: _extension(feature, symbols, facts) for name, feature in sorted(registry.extensions.items())},
         structs=tuple(sorted(types.declared_structs)),
         types=declared,
         symbols=symbols,
@@ -39,10 +39,10 @@ def resolve(registry: Registry, overlay: Overlay, pin: Pin) -> Resolution:
     return Resolution(api, [*facts.problems, *find_collisions(api)])
 
 
-def _extension(feature: Feature, symbols: dict[str, model.Symbol]) -> model.Extension:
+def _extension(feature: Feature, symbols: dict[str, model.Symbol], facts: Facts) -> model.Extension:
     names = (name for requirement in feature.requirements for name in requirement.names)
     has_commands = any(isinstance(symbols.get(name), model.Command) for name in names)
-    table = model.Table(cpp=naming.type_name(feature.name), header=naming.header_name(feature.name))
+    table = model.Table(cpp=facts.table_name(feature.name), header=naming.header_name(feature.name))
     return model.Extension(
         revision=feature.revision,
         depends=feature.depends,

@@ -14,6 +14,7 @@ _RESERVED_MEMBERS: dict[type, str] = {
     model.Info: "adopt ask get get_raw raw retain try_get try_get_raw",
     model.Properties: "begin data empty end find set words",
 }
+_TABLE_MEMBERS = "depends entry experimental has_entry name revision"
 
 
 def find_collisions(api: model.Api) -> Iterator[Problem]:
@@ -24,6 +25,13 @@ def find_collisions(api: model.Api) -> Iterator[Problem]:
     for declared in api.types.values():
         for member in _RESERVED_MEMBERS.get(type(declared), "").split():
             taken[f"clef::{declared.cpp}::{member}"] = ("a handwritten member", None)
+        if isinstance(declared, model.Properties):
+            taken[f"clef::{declared.key}"] = (f"the key type of {declared.cpp}", None)
+        if isinstance(declared, model.Info) and declared.view:
+            taken[f"clef::{declared.view.cpp}"] = (f"the view of {declared.cpp}", None)
+    for table in filter(None, (extension.table for extension in api.extensions.values())):
+        for member in _TABLE_MEMBERS.split():
+            taken[f"clef::api::{table.cpp}::{member}"] = ("a member of every table", None)
 
     for c_name, cpp, meaning in _names(api):
         scope, _, member = cpp.rpartition("::")

@@ -22,7 +22,7 @@ def resolve_command(prototype: Prototype, facts: Facts, types: TypeSystem) -> mo
 
     status = _status(prototype, facts)
     function = facts.overlay.renames.get(name) or naming.function_name(name)
-    scopes = ["clef::api"] if facts.is_core(name) else [f"clef::api::{naming.type_name(origin)}" for origin in origins]
+    scopes = ["clef::api"] if facts.is_core(name) else [f"clef::api::{facts.table_name(origin)}" for origin in origins]
     try:
         return model.Command(
             cpp=tuple(f"{scope}::{function}" for scope in scopes),

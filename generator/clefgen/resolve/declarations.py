@@ -1,9 +1,11 @@
 """The model's types: enums, flags, query families, property lists, structs and handles."""
 
+import re
 from dataclasses import replace
 
 from clefgen import model, naming
 from clefgen.c_syntax import CType, Variable
+from clefgen.errors import InputError
 from clefgen.resolve.facts import Facts
 from clefgen.resolve.parameters import convert
 from clefgen.resolve.type_system import Kind, TypeSystem, UnknownTypeError
@@ -14,7 +16,9 @@ def declare_types(facts: Facts, types: TypeSystem) -> dict[str, model.Type]:
     declared: dict[str, model.Type] = {}
     started: set[str] = set()
 
-    def visit(name: str) -> None:
+    def visit(name: str, within: tuple[str, ...] = ()) -> None:
+        if name in within:
+            raise InputError(f"the struct {name} contains itself")
         kind = types.kind_or_none(name)
         if kind is None or name in started:
             return
@@ -22,7 +26,7 @@ def declare_types(facts: Facts, types: TypeSystem) -> dict[str, model.Type]:
         visit(types.promoted(name))
         for field in facts.registry.structs.get(name, ()):
             if isinstance(field.type, CType):
-                visit(field.type.base)
+                visit(field.type.base, () if field.type.pointers else (*within, name))
         try:
             if declaration := _declare(name, kind, facts, types):
                 declared[name] = declaration
@@ -83,7 +87,7 @@ def _field(field: Variable, types: TypeSystem) -> model.Field:
         spelling = f"FixedString<{length}>" if element == "char" else f"std::array<{element}, {length}>"
     else:
         spelling = types.cpp(c_type)
-    return model.Field(name=naming.variable_name(field.name), type=spelling.replace("bool", "Boolean"))
+    return model.Field(name=naming.variable_name(field.name), type=re.sub(r"\bbool\b", "Boolean", spelling))
 
 
 def _info(name: str, facts: Facts, types: TypeSystem) -> model.Info:
@@ -104,7 +108,7 @@ def _info(name: str, facts: Facts, types: TypeSystem) -> model.Info:
 
 
 def _held(parameter: Variable, facts: Facts, types: TypeSystem) -> model.Held:
-    name = naming.variable_name(parameter.name)
+    name = naming.held_name(parameter.name)
     member = f"{name.rstrip('_')}_"
     cpp, passes = convert(parameter.type, member, types)
     if _counter("Retain", str(parameter.type), facts):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 from typing import Generic, TypeVar
 
-from clefgen import c_syntax
+from clefgen import c_syntax, naming
 from clefgen.errors import InputError, Problem
 from clefgen.overlay import Overlay
 from clefgen.registry import Registry
@@ -49,6 +49,9 @@ class Facts:
 
     def is_core(self, name: str) -> bool:
         return any(origin in self.registry.versions for origin in self.origins(name))
+
+    def table_name(self, extension: str) -> str:
+        return self.overlay.renames.get(extension) or naming.type_name(extension)
 
     def comments(self, name: str) -> list[str]:
         return self._comments.get(name, [])

@@ -40,7 +40,7 @@ def resolve_parameters(
     parameters: tuple[Variable, ...], hides_status: bool, types: TypeSystem
 ) -> Iterator[model.Parameter]:
     def describe(parameter: Variable, passes: str, cpp: str | None = None) -> model.Parameter:
-        name = naming.variable_name(parameter.name)
+        name = naming.parameter_name(parameter.name)
         return model.Parameter(
             name=name, c=str(parameter.type), wire=types.wire(parameter.type), passes=passes, type=cpp
         )
@@ -54,11 +54,11 @@ def resolve_parameters(
             yield describe(parameter, "&status")
         elif remaining and (element := _list_element(parameter, remaining[0], reports_count)):
             items = remaining.pop(0)
-            name = naming.variable_name(items.name)
+            name = naming.parameter_name(items.name)
             yield describe(parameter, f"{name}.count()")
             yield describe(items, _list_data(name, element, items, types), f"List<{types.cpp(element)}>")
         else:
-            cpp, passes = convert(parameter.type, naming.variable_name(parameter.name), types)
+            cpp, passes = convert(parameter.type, naming.parameter_name(parameter.name), types)
             yield describe(parameter, passes, cpp)
 
 

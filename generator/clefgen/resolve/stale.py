@@ -29,7 +29,7 @@ def stale_entries(registry: Registry, overlay: Overlay, api: model.Api) -> Itera
         ("foreign", overlay.foreign, _used_types(registry, overlay), "use of"),
         ("objects", overlay.objects, types, "type"),
         ("prefixes", overlay.prefixes, types, "type"),
-        ("renames", overlay.renames, everything, "name"),
+        ("renames", overlay.renames, {*everything, *registry.extensions}, "name"),
         ("keeps_status", overlay.keeps_status, set(registry.commands), "command"),
         ("exclusions", overlay.exclusions, everything, "name"),
     ]

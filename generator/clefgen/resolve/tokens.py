@@ -1,15 +1,24 @@
 """An enumerant to a query, a property, an enumerator or a constant."""
 
+from contextlib import suppress
+
 from clefgen import model, naming
 from clefgen.c_syntax import CType, Integer
 from clefgen.errors import InputError
 from clefgen.resolve.facts import Facts
 from clefgen.resolve.groups import groups_of
-from clefgen.resolve.type_system import Kind, TypeSystem
+from clefgen.resolve.type_system import Kind, TypeSystem, UnknownTypeError
 from clefgen.resolve.values import answer_of, setter_of
 
 # A pointer-sized type gets the range that it has everywhere. -1 may stand for "all bits set" in any type.
 _RANGES = {
+    **{name: range(1 << 7) for name in ("char", "cl_char")},
+    **{name: range(1 << 8) for name in ("unsigned char", "cl_uchar")},
+    "cl_short": range(-(1 << 15), 1 << 15),
+    "cl_ushort": range(1 << 16),
+    "int": range(-(1 << 31), 1 << 31),
+    "unsigned int": range(-1, 1 << 32),
+    "cl_long": range(-(1 << 63), 1 << 63),
     "cl_int": range(-(1 << 31), 1 << 31),
     "cl_uint": range(-1, 1 << 32),
     "cl_ulong": range(-1, 1 << 64),
@@ -68,12 +77,13 @@ def _spellings(token: str, group: str, facts: Facts, types: TypeSystem) -> list[
 
 def _constant_type(number: Integer, types: TypeSystem) -> str:
     if number.cast and types.kind_or_none(number.cast):
-        return types.wire(CType(number.cast))
+        with suppress(UnknownTypeError):
+            return types.wire(CType(number.cast))
     if number.value < 0:
         return "cl_int"
     return "cl_uint" if number.value in _RANGES["cl_uint"] else "cl_ulong"
 
 
 def _check_range(name: str, value: int, underlying: str) -> None:
-    if value not in _RANGES.get(underlying, range(128)):
+    if value not in _RANGES.get(underlying, ()):
         raise InputError(f"the value of {name}, {value:#x}, does not fit its type, {underlying}")

@@ -141,12 +141,17 @@ class TypeSystem:
         if kind is Kind.STRUCT:
             return self._declare(f"struct _{name}")
         root = self._typedefs[self._chain(name)[-1]]
+        if root.base not in _PRIMITIVES and not root.base.startswith("struct "):
+            raise UnknownTypeError(name)
         return self._declare(_decorate(_PRIMITIVES.get(root.base, root.base), root))
 
     def _declare(self, spelling: str) -> str:
         if spelling.startswith("struct "):
             spelling = spelling.removeprefix("struct ")
-            self.declared_structs.add(spelling.rstrip("*"))
+            tag = spelling.rstrip("*")
+            if naming.escape(tag) != tag:
+                raise InputError(f"a struct cannot be named {tag}")
+            self.declared_structs.add(tag)
         return spelling
 
     def cpp(self, c_type: CType | Callback) -> str:
