@@ -1,0 +1,69 @@
+"""Random damage to any input gives sound files or a message, never a traceback."""
+
+import re
+import tempfile
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pytest
+from checkout import Checkout, files_in
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+# None is an identifier, so none may leave a trace in a header.
+HOSTILE = ["EVIL;", "EVIL()", "../EVIL", "EVIL\n#error", '"EVIL', "*/EVIL", "EVIL\\", "\u202eEVIL", "{{EVIL}}"]
+ODD = ["", "0", "-1", "9" * 30, "class", "void", "void*", "char[0]", "_", "cl_", "cl_int", "constant", "x" * 300]
+WORD = re.compile(r"\w+")
+
+
+def mutate(text, data, quote):
+    words = sorted(set(WORD.findall(text)))
+    for _ in range(data.draw(st.integers(1, 2))):
+        # Names that the file already has make broken references, which pass more checks than noise does.
+        new = quote(data.draw(st.sampled_from(HOSTILE) | st.sampled_from(ODD) | st.sampled_from(words)))
+        targets = [m for m in WORD.finditer(text) if not re.search(r"</?$", text[max(m.start() - 2, 0) : m.start()])]
+        old = data.draw(st.sampled_from(targets))
+        everywhere = data.draw(st.booleans())
+        text = text.replace(old[0], new) if everywhere else text[: old.start()] + new + text[old.end() :]
+    return text
+
+
+def quote_xml(text):
+    return escape(text, {'"': "&quot;", "\n": "&#10;"})
+
+
+def quote_string(text):
+    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+
+
+@pytest.mark.parametrize("target", ["xml", "overlay", "api_json"])
+@settings(
+    max_examples=200,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+@given(data=st.data())
+def test_mutation(target, monkeypatch, data):
+    monkeypatch.delenv("CLEF_REGISTRY", raising=False)
+    with tempfile.TemporaryDirectory() as folder:
+        small = Checkout(Path(folder) / "checkout")
+        if target == "api_json":
+            small.generate()
+            small.xml.unlink()
+        path = getattr(small, target)
+        path.write_text(mutate(path.read_text(), data, quote_xml if target == "xml" else quote_string), "utf-8")
+        before = files_in(Path(folder))
+
+        outcome = small.run("generate")
+
+        after = files_in(Path(folder))
+        if outcome.status != 0:
+            assert (outcome.status, after) == (2, before)
+            assert outcome.err.startswith("clefgen: ")
+            assert outcome.err.replace("\n", "").isprintable()
+        for name in after.keys() - before.keys():
+            assert re.fullmatch(r"checkout/generated/(api\.json|clef/(api/|detail/)?\w+\.hpp)", name)
+        for name, content in after.items():
+            assert not (name.endswith(".hpp") and b"evil" in content.lower()), name
