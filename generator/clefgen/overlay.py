@@ -121,7 +121,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
     found = content.pop("format", None)
-    if found is None:
+    if type(found) is not int:
         raise InputError(f"{path}: it must begin with `format = {FORMAT}`")
     if found != FORMAT:
         raise InputError(f"{path}: it has format {found!r}, and this clefgen reads format {FORMAT}; upgrade clefgen")

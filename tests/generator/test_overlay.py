@@ -75,6 +75,7 @@ def test_a_stale_entry_is_an_error_only_for_the_pinned_registry(small, table, va
     [
         ("format = 1", "format = 2", "it has format 2, and this clefgen reads format 1"),
         ("format = 1", "", "it must begin with `format = 1`"),
+        ("format = 1", 'format = "1"', "it must begin with `format = 1`"),
         ("[kinds]", "[kinds", "not valid TOML"),
         ('"number"', "[" * 5000, "not valid TOML"),
         ("[kinds]", "[kind]", "unknown field `kind`"),
