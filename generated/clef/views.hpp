@@ -13,15 +13,18 @@ class ProgramBuildInfoView
     : public detail::ProgramBuildInfoGetters<detail::Queries<ProgramBuildInfoView, ProgramBuildInfo>> {
 public:
     explicit ProgramBuildInfoView(cl_program program, cl_device_id device)
-        : function_(detail::entry<detail::c::GetProgramBuildInfo>()),
-          program_(program),
-          device_(device) {}
+        : function_(detail::find_entry<detail::c::GetProgramBuildInfo>()),
+          program_(detail::retained(program)),
+          device_(detail::retained(device)) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(ProgramBuildInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(program_.get(), device_.get(), static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(program_.raw(), device_.raw(), static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetProgramBuildInfo::Type function_;
@@ -34,15 +37,18 @@ class KernelArgInfoView
     : public detail::KernelArgInfoGetters<detail::Queries<KernelArgInfoView, KernelArgInfo>> {
 public:
     explicit KernelArgInfoView(cl_kernel kernel, cl_uint arg_index)
-        : function_(detail::entry<detail::c::GetKernelArgInfo>()),
-          kernel_(kernel),
+        : function_(detail::find_entry<detail::c::GetKernelArgInfo>()),
+          kernel_(detail::retained(kernel)),
           arg_index_(arg_index) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(KernelArgInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(kernel_.get(), arg_index_, static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(kernel_.raw(), arg_index_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetKernelArgInfo::Type function_;
@@ -55,15 +61,18 @@ class KernelWorkGroupInfoView
     : public detail::KernelWorkGroupInfoGetters<detail::Queries<KernelWorkGroupInfoView, KernelWorkGroupInfo>> {
 public:
     explicit KernelWorkGroupInfoView(cl_kernel kernel, cl_device_id device)
-        : function_(detail::entry<detail::c::GetKernelWorkGroupInfo>()),
-          kernel_(kernel),
-          device_(device) {}
+        : function_(detail::find_entry<detail::c::GetKernelWorkGroupInfo>()),
+          kernel_(detail::retained(kernel)),
+          device_(detail::retained(device)) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(KernelWorkGroupInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(kernel_.get(), device_.get(), static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(kernel_.raw(), device_.raw(), static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetKernelWorkGroupInfo::Type function_;
@@ -76,9 +85,9 @@ class KernelSubGroupInfoView
     : public detail::KernelSubGroupInfoGetters<detail::Queries<KernelSubGroupInfoView, KernelSubGroupInfo>> {
 public:
     explicit KernelSubGroupInfoView(cl_kernel kernel, cl_device_id device)
-        : function_(detail::entry<detail::c::GetKernelSubGroupInfo>()),
-          kernel_(kernel),
-          device_(device) {}
+        : function_(detail::find_entry<detail::c::GetKernelSubGroupInfo>()),
+          kernel_(detail::retained(kernel)),
+          device_(detail::retained(device)) {}
 
 private:
     friend detail::Access;
@@ -86,8 +95,11 @@ private:
     cl_int ask(
         KernelSubGroupInfo query, std::size_t input_size, const void* input, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(
-            kernel_.get(), device_.get(), static_cast<cl_uint>(query), input_size, input, size, value, size_ret);
+            kernel_.raw(), device_.raw(), static_cast<cl_uint>(query), input_size, input, size, value, size_ret);
     }
 
     detail::c::GetKernelSubGroupInfo::Type function_;
@@ -100,14 +112,17 @@ class ProfilingInfoView
     : public detail::ProfilingInfoGetters<detail::Queries<ProfilingInfoView, ProfilingInfo>> {
 public:
     explicit ProfilingInfoView(cl_event event)
-        : function_(detail::entry<detail::c::GetEventProfilingInfo>()),
-          event_(event) {}
+        : function_(detail::find_entry<detail::c::GetEventProfilingInfo>()),
+          event_(detail::retained(event)) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(ProfilingInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(event_.get(), static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(event_.raw(), static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetEventProfilingInfo::Type function_;

@@ -119,6 +119,7 @@ class Held(Record, frozen=True, kw_only=True):
     name: Name
     type: Cpp
     stored: Cpp
+    initializer: Cpp
     passes: Cpp
 
 

@@ -11,66 +11,65 @@ namespace detail {
 
 /// The sink of async(): it waits for a list of events and gives a new one.
 struct EventSink {
+    struct Receipt {
+        cl_int status;
+        cl_event event;
+    };
+
     static constexpr bool blocking = false;
 
     cl_command_queue queue;
     List<cl_event> waits;
 
-    template <auto Function, class... Arguments>
-    Result<Event> submit(const Arguments&... arguments) const {
+    template <class Command, class... Arguments>
+    CLEF_INLINE Receipt submit(Arguments... arguments) const {
+        require<Command>(queue);
         cl_event event = nullptr;
-        if (const auto status = call<Function>(queue, arguments..., waits, &event); !status) [[unlikely]] {
-            return Failure{status.error()};
-        }
-        return Event{Handle<cl_event>::adopt(event)};
+        const cl_int status = entry<Command>()(queue, arguments..., waits.count(), waits.data(), &event);
+        return {status, event};
     }
 
     /// Whoever waits for the event must still wait for the list.
-    template <class = void>
-    Result<Event> skip() const {
-        return submit<api::enqueue_marker_with_wait_list>();
-    }
+    [[nodiscard]] Receipt skip() const { return submit<c::EnqueueMarkerWithWaitList>(); }
 
-    static Transfer guard(Result<Event>&& ticket) { return Transfer{std::move(ticket).value()}; }
+    static Event ticket(Receipt receipt) noexcept { return {Adopt{}, receipt.event}; }
+    static Transfer guard(Receipt receipt) noexcept { return Transfer{ticket(receipt)}; }
 };
 
 /// An Event or a Transfer.
 template <class T>
 concept Awaitable = std::is_class_v<std::remove_cvref_t<T>> && StandsFor<T, cl_event>;
 
-/// Events given one by one, as the array that OpenCL reads. Variables are borrowed; a temporary is kept alive.
-template <class... Events>
-class FixedWaits {
-public:
-    explicit FixedWaits(Events&&... events) : raw_{events.raw()..., nullptr} {
-        if constexpr (temporaries > 0) {
-            Handle<cl_event>* next = kept_.handles;
-            (keep(next, std::forward<Events>(events)), ...);
-        }
-    }
+/// Holds a reference to a temporary event, which a stored async() would otherwise outlive.
+inline Handle<cl_event> keep(Event&& temporary) noexcept { return {Adopt{}, disown(temporary)}; }
 
-    operator List<cl_event>() const noexcept { return {raw_, sizeof...(Events)}; }
+template <class Other>
+Handle<cl_event> keep(Other&& event) {
+    return retained(std::is_lvalue_reference_v<Other> ? nullptr : event.raw());
+}
 
-private:
-    static constexpr std::size_t temporaries = (0 + ... + (std::is_lvalue_reference_v<Events> ? 0 : 1));
+/// Events given one by one, as the array that OpenCL reads. Variables are borrowed, and cost no retain.
+template <std::size_t Size>
+struct BorrowedWaits {
+    cl_event raw[Size + 1];
 
-    struct Kept {
-        Handle<cl_event> handles[temporaries > 0 ? temporaries : 1];
-    };
-    struct Nothing {};
-
-    static void keep(Handle<cl_event>*& next, Event&& event) noexcept { *next++ = std::move(Access::holder(event)); }
-
-    template <class Other>
-    static void keep(Handle<cl_event>*& next, Other&& event) {
-        if constexpr (!std::is_lvalue_reference_v<Other>) {
-            *next++ = Handle<cl_event>{event.raw()};
-        }
-    }
-
-    cl_event raw_[sizeof...(Events) + 1];
-    [[no_unique_address]] std::conditional_t<(temporaries > 0), Kept, Nothing> kept_;
+    operator List<cl_event>() const noexcept { return {raw, Size}; }
 };
+
+template <std::size_t Size>
+struct KeptWaits : BorrowedWaits<Size> {
+    Handle<cl_event> kept[Size];
+};
+
+template <class... Events>
+auto fixed_waits(Events&&... events) {
+    const BorrowedWaits<sizeof...(Events)> borrowed{{events.raw()...}};
+    if constexpr ((std::is_lvalue_reference_v<Events> && ...)) {
+        return borrowed;
+    } else {
+        return KeptWaits<sizeof...(Events)>{borrowed, {keep(std::forward<Events>(events))...}};
+    }
+}
 
 } // namespace detail
 

@@ -12,50 +12,56 @@ namespace clef {
 
 /// An array of T in a context's memory. Sizes and offsets count elements; a buffer has at least one.
 template <class T>
-class Buffer : public detail::FromRaw<Memory, Buffer<T>> {
-    using Base = detail::FromRaw<Memory, Buffer<T>>;
+class CLEF_EMPTY_BASES Buffer : public Memory, public detail::FromRaw<Buffer<T>, cl_mem> {
     using Count = detail::Count;
+    using OwnWays = detail::FromRaw<Buffer, cl_mem>;
     static_assert((detail::check_element<T>(), true));
 
 public:
     using value_type = T;
-    using Base::Base;
+    using OwnWays::adopt, OwnWays::retain, OwnWays::try_retain;
+
+    Buffer(detail::Adopt tag, cl_mem raw) noexcept : Memory(tag, raw) {}
 
     /// The elements start out with no defined value.
     Buffer(const Context& context, Count count, MemFlags flags = MemFlags::read_write)
-        : Base(detail::create_buffer(context.raw(), flags, count, sizeof(T), nullptr).value()) {}
-
-    Buffer(const Context& context, Count count, MemFlags flags, const MemProperties& properties)
-        : Buffer(try_create(context, count, flags, properties).value()) {}
+        : Memory(detail::Adopt{}, detail::create_buffer(context.raw(), flags, count, sizeof(T), nullptr)) {}
 
     /// Copies the range.
     template <detail::HostRange Range>
-    Buffer(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write,
-           const MemProperties& properties = {})
-        : Buffer(try_create(context, range, flags, properties).value()) {}
+    Buffer(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write)
+        : Memory(detail::Adopt{}, detail::create_buffer(context.raw(), flags | MemFlags::copy_host_ptr, std::size(range),
+                                                        sizeof(T), std::data(range))) {
+        detail::check_source<T, const Range>();
+    }
 
     Buffer(const Context& context, std::initializer_list<T> values, MemFlags flags = MemFlags::read_write)
-        : Buffer(try_create(context, values, flags).value()) {}
+        : Buffer(context, List<T>(values.begin(), values.size()), flags) {}
+
+    /// From a count or a range, with properties. They need OpenCL 3.0, unless there are none.
+    template <class Contents>
+    Buffer(const Context& context, const Contents& contents, MemFlags flags, const MemProperties& properties)
+        : Buffer(try_create(context, contents, flags, properties).value()) {}
 
     static Result<Buffer> try_create(const Context& context, Count count, MemFlags flags = MemFlags::read_write,
                                      const MemProperties& properties = {}) {
-        return detail::as<Buffer>(detail::create_buffer(context.raw(), flags, count, sizeof(T), nullptr, &properties));
+        return detail::try_create_buffer<Buffer>(context.raw(), flags, count, nullptr, properties);
     }
 
     template <detail::HostRange Range>
     static Result<Buffer> try_create(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write,
                                      const MemProperties& properties = {}) {
         detail::check_source<T, const Range>();
-        return detail::as<Buffer>(detail::create_buffer(context.raw(), flags | MemFlags::copy_host_ptr, std::size(range),
-                                                        sizeof(T), std::data(range), &properties));
+        return detail::try_create_buffer<Buffer>(context.raw(), flags | MemFlags::copy_host_ptr, std::size(range),
+                                                 std::data(range), properties);
     }
 
-    [[nodiscard]] std::size_t size() const { return this->size_bytes() / sizeof(T); }
+    [[nodiscard]] std::size_t size() const { return detail::size_in_bytes(raw()) / sizeof(T); }
 
     /// A part of the buffer for one command: `queue.write(x.slice(10, 5), host)`. Throws if it runs past the end.
     [[nodiscard]] Slice<T> slice(Count offset, Count count) const& { return slice().slice(offset, count); }
     [[nodiscard]] Slice<T> slice(Count offset) const& { return slice().slice(offset); }
-    [[nodiscard]] Slice<T> slice() const& { return {this->raw(), 0, size()}; }
+    [[nodiscard]] Slice<T> slice() const& { return {raw(), 0, size()}; }
 
     /// A slice would outlive a temporary buffer.
     template <class... Counts>

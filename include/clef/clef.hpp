@@ -1,7 +1,6 @@
 // Clef: OpenCL for C++20. This header brings every core class.
 #pragma once
 
-#include <clef/api.hpp>
 #include <clef/buffer.hpp>
 #include <clef/context.hpp>
 #include <clef/default_device.hpp>
@@ -15,3 +14,4 @@
 #include <clef/program.hpp>
 #include <clef/queue.hpp>
 #include <clef/sampler.hpp>
+#include <clef/to_string.hpp>

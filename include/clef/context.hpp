@@ -5,35 +5,43 @@
 namespace clef {
 namespace detail {
 
-/// The loader sends a call to the driver of its first object, which would crash on another driver's.
-template <class First, class Second>
-void check_same_platform(const char* call, First first, Second second) {
-    if (platform_of(first).value() != platform_of(second).value()) {
-        raise(refusal(call, ErrorCode::invalid_device, "its objects belong to different platforms"));
+/// The loader sends a call to the driver of its first object, which would crash on another driver's device.
+CLEF_COLD inline void check_platform(Inquiry& inquiry, const char* call, cl_platform_id platform, cl_device_id device) {
+    const bool belongs = platform_of(inquiry, device) == platform;
+    inquiry.throw_if_failed();
+    if (!belongs) {
+        fail(call, ErrorCode::invalid_device, "the device %s belongs to another platform",
+             inquiry.get<DeviceInfo::name>(device));
     }
+}
+
+CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint count, const std::intptr_t* properties) {
+    if (count == 0) {
+        fail("clef::Context", ErrorCode::invalid_value, "it needs at least one device");
+    }
+    Inquiry inquiry;
+    for (cl_uint i = 1; i < count; ++i) {
+        check_platform(inquiry, "clef::Context", platform_of(inquiry, devices[0]), devices[i]);
+    }
+    return create<c::CreateContext>(properties, count, devices, nullptr, nullptr);
 }
 
 } // namespace detail
 
 /// Devices of one platform that share memory objects, programs and events. It has a getter for each ContextInfo.
-class Context : public detail::ContextInfoGetters<detail::Object<Context, ContextInfo>> {
+class CLEF_EMPTY_BASES Context : public detail::Handle<cl_context>,
+                                 public detail::FromRaw<Context>,
+                                 public detail::ContextInfoGetters<detail::Queries<Context, ContextInfo>> {
 public:
-    using ContextInfoGetters::ContextInfoGetters;
+    using Handle::Handle;
 
-    /// Takes one device, a braced list or a vector.
+    explicit Context(const Device& device)
+        : Handle(detail::Adopt{}, detail::create_context(detail::handles(&device), 1, nullptr)) {}
+
+    /// Takes a braced list, a vector or one device.
     explicit Context(List<Device> devices, const ContextProperties& properties = {})
-        : Context(create(devices, properties)) {}
-
-private:
-    static detail::Handle<cl_context> create(List<Device> devices, const ContextProperties& properties) {
-        if (devices.empty()) {
-            detail::raise(detail::refusal("clef::Context", ErrorCode::invalid_value, "it needs at least one device"));
-        }
-        for (std::size_t i = 1; i < devices.size(); ++i) {
-            detail::check_same_platform("clef::Context", devices[0].raw(), devices[i].raw());
-        }
-        return detail::own(api::create_context(properties, devices, nullptr, nullptr));
-    }
+        : Handle(detail::Adopt{},
+                 detail::create_context(detail::handles(devices.data()), devices.count(), properties.data())) {}
 };
 
 } // namespace clef

@@ -2,84 +2,75 @@
 
 #include <clef/platform.hpp>
 
-#include <string>
+#include <cstring>
 
 namespace clef {
 namespace detail {
 
-inline std::string lower_case(std::string text) {
-    for (char& letter : text) {
-        if (letter >= 'A' && letter <= 'Z') {
-            letter = static_cast<char>(letter - 'A' + 'a');
-        }
+CLEF_COLD inline const char* lower_case(Scratch& scratch, const char* text) {
+    char* const lowered = scratch.copy(text, std::strlen(text));
+    for (char* letter = lowered; *letter != '\0'; ++letter) {
+        *letter = static_cast<char>(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
     }
-    return text;
+    return lowered;
 }
 
-/// Looks through the devices for the one that CLEF_DEVICE asks for, and remembers what it saw.
-struct DeviceSearch {
-    std::string wanted;
+CLEF_INLINE bool is_wanted(Inquiry& inquiry, cl_device_id device, const char* names, const char* wanted) {
+    const bool wants_gpu = std::strcmp(wanted, "gpu") == 0;
+    if (wants_gpu || std::strcmp(wanted, "cpu") == 0) {
+        return (to_c(inquiry.get<DeviceInfo::type>(device)) & to_c(wants_gpu ? DeviceType::gpu : DeviceType::cpu)) != 0;
+    }
+    return std::strstr(lower_case(inquiry, names), wanted) != nullptr;
+}
+
+CLEF_COLD inline cl_device_id find_default_device() {
+    const char* const call = "clef::default_device";
+    Inquiry inquiry;
+    const Items<cl_platform_id> platforms = platform_ids(inquiry);
+    inquiry.throw_if_failed();
+    if (!find_entry<c::GetPlatformIDs>()) {
+        fail(call, ErrorCode::platform_not_found_khr, "%s", library().problem);
+    }
+    if (platforms.count == 0) {
+        fail(call, ErrorCode::platform_not_found_khr, "the OpenCL loader found no driver; %s", driver_advice);
+    }
+
+    const char* const asked = environment("CLEF_DEVICE");
+    const char* const wanted = asked ? lower_case(inquiry, asked) : "gpu";
+    const char* seen = "";
     cl_device_id first = nullptr;
-    std::string seen{};
-
-    /// A platform that fails must not hide the others.
-    cl_device_id search(cl_platform_id platform) {
-        const std::string platform_name = peek<PlatformInfo::name>(platform).value_or("a nameless platform");
-        const auto devices = device_ids(platform, DeviceType::all);
-        if (!devices || devices->size() == 0) {
-            append(seen, "\n  %s: %s", platform_name.c_str(), devices ? "no device" : devices.error().what());
-            return nullptr;
+    for (std::size_t p = 0; p < platforms.count; ++p) {
+        const char* const platform = inquiry.get<PlatformInfo::name>(platforms.items[p]);
+        const Items<cl_device_id> devices = device_ids(inquiry, platforms.items[p], DeviceType::all);
+        if (devices.count == 0) {
+            // A platform that fails must not hide the others.
+            const char* const problem = name_of_value(inquiry, value_names<ErrorCode>, to_c(inquiry.code()));
+            seen = inquiry.format("%s\n  %s: %s", seen, platform, inquiry.failed() ? problem : "no device");
+            inquiry.forget_failure();
         }
-        for (cl_device_id device : *devices) {
-            const std::string names = platform_name + ": " + peek<DeviceInfo::name>(device).value();
-            if (matches(peek<DeviceInfo::type>(device).value(), names)) {
-                return device;
+        for (std::size_t d = 0; d < devices.count; ++d) {
+            const char* const names = inquiry.format("%s: %s", platform, inquiry.get<DeviceInfo::name>(devices.items[d]));
+            if (is_wanted(inquiry, devices.items[d], names, wanted)) {
+                return devices.items[d];
             }
-            first = first ? first : device;
-            append(seen, "\n  %s", names.c_str());
+            inquiry.throw_if_failed();
+            first = first ? first : devices.items[d];
+            seen = inquiry.format("%s\n  %s", seen, names);
         }
-        return nullptr;
     }
-
-    [[nodiscard]] bool matches(DeviceType type, const std::string& names) const {
-        if (wanted.empty() || wanted == "gpu") {
-            return has(type, DeviceType::gpu);
-        }
-        return wanted == "cpu" ? has(type, DeviceType::cpu) : lower_case(names).find(wanted) != std::string::npos;
+    if (!first) {
+        fail(call, ErrorCode::device_not_found, "no driver has a device; %s. Found:%s", driver_advice, seen);
     }
-};
+    if (asked) {
+        fail(call, ErrorCode::device_not_found, "no device matches CLEF_DEVICE=%s. Found:%s", asked, seen);
+    }
+    return first;
+}
 
 } // namespace detail
 
 /// The first GPU, else the first device. CLEF_DEVICE overrides that: `gpu`, `cpu`, or part of a platform's or a
 /// device's name, in any case. Throws if there is none, saying what is there and what to install.
-[[nodiscard]] CLEF_COLD inline Device default_device() {
-    using namespace detail;
-    const char* const call = "clef::default_device";
-    if (!has_entry<c::GetPlatformIDs>()) {
-        detail::raise(refusal(call, ErrorCode::platform_not_found_khr, "%s", library().problem));
-    }
-    const Array<cl_platform_id> all = platform_ids().value();
-    if (all.size() == 0) {
-        detail::raise(refusal(call, ErrorCode::platform_not_found_khr, "the OpenCL loader found no driver; %s", driver_advice));
-    }
-
-    const char* const wanted = environment("CLEF_DEVICE");
-    DeviceSearch search{lower_case(wanted ? wanted : "")};
-    for (cl_platform_id platform : all) {
-        if (cl_device_id device = search.search(platform)) {
-            return Device::adopt(device);
-        }
-    }
-    if (!search.first) {
-        detail::raise(refusal(call, ErrorCode::device_not_found, "no driver has a device; %s. Found:%s", driver_advice,
-                      search.seen.c_str()));
-    }
-    if (wanted) {
-        detail::raise(refusal(call, ErrorCode::device_not_found, "no device matches CLEF_DEVICE=%s. Found:%s", wanted,
-                      search.seen.c_str()));
-    }
-    return Device::adopt(search.first);
-}
+[[nodiscard]] inline Device default_device() { return {detail::Adopt{}, detail::find_default_device()}; }
 
 } // namespace clef

@@ -5,7 +5,7 @@
 namespace clef {
 
 /// An image of any kind. It has a getter for each ImageInfo and MemInfo.
-class Image : public detail::ImageInfoGetters<detail::MemoryObject<Image, ImageInfo>> {
+class Image : public detail::ImageInfoGetters<detail::MemoryKind<Image, ImageInfo>> {
 public:
     using ImageInfoGetters::ImageInfoGetters;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clef/detail/count.hpp>
-#include <clef/detail/kernel_holder.hpp>
+#include <clef/detail/kernel_state.hpp>
 #include <clef/device.hpp>
 #include <clef/views.hpp>
 
@@ -12,21 +12,39 @@ namespace clef {
 /// A kernel function and its arguments. It has a getter for each KernelInfo.
 ///
 /// It is move-only, and for one thread at a time, since a launch changes those arguments.
-class Kernel : public detail::KernelInfoGetters<detail::Object<Kernel, KernelInfo, detail::KernelHolder>> {
+class CLEF_EMPTY_BASES Kernel : public detail::FromRaw<Kernel>,
+                                public detail::KernelInfoGetters<detail::Queries<Kernel, KernelInfo>> {
 public:
-    using KernelInfoGetters::KernelInfoGetters;
+    using Raw = cl_kernel;
+    static constexpr bool is_bare_handle = false;
+
+    Kernel(detail::Adopt /*tag*/, cl_kernel raw) : state_(detail::new_kernel_state(raw)) {}
+    Kernel(Kernel&& other) noexcept : state_(other.state_) { other.state_ = &detail::moved_from_kernel; }
+    Kernel& operator=(Kernel&& other) noexcept {
+        detail::KernelState* const taken = other.state_;
+        other.state_ = &detail::moved_from_kernel;
+        detail::delete_kernel_state(state_);
+        state_ = taken;
+        return *this;
+    }
+    ~Kernel() { detail::delete_kernel_state(state_); }
+
+    /// The C handle, still owned by this object.
+    [[nodiscard]] cl_kernel raw() const noexcept { return state_->raw; }
 
     /// Sets one argument for launches that pass none. An object must stay alive until then.
     template <class T>
     void set_arg(detail::Count index, T&& argument) {
-        static_assert(std::is_lvalue_reference_v<T> || detail::Argument<std::remove_cvref_t<T>>::is_copied,
+        using Argument = detail::Argument<std::remove_cvref_t<T>>;
+        static_assert(std::is_lvalue_reference_v<T> || Argument::is_copied,
                       "a temporary buffer would be gone before the launch; keep it in a variable");
-        detail::Access::holder(*this).check_and_set(to_index(index), argument);
+        detail::check_argument(*state_, index, Argument::type);
+        detail::set_argument(*state_, static_cast<cl_uint>(index), argument);
     }
 
-    [[nodiscard]] KernelArgInfoView arg_info(detail::Count index) const {
-        detail::require<api::get_kernel_arg_info>(raw()).value();
-        return KernelArgInfoView{raw(), to_index(index)};
+    [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const {
+        detail::require<detail::c::GetKernelArgInfo>(raw());
+        return KernelArgInfoView{raw(), index};
     }
 
     [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const {
@@ -34,14 +52,14 @@ public:
     }
 
     [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
-        detail::require<api::get_kernel_sub_group_info>(device.raw()).value();
+        detail::require<detail::c::GetKernelSubGroupInfo>(device.raw());
         return KernelSubGroupInfoView{raw(), device.raw()};
     }
 
 private:
-    static cl_uint to_index(std::size_t index) noexcept {
-        return index < UINT32_MAX ? static_cast<cl_uint>(index) : UINT32_MAX;
-    }
+    friend detail::Access;
+
+    detail::KernelState* state_;
 };
 
 } // namespace clef

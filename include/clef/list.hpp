@@ -14,6 +14,13 @@ concept StandsFor = std::is_same_v<std::remove_cvref_t<Item>, T> ||
                     (std::is_same_v<typename std::remove_cvref_t<Item>::Raw, T> &&
                      std::remove_cvref_t<Item>::is_bare_handle);
 
+/// An array of objects as the array of C handles that it is.
+template <class Object>
+CLEF_INLINE const typename Object::Raw* handles(const Object* objects) noexcept {
+    static_assert(Object::is_bare_handle && sizeof(Object) == sizeof(void*));
+    return reinterpret_cast<const typename Object::Raw*>(objects);
+}
+
 } // namespace detail
 
 /// A parameter that takes a braced list, a contiguous range or a single item. It only borrows them.

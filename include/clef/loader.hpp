@@ -12,55 +12,52 @@ using Resolver = void* (*)(const char* name);
 
 namespace detail {
 
-/// Where the functions come from. It has no destructor and is never closed: drivers don't survive unloading.
+/// Where the functions come from. It is never closed: drivers don't survive being unloaded.
 struct CLEF_SHARED Library {
-    Resolver resolver = nullptr;
-    void* handle = nullptr;
-    bool is_open = false;
-    char problem[512] = "";
+    CLEF_COLD explicit Library(Resolver given) noexcept : resolver(given) {
+        const char* const named = environment("CLEF_OPENCL_LIBRARY");
+        if (given) {
+            std::snprintf(problem, sizeof problem, "the resolver given to clef::set_resolver has no %s", first_function);
+        } else if (named) {
+            if (!open(named)) {
+                std::snprintf(problem, sizeof problem, "CLEF_OPENCL_LIBRARY names %s, which can't be used: %s", named,
+                              handle ? "it is not an OpenCL library" : library_error());
+            }
+        } else {
+            handle = this_process();
+            is_open = find_symbol(handle, first_function) != nullptr;
+            for (const char* name : loader_names) {
+                is_open = is_open || open(name);
+            }
+            std::snprintf(problem, sizeof problem, "there is no OpenCL loader (%s); %s", loader_names[0], loader_advice);
+        }
+    }
 
-    [[nodiscard]] void* find(const char* name) const noexcept {
+    CLEF_COLD bool open(const char* name) noexcept {
+        handle = open_library(name);
+        is_open = handle && find_symbol(handle, first_function);
+        return is_open;
+    }
+
+    [[nodiscard]] CLEF_INLINE void* find(const char* name) const noexcept {
         if (resolver) {
             return resolver(name);
         }
         return is_open ? find_symbol(handle, name) : nullptr;
     }
+
+    static constexpr const char* first_function = "clGetPlatformIDs";
+
+    Resolver resolver;
+    void* handle = nullptr;
+    bool is_open = false;
+    /// What to tell the user if there turn out to be no functions.
+    char problem[512] = {};
 };
 
-inline bool take_library(Library& library, void* handle) noexcept {
-    library.handle = handle;
-    library.is_open = find_symbol(handle, "clGetPlatformIDs") != nullptr;
-    return library.is_open;
-}
-
-CLEF_COLD inline Library find_library(Resolver resolver) noexcept {
-    Library library;
-    const auto blame = [&](const std::string& problem) {
-        std::snprintf(library.problem, sizeof library.problem, "%s", problem.c_str());
-    };
-    if (resolver) {
-        library.resolver = resolver;
-        blame("the resolver given to clef::set_resolver has no clGetPlatformIDs");
-    } else if (const char* named = environment("CLEF_OPENCL_LIBRARY")) {
-        void* handle = open_library(named);
-        if (!handle || !take_library(library, handle)) {
-            const std::string cause = handle ? "it has no clGetPlatformIDs" : library_error();
-            blame(format("CLEF_OPENCL_LIBRARY names %s, which can't be used: %s", named, cause.c_str()));
-        }
-    } else if (!take_library(library, this_process())) {
-        for (const char* name : loader_names) {
-            if (void* handle = open_library(name); handle && take_library(library, handle)) {
-                return library;
-            }
-        }
-        blame(format("there is no OpenCL loader (%s); %s", loader_names[0], loader_advice));
-    }
-    return library;
-}
-
 /// The first call decides, once for the process.
-CLEF_SHARED inline const Library& library(Resolver resolver = nullptr) noexcept {
-    static const Library found = find_library(resolver);
+CLEF_SHARED CLEF_COLD inline const Library& library(Resolver resolver = nullptr) noexcept {
+    static const Library found{resolver};
     return found;
 }
 

@@ -9,7 +9,12 @@ namespace clef {
 template <class T>
 class Local {
 public:
-    explicit Local(detail::Count count) : size_bytes_(detail::bytes_of("clef::Local", count, sizeof(T)).value()) {}
+    explicit Local(detail::Count count) : size_bytes_(count * sizeof(T)) {
+        if (count > SIZE_MAX / sizeof(T)) [[unlikely]] {
+            detail::fail("clef::Local", ErrorCode::invalid_arg_size, "the size of %zu elements of %zu bytes overflows",
+                         std::size_t{count}, sizeof(T));
+        }
+    }
 
     [[nodiscard]] std::size_t size() const noexcept { return size_bytes_ / sizeof(T); }
     [[nodiscard]] std::size_t size_bytes() const noexcept { return size_bytes_; }
@@ -19,12 +24,11 @@ private:
 };
 
 template <class T>
-struct detail::Argument<Local<T>> {
+struct detail::Argument<Local<T>> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::local, value_type_of<T>(), "Local"};
-    static constexpr bool is_copied = true;
 
-    static Result<void> set(cl_kernel kernel, cl_uint index, Local<T> local) noexcept {
-        return api::set_kernel_arg(kernel, index, local.size_bytes(), nullptr);
+    static cl_int set(cl_kernel kernel, cl_uint index, Local<T> local) {
+        return entry<Command>()(kernel, index, local.size_bytes(), nullptr);
     }
 };
 

@@ -6,6 +6,18 @@
 #include <type_traits>
 
 namespace clef {
+namespace detail {
+
+struct WorkSizes {
+    std::size_t global[3];
+    cl_uint dimensions;
+    bool has_local = false;
+    bool has_offset = false;
+    std::size_t local[3]{};
+    std::size_t offset[3]{};
+};
+
+} // namespace detail
 
 /// The work-items of a launch, in one to three dimensions: `NDRange{w, h}.local(16, 16)`, or just a number.
 class NDRange {
@@ -13,17 +25,17 @@ class NDRange {
 
 public:
     template <class Number>
-        requires std::is_convertible_v<Number, Count>
-    constexpr NDRange(Number x) : global_{Count{x}, 1, 1}, dimensions_(1) {}
-    constexpr NDRange(Count x, Count y) noexcept : global_{x, y, 1}, dimensions_(2) {}
-    constexpr NDRange(Count x, Count y, Count z) noexcept : global_{x, y, z}, dimensions_(3) {}
+        requires std::is_integral_v<Number>
+    constexpr NDRange(Number x) : sizes_{{Count{x}, 1, 1}, 1} {}
+    constexpr NDRange(Count x, Count y) noexcept : sizes_{{x, y, 1}, 2} {}
+    constexpr NDRange(Count x, Count y, Count z) noexcept : sizes_{{x, y, z}, 3} {}
 
     /// The same range in work-groups of this size. Without it, the driver chooses.
     template <class... Numbers>
     [[nodiscard]] constexpr NDRange local(Numbers... sizes) const {
         NDRange range = *this;
-        assign("clef::NDRange::local", range.local_, sizes...);
-        range.has_local_ = true;
+        assign("clef::NDRange::local", range.sizes_.local, sizes...);
+        range.sizes_.has_local = true;
         return range;
     }
 
@@ -31,41 +43,38 @@ public:
     template <class... Numbers>
     [[nodiscard]] constexpr NDRange offset(Numbers... starts) const {
         NDRange range = *this;
-        assign("clef::NDRange::offset", range.offset_, starts...);
-        range.has_offset_ = true;
+        assign("clef::NDRange::offset", range.sizes_.offset, starts...);
+        range.sizes_.has_offset = true;
         return range;
     }
 
-    [[nodiscard]] constexpr cl_uint dimensions() const noexcept { return dimensions_; }
-    [[nodiscard]] constexpr bool empty() const noexcept { return global_[0] == 0 || global_[1] == 0 || global_[2] == 0; }
+    [[nodiscard]] constexpr cl_uint dimensions() const noexcept { return sizes_.dimensions; }
+    [[nodiscard]] constexpr bool empty() const noexcept { return sizes_.global[0] == 0 || sizes_.global[1] == 0 || sizes_.global[2] == 0; }
 
     /// One number for each dimension, or none if they weren't given.
-    [[nodiscard]] constexpr List<std::size_t> global_sizes() const noexcept { return {global_, dimensions_}; }
+    [[nodiscard]] constexpr List<std::size_t> global_sizes() const noexcept { return {sizes_.global, sizes_.dimensions}; }
     [[nodiscard]] constexpr List<std::size_t> local_sizes() const noexcept {
-        return {local_, has_local_ ? dimensions_ : 0};
+        return {sizes_.local, sizes_.has_local ? sizes_.dimensions : 0};
     }
     [[nodiscard]] constexpr List<std::size_t> offsets() const noexcept {
-        return {offset_, has_offset_ ? dimensions_ : 0};
+        return {sizes_.offset, sizes_.has_offset ? sizes_.dimensions : 0};
     }
 
 private:
+    friend detail::Access;
+
     template <class... Numbers>
     constexpr void assign(const char* call, std::size_t* target, Numbers... numbers) const {
         static_assert(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= 3, "give one number for each dimension");
-        if (sizeof...(Numbers) != dimensions_) {
-            detail::raise(detail::refusal(call, ErrorCode::invalid_work_dimension,
+        if (sizeof...(Numbers) != sizes_.dimensions) {
+            detail::fail(call, ErrorCode::invalid_work_dimension,
                                           "it was given %zu numbers for a range of %u dimensions", sizeof...(Numbers),
-                                          dimensions_));
+                                          sizes_.dimensions);
         }
         ((*target++ = Count{numbers}), ...);
     }
 
-    std::size_t global_[3];
-    std::size_t local_[3]{};
-    std::size_t offset_[3]{};
-    cl_uint dimensions_;
-    bool has_local_ = false;
-    bool has_offset_ = false;
+    detail::WorkSizes sizes_;
 };
 
 } // namespace clef

@@ -8,8 +8,8 @@ namespace clef {
 
 /// A first-in, first-out queue of packets between kernels. It has a getter for each PipeInfo and MemInfo.
 template <class T>
-class Pipe : public detail::PipeInfoGetters<detail::MemoryObject<Pipe<T>, PipeInfo>> {
-    using Base = detail::PipeInfoGetters<detail::MemoryObject<Pipe<T>, PipeInfo>>;
+class Pipe : public detail::PipeInfoGetters<detail::MemoryKind<Pipe<T>, PipeInfo>> {
+    using Base = detail::PipeInfoGetters<detail::MemoryKind<Pipe<T>, PipeInfo>>;
     static_assert((detail::check_element<T>(), true));
 
 public:
@@ -19,12 +19,16 @@ public:
     Pipe(const Context& context, detail::Count max_packets) : Pipe(try_create(context, max_packets).value()) {}
 
     static Result<Pipe> try_create(const Context& context, detail::Count max_packets) {
-        const std::size_t count = max_packets;
-        if (count != static_cast<cl_uint>(count)) {
-            return detail::refusal("clef::Pipe", ErrorCode::invalid_pipe_size, "%zu packets are too many", count);
+        // A count that is too large stays too large.
+        const auto count = static_cast<cl_uint>(max_packets < UINT32_MAX ? std::size_t{max_packets} : UINT32_MAX);
+        detail::Inquiry inquiry;
+        cl_mem pipe = nullptr;
+        const char* const cause = detail::try_create<detail::c::CreatePipe>(inquiry, pipe, context.raw(), 0U,
+                                                                            cl_uint{sizeof(T)}, count, nullptr);
+        if (inquiry.failed()) {
+            return detail::make_error(inquiry.failed_call(), inquiry.code(), cause);
         }
-        return detail::as<Pipe>(detail::owned(detail::call<api::create_pipe>(
-            context.raw(), MemFlags{}, cl_uint{sizeof(T)}, static_cast<cl_uint>(count), PipeProperties{})));
+        return Pipe::adopt(pipe);
     }
 };
 

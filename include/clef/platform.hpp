@@ -8,22 +8,34 @@
 namespace clef {
 
 /// One vendor's driver. It has a getter for each PlatformInfo.
-class Platform : public detail::PlatformInfoGetters<detail::Object<Platform, PlatformInfo>> {
+class CLEF_EMPTY_BASES Platform : public detail::Handle<cl_platform_id>,
+                                  public detail::FromRaw<Platform>,
+                                  public detail::PlatformInfoGetters<detail::Queries<Platform, PlatformInfo>> {
 public:
-    using PlatformInfoGetters::PlatformInfoGetters;
+    using Handle::Handle;
 
     /// Empty if there are none of that type.
-    [[nodiscard]] std::vector<Device> devices(DeviceType type = DeviceType::all) const {
-        return detail::adopt_all<Device>(detail::device_ids(raw(), type).value());
+    template <class Item = Device>
+    [[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) const {
+        detail::Inquiry inquiry;
+        const auto found = detail::device_ids(inquiry, raw(), type);
+        inquiry.throw_if_failed();
+        return detail::adopt_all<Item>(found);
     }
 
     /// Lets the driver free its compiler. The next build loads it again.
-    void unload_compiler() const { detail::call<api::unload_platform_compiler>(raw()).value(); }
+    void unload_compiler() const { detail::run_if_offered<detail::c::UnloadPlatformCompiler>(raw()); }
 };
 
 /// Empty if there is no loader or no driver; default_device() says which.
-[[nodiscard]] inline std::vector<Platform> platforms() {
-    return detail::adopt_all<Platform>(detail::platform_ids().value());
+///
+/// Like each function here that returns a vector, it is a template so that only its callers pay to compile that vector.
+template <class Item = Platform>
+[[nodiscard]] std::vector<Item> platforms() {
+    detail::Inquiry inquiry;
+    const auto found = detail::platform_ids(inquiry);
+    inquiry.throw_if_failed();
+    return detail::adopt_all<Item>(found);
 }
 
 } // namespace clef

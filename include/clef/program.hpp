@@ -4,56 +4,37 @@
 #include <clef/detail/building.hpp>
 #include <clef/typed_kernel.hpp>
 
-#include <string>
 #include <string_view>
-#include <utility>
 
 namespace clef {
 
 /// Device code. It has a getter for each ProgramInfo.
-class Program : public detail::ProgramInfoGetters<detail::Object<Program, ProgramInfo>> {
+class CLEF_EMPTY_BASES Program : public detail::Handle<cl_program>,
+                                 public detail::FromRaw<Program>,
+                                 public detail::ProgramInfoGetters<detail::Queries<Program, ProgramInfo>> {
 public:
-    using ProgramInfoGetters::ProgramInfoGetters;
+    using Handle::Handle;
 
     /// Builds OpenCL C for every device of the context. Throws a BuildError, with the logs, if that fails.
     [[nodiscard]] static Program build(const Context& context, std::string_view source, std::string_view options = {}) {
-        return try_build(context, source, options).value();
+        return {detail::Adopt{},
+                detail::build_from_source(context.raw(), source.data(), source.size(), options.data(), options.size())};
     }
 
-    static Result<Program, BuildError> try_build(const Context& context, std::string_view source,
-                                                 std::string_view options = {}) {
-        auto created = detail::create_from_source(context.raw(), source);
-        if (!created) {
-            return detail::build_failure(created.error(), nullptr);
-        }
-        Program program{std::move(*created)};
-        if (const auto built = program.try_build(options); !built) {
-            return detail::Failure{built.error()};
+    template <class Self = Program>
+    static Result<Self, BuildError> try_build(const Context& context, std::string_view source,
+                                              std::string_view options = {}) {
+        detail::Inquiry inquiry;
+        Self program{detail::Adopt{}, detail::create_from_source(inquiry, context.raw(), source.data(), source.size())};
+        detail::build(inquiry, context.raw(), program.raw(), options.data(), options.size(), nullptr, 0);
+        if (inquiry.failed()) {
+            return detail::build_error(inquiry, program.raw());
         }
         return program;
     }
 
-    /// Builds this program for the given devices, or else for all of its own.
-    void build(std::string_view options = {}, List<Device> devices = {}) const { try_build(options, devices).value(); }
-
-    Result<void, BuildError> try_build(std::string_view options = {}, List<Device> devices = {}) const {
-        const Result<std::string> all_options = detail::with_argument_info(options, raw());
-        if (!all_options) {
-            return detail::build_failure(all_options.error(), nullptr);
-        }
-        if (const auto built = api::build_program(raw(), devices, all_options->c_str(), nullptr, nullptr); !built) {
-            return detail::build_failure(built.error(), raw());
-        }
-        return {};
-    }
-
     [[nodiscard]] Kernel kernel(std::string_view name) const {
-        const std::string terminated{name};
-        const Result<cl_kernel> created = api::create_kernel(raw(), terminated.c_str());
-        if (!created) {
-            refuse_kernel(created.error(), terminated.c_str());
-        }
-        return Kernel::adopt(*created);
+        return {detail::Adopt{}, detail::create_kernel(raw(), name.data(), name.size())};
     }
 
     /// Checks the kernel's parameters against these C++ types, once.
@@ -64,16 +45,6 @@ public:
 
     [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const {
         return ProgramBuildInfoView{raw(), device.raw()};
-    }
-
-private:
-    [[noreturn]] CLEF_COLD void refuse_kernel(const Error& error, const char* name) const {
-        const Result<std::string> names = detail::peek<ProgramInfo::kernel_names>(raw());
-        if (names && error.code() == ErrorCode::invalid_kernel_name) {
-            detail::raise(detail::explained(error, "there is no kernel '%s'; the program has: %s", name,
-                                            names->empty() ? "none" : names->c_str()));
-        }
-        detail::raise(detail::explained(error, "kernel '%s'", name));
     }
 };
 

@@ -6,26 +6,46 @@
 #include <utility>
 
 namespace clef {
+namespace detail {
+
+/// With no device, it takes the context's first.
+CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given, CommandQueueProperties flags) {
+    Inquiry inquiry;
+    cl_device_id first = first_device(inquiry, context);
+    cl_device_id device = given ? *given : first;
+    const bool takes_list = offers<c::CreateCommandQueueWithProperties>(inquiry, device);
+    check_platform(inquiry, "clef::Queue", platform_of(inquiry, first), device);
+    if (!takes_list) {
+        return create<c::CreateCommandQueue>(context, device, to_c(flags));
+    }
+    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), to_c(flags), 0};
+    return create<c::CreateCommandQueueWithProperties>(context, device, to_c(flags) == 0 ? nullptr : properties);
+}
+
+} // namespace detail
 
 /// Commands for one device. It has a getter for each CommandQueueInfo.
 ///
 /// Transfers block. Other commands return once they are queued, and make no event; async() is the way to get one.
-class CLEF_EMPTY_BASES Queue : public detail::CommandQueueInfoGetters<detail::Object<Queue, CommandQueueInfo>>,
+class CLEF_EMPTY_BASES Queue : public detail::Handle<cl_command_queue>,
+                               public detail::FromRaw<Queue>,
+                               public detail::CommandQueueInfoGetters<detail::Queries<Queue, CommandQueueInfo>>,
                                public detail::QueueCommands<Queue> {
 public:
-    using CommandQueueInfoGetters::CommandQueueInfoGetters;
+    using Handle::Handle;
 
     /// For the context's first device.
     explicit Queue(const Context& context, CommandQueueProperties flags = {})
-        : Queue(create(context.raw(), first_device(context.raw()), flags)) {}
+        : Handle(detail::Adopt{}, detail::create_queue(context.raw(), nullptr, flags)) {}
 
     Queue(const Context& context, const Device& device, CommandQueueProperties flags = {})
-        : Queue(create(context.raw(), device.raw(), flags)) {}
+        : Handle(detail::Adopt{}, detail::create_queue(context.raw(), detail::handles(&device), flags)) {}
 
     /// The next command waits for these events and transfers, and gives an event of its own.
     template <detail::Awaitable... Events>
-    Async<detail::FixedWaits<Events...>> async(Events&&... events) const& {
-        return {raw(), detail::FixedWaits<Events...>{std::forward<Events>(events)...}};
+    auto async(Events&&... events) const& {
+        using Waits = decltype(detail::fixed_waits(std::forward<Events>(events)...));
+        return Async<Waits>{raw(), detail::fixed_waits(std::forward<Events>(events)...)};
     }
 
     /// The same for a contiguous range of either, such as a std::vector<Event>.
@@ -40,32 +60,15 @@ public:
     void async(Events&&...) const&& = delete;
 
     /// Sends the queued commands to the device, without waiting for them.
-    void flush() const { api::flush(raw()).value(); }
+    void flush() const { detail::run<detail::c::Flush>(raw()); }
 
     /// Blocks until every queued command has ended.
-    void finish() const { api::finish(raw()).value(); }
+    void finish() const { detail::run<detail::c::Finish>(raw()); }
 
 private:
     friend detail::Access;
 
-    [[nodiscard]] detail::QueueSink sink() const noexcept { return {raw()}; }
-
-    static cl_device_id first_device(cl_context context) {
-        const auto devices = detail::peek<ContextInfo::devices>(context).value();
-        return devices.size() > 0 ? devices[0] : nullptr;
-    }
-
-    static detail::Handle<cl_command_queue> create(cl_context context, cl_device_id device, CommandQueueProperties flags) {
-        detail::check_same_platform("clef::Queue", context, device);
-        if (!detail::offers<api::create_command_queue_with_properties>(device).value()) {
-            return detail::own(api::create_command_queue(context, device, flags));
-        }
-        QueueProperties properties;
-        if (flags != CommandQueueProperties{}) {
-            properties.properties(flags);
-        }
-        return detail::own(api::create_command_queue_with_properties(context, device, properties));
-    }
+    [[nodiscard]] CLEF_INLINE detail::QueueSink sink() const noexcept { return {raw()}; }
 };
 
 template <>

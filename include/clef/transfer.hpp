@@ -15,15 +15,12 @@ public:
     explicit Transfer(Event event) noexcept : event_(std::move(event)) {}
     Transfer(Transfer&&) noexcept = default;
     Transfer& operator=(Transfer&& other) noexcept {
-        Transfer taken{std::move(other)};
-        std::swap(event_, taken.event_);
+        Event taken = std::move(other.event_);
+        outlast(raw());
+        event_ = std::move(taken);
         return *this;
     }
-    ~Transfer() {
-        if (raw() && !api::wait_for_events(event_)) [[unlikely]] {
-            outlast(raw());
-        }
-    }
+    ~Transfer() { outlast(raw()); }
 
     /// Blocks until the transfer has ended, and throws if it failed, which the destructor can't.
     void wait() const { event_.wait(); }
@@ -32,13 +29,17 @@ public:
     [[nodiscard]] cl_event raw() const noexcept { return event_.raw(); }
 
 private:
-    /// If it was the wait that failed, and not the command, the memory is still in use.
     CLEF_COLD static void outlast(cl_event event) noexcept {
-        const auto status = detail::peek<EventInfo::command_execution_status>(event);
-        if (status.value_or(CommandExecutionStatus::queued) > CommandExecutionStatus::complete) {
-            if (cl_command_queue queue = detail::peek<EventInfo::command_queue>(event).value_or(nullptr)) {
-                (void)api::finish(queue);
-            }
+        const auto wait_for = detail::find_entry<detail::c::WaitForEvents>();
+        if (!event || (wait_for && wait_for(1, &event) == 0)) {
+            return;
+        }
+        // If it was the wait that failed, and not the command, the memory is still in use.
+        detail::Inquiry inquiry;
+        cl_command_queue queue = inquiry.get<EventInfo::command_queue>(event);
+        const bool has_ended = inquiry.get<EventInfo::command_execution_status>(event) <= CommandExecutionStatus::complete;
+        if (const auto finish = detail::find_entry<detail::c::Finish>(); finish && queue && (inquiry.failed() || !has_ended)) {
+            finish(queue);
         }
     }
 

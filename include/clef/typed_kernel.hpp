@@ -11,7 +11,7 @@ template <class... Parameters>
 class TypedKernel {
 public:
     explicit TypedKernel(Kernel kernel) : kernel_(std::move(kernel)) {
-        detail::Access::holder(kernel_).template check<Parameters...>();
+        detail::check_types<Parameters...>(detail::Access::state(kernel_));
     }
 
     /// The kernel itself, for its queries.

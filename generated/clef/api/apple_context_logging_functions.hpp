@@ -43,31 +43,34 @@ public:
     /// clLogMessagesToSystemLogAPPLE (cl_APPLE_ContextLoggingFunctions)
     Result<void> log_messages_to_system_log_apple(
         const char* errstr, const void* private_info, std::size_t cb, void* user_data) const noexcept {
-        if (!has_entry<detail::c::LogMessagesToSystemLogAPPLE>()) {
-            return detail::failure(detail::c::LogMessagesToSystemLogAPPLE::name, detail::missing_entry_point);
+        const auto function = find_entry<detail::c::LogMessagesToSystemLogAPPLE>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            function(errstr, private_info, cb, user_data);
         }
-        entry<detail::c::LogMessagesToSystemLogAPPLE>()(errstr, private_info, cb, user_data);
-        return {};
+        return detail::checked<void>(detail::c::LogMessagesToSystemLogAPPLE::name, status);
     }
 
     /// clLogMessagesToStdoutAPPLE (cl_APPLE_ContextLoggingFunctions)
     Result<void> log_messages_to_stdout_apple(
         const char* errstr, const void* private_info, std::size_t cb, void* user_data) const noexcept {
-        if (!has_entry<detail::c::LogMessagesToStdoutAPPLE>()) {
-            return detail::failure(detail::c::LogMessagesToStdoutAPPLE::name, detail::missing_entry_point);
+        const auto function = find_entry<detail::c::LogMessagesToStdoutAPPLE>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            function(errstr, private_info, cb, user_data);
         }
-        entry<detail::c::LogMessagesToStdoutAPPLE>()(errstr, private_info, cb, user_data);
-        return {};
+        return detail::checked<void>(detail::c::LogMessagesToStdoutAPPLE::name, status);
     }
 
     /// clLogMessagesToStderrAPPLE (cl_APPLE_ContextLoggingFunctions)
     Result<void> log_messages_to_stderr_apple(
         const char* errstr, const void* private_info, std::size_t cb, void* user_data) const noexcept {
-        if (!has_entry<detail::c::LogMessagesToStderrAPPLE>()) {
-            return detail::failure(detail::c::LogMessagesToStderrAPPLE::name, detail::missing_entry_point);
+        const auto function = find_entry<detail::c::LogMessagesToStderrAPPLE>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            function(errstr, private_info, cb, user_data);
         }
-        entry<detail::c::LogMessagesToStderrAPPLE>()(errstr, private_info, cb, user_data);
-        return {};
+        return detail::checked<void>(detail::c::LogMessagesToStderrAPPLE::name, status);
     }
 };
 

@@ -31,8 +31,12 @@ public:
     /// clSetMemObjectDestructorAPPLE (cl_APPLE_SetMemObjectDestructor)
     Result<void> set_mem_object_destructor_apple(
         cl_mem memobj, detail::Callback<cl_mem, void*> pfn_notify, void* user_data) const noexcept {
-        const cl_int status = entry<detail::c::SetMemObjectDestructorAPPLE>()(memobj, pfn_notify, user_data);
-        return detail::checked(detail::c::SetMemObjectDestructorAPPLE::name, status);
+        const auto function = find_entry<detail::c::SetMemObjectDestructorAPPLE>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(memobj, pfn_notify, user_data);
+        }
+        return detail::checked<void>(detail::c::SetMemObjectDestructorAPPLE::name, status);
     }
 };
 

@@ -32,10 +32,13 @@ public:
     Result<cl_mem> import_memory_arm(
         cl_context context, MemFlags flags, const ImportPropertiesArm& properties, void* memory,
         std::size_t size) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::ImportMemoryARM>()(
-            context, static_cast<cl_ulong>(flags), properties.data(), memory, size, &status);
-        return detail::checked(detail::c::ImportMemoryARM::name, status, created);
+        const auto function = find_entry<detail::c::ImportMemoryARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), properties.data(), memory, size, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::ImportMemoryARM::name, status, created);
     }
 };
 

@@ -84,19 +84,23 @@ public:
     /// clSVMAllocARM (cl_arm_shared_virtual_memory)
     Result<void*> svm_alloc_arm(
         cl_context context, SvmMemFlagsArm flags, std::size_t size, cl_uint alignment) const noexcept {
-        if (!has_entry<detail::c::SVMAllocARM>()) {
-            return detail::failure(detail::c::SVMAllocARM::name, detail::missing_entry_point);
+        const auto function = find_entry<detail::c::SVMAllocARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        void* created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), size, alignment);
         }
-        return entry<detail::c::SVMAllocARM>()(context, static_cast<cl_ulong>(flags), size, alignment);
+        return detail::checked<void*>(detail::c::SVMAllocARM::name, status, created);
     }
 
     /// clSVMFreeARM (cl_arm_shared_virtual_memory)
     Result<void> svm_free_arm(cl_context context, void* svm_pointer) const noexcept {
-        if (!has_entry<detail::c::SVMFreeARM>()) {
-            return detail::failure(detail::c::SVMFreeARM::name, detail::missing_entry_point);
+        const auto function = find_entry<detail::c::SVMFreeARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            function(context, svm_pointer);
         }
-        entry<detail::c::SVMFreeARM>()(context, svm_pointer);
-        return {};
+        return detail::checked<void>(detail::c::SVMFreeARM::name, status);
     }
 
     /// clEnqueueSVMFreeARM (cl_arm_shared_virtual_memory)
@@ -104,64 +108,90 @@ public:
         cl_command_queue command_queue, List<void*> svm_pointers,
         detail::Callback<cl_command_queue, cl_uint, void**, void*> pfn_free_func, void* user_data,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueSVMFreeARM>()(
-            command_queue, svm_pointers.count(), const_cast<void**>(svm_pointers.data()), pfn_free_func, user_data,
-            event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueSVMFreeARM::name, status);
+        const auto function = find_entry<detail::c::EnqueueSVMFreeARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, svm_pointers.count(), const_cast<void**>(svm_pointers.data()), pfn_free_func, user_data,
+                event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueSVMFreeARM::name, status);
     }
 
     /// clEnqueueSVMMemcpyARM (cl_arm_shared_virtual_memory)
     Result<void> enqueue_svm_memcpy_arm(
         cl_command_queue command_queue, bool blocking_copy, void* dst_ptr, const void* src_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueSVMMemcpyARM>()(
-            command_queue, static_cast<cl_uint>(blocking_copy), dst_ptr, src_ptr, size, event_wait_list.count(),
-            event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueSVMMemcpyARM::name, status);
+        const auto function = find_entry<detail::c::EnqueueSVMMemcpyARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, static_cast<cl_uint>(blocking_copy), dst_ptr, src_ptr, size, event_wait_list.count(),
+                event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueSVMMemcpyARM::name, status);
     }
 
     /// clEnqueueSVMMemFillARM (cl_arm_shared_virtual_memory)
     Result<void> enqueue_svm_mem_fill_arm(
         cl_command_queue command_queue, void* svm_ptr, const void* pattern, std::size_t pattern_size, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueSVMMemFillARM>()(
-            command_queue, svm_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueSVMMemFillARM::name, status);
+        const auto function = find_entry<detail::c::EnqueueSVMMemFillARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, svm_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueSVMMemFillARM::name, status);
     }
 
     /// clEnqueueSVMMapARM (cl_arm_shared_virtual_memory)
     Result<void> enqueue_svm_map_arm(
         cl_command_queue command_queue, bool blocking_map, MapFlags flags, void* svm_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueSVMMapARM>()(
-            command_queue, static_cast<cl_uint>(blocking_map), static_cast<cl_ulong>(flags), svm_ptr, size,
-            event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueSVMMapARM::name, status);
+        const auto function = find_entry<detail::c::EnqueueSVMMapARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, static_cast<cl_uint>(blocking_map), static_cast<cl_ulong>(flags), svm_ptr, size,
+                event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueSVMMapARM::name, status);
     }
 
     /// clEnqueueSVMUnmapARM (cl_arm_shared_virtual_memory)
     Result<void> enqueue_svm_unmap_arm(
         cl_command_queue command_queue, void* svm_ptr, List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueSVMUnmapARM>()(
-            command_queue, svm_ptr, event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueSVMUnmapARM::name, status);
+        const auto function = find_entry<detail::c::EnqueueSVMUnmapARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(command_queue, svm_ptr, event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueSVMUnmapARM::name, status);
     }
 
     /// clSetKernelArgSVMPointerARM (cl_arm_shared_virtual_memory)
     Result<void> set_kernel_arg_svm_pointer_arm(
         cl_kernel kernel, cl_uint arg_index, const void* arg_value) const noexcept {
-        const cl_int status = entry<detail::c::SetKernelArgSVMPointerARM>()(kernel, arg_index, arg_value);
-        return detail::checked(detail::c::SetKernelArgSVMPointerARM::name, status);
+        const auto function = find_entry<detail::c::SetKernelArgSVMPointerARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(kernel, arg_index, arg_value);
+        }
+        return detail::checked<void>(detail::c::SetKernelArgSVMPointerARM::name, status);
     }
 
     /// clSetKernelExecInfoARM (cl_arm_shared_virtual_memory)
     Result<void> set_kernel_exec_info_arm(
         cl_kernel kernel, KernelExecInfoArm param_name, std::size_t param_value_size,
         const void* param_value) const noexcept {
-        const cl_int status = entry<detail::c::SetKernelExecInfoARM>()(
-            kernel, static_cast<cl_uint>(param_name), param_value_size, param_value);
-        return detail::checked(detail::c::SetKernelExecInfoARM::name, status);
+        const auto function = find_entry<detail::c::SetKernelExecInfoARM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(kernel, static_cast<cl_uint>(param_name), param_value_size, param_value);
+        }
+        return detail::checked<void>(detail::c::SetKernelExecInfoARM::name, status);
     }
 };
 

@@ -31,8 +31,12 @@ public:
     /// clSetKernelArgDevicePointerEXT (cl_ext_buffer_device_address)
     Result<void> set_kernel_arg_device_pointer_ext(
         cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value) const noexcept {
-        const cl_int status = entry<detail::c::SetKernelArgDevicePointerEXT>()(kernel, arg_index, arg_value);
-        return detail::checked(detail::c::SetKernelArgDevicePointerEXT::name, status);
+        const auto function = find_entry<detail::c::SetKernelArgDevicePointerEXT>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(kernel, arg_index, arg_value);
+        }
+        return detail::checked<void>(detail::c::SetKernelArgDevicePointerEXT::name, status);
     }
 };
 

@@ -42,23 +42,34 @@ public:
 
     /// clReleaseDeviceEXT (cl_ext_device_fission)
     Result<void> release_device_ext(cl_device_id device) const noexcept {
-        const cl_int status = entry<detail::c::ReleaseDeviceEXT>()(device);
-        return detail::checked(detail::c::ReleaseDeviceEXT::name, status);
+        const auto function = find_entry<detail::c::ReleaseDeviceEXT>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(device);
+        }
+        return detail::checked<void>(detail::c::ReleaseDeviceEXT::name, status);
     }
 
     /// clRetainDeviceEXT (cl_ext_device_fission)
     Result<void> retain_device_ext(cl_device_id device) const noexcept {
-        const cl_int status = entry<detail::c::RetainDeviceEXT>()(device);
-        return detail::checked(detail::c::RetainDeviceEXT::name, status);
+        const auto function = find_entry<detail::c::RetainDeviceEXT>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(device);
+        }
+        return detail::checked<void>(detail::c::RetainDeviceEXT::name, status);
     }
 
     /// clCreateSubDevicesEXT (cl_ext_device_fission)
     Result<void> create_sub_devices_ext(
         cl_device_id in_device, const DevicePartitionPropertyExt& properties, cl_uint num_entries,
         cl_device_id* out_devices, cl_uint* num_devices) const noexcept {
-        const cl_int status = entry<detail::c::CreateSubDevicesEXT>()(
-            in_device, properties.data(), num_entries, out_devices, num_devices);
-        return detail::checked(detail::c::CreateSubDevicesEXT::name, status);
+        const auto function = find_entry<detail::c::CreateSubDevicesEXT>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(in_device, properties.data(), num_entries, out_devices, num_devices);
+        }
+        return detail::checked<void>(detail::c::CreateSubDevicesEXT::name, status);
     }
 };
 

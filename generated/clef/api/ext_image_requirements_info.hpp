@@ -36,12 +36,16 @@ public:
         cl_context context, const MemProperties& properties, MemFlags flags, const ImageFormat* image_format,
         const ImageDesc* image_desc, ImageRequirementsInfoExt param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetImageRequirementsInfoEXT>()(
-            context, properties.data(), static_cast<cl_ulong>(flags),
-            reinterpret_cast<const _cl_image_format*>(image_format),
-            reinterpret_cast<const _cl_image_desc*>(image_desc), static_cast<cl_uint>(param_name), param_value_size,
-            param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetImageRequirementsInfoEXT::name, status);
+        const auto function = find_entry<detail::c::GetImageRequirementsInfoEXT>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                context, properties.data(), static_cast<cl_ulong>(flags),
+                reinterpret_cast<const _cl_image_format*>(image_format),
+                reinterpret_cast<const _cl_image_desc*>(image_desc), static_cast<cl_uint>(param_name), param_value_size,
+                param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetImageRequirementsInfoEXT::name, status);
     }
 };
 
@@ -134,8 +138,8 @@ public:
     explicit ImageRequirementsInfoExtView(
         const api::ExtImageRequirementsInfo& table, cl_context context, const MemProperties& properties, MemFlags flags,
         const ImageFormat* image_format, const ImageDesc* image_desc)
-        : function_(table.entry<detail::c::GetImageRequirementsInfoEXT>()),
-          context_(context),
+        : function_(table.find_entry<detail::c::GetImageRequirementsInfoEXT>()),
+          context_(detail::retained(context)),
           properties_(properties),
           flags_(flags),
           image_format_(image_format),
@@ -145,8 +149,11 @@ private:
     friend detail::Access;
 
     cl_int ask(ImageRequirementsInfoExt query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(
-            context_.get(), properties_.data(), static_cast<cl_ulong>(flags_),
+            context_.raw(), properties_.data(), static_cast<cl_ulong>(flags_),
             reinterpret_cast<const _cl_image_format*>(image_format_),
             reinterpret_cast<const _cl_image_desc*>(image_desc_), static_cast<cl_uint>(query), size, value, size_ret);
     }

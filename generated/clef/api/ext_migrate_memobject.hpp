@@ -33,10 +33,14 @@ public:
     Result<void> enqueue_migrate_mem_object_ext(
         cl_command_queue command_queue, List<cl_mem> mem_objects, MemMigrationFlagsExt flags,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueMigrateMemObjectEXT>()(
-            command_queue, mem_objects.count(), mem_objects.data(), static_cast<cl_ulong>(flags),
-            event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueMigrateMemObjectEXT::name, status);
+        const auto function = find_entry<detail::c::EnqueueMigrateMemObjectEXT>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), static_cast<cl_ulong>(flags),
+                event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueMigrateMemObjectEXT::name, status);
     }
 };
 

@@ -30,8 +30,12 @@ public:
 
     /// clCancelCommandsIMG (cl_img_cancel_command)
     Result<void> cancel_commands_img(const cl_event* event_list, std::size_t num_events_in_list) const noexcept {
-        const cl_int status = entry<detail::c::CancelCommandsIMG>()(event_list, num_events_in_list);
-        return detail::checked(detail::c::CancelCommandsIMG::name, status);
+        const auto function = find_entry<detail::c::CancelCommandsIMG>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(event_list, num_events_in_list);
+        }
+        return detail::checked<void>(detail::c::CancelCommandsIMG::name, status);
     }
 };
 

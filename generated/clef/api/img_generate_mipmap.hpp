@@ -35,10 +35,14 @@ public:
         cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image, MipmapFilterModeImg mipmap_filter_mode,
         const std::size_t* array_region, const std::size_t* mip_region, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueGenerateMipmapIMG>()(
-            command_queue, src_image, dst_image, static_cast<cl_uint>(mipmap_filter_mode), array_region, mip_region,
-            event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueGenerateMipmapIMG::name, status);
+        const auto function = find_entry<detail::c::EnqueueGenerateMipmapIMG>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, src_image, dst_image, static_cast<cl_uint>(mipmap_filter_mode), array_region, mip_region,
+                event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueGenerateMipmapIMG::name, status);
     }
 };
 

@@ -38,20 +38,28 @@ public:
     Result<void> enqueue_acquire_gralloc_objects_img(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireGrallocObjectsIMG>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireGrallocObjectsIMG::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireGrallocObjectsIMG>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireGrallocObjectsIMG::name, status);
     }
 
     /// clEnqueueReleaseGrallocObjectsIMG (cl_img_use_gralloc_ptr)
     Result<void> enqueue_release_gralloc_objects_img(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseGrallocObjectsIMG>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseGrallocObjectsIMG::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseGrallocObjectsIMG>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseGrallocObjectsIMG::name, status);
     }
 };
 

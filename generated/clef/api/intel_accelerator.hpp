@@ -51,31 +51,46 @@ public:
     Result<cl_accelerator_intel> create_accelerator_intel(
         cl_context context, AcceleratorTypeIntel accelerator_type, std::size_t descriptor_size,
         const void* descriptor) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateAcceleratorINTEL>()(
-            context, static_cast<cl_uint>(accelerator_type), descriptor_size, descriptor, &status);
-        return detail::checked(detail::c::CreateAcceleratorINTEL::name, status, created);
+        const auto function = find_entry<detail::c::CreateAcceleratorINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_accelerator_intel created = {};
+        if (function) {
+            created = function(context, static_cast<cl_uint>(accelerator_type), descriptor_size, descriptor, &status);
+        }
+        return detail::checked<cl_accelerator_intel>(detail::c::CreateAcceleratorINTEL::name, status, created);
     }
 
     /// clGetAcceleratorInfoINTEL (cl_intel_accelerator)
     Result<void> get_accelerator_info_intel(
         cl_accelerator_intel accelerator, AcceleratorInfoIntel param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetAcceleratorInfoINTEL>()(
-            accelerator, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetAcceleratorInfoINTEL::name, status);
+        const auto function = find_entry<detail::c::GetAcceleratorInfoINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                accelerator, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetAcceleratorInfoINTEL::name, status);
     }
 
     /// clRetainAcceleratorINTEL (cl_intel_accelerator)
     Result<void> retain_accelerator_intel(cl_accelerator_intel accelerator) const noexcept {
-        const cl_int status = entry<detail::c::RetainAcceleratorINTEL>()(accelerator);
-        return detail::checked(detail::c::RetainAcceleratorINTEL::name, status);
+        const auto function = find_entry<detail::c::RetainAcceleratorINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(accelerator);
+        }
+        return detail::checked<void>(detail::c::RetainAcceleratorINTEL::name, status);
     }
 
     /// clReleaseAcceleratorINTEL (cl_intel_accelerator)
     Result<void> release_accelerator_intel(cl_accelerator_intel accelerator) const noexcept {
-        const cl_int status = entry<detail::c::ReleaseAcceleratorINTEL>()(accelerator);
-        return detail::checked(detail::c::ReleaseAcceleratorINTEL::name, status);
+        const auto function = find_entry<detail::c::ReleaseAcceleratorINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(accelerator);
+        }
+        return detail::checked<void>(detail::c::ReleaseAcceleratorINTEL::name, status);
     }
 };
 
@@ -134,13 +149,16 @@ class AcceleratorInfoIntelView
     : public detail::AcceleratorInfoIntelGetters<detail::Queries<AcceleratorInfoIntelView, AcceleratorInfoIntel>> {
 public:
     explicit AcceleratorInfoIntelView(const api::IntelAccelerator& table, cl_accelerator_intel accelerator)
-        : function_(table.entry<detail::c::GetAcceleratorInfoINTEL>()),
+        : function_(table.find_entry<detail::c::GetAcceleratorInfoINTEL>()),
           accelerator_(accelerator) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(AcceleratorInfoIntel query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(accelerator_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 

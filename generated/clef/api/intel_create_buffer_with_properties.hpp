@@ -32,10 +32,13 @@ public:
     Result<cl_mem> create_buffer_with_properties_intel(
         cl_context context, const MemPropertiesIntel& properties, MemFlags flags, std::size_t size,
         void* host_ptr) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateBufferWithPropertiesINTEL>()(
-            context, properties.data(), static_cast<cl_ulong>(flags), size, host_ptr, &status);
-        return detail::checked(detail::c::CreateBufferWithPropertiesINTEL::name, status, created);
+        const auto function = find_entry<detail::c::CreateBufferWithPropertiesINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, properties.data(), static_cast<cl_ulong>(flags), size, host_ptr, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateBufferWithPropertiesINTEL::name, status, created);
     }
 };
 

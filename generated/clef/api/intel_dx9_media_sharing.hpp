@@ -51,40 +51,55 @@ public:
         cl_platform_id platform, Dx9DeviceSourceIntel dx9_device_source, void* dx9_object,
         Dx9DeviceSetIntel dx9_device_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
-        const cl_int status = entry<detail::c::GetDeviceIDsFromDX9INTEL>()(
-            platform, static_cast<cl_uint>(dx9_device_source), dx9_object, static_cast<cl_uint>(dx9_device_set),
-            num_entries, devices, num_devices);
-        return detail::checked(detail::c::GetDeviceIDsFromDX9INTEL::name, status);
+        const auto function = find_entry<detail::c::GetDeviceIDsFromDX9INTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                platform, static_cast<cl_uint>(dx9_device_source), dx9_object, static_cast<cl_uint>(dx9_device_set),
+                num_entries, devices, num_devices);
+        }
+        return detail::checked<void>(detail::c::GetDeviceIDsFromDX9INTEL::name, status);
     }
 
     /// clCreateFromDX9MediaSurfaceINTEL (cl_intel_dx9_media_sharing)
     Result<cl_mem> create_from_dx9_media_surface_intel(
         cl_context context, MemFlags flags, IDirect3DSurface9* resource, void* shared_handle,
         unsigned int plane) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromDX9MediaSurfaceINTEL>()(
-            context, static_cast<cl_ulong>(flags), resource, shared_handle, plane, &status);
-        return detail::checked(detail::c::CreateFromDX9MediaSurfaceINTEL::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromDX9MediaSurfaceINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), resource, shared_handle, plane, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromDX9MediaSurfaceINTEL::name, status, created);
     }
 
     /// clEnqueueAcquireDX9ObjectsINTEL (cl_intel_dx9_media_sharing)
     Result<void> enqueue_acquire_dx9_objects_intel(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireDX9ObjectsINTEL>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireDX9ObjectsINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireDX9ObjectsINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireDX9ObjectsINTEL::name, status);
     }
 
     /// clEnqueueReleaseDX9ObjectsINTEL (cl_intel_dx9_media_sharing)
     Result<void> enqueue_release_dx9_objects_intel(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseDX9ObjectsINTEL>()(
-            command_queue, mem_objects.count(), const_cast<cl_mem*>(mem_objects.data()), event_wait_list.count(),
-            event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueReleaseDX9ObjectsINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseDX9ObjectsINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), const_cast<cl_mem*>(mem_objects.data()), event_wait_list.count(),
+                event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseDX9ObjectsINTEL::name, status);
     }
 };
 

@@ -41,20 +41,28 @@ public:
     Result<void> enqueue_read_host_pipe_intel(
         cl_command_queue command_queue, cl_program program, const char* pipe_symbol, bool blocking_read, void* ptr,
         std::size_t size, List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReadHostPipeINTEL>()(
-            command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_read), ptr, size,
-            event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueReadHostPipeINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueReadHostPipeINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_read), ptr, size,
+                event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReadHostPipeINTEL::name, status);
     }
 
     /// clEnqueueWriteHostPipeINTEL (cl_intel_program_scope_host_pipe)
     Result<void> enqueue_write_host_pipe_intel(
         cl_command_queue command_queue, cl_program program, const char* pipe_symbol, bool blocking_write,
         const void* ptr, std::size_t size, List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueWriteHostPipeINTEL>()(
-            command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_write), ptr, size,
-            event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueWriteHostPipeINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueWriteHostPipeINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_write), ptr, size,
+                event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueWriteHostPipeINTEL::name, status);
     }
 };
 

@@ -32,10 +32,14 @@ public:
     Result<void> get_supported_d3d10_texture_formats_intel(
         cl_context context, MemFlags flags, MemObjectType image_type, cl_uint num_entries, unsigned int* d3d10_formats,
         cl_uint* num_texture_formats) const noexcept {
-        const cl_int status = entry<detail::c::GetSupportedD3D10TextureFormatsINTEL>()(
-            context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(image_type), num_entries, d3d10_formats,
-            num_texture_formats);
-        return detail::checked(detail::c::GetSupportedD3D10TextureFormatsINTEL::name, status);
+        const auto function = find_entry<detail::c::GetSupportedD3D10TextureFormatsINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(image_type), num_entries, d3d10_formats,
+                num_texture_formats);
+        }
+        return detail::checked<void>(detail::c::GetSupportedD3D10TextureFormatsINTEL::name, status);
     }
 };
 

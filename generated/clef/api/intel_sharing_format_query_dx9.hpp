@@ -32,10 +32,14 @@ public:
     Result<void> get_supported_dx9_media_surface_formats_intel(
         cl_context context, MemFlags flags, MemObjectType image_type, cl_uint plane, cl_uint num_entries,
         unsigned int* dx9_formats, cl_uint* num_surface_formats) const noexcept {
-        const cl_int status = entry<detail::c::GetSupportedDX9MediaSurfaceFormatsINTEL>()(
-            context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(image_type), plane, num_entries, dx9_formats,
-            num_surface_formats);
-        return detail::checked(detail::c::GetSupportedDX9MediaSurfaceFormatsINTEL::name, status);
+        const auto function = find_entry<detail::c::GetSupportedDX9MediaSurfaceFormatsINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(image_type), plane, num_entries,
+                dx9_formats, num_surface_formats);
+        }
+        return detail::checked<void>(detail::c::GetSupportedDX9MediaSurfaceFormatsINTEL::name, status);
     }
 };
 

@@ -103,106 +103,152 @@ public:
     /// clHostMemAllocINTEL (cl_intel_unified_shared_memory)
     Result<void*> host_mem_alloc_intel(
         cl_context context, const MemPropertiesIntel& properties, std::size_t size, cl_uint alignment) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::HostMemAllocINTEL>()(context, properties.data(), size, alignment, &status);
-        return detail::checked(detail::c::HostMemAllocINTEL::name, status, created);
+        const auto function = find_entry<detail::c::HostMemAllocINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        void* created = {};
+        if (function) {
+            created = function(context, properties.data(), size, alignment, &status);
+        }
+        return detail::checked<void*>(detail::c::HostMemAllocINTEL::name, status, created);
     }
 
     /// clDeviceMemAllocINTEL (cl_intel_unified_shared_memory)
     Result<void*> device_mem_alloc_intel(
         cl_context context, cl_device_id device, const MemPropertiesIntel& properties, std::size_t size,
         cl_uint alignment) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::DeviceMemAllocINTEL>()(
-            context, device, properties.data(), size, alignment, &status);
-        return detail::checked(detail::c::DeviceMemAllocINTEL::name, status, created);
+        const auto function = find_entry<detail::c::DeviceMemAllocINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        void* created = {};
+        if (function) {
+            created = function(context, device, properties.data(), size, alignment, &status);
+        }
+        return detail::checked<void*>(detail::c::DeviceMemAllocINTEL::name, status, created);
     }
 
     /// clSharedMemAllocINTEL (cl_intel_unified_shared_memory)
     Result<void*> shared_mem_alloc_intel(
         cl_context context, cl_device_id device, const MemPropertiesIntel& properties, std::size_t size,
         cl_uint alignment) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::SharedMemAllocINTEL>()(
-            context, device, properties.data(), size, alignment, &status);
-        return detail::checked(detail::c::SharedMemAllocINTEL::name, status, created);
+        const auto function = find_entry<detail::c::SharedMemAllocINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        void* created = {};
+        if (function) {
+            created = function(context, device, properties.data(), size, alignment, &status);
+        }
+        return detail::checked<void*>(detail::c::SharedMemAllocINTEL::name, status, created);
     }
 
     /// clMemFreeINTEL (cl_intel_unified_shared_memory)
     Result<void> mem_free_intel(cl_context context, void* ptr) const noexcept {
-        const cl_int status = entry<detail::c::MemFreeINTEL>()(context, ptr);
-        return detail::checked(detail::c::MemFreeINTEL::name, status);
+        const auto function = find_entry<detail::c::MemFreeINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(context, ptr);
+        }
+        return detail::checked<void>(detail::c::MemFreeINTEL::name, status);
     }
 
     /// clMemBlockingFreeINTEL (cl_intel_unified_shared_memory)
     Result<void> mem_blocking_free_intel(cl_context context, void* ptr) const noexcept {
-        const cl_int status = entry<detail::c::MemBlockingFreeINTEL>()(context, ptr);
-        return detail::checked(detail::c::MemBlockingFreeINTEL::name, status);
+        const auto function = find_entry<detail::c::MemBlockingFreeINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(context, ptr);
+        }
+        return detail::checked<void>(detail::c::MemBlockingFreeINTEL::name, status);
     }
 
     /// clGetMemAllocInfoINTEL (cl_intel_unified_shared_memory)
     Result<void> get_mem_alloc_info_intel(
         cl_context context, const void* ptr, MemInfoIntel param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetMemAllocInfoINTEL>()(
-            context, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetMemAllocInfoINTEL::name, status);
+        const auto function = find_entry<detail::c::GetMemAllocInfoINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                context, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetMemAllocInfoINTEL::name, status);
     }
 
     /// clSetKernelArgMemPointerINTEL (cl_intel_unified_shared_memory)
     Result<void> set_kernel_arg_mem_pointer_intel(
         cl_kernel kernel, cl_uint arg_index, const void* arg_value) const noexcept {
-        const cl_int status = entry<detail::c::SetKernelArgMemPointerINTEL>()(kernel, arg_index, arg_value);
-        return detail::checked(detail::c::SetKernelArgMemPointerINTEL::name, status);
+        const auto function = find_entry<detail::c::SetKernelArgMemPointerINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(kernel, arg_index, arg_value);
+        }
+        return detail::checked<void>(detail::c::SetKernelArgMemPointerINTEL::name, status);
     }
 
     /// clEnqueueMemsetINTEL (cl_intel_unified_shared_memory)
     Result<void> enqueue_memset_intel(
         cl_command_queue command_queue, void* dst_ptr, cl_int value, std::size_t size, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueMemsetINTEL>()(
-            command_queue, dst_ptr, value, size, event_wait_list.count(), event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueMemsetINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueMemsetINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, dst_ptr, value, size, event_wait_list.count(), event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueMemsetINTEL::name, status);
     }
 
     /// clEnqueueMemFillINTEL (cl_intel_unified_shared_memory)
     Result<void> enqueue_mem_fill_intel(
         cl_command_queue command_queue, void* dst_ptr, const void* pattern, std::size_t pattern_size, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueMemFillINTEL>()(
-            command_queue, dst_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueMemFillINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueMemFillINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, dst_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueMemFillINTEL::name, status);
     }
 
     /// clEnqueueMemcpyINTEL (cl_intel_unified_shared_memory)
     Result<void> enqueue_memcpy_intel(
         cl_command_queue command_queue, bool blocking, void* dst_ptr, const void* src_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueMemcpyINTEL>()(
-            command_queue, static_cast<cl_uint>(blocking), dst_ptr, src_ptr, size, event_wait_list.count(),
-            event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueMemcpyINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueMemcpyINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, static_cast<cl_uint>(blocking), dst_ptr, src_ptr, size, event_wait_list.count(),
+                event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueMemcpyINTEL::name, status);
     }
 
     /// clEnqueueMigrateMemINTEL (cl_intel_unified_shared_memory)
     Result<void> enqueue_migrate_mem_intel(
         cl_command_queue command_queue, const void* ptr, std::size_t size, MemMigrationFlags flags,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueMigrateMemINTEL>()(
-            command_queue, ptr, size, static_cast<cl_ulong>(flags), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueMigrateMemINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueMigrateMemINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, ptr, size, static_cast<cl_ulong>(flags), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueMigrateMemINTEL::name, status);
     }
 
     /// clEnqueueMemAdviseINTEL (cl_intel_unified_shared_memory)
     Result<void> enqueue_mem_advise_intel(
         cl_command_queue command_queue, const void* ptr, std::size_t size, MemAdviceIntel advice,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueMemAdviseINTEL>()(
-            command_queue, ptr, size, static_cast<cl_uint>(advice), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueMemAdviseINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueMemAdviseINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, ptr, size, static_cast<cl_uint>(advice), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueMemAdviseINTEL::name, status);
     }
 };
 
@@ -274,15 +320,18 @@ class MemInfoIntelView
     : public detail::MemInfoIntelGetters<detail::Queries<MemInfoIntelView, MemInfoIntel>> {
 public:
     explicit MemInfoIntelView(const api::IntelUnifiedSharedMemory& table, cl_context context, const void* ptr)
-        : function_(table.entry<detail::c::GetMemAllocInfoINTEL>()),
-          context_(context),
+        : function_(table.find_entry<detail::c::GetMemAllocInfoINTEL>()),
+          context_(detail::retained(context)),
           ptr_(ptr) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(MemInfoIntel query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(context_.get(), ptr_, static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(context_.raw(), ptr_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetMemAllocInfoINTEL::Type function_;

@@ -51,39 +51,54 @@ public:
         cl_platform_id platform, VaApiDeviceSourceIntel media_adapter_type, void* media_adapter,
         VaApiDeviceSetIntel media_adapter_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
-        const cl_int status = entry<detail::c::GetDeviceIDsFromVA_APIMediaAdapterINTEL>()(
-            platform, static_cast<cl_uint>(media_adapter_type), media_adapter, static_cast<cl_uint>(media_adapter_set),
-            num_entries, devices, num_devices);
-        return detail::checked(detail::c::GetDeviceIDsFromVA_APIMediaAdapterINTEL::name, status);
+        const auto function = find_entry<detail::c::GetDeviceIDsFromVA_APIMediaAdapterINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                platform, static_cast<cl_uint>(media_adapter_type), media_adapter,
+                static_cast<cl_uint>(media_adapter_set), num_entries, devices, num_devices);
+        }
+        return detail::checked<void>(detail::c::GetDeviceIDsFromVA_APIMediaAdapterINTEL::name, status);
     }
 
     /// clCreateFromVA_APIMediaSurfaceINTEL (cl_intel_va_api_media_sharing)
     Result<cl_mem> create_from_va_api_media_surface_intel(
         cl_context context, MemFlags flags, unsigned int* surface, cl_uint plane) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromVA_APIMediaSurfaceINTEL>()(
-            context, static_cast<cl_ulong>(flags), surface, plane, &status);
-        return detail::checked(detail::c::CreateFromVA_APIMediaSurfaceINTEL::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromVA_APIMediaSurfaceINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), surface, plane, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromVA_APIMediaSurfaceINTEL::name, status, created);
     }
 
     /// clEnqueueAcquireVA_APIMediaSurfacesINTEL (cl_intel_va_api_media_sharing)
     Result<void> enqueue_acquire_va_api_media_surfaces_intel(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireVA_APIMediaSurfacesINTEL>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireVA_APIMediaSurfacesINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireVA_APIMediaSurfacesINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireVA_APIMediaSurfacesINTEL::name, status);
     }
 
     /// clEnqueueReleaseVA_APIMediaSurfacesINTEL (cl_intel_va_api_media_sharing)
     Result<void> enqueue_release_va_api_media_surfaces_intel(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseVA_APIMediaSurfacesINTEL>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseVA_APIMediaSurfacesINTEL::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseVA_APIMediaSurfacesINTEL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseVA_APIMediaSurfacesINTEL::name, status);
     }
 };
 

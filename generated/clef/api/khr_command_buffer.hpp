@@ -152,38 +152,57 @@ public:
     /// clCreateCommandBufferKHR (cl_khr_command_buffer)
     Result<cl_command_buffer_khr> create_command_buffer_khr(
         List<cl_command_queue> queues, const CommandBufferPropertiesKhr& properties) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateCommandBufferKHR>()(
-            queues.count(), queues.data(), properties.data(), &status);
-        return detail::checked(detail::c::CreateCommandBufferKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateCommandBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_command_buffer_khr created = {};
+        if (function) {
+            created = function(queues.count(), queues.data(), properties.data(), &status);
+        }
+        return detail::checked<cl_command_buffer_khr>(detail::c::CreateCommandBufferKHR::name, status, created);
     }
 
     /// clFinalizeCommandBufferKHR (cl_khr_command_buffer)
     Result<void> finalize_command_buffer_khr(cl_command_buffer_khr command_buffer) const noexcept {
-        const cl_int status = entry<detail::c::FinalizeCommandBufferKHR>()(command_buffer);
-        return detail::checked(detail::c::FinalizeCommandBufferKHR::name, status);
+        const auto function = find_entry<detail::c::FinalizeCommandBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(command_buffer);
+        }
+        return detail::checked<void>(detail::c::FinalizeCommandBufferKHR::name, status);
     }
 
     /// clRetainCommandBufferKHR (cl_khr_command_buffer)
     Result<void> retain_command_buffer_khr(cl_command_buffer_khr command_buffer) const noexcept {
-        const cl_int status = entry<detail::c::RetainCommandBufferKHR>()(command_buffer);
-        return detail::checked(detail::c::RetainCommandBufferKHR::name, status);
+        const auto function = find_entry<detail::c::RetainCommandBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(command_buffer);
+        }
+        return detail::checked<void>(detail::c::RetainCommandBufferKHR::name, status);
     }
 
     /// clReleaseCommandBufferKHR (cl_khr_command_buffer)
     Result<void> release_command_buffer_khr(cl_command_buffer_khr command_buffer) const noexcept {
-        const cl_int status = entry<detail::c::ReleaseCommandBufferKHR>()(command_buffer);
-        return detail::checked(detail::c::ReleaseCommandBufferKHR::name, status);
+        const auto function = find_entry<detail::c::ReleaseCommandBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(command_buffer);
+        }
+        return detail::checked<void>(detail::c::ReleaseCommandBufferKHR::name, status);
     }
 
     /// clEnqueueCommandBufferKHR (cl_khr_command_buffer)
     Result<void> enqueue_command_buffer_khr(
         List<cl_command_queue> queues, cl_command_buffer_khr command_buffer, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueCommandBufferKHR>()(
-            queues.count(), const_cast<cl_command_queue*>(queues.data()), command_buffer, event_wait_list.count(),
-            event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueCommandBufferKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueCommandBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                queues.count(), const_cast<cl_command_queue*>(queues.data()), command_buffer, event_wait_list.count(),
+                event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueCommandBufferKHR::name, status);
     }
 
     /// clCommandBarrierWithWaitListKHR (cl_khr_command_buffer)
@@ -191,11 +210,15 @@ public:
         cl_command_buffer_khr command_buffer, cl_command_queue command_queue, const CommandPropertiesKhr& properties,
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandBarrierWithWaitListKHR>()(
-            command_buffer, command_queue, properties.data(), sync_point_wait_list.count(),
-            reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
-            mutable_handle);
-        return detail::checked(detail::c::CommandBarrierWithWaitListKHR::name, status);
+        const auto function = find_entry<detail::c::CommandBarrierWithWaitListKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), sync_point_wait_list.count(),
+                reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
+                mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandBarrierWithWaitListKHR::name, status);
     }
 
     /// clCommandCopyBufferKHR (cl_khr_command_buffer)
@@ -204,11 +227,15 @@ public:
         cl_mem src_buffer, cl_mem dst_buffer, std::size_t src_offset, std::size_t dst_offset, std::size_t size,
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandCopyBufferKHR>()(
-            command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_offset, dst_offset, size,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandCopyBufferKHR::name, status);
+        const auto function = find_entry<detail::c::CommandCopyBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_offset, dst_offset, size,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandCopyBufferKHR::name, status);
     }
 
     /// clCommandCopyBufferRectKHR (cl_khr_command_buffer)
@@ -218,12 +245,16 @@ public:
         const std::size_t* region, std::size_t src_row_pitch, std::size_t src_slice_pitch, std::size_t dst_row_pitch,
         std::size_t dst_slice_pitch, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandCopyBufferRectKHR>()(
-            command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_origin, dst_origin, region,
-            src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, sync_point_wait_list.count(),
-            reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
-            mutable_handle);
-        return detail::checked(detail::c::CommandCopyBufferRectKHR::name, status);
+        const auto function = find_entry<detail::c::CommandCopyBufferRectKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_origin, dst_origin,
+                region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, sync_point_wait_list.count(),
+                reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
+                mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandCopyBufferRectKHR::name, status);
     }
 
     /// clCommandCopyBufferToImageKHR (cl_khr_command_buffer)
@@ -232,11 +263,15 @@ public:
         cl_mem src_buffer, cl_mem dst_image, std::size_t src_offset, const std::size_t* dst_origin,
         const std::size_t* region, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandCopyBufferToImageKHR>()(
-            command_buffer, command_queue, properties.data(), src_buffer, dst_image, src_offset, dst_origin, region,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandCopyBufferToImageKHR::name, status);
+        const auto function = find_entry<detail::c::CommandCopyBufferToImageKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), src_buffer, dst_image, src_offset, dst_origin, region,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandCopyBufferToImageKHR::name, status);
     }
 
     /// clCommandCopyImageKHR (cl_khr_command_buffer)
@@ -245,11 +280,15 @@ public:
         cl_mem src_image, cl_mem dst_image, const std::size_t* src_origin, const std::size_t* dst_origin,
         const std::size_t* region, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandCopyImageKHR>()(
-            command_buffer, command_queue, properties.data(), src_image, dst_image, src_origin, dst_origin, region,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandCopyImageKHR::name, status);
+        const auto function = find_entry<detail::c::CommandCopyImageKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), src_image, dst_image, src_origin, dst_origin, region,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandCopyImageKHR::name, status);
     }
 
     /// clCommandCopyImageToBufferKHR (cl_khr_command_buffer)
@@ -258,11 +297,15 @@ public:
         cl_mem src_image, cl_mem dst_buffer, const std::size_t* src_origin, const std::size_t* region,
         std::size_t dst_offset, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandCopyImageToBufferKHR>()(
-            command_buffer, command_queue, properties.data(), src_image, dst_buffer, src_origin, region, dst_offset,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandCopyImageToBufferKHR::name, status);
+        const auto function = find_entry<detail::c::CommandCopyImageToBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), src_image, dst_buffer, src_origin, region, dst_offset,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandCopyImageToBufferKHR::name, status);
     }
 
     /// clCommandFillBufferKHR (cl_khr_command_buffer)
@@ -271,11 +314,15 @@ public:
         cl_mem buffer, const void* pattern, std::size_t pattern_size, std::size_t offset, std::size_t size,
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandFillBufferKHR>()(
-            command_buffer, command_queue, properties.data(), buffer, pattern, pattern_size, offset, size,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandFillBufferKHR::name, status);
+        const auto function = find_entry<detail::c::CommandFillBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), buffer, pattern, pattern_size, offset, size,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandFillBufferKHR::name, status);
     }
 
     /// clCommandFillImageKHR (cl_khr_command_buffer)
@@ -284,11 +331,15 @@ public:
         cl_mem image, const void* fill_color, const std::size_t* origin, const std::size_t* region,
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandFillImageKHR>()(
-            command_buffer, command_queue, properties.data(), image, fill_color, origin, region,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandFillImageKHR::name, status);
+        const auto function = find_entry<detail::c::CommandFillImageKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), image, fill_color, origin, region,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandFillImageKHR::name, status);
     }
 
     /// clCommandNDRangeKernelKHR (cl_khr_command_buffer)
@@ -297,12 +348,16 @@ public:
         cl_kernel kernel, cl_uint work_dim, const std::size_t* global_work_offset, const std::size_t* global_work_size,
         const std::size_t* local_work_size, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandNDRangeKernelKHR>()(
-            command_buffer, command_queue, properties.data(), kernel, work_dim, global_work_offset, global_work_size,
-            local_work_size, sync_point_wait_list.count(),
-            reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
-            mutable_handle);
-        return detail::checked(detail::c::CommandNDRangeKernelKHR::name, status);
+        const auto function = find_entry<detail::c::CommandNDRangeKernelKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), kernel, work_dim, global_work_offset,
+                global_work_size, local_work_size, sync_point_wait_list.count(),
+                reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
+                mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandNDRangeKernelKHR::name, status);
     }
 
     /// clCommandSVMMemcpyKHR (cl_khr_command_buffer)
@@ -310,11 +365,15 @@ public:
         cl_command_buffer_khr command_buffer, cl_command_queue command_queue, const CommandPropertiesKhr& properties,
         void* dst_ptr, const void* src_ptr, std::size_t size, List<SyncPointKhr> sync_point_wait_list,
         SyncPointKhr* sync_point, cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandSVMMemcpyKHR>()(
-            command_buffer, command_queue, properties.data(), dst_ptr, src_ptr, size, sync_point_wait_list.count(),
-            reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
-            mutable_handle);
-        return detail::checked(detail::c::CommandSVMMemcpyKHR::name, status);
+        const auto function = find_entry<detail::c::CommandSVMMemcpyKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), dst_ptr, src_ptr, size, sync_point_wait_list.count(),
+                reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
+                mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandSVMMemcpyKHR::name, status);
     }
 
     /// clCommandSVMMemFillKHR (cl_khr_command_buffer)
@@ -323,20 +382,28 @@ public:
         void* svm_ptr, const void* pattern, std::size_t pattern_size, std::size_t size,
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
-        const cl_int status = entry<detail::c::CommandSVMMemFillKHR>()(
-            command_buffer, command_queue, properties.data(), svm_ptr, pattern, pattern_size, size,
-            sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
-            reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
-        return detail::checked(detail::c::CommandSVMMemFillKHR::name, status);
+        const auto function = find_entry<detail::c::CommandSVMMemFillKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, command_queue, properties.data(), svm_ptr, pattern, pattern_size, size,
+                sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
+                reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
+        }
+        return detail::checked<void>(detail::c::CommandSVMMemFillKHR::name, status);
     }
 
     /// clGetCommandBufferInfoKHR (cl_khr_command_buffer)
     Result<void> get_command_buffer_info_khr(
         cl_command_buffer_khr command_buffer, CommandBufferInfoKhr param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetCommandBufferInfoKHR>()(
-            command_buffer, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetCommandBufferInfoKHR::name, status);
+        const auto function = find_entry<detail::c::GetCommandBufferInfoKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetCommandBufferInfoKHR::name, status);
     }
 };
 
@@ -409,13 +476,16 @@ class CommandBufferInfoKhrView
     : public detail::CommandBufferInfoKhrGetters<detail::Queries<CommandBufferInfoKhrView, CommandBufferInfoKhr>> {
 public:
     explicit CommandBufferInfoKhrView(const api::KhrCommandBuffer& table, cl_command_buffer_khr command_buffer)
-        : function_(table.entry<detail::c::GetCommandBufferInfoKHR>()),
+        : function_(table.find_entry<detail::c::GetCommandBufferInfoKHR>()),
           command_buffer_(command_buffer) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(CommandBufferInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(command_buffer_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 

@@ -34,11 +34,15 @@ public:
     Result<cl_command_buffer_khr> remap_command_buffer_khr(
         cl_command_buffer_khr command_buffer, bool automatic, List<cl_command_queue> queues,
         List<cl_mutable_command_khr> handles, cl_mutable_command_khr* handles_ret) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::RemapCommandBufferKHR>()(
-            command_buffer, static_cast<cl_uint>(automatic), queues.count(), queues.data(), handles.count(),
-            handles.data(), handles_ret, &status);
-        return detail::checked(detail::c::RemapCommandBufferKHR::name, status, created);
+        const auto function = find_entry<detail::c::RemapCommandBufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_command_buffer_khr created = {};
+        if (function) {
+            created = function(
+                command_buffer, static_cast<cl_uint>(automatic), queues.count(), queues.data(), handles.count(),
+                handles.data(), handles_ret, &status);
+        }
+        return detail::checked<cl_command_buffer_khr>(detail::c::RemapCommandBufferKHR::name, status, created);
     }
 };
 

@@ -39,18 +39,26 @@ public:
     Result<void> update_mutable_commands_khr(
         cl_command_buffer_khr command_buffer, List<CommandBufferUpdateTypeKhr> config_types,
         const void** configs) const noexcept {
-        const cl_int status = entry<detail::c::UpdateMutableCommandsKHR>()(
-            command_buffer, config_types.count(), reinterpret_cast<const cl_uint*>(config_types.data()), configs);
-        return detail::checked(detail::c::UpdateMutableCommandsKHR::name, status);
+        const auto function = find_entry<detail::c::UpdateMutableCommandsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_buffer, config_types.count(), reinterpret_cast<const cl_uint*>(config_types.data()), configs);
+        }
+        return detail::checked<void>(detail::c::UpdateMutableCommandsKHR::name, status);
     }
 
     /// clGetMutableCommandInfoKHR (cl_khr_command_buffer_mutable_dispatch)
     Result<void> get_mutable_command_info_khr(
         cl_mutable_command_khr command, MutableCommandInfoKhr param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetMutableCommandInfoKHR>()(
-            command, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetMutableCommandInfoKHR::name, status);
+        const auto function = find_entry<detail::c::GetMutableCommandInfoKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetMutableCommandInfoKHR::name, status);
     }
 };
 
@@ -150,13 +158,16 @@ class MutableCommandInfoKhrView
 public:
     explicit MutableCommandInfoKhrView(
         const api::KhrCommandBufferMutableDispatch& table, cl_mutable_command_khr command)
-        : function_(table.entry<detail::c::GetMutableCommandInfoKHR>()),
+        : function_(table.find_entry<detail::c::GetMutableCommandInfoKHR>()),
           command_(command) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(MutableCommandInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(command_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 

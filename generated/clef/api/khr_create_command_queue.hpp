@@ -31,10 +31,13 @@ public:
     /// clCreateCommandQueueWithPropertiesKHR (cl_khr_create_command_queue)
     Result<cl_command_queue> create_command_queue_with_properties_khr(
         cl_context context, cl_device_id device, const QueueProperties& properties) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateCommandQueueWithPropertiesKHR>()(
-            context, device, properties.data(), &status);
-        return detail::checked(detail::c::CreateCommandQueueWithPropertiesKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateCommandQueueWithPropertiesKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_command_queue created = {};
+        if (function) {
+            created = function(context, device, properties.data(), &status);
+        }
+        return detail::checked<cl_command_queue>(detail::c::CreateCommandQueueWithPropertiesKHR::name, status, created);
     }
 };
 

@@ -63,57 +63,78 @@ public:
         cl_platform_id platform, D3d10DeviceSourceKhr d3d_device_source, void* d3d_object,
         D3d10DeviceSetKhr d3d_device_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
-        const cl_int status = entry<detail::c::GetDeviceIDsFromD3D10KHR>()(
-            platform, static_cast<cl_uint>(d3d_device_source), d3d_object, static_cast<cl_uint>(d3d_device_set),
-            num_entries, devices, num_devices);
-        return detail::checked(detail::c::GetDeviceIDsFromD3D10KHR::name, status);
+        const auto function = find_entry<detail::c::GetDeviceIDsFromD3D10KHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                platform, static_cast<cl_uint>(d3d_device_source), d3d_object, static_cast<cl_uint>(d3d_device_set),
+                num_entries, devices, num_devices);
+        }
+        return detail::checked<void>(detail::c::GetDeviceIDsFromD3D10KHR::name, status);
     }
 
     /// clCreateFromD3D10BufferKHR (cl_khr_d3d10_sharing)
     Result<cl_mem> create_from_d3d10_buffer_khr(
         cl_context context, MemFlags flags, ID3D10Buffer* resource) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromD3D10BufferKHR>()(
-            context, static_cast<cl_ulong>(flags), resource, &status);
-        return detail::checked(detail::c::CreateFromD3D10BufferKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromD3D10BufferKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), resource, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromD3D10BufferKHR::name, status, created);
     }
 
     /// clCreateFromD3D10Texture2DKHR (cl_khr_d3d10_sharing)
     Result<cl_mem> create_from_d3d10_texture_2d_khr(
         cl_context context, MemFlags flags, ID3D10Texture2D* resource, unsigned int subresource) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromD3D10Texture2DKHR>()(
-            context, static_cast<cl_ulong>(flags), resource, subresource, &status);
-        return detail::checked(detail::c::CreateFromD3D10Texture2DKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromD3D10Texture2DKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), resource, subresource, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromD3D10Texture2DKHR::name, status, created);
     }
 
     /// clCreateFromD3D10Texture3DKHR (cl_khr_d3d10_sharing)
     Result<cl_mem> create_from_d3d10_texture_3d_khr(
         cl_context context, MemFlags flags, ID3D10Texture3D* resource, unsigned int subresource) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromD3D10Texture3DKHR>()(
-            context, static_cast<cl_ulong>(flags), resource, subresource, &status);
-        return detail::checked(detail::c::CreateFromD3D10Texture3DKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromD3D10Texture3DKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), resource, subresource, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromD3D10Texture3DKHR::name, status, created);
     }
 
     /// clEnqueueAcquireD3D10ObjectsKHR (cl_khr_d3d10_sharing)
     Result<void> enqueue_acquire_d3d10_objects_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireD3D10ObjectsKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireD3D10ObjectsKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireD3D10ObjectsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireD3D10ObjectsKHR::name, status);
     }
 
     /// clEnqueueReleaseD3D10ObjectsKHR (cl_khr_d3d10_sharing)
     Result<void> enqueue_release_d3d10_objects_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseD3D10ObjectsKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseD3D10ObjectsKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseD3D10ObjectsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseD3D10ObjectsKHR::name, status);
     }
 };
 

@@ -52,40 +52,57 @@ public:
         cl_platform_id platform, cl_uint num_media_adapters, Dx9MediaAdapterTypeKhr* media_adapter_type,
         void* media_adapters, Dx9MediaAdapterSetKhr media_adapter_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
-        const cl_int status = entry<detail::c::GetDeviceIDsFromDX9MediaAdapterKHR>()(
-            platform, num_media_adapters, reinterpret_cast<cl_uint*>(media_adapter_type), media_adapters,
-            static_cast<cl_uint>(media_adapter_set), num_entries, devices, num_devices);
-        return detail::checked(detail::c::GetDeviceIDsFromDX9MediaAdapterKHR::name, status);
+        const auto function = find_entry<detail::c::GetDeviceIDsFromDX9MediaAdapterKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                platform, num_media_adapters, reinterpret_cast<cl_uint*>(media_adapter_type), media_adapters,
+                static_cast<cl_uint>(media_adapter_set), num_entries, devices, num_devices);
+        }
+        return detail::checked<void>(detail::c::GetDeviceIDsFromDX9MediaAdapterKHR::name, status);
     }
 
     /// clCreateFromDX9MediaSurfaceKHR (cl_khr_dx9_media_sharing)
     Result<cl_mem> create_from_dx9_media_surface_khr(
         cl_context context, MemFlags flags, Dx9MediaAdapterTypeKhr adapter_type, void* surface_info,
         cl_uint plane) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromDX9MediaSurfaceKHR>()(
-            context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(adapter_type), surface_info, plane, &status);
-        return detail::checked(detail::c::CreateFromDX9MediaSurfaceKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromDX9MediaSurfaceKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(
+                context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(adapter_type), surface_info, plane,
+                &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromDX9MediaSurfaceKHR::name, status, created);
     }
 
     /// clEnqueueAcquireDX9MediaSurfacesKHR (cl_khr_dx9_media_sharing)
     Result<void> enqueue_acquire_dx9_media_surfaces_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireDX9MediaSurfacesKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireDX9MediaSurfacesKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireDX9MediaSurfacesKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireDX9MediaSurfacesKHR::name, status);
     }
 
     /// clEnqueueReleaseDX9MediaSurfacesKHR (cl_khr_dx9_media_sharing)
     Result<void> enqueue_release_dx9_media_surfaces_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseDX9MediaSurfacesKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseDX9MediaSurfacesKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseDX9MediaSurfacesKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseDX9MediaSurfacesKHR::name, status);
     }
 };
 

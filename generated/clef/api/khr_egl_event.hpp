@@ -30,9 +30,13 @@ public:
 
     /// clCreateEventFromEGLSyncKHR (cl_khr_egl_event)
     Result<cl_event> create_event_from_egl_sync_khr(cl_context context, void* sync, void* display) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateEventFromEGLSyncKHR>()(context, sync, display, &status);
-        return detail::checked(detail::c::CreateEventFromEGLSyncKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateEventFromEGLSyncKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_event created = {};
+        if (function) {
+            created = function(context, sync, display, &status);
+        }
+        return detail::checked<cl_event>(detail::c::CreateEventFromEGLSyncKHR::name, status, created);
     }
 };
 

@@ -44,30 +44,41 @@ public:
     Result<cl_mem> create_from_egl_image_khr(
         cl_context context, void* egldisplay, void* eglimage, MemFlags flags,
         const EglImagePropertiesKhr& properties) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromEGLImageKHR>()(
-            context, egldisplay, eglimage, static_cast<cl_ulong>(flags), properties.data(), &status);
-        return detail::checked(detail::c::CreateFromEGLImageKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromEGLImageKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, egldisplay, eglimage, static_cast<cl_ulong>(flags), properties.data(), &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromEGLImageKHR::name, status, created);
     }
 
     /// clEnqueueAcquireEGLObjectsKHR (cl_khr_egl_image)
     Result<void> enqueue_acquire_egl_objects_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireEGLObjectsKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireEGLObjectsKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireEGLObjectsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireEGLObjectsKHR::name, status);
     }
 
     /// clEnqueueReleaseEGLObjectsKHR (cl_khr_egl_image)
     Result<void> enqueue_release_egl_objects_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseEGLObjectsKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseEGLObjectsKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseEGLObjectsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseEGLObjectsKHR::name, status);
     }
 };
 

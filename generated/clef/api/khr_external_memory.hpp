@@ -38,20 +38,28 @@ public:
     Result<void> enqueue_acquire_external_mem_objects_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireExternalMemObjectsKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireExternalMemObjectsKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireExternalMemObjectsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireExternalMemObjectsKHR::name, status);
     }
 
     /// clEnqueueReleaseExternalMemObjectsKHR (cl_khr_external_memory)
     Result<void> enqueue_release_external_mem_objects_khr(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseExternalMemObjectsKHR>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseExternalMemObjectsKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseExternalMemObjectsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseExternalMemObjectsKHR::name, status);
     }
 };
 

@@ -32,9 +32,13 @@ public:
     Result<void> get_semaphore_handle_for_type_khr(
         cl_semaphore_khr sema_object, cl_device_id device, ExternalSemaphoreHandleTypeKhr handle_type,
         std::size_t handle_size, void* handle_ptr, std::size_t* handle_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetSemaphoreHandleForTypeKHR>()(
-            sema_object, device, static_cast<cl_uint>(handle_type), handle_size, handle_ptr, handle_size_ret);
-        return detail::checked(detail::c::GetSemaphoreHandleForTypeKHR::name, status);
+        const auto function = find_entry<detail::c::GetSemaphoreHandleForTypeKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                sema_object, device, static_cast<cl_uint>(handle_type), handle_size, handle_ptr, handle_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetSemaphoreHandleForTypeKHR::name, status);
     }
 };
 

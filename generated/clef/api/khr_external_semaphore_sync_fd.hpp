@@ -31,9 +31,12 @@ public:
     /// clReImportSemaphoreSyncFdKHR (cl_khr_external_semaphore_sync_fd)
     Result<void> re_import_semaphore_sync_fd_khr(
         cl_semaphore_khr sema_object, const SemaphoreReimportPropertiesKhr& reimport_props, int fd) const noexcept {
-        const cl_int status = entry<detail::c::ReImportSemaphoreSyncFdKHR>()(
-            sema_object, const_cast<cl_ulong*>(reimport_props.data()), fd);
-        return detail::checked(detail::c::ReImportSemaphoreSyncFdKHR::name, status);
+        const auto function = find_entry<detail::c::ReImportSemaphoreSyncFdKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(sema_object, const_cast<cl_ulong*>(reimport_props.data()), fd);
+        }
+        return detail::checked<void>(detail::c::ReImportSemaphoreSyncFdKHR::name, status);
     }
 };
 

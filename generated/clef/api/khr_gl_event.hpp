@@ -30,9 +30,13 @@ public:
 
     /// clCreateEventFromGLsyncKHR (cl_khr_gl_event)
     Result<cl_event> create_event_from_glsync_khr(cl_context context, __GLsync* sync) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateEventFromGLsyncKHR>()(context, sync, &status);
-        return detail::checked(detail::c::CreateEventFromGLsyncKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateEventFromGLsyncKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_event created = {};
+        if (function) {
+            created = function(context, sync, &status);
+        }
+        return detail::checked<cl_event>(detail::c::CreateEventFromGLsyncKHR::name, status, created);
     }
 };
 

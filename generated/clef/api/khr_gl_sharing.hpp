@@ -87,89 +87,125 @@ public:
     Result<void> get_gl_context_info_khr(
         const ContextProperties& properties, GlContextInfo param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetGLContextInfoKHR>()(
-            properties.data(), static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetGLContextInfoKHR::name, status);
+        const auto function = find_entry<detail::c::GetGLContextInfoKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                properties.data(), static_cast<cl_uint>(param_name), param_value_size, param_value,
+                param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetGLContextInfoKHR::name, status);
     }
 
     /// clCreateFromGLBuffer (cl_khr_gl_sharing)
     Result<cl_mem> create_from_gl_buffer(cl_context context, MemFlags flags, unsigned int bufobj) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromGLBuffer>()(context, static_cast<cl_ulong>(flags), bufobj, &status);
-        return detail::checked(detail::c::CreateFromGLBuffer::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromGLBuffer>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), bufobj, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromGLBuffer::name, status, created);
     }
 
     /// clCreateFromGLTexture (cl_khr_gl_sharing)
     Result<cl_mem> create_from_gl_texture(
         cl_context context, MemFlags flags, unsigned int target, int miplevel, unsigned int texture) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromGLTexture>()(
-            context, static_cast<cl_ulong>(flags), target, miplevel, texture, &status);
-        return detail::checked(detail::c::CreateFromGLTexture::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromGLTexture>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), target, miplevel, texture, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromGLTexture::name, status, created);
     }
 
     /// clCreateFromGLRenderbuffer (cl_khr_gl_sharing)
     Result<cl_mem> create_from_gl_renderbuffer(
         cl_context context, MemFlags flags, unsigned int renderbuffer) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromGLRenderbuffer>()(
-            context, static_cast<cl_ulong>(flags), renderbuffer, &status);
-        return detail::checked(detail::c::CreateFromGLRenderbuffer::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromGLRenderbuffer>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), renderbuffer, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromGLRenderbuffer::name, status, created);
     }
 
     /// clGetGLObjectInfo (cl_khr_gl_sharing)
     Result<void> get_gl_object_info(
         cl_mem memobj, GlObjectType* gl_object_type, unsigned int* gl_object_name) const noexcept {
-        const cl_int status = entry<detail::c::GetGLObjectInfo>()(
-            memobj, reinterpret_cast<cl_uint*>(gl_object_type), gl_object_name);
-        return detail::checked(detail::c::GetGLObjectInfo::name, status);
+        const auto function = find_entry<detail::c::GetGLObjectInfo>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(memobj, reinterpret_cast<cl_uint*>(gl_object_type), gl_object_name);
+        }
+        return detail::checked<void>(detail::c::GetGLObjectInfo::name, status);
     }
 
     /// clGetGLTextureInfo (cl_khr_gl_sharing)
     Result<void> get_gl_texture_info(
         cl_mem memobj, GlTextureInfo param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetGLTextureInfo>()(
-            memobj, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetGLTextureInfo::name, status);
+        const auto function = find_entry<detail::c::GetGLTextureInfo>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                memobj, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetGLTextureInfo::name, status);
     }
 
     /// clEnqueueAcquireGLObjects (cl_khr_gl_sharing)
     Result<void> enqueue_acquire_gl_objects(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueAcquireGLObjects>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueAcquireGLObjects::name, status);
+        const auto function = find_entry<detail::c::EnqueueAcquireGLObjects>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueAcquireGLObjects::name, status);
     }
 
     /// clEnqueueReleaseGLObjects (cl_khr_gl_sharing)
     Result<void> enqueue_release_gl_objects(
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueReleaseGLObjects>()(
-            command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
-            event);
-        return detail::checked(detail::c::EnqueueReleaseGLObjects::name, status);
+        const auto function = find_entry<detail::c::EnqueueReleaseGLObjects>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(), event_wait_list.data(),
+                event);
+        }
+        return detail::checked<void>(detail::c::EnqueueReleaseGLObjects::name, status);
     }
 
     /// clCreateFromGLTexture2D (cl_khr_gl_sharing, deprecated in 1.2)
     Result<cl_mem> create_from_gl_texture_2d(
         cl_context context, MemFlags flags, unsigned int target, int miplevel, unsigned int texture) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromGLTexture2D>()(
-            context, static_cast<cl_ulong>(flags), target, miplevel, texture, &status);
-        return detail::checked(detail::c::CreateFromGLTexture2D::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromGLTexture2D>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), target, miplevel, texture, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromGLTexture2D::name, status, created);
     }
 
     /// clCreateFromGLTexture3D (cl_khr_gl_sharing, deprecated in 1.2)
     Result<cl_mem> create_from_gl_texture_3d(
         cl_context context, MemFlags flags, unsigned int target, int miplevel, unsigned int texture) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateFromGLTexture3D>()(
-            context, static_cast<cl_ulong>(flags), target, miplevel, texture, &status);
-        return detail::checked(detail::c::CreateFromGLTexture3D::name, status, created);
+        const auto function = find_entry<detail::c::CreateFromGLTexture3D>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_mem created = {};
+        if (function) {
+            created = function(context, static_cast<cl_ulong>(flags), target, miplevel, texture, &status);
+        }
+        return detail::checked<cl_mem>(detail::c::CreateFromGLTexture3D::name, status, created);
     }
 };
 
@@ -249,13 +285,16 @@ class GlContextInfoView
     : public detail::GlContextInfoGetters<detail::Queries<GlContextInfoView, GlContextInfo>> {
 public:
     explicit GlContextInfoView(const api::KhrGlSharing& table, const ContextProperties& properties)
-        : function_(table.entry<detail::c::GetGLContextInfoKHR>()),
+        : function_(table.find_entry<detail::c::GetGLContextInfoKHR>()),
           properties_(properties) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(GlContextInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(properties_.data(), static_cast<cl_uint>(query), size, value, size_ret);
     }
 
@@ -268,14 +307,17 @@ class GlTextureInfoView
     : public detail::GlTextureInfoGetters<detail::Queries<GlTextureInfoView, GlTextureInfo>> {
 public:
     explicit GlTextureInfoView(const api::KhrGlSharing& table, cl_mem memobj)
-        : function_(table.entry<detail::c::GetGLTextureInfo>()),
-          memobj_(memobj) {}
+        : function_(table.find_entry<detail::c::GetGLTextureInfo>()),
+          memobj_(detail::retained(memobj)) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(GlTextureInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(memobj_.get(), static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(memobj_.raw(), static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetGLTextureInfo::Type function_;

@@ -31,8 +31,12 @@ public:
     /// clIcdGetPlatformIDsKHR (cl_khr_icd)
     Result<void> icd_get_platform_ids_khr(
         cl_uint num_entries, cl_platform_id* platforms, cl_uint* num_platforms) const noexcept {
-        const cl_int status = entry<detail::c::IcdGetPlatformIDsKHR>()(num_entries, platforms, num_platforms);
-        return detail::checked(detail::c::IcdGetPlatformIDsKHR::name, status);
+        const auto function = find_entry<detail::c::IcdGetPlatformIDsKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(num_entries, platforms, num_platforms);
+        }
+        return detail::checked<void>(detail::c::IcdGetPlatformIDsKHR::name, status);
     }
 };
 

@@ -31,9 +31,13 @@ public:
     /// clCreateProgramWithILKHR (cl_khr_il_program)
     Result<cl_program> create_program_with_il_khr(
         cl_context context, const void* il, std::size_t length) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateProgramWithILKHR>()(context, il, length, &status);
-        return detail::checked(detail::c::CreateProgramWithILKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateProgramWithILKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_program created = {};
+        if (function) {
+            created = function(context, il, length, &status);
+        }
+        return detail::checked<cl_program>(detail::c::CreateProgramWithILKHR::name, status, created);
     }
 };
 

@@ -64,50 +64,74 @@ public:
     /// clCreateSemaphoreWithPropertiesKHR (cl_khr_semaphore)
     Result<cl_semaphore_khr> create_semaphore_with_properties_khr(
         cl_context context, const SemaphorePropertiesKhr& sema_props) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::CreateSemaphoreWithPropertiesKHR>()(context, sema_props.data(), &status);
-        return detail::checked(detail::c::CreateSemaphoreWithPropertiesKHR::name, status, created);
+        const auto function = find_entry<detail::c::CreateSemaphoreWithPropertiesKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        cl_semaphore_khr created = {};
+        if (function) {
+            created = function(context, sema_props.data(), &status);
+        }
+        return detail::checked<cl_semaphore_khr>(detail::c::CreateSemaphoreWithPropertiesKHR::name, status, created);
     }
 
     /// clEnqueueWaitSemaphoresKHR (cl_khr_semaphore)
     Result<void> enqueue_wait_semaphores_khr(
         cl_command_queue command_queue, List<cl_semaphore_khr> sema_objects, const cl_ulong* sema_payload_list,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueWaitSemaphoresKHR>()(
-            command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
-            event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueWaitSemaphoresKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueWaitSemaphoresKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
+                event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueWaitSemaphoresKHR::name, status);
     }
 
     /// clEnqueueSignalSemaphoresKHR (cl_khr_semaphore)
     Result<void> enqueue_signal_semaphores_khr(
         cl_command_queue command_queue, List<cl_semaphore_khr> sema_objects, const cl_ulong* sema_payload_list,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
-        const cl_int status = entry<detail::c::EnqueueSignalSemaphoresKHR>()(
-            command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
-            event_wait_list.data(), event);
-        return detail::checked(detail::c::EnqueueSignalSemaphoresKHR::name, status);
+        const auto function = find_entry<detail::c::EnqueueSignalSemaphoresKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
+                event_wait_list.data(), event);
+        }
+        return detail::checked<void>(detail::c::EnqueueSignalSemaphoresKHR::name, status);
     }
 
     /// clGetSemaphoreInfoKHR (cl_khr_semaphore)
     Result<void> get_semaphore_info_khr(
         cl_semaphore_khr sema_object, SemaphoreInfoKhr param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetSemaphoreInfoKHR>()(
-            sema_object, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetSemaphoreInfoKHR::name, status);
+        const auto function = find_entry<detail::c::GetSemaphoreInfoKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                sema_object, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetSemaphoreInfoKHR::name, status);
     }
 
     /// clReleaseSemaphoreKHR (cl_khr_semaphore)
     Result<void> release_semaphore_khr(cl_semaphore_khr sema_object) const noexcept {
-        const cl_int status = entry<detail::c::ReleaseSemaphoreKHR>()(sema_object);
-        return detail::checked(detail::c::ReleaseSemaphoreKHR::name, status);
+        const auto function = find_entry<detail::c::ReleaseSemaphoreKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(sema_object);
+        }
+        return detail::checked<void>(detail::c::ReleaseSemaphoreKHR::name, status);
     }
 
     /// clRetainSemaphoreKHR (cl_khr_semaphore)
     Result<void> retain_semaphore_khr(cl_semaphore_khr sema_object) const noexcept {
-        const cl_int status = entry<detail::c::RetainSemaphoreKHR>()(sema_object);
-        return detail::checked(detail::c::RetainSemaphoreKHR::name, status);
+        const auto function = find_entry<detail::c::RetainSemaphoreKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(sema_object);
+        }
+        return detail::checked<void>(detail::c::RetainSemaphoreKHR::name, status);
     }
 };
 
@@ -195,13 +219,16 @@ class SemaphoreInfoKhrView
     : public detail::SemaphoreInfoKhrGetters<detail::Queries<SemaphoreInfoKhrView, SemaphoreInfoKhr>> {
 public:
     explicit SemaphoreInfoKhrView(const api::KhrSemaphore& table, cl_semaphore_khr sema_object)
-        : function_(table.entry<detail::c::GetSemaphoreInfoKHR>()),
+        : function_(table.find_entry<detail::c::GetSemaphoreInfoKHR>()),
           sema_object_(sema_object) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(SemaphoreInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(sema_object_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 

@@ -34,10 +34,14 @@ public:
         cl_kernel in_kernel, cl_device_id in_device, KernelSubGroupInfo param_name, std::size_t input_value_size,
         const void* input_value, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetKernelSubGroupInfoKHR>()(
-            in_kernel, in_device, static_cast<cl_uint>(param_name), input_value_size, input_value, param_value_size,
-            param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetKernelSubGroupInfoKHR::name, status);
+        const auto function = find_entry<detail::c::GetKernelSubGroupInfoKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                in_kernel, in_device, static_cast<cl_uint>(param_name), input_value_size, input_value, param_value_size,
+                param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetKernelSubGroupInfoKHR::name, status);
     }
 };
 

@@ -33,9 +33,13 @@ public:
     Result<void> get_kernel_suggested_local_work_size_khr(
         cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim, const std::size_t* global_work_offset,
         const std::size_t* global_work_size, std::size_t* suggested_local_work_size) const noexcept {
-        const cl_int status = entry<detail::c::GetKernelSuggestedLocalWorkSizeKHR>()(
-            command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size);
-        return detail::checked(detail::c::GetKernelSuggestedLocalWorkSizeKHR::name, status);
+        const auto function = find_entry<detail::c::GetKernelSuggestedLocalWorkSizeKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size);
+        }
+        return detail::checked<void>(detail::c::GetKernelSuggestedLocalWorkSizeKHR::name, status);
     }
 };
 

@@ -30,8 +30,12 @@ public:
 
     /// clTerminateContextKHR (cl_khr_terminate_context)
     Result<void> terminate_context_khr(cl_context context) const noexcept {
-        const cl_int status = entry<detail::c::TerminateContextKHR>()(context);
-        return detail::checked(detail::c::TerminateContextKHR::name, status);
+        const auto function = find_entry<detail::c::TerminateContextKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(context);
+        }
+        return detail::checked<void>(detail::c::TerminateContextKHR::name, status);
     }
 };
 

@@ -51,38 +51,52 @@ public:
     Result<void*> svm_alloc_with_properties_khr(
         cl_context context, const SvmAllocPropertiesKhr& properties, cl_uint svm_type_index,
         std::size_t size) const noexcept {
-        cl_int status = 0;
-        auto created = entry<detail::c::SVMAllocWithPropertiesKHR>()(
-            context, properties.data(), svm_type_index, size, &status);
-        return detail::checked(detail::c::SVMAllocWithPropertiesKHR::name, status, created);
+        const auto function = find_entry<detail::c::SVMAllocWithPropertiesKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        void* created = {};
+        if (function) {
+            created = function(context, properties.data(), svm_type_index, size, &status);
+        }
+        return detail::checked<void*>(detail::c::SVMAllocWithPropertiesKHR::name, status, created);
     }
 
     /// clSVMFreeWithPropertiesKHR (cl_khr_unified_svm)
     Result<void> svm_free_with_properties_khr(
         cl_context context, const SvmFreePropertiesKhr& properties, SvmFreeFlagsKhr flags, void* ptr) const noexcept {
-        const cl_int status = entry<detail::c::SVMFreeWithPropertiesKHR>()(
-            context, properties.data(), static_cast<cl_ulong>(flags), ptr);
-        return detail::checked(detail::c::SVMFreeWithPropertiesKHR::name, status);
+        const auto function = find_entry<detail::c::SVMFreeWithPropertiesKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(context, properties.data(), static_cast<cl_ulong>(flags), ptr);
+        }
+        return detail::checked<void>(detail::c::SVMFreeWithPropertiesKHR::name, status);
     }
 
     /// clGetSVMPointerInfoKHR (cl_khr_unified_svm)
     Result<void> get_svm_pointer_info_khr(
         cl_context context, cl_device_id device, const void* ptr, SvmPointerInfoKhr param_name,
         std::size_t param_value_size, void* param_value, std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetSVMPointerInfoKHR>()(
-            context, device, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value,
-            param_value_size_ret);
-        return detail::checked(detail::c::GetSVMPointerInfoKHR::name, status);
+        const auto function = find_entry<detail::c::GetSVMPointerInfoKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                context, device, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value,
+                param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetSVMPointerInfoKHR::name, status);
     }
 
     /// clGetSVMSuggestedTypeIndexKHR (cl_khr_unified_svm)
     Result<void> get_svm_suggested_type_index_khr(
         cl_context context, SvmCapabilitiesKhr required_capabilities, SvmCapabilitiesKhr desired_capabilities,
         const SvmAllocPropertiesKhr& properties, std::size_t size, cl_uint* suggested_svm_type_index) const noexcept {
-        const cl_int status = entry<detail::c::GetSVMSuggestedTypeIndexKHR>()(
-            context, static_cast<cl_ulong>(required_capabilities), static_cast<cl_ulong>(desired_capabilities),
-            properties.data(), size, suggested_svm_type_index);
-        return detail::checked(detail::c::GetSVMSuggestedTypeIndexKHR::name, status);
+        const auto function = find_entry<detail::c::GetSVMSuggestedTypeIndexKHR>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                context, static_cast<cl_ulong>(required_capabilities), static_cast<cl_ulong>(desired_capabilities),
+                properties.data(), size, suggested_svm_type_index);
+        }
+        return detail::checked<void>(detail::c::GetSVMSuggestedTypeIndexKHR::name, status);
     }
 };
 
@@ -163,16 +177,19 @@ class SvmPointerInfoKhrView
 public:
     explicit SvmPointerInfoKhrView(
         const api::KhrUnifiedSvm& table, cl_context context, cl_device_id device, const void* ptr)
-        : function_(table.entry<detail::c::GetSVMPointerInfoKHR>()),
-          context_(context),
-          device_(device),
+        : function_(table.find_entry<detail::c::GetSVMPointerInfoKHR>()),
+          context_(detail::retained(context)),
+          device_(detail::retained(device)),
           ptr_(ptr) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(SvmPointerInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return function_(context_.get(), device_.get(), ptr_, static_cast<cl_uint>(query), size, value, size_ret);
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
+        return function_(context_.raw(), device_.raw(), ptr_, static_cast<cl_uint>(query), size, value, size_ret);
     }
 
     detail::c::GetSVMPointerInfoKHR::Type function_;

@@ -33,9 +33,12 @@ public:
     Result<void> get_icd_loader_info_oclicd(
         IcdlInfo param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetICDLoaderInfoOCLICD>()(
-            static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetICDLoaderInfoOCLICD::name, status);
+        const auto function = find_entry<detail::c::GetICDLoaderInfoOCLICD>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetICDLoaderInfoOCLICD::name, status);
     }
 };
 
@@ -93,12 +96,15 @@ class IcdlInfoView
     : public detail::IcdlInfoGetters<detail::Queries<IcdlInfoView, IcdlInfo>> {
 public:
     explicit IcdlInfoView(const api::LoaderInfo& table)
-        : function_(table.entry<detail::c::GetICDLoaderInfoOCLICD>()) {}
+        : function_(table.find_entry<detail::c::GetICDLoaderInfoOCLICD>()) {}
 
 private:
     friend detail::Access;
 
     cl_int ask(IcdlInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(static_cast<cl_uint>(query), size, value, size_ret);
     }
 

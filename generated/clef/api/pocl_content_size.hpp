@@ -30,8 +30,12 @@ public:
 
     /// clSetContentSizeBufferPoCL (cl_pocl_content_size)
     Result<void> set_content_size_buffer_pocl(cl_mem buffer, cl_mem content_size_buffer) const noexcept {
-        const cl_int status = entry<detail::c::SetContentSizeBufferPoCL>()(buffer, content_size_buffer);
-        return detail::checked(detail::c::SetContentSizeBufferPoCL::name, status);
+        const auto function = find_entry<detail::c::SetContentSizeBufferPoCL>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(buffer, content_size_buffer);
+        }
+        return detail::checked<void>(detail::c::SetContentSizeBufferPoCL::name, status);
     }
 };
 

@@ -35,10 +35,14 @@ public:
         cl_device_id device, std::size_t image_width, std::size_t image_height, const ImageFormat* image_format,
         ImagePitchInfoQcom param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
-        const cl_int status = entry<detail::c::GetDeviceImageInfoQCOM>()(
-            device, image_width, image_height, reinterpret_cast<const _cl_image_format*>(image_format),
-            static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
-        return detail::checked(detail::c::GetDeviceImageInfoQCOM::name, status);
+        const auto function = find_entry<detail::c::GetDeviceImageInfoQCOM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(
+                device, image_width, image_height, reinterpret_cast<const _cl_image_format*>(image_format),
+                static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+        }
+        return detail::checked<void>(detail::c::GetDeviceImageInfoQCOM::name, status);
     }
 };
 
@@ -98,8 +102,8 @@ public:
     explicit ImagePitchInfoQcomView(
         const api::QcomExtHostPtr& table, cl_device_id device, std::size_t image_width, std::size_t image_height,
         const ImageFormat* image_format)
-        : function_(table.entry<detail::c::GetDeviceImageInfoQCOM>()),
-          device_(device),
+        : function_(table.find_entry<detail::c::GetDeviceImageInfoQCOM>()),
+          device_(detail::retained(device)),
           image_width_(image_width),
           image_height_(image_height),
           image_format_(image_format) {}
@@ -108,8 +112,11 @@ private:
     friend detail::Access;
 
     cl_int ask(ImagePitchInfoQcom query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        if (!function_) {
+            return detail::missing_entry_point;
+        }
         return function_(
-            device_.get(), image_width_, image_height_, reinterpret_cast<const _cl_image_format*>(image_format_),
+            device_.raw(), image_width_, image_height_, reinterpret_cast<const _cl_image_format*>(image_format_),
             static_cast<cl_uint>(query), size, value, size_ret);
     }
 

@@ -30,8 +30,12 @@ public:
 
     /// clSetPerfHintQCOM (cl_qcom_perf_hint)
     Result<void> set_perf_hint_qcom(cl_context context, PerfHintQcom perf_hint) const noexcept {
-        const cl_int status = entry<detail::c::SetPerfHintQCOM>()(context, static_cast<cl_uint>(perf_hint));
-        return detail::checked(detail::c::SetPerfHintQCOM::name, status);
+        const auto function = find_entry<detail::c::SetPerfHintQCOM>();
+        cl_int status = function ? 0 : detail::missing_entry_point;
+        if (function) {
+            status = function(context, static_cast<cl_uint>(perf_hint));
+        }
+        return detail::checked<void>(detail::c::SetPerfHintQCOM::name, status);
     }
 };
 

@@ -2,64 +2,85 @@
 #pragma once
 
 #include <clef/detail/c_types.hpp>
+#include <clef/version.hpp>
 
 namespace clef::detail {
 
-/// The dispatch table: the name and exact C type of each core function. entry<c::Finish>() is its address.
+/// The dispatch table: the address of each core function, once it has been called.
+CLEF_UNSHARED inline void* slots[115];
+
+/// Each core function's name, slot and exact C type, and the version that brought it if that is later than 1.0.
 namespace c {
 
 struct GetPlatformIDs {
     static constexpr const char* name = "clGetPlatformIDs";
+    static constexpr int slot = 0;
     using Type = cl_int(CL_API_CALL*)(cl_uint, cl_platform_id*, cl_uint*);
 };
 
 struct GetPlatformInfo {
     static constexpr const char* name = "clGetPlatformInfo";
+    static constexpr int slot = 1;
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetDeviceIDs {
     static constexpr const char* name = "clGetDeviceIDs";
+    static constexpr int slot = 2;
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_ulong, cl_uint, cl_device_id*, cl_uint*);
 };
 
 struct GetDeviceInfo {
     static constexpr const char* name = "clGetDeviceInfo";
+    static constexpr int slot = 3;
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct CreateSubDevices {
     static constexpr const char* name = "clCreateSubDevices";
+    static constexpr int slot = 4;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_device_id, const std::intptr_t*, cl_uint, cl_device_id*, cl_uint*);
 };
 
 struct RetainDevice {
     static constexpr const char* name = "clRetainDevice";
+    static constexpr int slot = 5;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
 };
 
 struct ReleaseDevice {
     static constexpr const char* name = "clReleaseDevice";
+    static constexpr int slot = 6;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
 };
 
 struct SetDefaultDeviceCommandQueue {
     static constexpr const char* name = "clSetDefaultDeviceCommandQueue";
+    static constexpr int slot = 7;
+    static constexpr Version since{2, 1};
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_device_id, cl_command_queue);
 };
 
 struct GetDeviceAndHostTimer {
     static constexpr const char* name = "clGetDeviceAndHostTimer";
+    static constexpr int slot = 8;
+    static constexpr Version since{2, 1};
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_ulong*, cl_ulong*);
 };
 
 struct GetHostTimer {
     static constexpr const char* name = "clGetHostTimer";
+    static constexpr int slot = 9;
+    static constexpr Version since{2, 1};
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_ulong*);
 };
 
 struct CreateContext {
     static constexpr const char* name = "clCreateContext";
+    static constexpr int slot = 10;
     using Type = cl_context(CL_API_CALL*)(
         const std::intptr_t*, cl_uint, const cl_device_id*,
         void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*, cl_int*);
@@ -67,6 +88,7 @@ struct CreateContext {
 
 struct CreateContextFromType {
     static constexpr const char* name = "clCreateContextFromType";
+    static constexpr int slot = 11;
     using Type = cl_context(CL_API_CALL*)(
         const std::intptr_t*, cl_ulong, void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*,
         cl_int*);
@@ -74,180 +96,230 @@ struct CreateContextFromType {
 
 struct RetainContext {
     static constexpr const char* name = "clRetainContext";
+    static constexpr int slot = 12;
     using Type = cl_int(CL_API_CALL*)(cl_context);
 };
 
 struct ReleaseContext {
     static constexpr const char* name = "clReleaseContext";
+    static constexpr int slot = 13;
     using Type = cl_int(CL_API_CALL*)(cl_context);
 };
 
 struct GetContextInfo {
     static constexpr const char* name = "clGetContextInfo";
+    static constexpr int slot = 14;
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct SetContextDestructorCallback {
     static constexpr const char* name = "clSetContextDestructorCallback";
+    static constexpr int slot = 15;
+    static constexpr Version since{3, 0};
     using Type = cl_int(CL_API_CALL*)(cl_context, void(CL_CALLBACK*)(cl_context, void*), void*);
 };
 
 struct CreateCommandQueueWithProperties {
     static constexpr const char* name = "clCreateCommandQueueWithProperties";
+    static constexpr int slot = 16;
+    static constexpr Version since{2, 0};
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, cl_int*);
 };
 
 struct RetainCommandQueue {
     static constexpr const char* name = "clRetainCommandQueue";
+    static constexpr int slot = 17;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
 };
 
 struct ReleaseCommandQueue {
     static constexpr const char* name = "clReleaseCommandQueue";
+    static constexpr int slot = 18;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
 };
 
 struct GetCommandQueueInfo {
     static constexpr const char* name = "clGetCommandQueueInfo";
+    static constexpr int slot = 19;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct CreateBuffer {
     static constexpr const char* name = "clCreateBuffer";
+    static constexpr int slot = 20;
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, std::size_t, void*, cl_int*);
 };
 
 struct CreateBufferWithProperties {
     static constexpr const char* name = "clCreateBufferWithProperties";
+    static constexpr int slot = 21;
+    static constexpr Version since{3, 0};
     using Type = cl_mem(CL_API_CALL*)(cl_context, const cl_ulong*, cl_ulong, std::size_t, void*, cl_int*);
 };
 
 struct CreateSubBuffer {
     static constexpr const char* name = "clCreateSubBuffer";
+    static constexpr int slot = 22;
+    static constexpr Version since{1, 1};
     using Type = cl_mem(CL_API_CALL*)(cl_mem, cl_ulong, cl_uint, const void*, cl_int*);
 };
 
 struct CreateImage {
     static constexpr const char* name = "clCreateImage";
+    static constexpr int slot = 23;
+    static constexpr Version since{1, 2};
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, cl_ulong, const _cl_image_format*, const _cl_image_desc*, void*, cl_int*);
 };
 
 struct CreateImageWithProperties {
     static constexpr const char* name = "clCreateImageWithProperties";
+    static constexpr int slot = 24;
+    static constexpr Version since{3, 0};
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, const cl_ulong*, cl_ulong, const _cl_image_format*, const _cl_image_desc*, void*, cl_int*);
 };
 
 struct CreatePipe {
     static constexpr const char* name = "clCreatePipe";
+    static constexpr int slot = 25;
+    static constexpr Version since{2, 0};
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, cl_uint, const std::intptr_t*, cl_int*);
 };
 
 struct RetainMemObject {
     static constexpr const char* name = "clRetainMemObject";
+    static constexpr int slot = 26;
     using Type = cl_int(CL_API_CALL*)(cl_mem);
 };
 
 struct ReleaseMemObject {
     static constexpr const char* name = "clReleaseMemObject";
+    static constexpr int slot = 27;
     using Type = cl_int(CL_API_CALL*)(cl_mem);
 };
 
 struct GetSupportedImageFormats {
     static constexpr const char* name = "clGetSupportedImageFormats";
+    static constexpr int slot = 28;
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, cl_uint, _cl_image_format*, cl_uint*);
 };
 
 struct GetMemObjectInfo {
     static constexpr const char* name = "clGetMemObjectInfo";
+    static constexpr int slot = 29;
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetImageInfo {
     static constexpr const char* name = "clGetImageInfo";
+    static constexpr int slot = 30;
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetPipeInfo {
     static constexpr const char* name = "clGetPipeInfo";
+    static constexpr int slot = 31;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct SetMemObjectDestructorCallback {
     static constexpr const char* name = "clSetMemObjectDestructorCallback";
+    static constexpr int slot = 32;
+    static constexpr Version since{1, 1};
     using Type = cl_int(CL_API_CALL*)(cl_mem, void(CL_CALLBACK*)(cl_mem, void*), void*);
 };
 
 struct SVMAlloc {
     static constexpr const char* name = "clSVMAlloc";
+    static constexpr int slot = 33;
+    static constexpr Version since{2, 0};
     using Type = void*(CL_API_CALL*)(cl_context, cl_ulong, std::size_t, cl_uint);
 };
 
 struct SVMFree {
     static constexpr const char* name = "clSVMFree";
+    static constexpr int slot = 34;
+    static constexpr Version since{2, 0};
     using Type = void(CL_API_CALL*)(cl_context, void*);
 };
 
 struct CreateSamplerWithProperties {
     static constexpr const char* name = "clCreateSamplerWithProperties";
+    static constexpr int slot = 35;
+    static constexpr Version since{2, 0};
     using Type = cl_sampler(CL_API_CALL*)(cl_context, const cl_ulong*, cl_int*);
 };
 
 struct RetainSampler {
     static constexpr const char* name = "clRetainSampler";
+    static constexpr int slot = 36;
     using Type = cl_int(CL_API_CALL*)(cl_sampler);
 };
 
 struct ReleaseSampler {
     static constexpr const char* name = "clReleaseSampler";
+    static constexpr int slot = 37;
     using Type = cl_int(CL_API_CALL*)(cl_sampler);
 };
 
 struct GetSamplerInfo {
     static constexpr const char* name = "clGetSamplerInfo";
+    static constexpr int slot = 38;
     using Type = cl_int(CL_API_CALL*)(cl_sampler, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct CreateProgramWithSource {
     static constexpr const char* name = "clCreateProgramWithSource";
+    static constexpr int slot = 39;
     using Type = cl_program(CL_API_CALL*)(cl_context, cl_uint, const char**, const std::size_t*, cl_int*);
 };
 
 struct CreateProgramWithBinary {
     static constexpr const char* name = "clCreateProgramWithBinary";
+    static constexpr int slot = 40;
     using Type = cl_program(CL_API_CALL*)(
         cl_context, cl_uint, const cl_device_id*, const std::size_t*, const unsigned char**, cl_int*, cl_int*);
 };
 
 struct CreateProgramWithBuiltInKernels {
     static constexpr const char* name = "clCreateProgramWithBuiltInKernels";
+    static constexpr int slot = 41;
+    static constexpr Version since{1, 2};
     using Type = cl_program(CL_API_CALL*)(cl_context, cl_uint, const cl_device_id*, const char*, cl_int*);
 };
 
 struct CreateProgramWithIL {
     static constexpr const char* name = "clCreateProgramWithIL";
+    static constexpr int slot = 42;
+    static constexpr Version since{2, 1};
     using Type = cl_program(CL_API_CALL*)(cl_context, const void*, std::size_t, cl_int*);
 };
 
 struct RetainProgram {
     static constexpr const char* name = "clRetainProgram";
+    static constexpr int slot = 43;
     using Type = cl_int(CL_API_CALL*)(cl_program);
 };
 
 struct ReleaseProgram {
     static constexpr const char* name = "clReleaseProgram";
+    static constexpr int slot = 44;
     using Type = cl_int(CL_API_CALL*)(cl_program);
 };
 
 struct BuildProgram {
     static constexpr const char* name = "clBuildProgram";
+    static constexpr int slot = 45;
     using Type = cl_int(CL_API_CALL*)(
         cl_program, cl_uint, const cl_device_id*, const char*, void(CL_CALLBACK*)(cl_program, void*), void*);
 };
 
 struct CompileProgram {
     static constexpr const char* name = "clCompileProgram";
+    static constexpr int slot = 46;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(
         cl_program, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*, const char**,
         void(CL_CALLBACK*)(cl_program, void*), void*);
@@ -255,6 +327,8 @@ struct CompileProgram {
 
 struct LinkProgram {
     static constexpr const char* name = "clLinkProgram";
+    static constexpr int slot = 47;
+    static constexpr Version since{1, 2};
     using Type = cl_program(CL_API_CALL*)(
         cl_context, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*,
         void(CL_CALLBACK*)(cl_program, void*), void*, cl_int*);
@@ -262,154 +336,197 @@ struct LinkProgram {
 
 struct SetProgramReleaseCallback {
     static constexpr const char* name = "clSetProgramReleaseCallback";
+    static constexpr int slot = 48;
+    static constexpr Version since{2, 2};
     using Type = cl_int(CL_API_CALL*)(cl_program, void(CL_CALLBACK*)(cl_program, void*), void*);
 };
 
 struct SetProgramSpecializationConstant {
     static constexpr const char* name = "clSetProgramSpecializationConstant";
+    static constexpr int slot = 49;
+    static constexpr Version since{2, 2};
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, std::size_t, const void*);
 };
 
 struct UnloadPlatformCompiler {
     static constexpr const char* name = "clUnloadPlatformCompiler";
+    static constexpr int slot = 50;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_platform_id);
 };
 
 struct GetProgramInfo {
     static constexpr const char* name = "clGetProgramInfo";
+    static constexpr int slot = 51;
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetProgramBuildInfo {
     static constexpr const char* name = "clGetProgramBuildInfo";
+    static constexpr int slot = 52;
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct CreateKernel {
     static constexpr const char* name = "clCreateKernel";
+    static constexpr int slot = 53;
     using Type = cl_kernel(CL_API_CALL*)(cl_program, const char*, cl_int*);
 };
 
 struct CreateKernelsInProgram {
     static constexpr const char* name = "clCreateKernelsInProgram";
+    static constexpr int slot = 54;
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, cl_kernel*, cl_uint*);
 };
 
 struct CloneKernel {
     static constexpr const char* name = "clCloneKernel";
+    static constexpr int slot = 55;
+    static constexpr Version since{2, 1};
     using Type = cl_kernel(CL_API_CALL*)(cl_kernel, cl_int*);
 };
 
 struct RetainKernel {
     static constexpr const char* name = "clRetainKernel";
+    static constexpr int slot = 56;
     using Type = cl_int(CL_API_CALL*)(cl_kernel);
 };
 
 struct ReleaseKernel {
     static constexpr const char* name = "clReleaseKernel";
+    static constexpr int slot = 57;
     using Type = cl_int(CL_API_CALL*)(cl_kernel);
 };
 
 struct SetKernelArg {
     static constexpr const char* name = "clSetKernelArg";
+    static constexpr int slot = 58;
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, const void*);
 };
 
 struct SetKernelArgSVMPointer {
     static constexpr const char* name = "clSetKernelArgSVMPointer";
+    static constexpr int slot = 59;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, const void*);
 };
 
 struct SetKernelExecInfo {
     static constexpr const char* name = "clSetKernelExecInfo";
+    static constexpr int slot = 60;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, const void*);
 };
 
 struct GetKernelInfo {
     static constexpr const char* name = "clGetKernelInfo";
+    static constexpr int slot = 61;
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetKernelArgInfo {
     static constexpr const char* name = "clGetKernelArgInfo";
+    static constexpr int slot = 62;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetKernelWorkGroupInfo {
     static constexpr const char* name = "clGetKernelWorkGroupInfo";
+    static constexpr int slot = 63;
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct GetKernelSubGroupInfo {
     static constexpr const char* name = "clGetKernelSubGroupInfo";
+    static constexpr int slot = 64;
+    static constexpr Version since{2, 1};
     using Type = cl_int(CL_API_CALL*)(
         cl_kernel, cl_device_id, cl_uint, std::size_t, const void*, std::size_t, void*, std::size_t*);
 };
 
 struct GetKernelSuggestedLocalWorkSize {
     static constexpr const char* name = "clGetKernelSuggestedLocalWorkSize";
+    static constexpr int slot = 65;
+    static constexpr Version since{3, 1};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, std::size_t*);
 };
 
 struct WaitForEvents {
     static constexpr const char* name = "clWaitForEvents";
+    static constexpr int slot = 66;
     using Type = cl_int(CL_API_CALL*)(cl_uint, const cl_event*);
 };
 
 struct GetEventInfo {
     static constexpr const char* name = "clGetEventInfo";
+    static constexpr int slot = 67;
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct CreateUserEvent {
     static constexpr const char* name = "clCreateUserEvent";
+    static constexpr int slot = 68;
+    static constexpr Version since{1, 1};
     using Type = cl_event(CL_API_CALL*)(cl_context, cl_int*);
 };
 
 struct RetainEvent {
     static constexpr const char* name = "clRetainEvent";
+    static constexpr int slot = 69;
     using Type = cl_int(CL_API_CALL*)(cl_event);
 };
 
 struct ReleaseEvent {
     static constexpr const char* name = "clReleaseEvent";
+    static constexpr int slot = 70;
     using Type = cl_int(CL_API_CALL*)(cl_event);
 };
 
 struct SetUserEventStatus {
     static constexpr const char* name = "clSetUserEventStatus";
+    static constexpr int slot = 71;
+    static constexpr Version since{1, 1};
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_int);
 };
 
 struct SetEventCallback {
     static constexpr const char* name = "clSetEventCallback";
+    static constexpr int slot = 72;
+    static constexpr Version since{1, 1};
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_int, void(CL_CALLBACK*)(cl_event, cl_int, void*), void*);
 };
 
 struct GetEventProfilingInfo {
     static constexpr const char* name = "clGetEventProfilingInfo";
+    static constexpr int slot = 73;
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct Flush {
     static constexpr const char* name = "clFlush";
+    static constexpr int slot = 74;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
 };
 
 struct Finish {
     static constexpr const char* name = "clFinish";
+    static constexpr int slot = 75;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
 };
 
 struct EnqueueReadBuffer {
     static constexpr const char* name = "clEnqueueReadBuffer";
+    static constexpr int slot = 76;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, std::size_t, std::size_t, void*, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueReadBufferRect {
     static constexpr const char* name = "clEnqueueReadBufferRect";
+    static constexpr int slot = 77;
+    static constexpr Version since{1, 1};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, void*, cl_uint, const cl_event*, cl_event*);
@@ -417,12 +534,15 @@ struct EnqueueReadBufferRect {
 
 struct EnqueueWriteBuffer {
     static constexpr const char* name = "clEnqueueWriteBuffer";
+    static constexpr int slot = 78;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, std::size_t, std::size_t, const void*, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueWriteBufferRect {
     static constexpr const char* name = "clEnqueueWriteBufferRect";
+    static constexpr int slot = 79;
+    static constexpr Version since{1, 1};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, const void*, cl_uint, const cl_event*, cl_event*);
@@ -430,6 +550,8 @@ struct EnqueueWriteBufferRect {
 
 struct EnqueueFillBuffer {
     static constexpr const char* name = "clEnqueueFillBuffer";
+    static constexpr int slot = 80;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, const void*, std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*,
         cl_event*);
@@ -437,12 +559,15 @@ struct EnqueueFillBuffer {
 
 struct EnqueueCopyBuffer {
     static constexpr const char* name = "clEnqueueCopyBuffer";
+    static constexpr int slot = 81;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueCopyBufferRect {
     static constexpr const char* name = "clEnqueueCopyBufferRect";
+    static constexpr int slot = 82;
+    static constexpr Version since{1, 1};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
@@ -450,6 +575,7 @@ struct EnqueueCopyBufferRect {
 
 struct EnqueueReadImage {
     static constexpr const char* name = "clEnqueueReadImage";
+    static constexpr int slot = 83;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, std::size_t, std::size_t, void*,
         cl_uint, const cl_event*, cl_event*);
@@ -457,6 +583,7 @@ struct EnqueueReadImage {
 
 struct EnqueueWriteImage {
     static constexpr const char* name = "clEnqueueWriteImage";
+    static constexpr int slot = 84;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, std::size_t, std::size_t,
         const void*, cl_uint, const cl_event*, cl_event*);
@@ -464,6 +591,8 @@ struct EnqueueWriteImage {
 
 struct EnqueueFillImage {
     static constexpr const char* name = "clEnqueueFillImage";
+    static constexpr int slot = 85;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, const void*, const std::size_t*, const std::size_t*, cl_uint, const cl_event*,
         cl_event*);
@@ -471,6 +600,7 @@ struct EnqueueFillImage {
 
 struct EnqueueCopyImage {
     static constexpr const char* name = "clEnqueueCopyImage";
+    static constexpr int slot = 86;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, const std::size_t*, cl_uint,
         const cl_event*, cl_event*);
@@ -478,6 +608,7 @@ struct EnqueueCopyImage {
 
 struct EnqueueCopyImageToBuffer {
     static constexpr const char* name = "clEnqueueCopyImageToBuffer";
+    static constexpr int slot = 87;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, std::size_t, cl_uint, const cl_event*,
         cl_event*);
@@ -485,6 +616,7 @@ struct EnqueueCopyImageToBuffer {
 
 struct EnqueueCopyBufferToImage {
     static constexpr const char* name = "clEnqueueCopyBufferToImage";
+    static constexpr int slot = 88;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, std::size_t, const std::size_t*, const std::size_t*, cl_uint, const cl_event*,
         cl_event*);
@@ -492,6 +624,7 @@ struct EnqueueCopyBufferToImage {
 
 struct EnqueueMapBuffer {
     static constexpr const char* name = "clEnqueueMapBuffer";
+    static constexpr int slot = 89;
     using Type = void*(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, cl_ulong, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*,
         cl_int*);
@@ -499,6 +632,7 @@ struct EnqueueMapBuffer {
 
 struct EnqueueMapImage {
     static constexpr const char* name = "clEnqueueMapImage";
+    static constexpr int slot = 90;
     using Type = void*(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, cl_ulong, const std::size_t*, const std::size_t*, std::size_t*, std::size_t*,
         cl_uint, const cl_event*, cl_event*, cl_int*);
@@ -506,17 +640,21 @@ struct EnqueueMapImage {
 
 struct EnqueueUnmapMemObject {
     static constexpr const char* name = "clEnqueueUnmapMemObject";
+    static constexpr int slot = 91;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_mem, void*, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueMigrateMemObjects {
     static constexpr const char* name = "clEnqueueMigrateMemObjects";
+    static constexpr int slot = 92;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const cl_mem*, cl_ulong, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueNDRangeKernel {
     static constexpr const char* name = "clEnqueueNDRangeKernel";
+    static constexpr int slot = 93;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, cl_uint,
         const cl_event*, cl_event*);
@@ -524,6 +662,7 @@ struct EnqueueNDRangeKernel {
 
 struct EnqueueNativeKernel {
     static constexpr const char* name = "clEnqueueNativeKernel";
+    static constexpr int slot = 94;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void(CL_CALLBACK*)(void*), void*, std::size_t, cl_uint, const cl_mem*, const void**, cl_uint,
         const cl_event*, cl_event*);
@@ -531,16 +670,22 @@ struct EnqueueNativeKernel {
 
 struct EnqueueMarkerWithWaitList {
     static constexpr const char* name = "clEnqueueMarkerWithWaitList";
+    static constexpr int slot = 95;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueBarrierWithWaitList {
     static constexpr const char* name = "clEnqueueBarrierWithWaitList";
+    static constexpr int slot = 96;
+    static constexpr Version since{1, 2};
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMFree {
     static constexpr const char* name = "clEnqueueSVMFree";
+    static constexpr int slot = 97;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void**, void(CL_CALLBACK*)(cl_command_queue, cl_uint, void**, void*), void*, cl_uint,
         const cl_event*, cl_event*);
@@ -548,51 +693,66 @@ struct EnqueueSVMFree {
 
 struct EnqueueSVMMemcpy {
     static constexpr const char* name = "clEnqueueSVMMemcpy";
+    static constexpr int slot = 98;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void*, const void*, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMMemFill {
     static constexpr const char* name = "clEnqueueSVMMemFill";
+    static constexpr int slot = 99;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void*, const void*, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMMap {
     static constexpr const char* name = "clEnqueueSVMMap";
+    static constexpr int slot = 100;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, cl_ulong, void*, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMUnmap {
     static constexpr const char* name = "clEnqueueSVMUnmap";
+    static constexpr int slot = 101;
+    static constexpr Version since{2, 0};
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, void*, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMMigrateMem {
     static constexpr const char* name = "clEnqueueSVMMigrateMem";
+    static constexpr int slot = 102;
+    static constexpr Version since{2, 1};
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const void**, const std::size_t*, cl_ulong, cl_uint, const cl_event*, cl_event*);
 };
 
 struct GetExtensionFunctionAddressForPlatform {
     static constexpr const char* name = "clGetExtensionFunctionAddressForPlatform";
+    static constexpr int slot = 103;
+    static constexpr Version since{1, 2};
     using Type = void*(CL_API_CALL*)(cl_platform_id, const char*);
 };
 
 struct SetCommandQueueProperty {
     static constexpr const char* name = "clSetCommandQueueProperty";
+    static constexpr int slot = 104;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_ulong, cl_uint, cl_ulong*);
 };
 
 struct CreateImage2D {
     static constexpr const char* name = "clCreateImage2D";
+    static constexpr int slot = 105;
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, cl_ulong, const _cl_image_format*, std::size_t, std::size_t, std::size_t, void*, cl_int*);
 };
 
 struct CreateImage3D {
     static constexpr const char* name = "clCreateImage3D";
+    static constexpr int slot = 106;
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, cl_ulong, const _cl_image_format*, std::size_t, std::size_t, std::size_t, std::size_t, std::size_t,
         void*, cl_int*);
@@ -600,41 +760,49 @@ struct CreateImage3D {
 
 struct EnqueueMarker {
     static constexpr const char* name = "clEnqueueMarker";
+    static constexpr int slot = 107;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_event*);
 };
 
 struct EnqueueWaitForEvents {
     static constexpr const char* name = "clEnqueueWaitForEvents";
+    static constexpr int slot = 108;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*);
 };
 
 struct EnqueueBarrier {
     static constexpr const char* name = "clEnqueueBarrier";
+    static constexpr int slot = 109;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
 };
 
 struct UnloadCompiler {
     static constexpr const char* name = "clUnloadCompiler";
+    static constexpr int slot = 110;
     using Type = cl_int(CL_API_CALL*)();
 };
 
 struct GetExtensionFunctionAddress {
     static constexpr const char* name = "clGetExtensionFunctionAddress";
+    static constexpr int slot = 111;
     using Type = void*(CL_API_CALL*)(const char*);
 };
 
 struct CreateCommandQueue {
     static constexpr const char* name = "clCreateCommandQueue";
+    static constexpr int slot = 112;
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, cl_ulong, cl_int*);
 };
 
 struct CreateSampler {
     static constexpr const char* name = "clCreateSampler";
+    static constexpr int slot = 113;
     using Type = cl_sampler(CL_API_CALL*)(cl_context, cl_uint, cl_uint, cl_uint, cl_int*);
 };
 
 struct EnqueueTask {
     static constexpr const char* name = "clEnqueueTask";
+    static constexpr int slot = 114;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_kernel, cl_uint, const cl_event*, cl_event*);
 };
 

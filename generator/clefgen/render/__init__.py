@@ -18,11 +18,11 @@ _HEADERS = (
     "info.hpp",
     "properties.hpp",
     "structs.hpp",
-    "to_string.hpp",
     "version.hpp",
     "views.hpp",
     "detail/c_types.hpp",
     "detail/dispatch.hpp",
+    "detail/name_table.hpp",
     "detail/query_table.hpp",
 )
 

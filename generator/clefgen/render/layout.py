@@ -24,7 +24,7 @@ def wrap(head: str, items: Iterable[str], tail: str, depth: int = 0) -> str:
 
 def literal(value: int, c_type: str) -> str:
     if value < 0:
-        is_signed = c_type in ("cl_int", "cl_long", "std::intptr_t")
+        is_signed = c_type in ("int", "cl_int", "cl_long", "std::intptr_t")
         return str(value) if is_signed else f"static_cast<{c_type}>({value})"
     if c_type == "cl_long" and value >= 1 << 63:
         return f"static_cast<cl_long>(0x{value:X})"

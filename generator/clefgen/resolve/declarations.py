@@ -112,6 +112,7 @@ def _held(parameter: Variable, facts: Facts, types: TypeSystem) -> model.Held:
     member = f"{name.rstrip('_')}_"
     cpp, passes = convert(parameter.type, member, types)
     if _counter("Retain", str(parameter.type), facts):
-        return model.Held(name=name, type=cpp, stored=f"detail::Handle<{cpp}>", passes=f"{member}.get()")
+        stored, retained = f"detail::Handle<{cpp}>", f"detail::retained({name})"
+        return model.Held(name=name, type=cpp, stored=stored, initializer=retained, passes=f"{member}.raw()")
     stored = cpp.removeprefix("const ").removesuffix("&") if cpp.endswith("&") else cpp
-    return model.Held(name=name, type=cpp, stored=stored, passes=passes)
+    return model.Held(name=name, type=cpp, stored=stored, initializer=name, passes=passes)

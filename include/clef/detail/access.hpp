@@ -8,20 +8,25 @@ namespace clef::detail {
 struct Access {
     /// Passes a query on to the command that answers it.
     template <class Source, class... Arguments>
-    static cl_int ask(const Source& source, Arguments... arguments) noexcept {
+    CLEF_INLINE static auto ask(const Source& source, Arguments... arguments) noexcept -> decltype(source.ask(arguments...)) {
         return source.ask(arguments...);
-    }
-
-    /// What an object keeps its handle in.
-    template <class Object>
-    static auto& holder(Object& object) noexcept {
-        return object.holder_;
     }
 
     /// What takes the commands of a queue, an async() or a command buffer.
     template <class Owner>
-    static decltype(auto) sink(const Owner& owner) noexcept {
+    CLEF_INLINE static decltype(auto) sink(const Owner& owner) noexcept {
         return owner.sink();
+    }
+
+    template <class Range>
+    CLEF_INLINE static const auto& sizes(const Range& range) noexcept {
+        return range.sizes_;
+    }
+
+    /// What Clef knows of a kernel.
+    template <class Kernel>
+    CLEF_INLINE static auto& state(const Kernel& kernel) noexcept {
+        return *kernel.state_;
     }
 };
 

@@ -2,43 +2,74 @@
 #pragma once
 
 #include <clef/detail/capabilities.hpp>
-#include <clef/detail/count.hpp>
-#include <clef/detail/object.hpp>
 
 namespace clef::detail {
 
-CLEF_COLD inline Failure allocation_failure(const Error& error, cl_context context, std::size_t bytes) {
-    if (bytes == 0) {
-        return explained(error, "OpenCL has no allocation of size 0");
+CLEF_COLD inline Error allocation_error(const char* call, ErrorCode code, cl_context context, std::size_t count,
+                                        std::size_t element_size) {
+    Inquiry inquiry;
+    if (count > SIZE_MAX / element_size) {
+        return make_error(call, code, inquiry.format("the size of %zu elements of %zu bytes overflows", count, element_size));
     }
+    const std::size_t bytes = count * element_size;
+    const auto devices = inquiry.get<ContextInfo::devices>(context);
     unsigned long long limit = 0;
-    for (cl_device_id device : peek<ContextInfo::devices>(context).value_or({})) {
-        const cl_ulong largest = peek<DeviceInfo::max_mem_alloc_size>(device).value_or(0);
+    for (std::size_t i = 0; i < devices.count; ++i) {
+        const cl_ulong largest = inquiry.get<DeviceInfo::max_mem_alloc_size>(devices.items[i]);
         limit = largest > limit ? largest : limit;
     }
-    if (limit > 0 && bytes > limit) {
-        return explained(error, "%zu bytes exceed max_mem_alloc_size, which is %llu", bytes, limit);
+    const char* cause = bytes == 0 ? "OpenCL has no allocation of size 0" : inquiry.format("allocating %zu bytes", bytes);
+    if (bytes > limit && !inquiry.failed()) {
+        cause = inquiry.format("%zu bytes exceed max_mem_alloc_size, which is %llu", bytes, limit);
     }
-    return explained(error, "allocating %zu bytes", bytes);
+    return make_error(call, code, cause);
 }
 
-inline Result<Handle<cl_mem>> create_buffer(cl_context context, MemFlags flags, std::size_t count,
-                                            std::size_t element_size, const void* host,
-                                            const MemProperties* properties = nullptr) {
-    const Result<std::size_t> bytes = bytes_of("clef::Buffer", count, element_size);
-    if (!bytes) [[unlikely]] {
-        return Failure{bytes.error()};
+[[noreturn]] CLEF_COLD inline void refuse_buffer(cl_int status, cl_context context, std::size_t count,
+                                                 std::size_t element_size) {
+    CLEF_THROW(allocation_error(c::CreateBuffer::name, code_of(status), context, count, element_size));
+}
+
+// OpenCL has one parameter for host memory that it copies and for memory that it keeps and writes to, hence the casts.
+
+inline cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t count, std::size_t element_size,
+                            const void* host) {
+    if (count > SIZE_MAX / element_size) [[unlikely]] {
+        refuse_buffer(to_c(ErrorCode::invalid_buffer_size), context, count, element_size);
     }
-    // OpenCL has one parameter for memory that it copies and for memory that it keeps and writes to.
-    void* const memory = const_cast<void*>(host);
-    const Result<cl_mem> created =
-        properties && !properties->empty()
-            ? call<api::create_buffer_with_properties>(context, *properties, flags, *bytes, memory)
-            : api::create_buffer(context, flags, *bytes, memory);
-    if (!created) [[unlikely]] {
-        return allocation_failure(created.error(), context, *bytes);
+    cl_int status = 0;
+    cl_mem buffer = entry<c::CreateBuffer>()(context, to_c(flags), count * element_size, const_cast<void*>(host), &status);
+    if (status != 0) [[unlikely]] {
+        refuse_buffer(status, context, count, element_size);
     }
-    return Handle<cl_mem>::adopt(*created);
+    return buffer;
+}
+
+template <class Buffer>
+Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t count, const void* host,
+                                 const MemProperties& properties) {
+    constexpr std::size_t element_size = sizeof(typename Buffer::value_type);
+    Inquiry inquiry;
+    cl_mem buffer = nullptr;
+    if (count > SIZE_MAX / element_size) {
+        inquiry.record(c::CreateBuffer::name, to_c(ErrorCode::invalid_buffer_size));
+    } else if (properties.empty()) {
+        try_create<c::CreateBuffer>(inquiry, buffer, context, to_c(flags), count * element_size, const_cast<void*>(host));
+    } else if (const char* const cause = try_create<c::CreateBufferWithProperties>(
+                   inquiry, buffer, context, properties.data(), to_c(flags), count * element_size, const_cast<void*>(host));
+               *cause != '\0') {
+        return make_error(inquiry.failed_call(), inquiry.code(), cause);
+    }
+    if (inquiry.failed()) {
+        return allocation_error(inquiry.failed_call(), inquiry.code(), context, count, element_size);
+    }
+    return Buffer::adopt(buffer);
+}
+
+inline std::size_t size_in_bytes(cl_mem memory) {
+    std::size_t size = 0;
+    run<c::GetMemObjectInfo>(memory, to_c(MemInfo::size_bytes), sizeof size, &size, nullptr);
+    return size;
 }
 
 } // namespace clef::detail

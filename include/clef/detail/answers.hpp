@@ -80,7 +80,7 @@ Result<Container> read_elements(const Question& question) {
     if (const cl_int status = question(0, nullptr, &size); status != 0) {
         return question.failed(status);
     }
-    if (size % element_size != 0 || size > PTRDIFF_MAX / 2) {
+    if (size % element_size != 0 || size > largest_answer) {
         return question.misshapen(size, element_size);
     }
     Container elements;
@@ -107,15 +107,10 @@ Result<Container> read_elements(const Question& question) {
     return elements;
 }
 
-template <class T, class Question>
-struct Reader<Array<T>, Question> {
-    static Result<Array<T>> read(const Question& question) { return read_elements<Array<T>>(question); }
-};
-
 template <class Question>
 struct Reader<std::string, Question> {
-    static Result<std::string> read(const Question& question) {
-        Result<std::string> text = read_elements<std::string>(question);
+    static auto read(const Question& question) {
+        auto text = read_elements<std::string>(question);
         if (text) {
             text->resize(text->find_last_not_of('\0') + 1);
         }
@@ -145,7 +140,7 @@ struct Reader<std::vector<std::string>, Question> {
         using Strings = Lazy<std::vector<std::string>, Question>;
         const auto pointers = read_elements<Array<const char*>>(question);
         if (!pointers) {
-            return Result<Strings>{Failure{pointers.error()}};
+            return Result<Strings>{pointers.error()};
         }
         Strings strings;
         for (const char* text : *pointers) {
@@ -161,7 +156,7 @@ struct Reader<std::vector<std::vector<Byte>>, Question> {
     static Result<std::vector<std::vector<Byte>>> read(const Question& question) {
         const auto sizes = read_elements<Array<std::size_t>>(question.sizes());
         if (!sizes) {
-            return Failure{sizes.error()};
+            return sizes.error();
         }
         std::vector<std::vector<Byte>> blocks(sizes->size());
         const Array<void*> pointers(blocks.size());
@@ -185,11 +180,11 @@ struct PropertiesReader {
         using Word = IntegerOf<typename Properties::Key>;
         const auto words = read_elements<Array<Word>>(question);
         if (!words) {
-            return Failure{words.error()};
+            return words.error();
         }
         Properties properties;
         if (!properties.assign(*words)) {
-            return question.unusable("a property list that breaks off");
+            return question.unusable("the driver's property list breaks off");
         }
         return properties;
     }
@@ -217,36 +212,25 @@ Result<Raw> read_handle(const Question& question) {
 /// Answers made of core objects, each with a reference of its own.
 template <CoreObject Object, class Question>
 struct Reader<Object, Question> {
-    using Raw = typename RawOf<Object>::Type;
-
-    static Result<Raw> peek(const Question& question) {
-        Result<Raw> raw = read_handle<Raw>(question);
-        if (raw && !*raw) {
-            return question.unusable("a null handle");
-        }
-        return raw;
-    }
-
     static Result<Object> read(const Question& question) {
-        const Result<Raw> raw = peek(question);
-        return raw ? Object::try_retain(*raw) : Failure{raw.error()};
+        const auto raw = read_handle<typename Object::Raw>(question);
+        if (!raw) {
+            return raw.error();
+        }
+        return *raw ? Object::try_retain(*raw) : question.unusable("the driver answered with a null handle");
     }
 };
 
 template <CoreObject Object, class Question>
 struct Reader<std::optional<Object>, Question> {
-    using Raw = typename RawOf<Object>::Type;
-
-    static Result<Raw> peek(const Question& question) { return read_handle<Raw>(question); }
-
     static Result<std::optional<Object>> read(const Question& question) {
-        const Result<Raw> raw = peek(question);
+        const auto raw = read_handle<typename Object::Raw>(question);
         if (raw && !*raw) {
             return std::optional<Object>{};
         }
-        Result<Object> object = raw ? Object::try_retain(*raw) : Failure{raw.error()};
+        Result<Object> object = raw ? Object::try_retain(*raw) : raw.error();
         if (!object) {
-            return Failure{object.error()};
+            return object.error();
         }
         return std::optional<Object>{std::move(*object)};
     }
@@ -254,21 +238,17 @@ struct Reader<std::optional<Object>, Question> {
 
 template <CoreObject Object, class Question>
 struct Reader<std::vector<Object>, Question> {
-    using Raw = typename RawOf<Object>::Type;
-
-    static Result<Array<Raw>> peek(const Question& question) { return read_elements<Array<Raw>>(question); }
-
     static Result<std::vector<Object>> read(const Question& question) {
-        const Result<Array<Raw>> handles = peek(question);
+        const auto handles = read_elements<Array<typename Object::Raw>>(question);
         if (!handles) {
-            return Failure{handles.error()};
+            return handles.error();
         }
         std::vector<Object> objects;
         objects.reserve(handles->size());
-        for (const Raw raw : *handles) {
+        for (const auto raw : *handles) {
             Result<Object> object = Object::try_retain(raw);
             if (!object) {
-                return Failure{object.error()};
+                return object.error();
             }
             objects.push_back(std::move(*object));
         }

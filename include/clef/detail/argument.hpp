@@ -1,7 +1,7 @@
 // How a C++ value becomes a kernel argument. Each class that can be one specializes Argument beside itself.
 #pragma once
 
-#include <clef/api.hpp>
+#include <clef/detail/entry.hpp>
 
 #include <type_traits>
 
@@ -51,9 +51,16 @@ constexpr ValueType value_type_of() noexcept {
     }
 }
 
+/// The base of an argument that clSetKernelArg sets.
+struct PlainArgument {
+    using Command = c::SetKernelArg;
+    /// Whether the kernel has its own copy, so that the argument may be a temporary.
+    static constexpr bool is_copied = true;
+};
+
 /// A value that is copied to the device as it is.
 template <class T>
-struct Argument {
+struct Argument : PlainArgument {
     static constexpr bool is_pointer = std::is_pointer_v<T> || std::is_member_pointer_v<T> || std::is_array_v<T>;
     static constexpr bool is_container = requires(T& value) { value.begin(); };
 
@@ -63,34 +70,31 @@ struct Argument {
     static_assert(is_container || std::is_trivially_copyable_v<T>, "a kernel argument must be trivially copyable");
 
     static constexpr ArgumentType type{ArgumentType::Kind::value, value_type_of<T>()};
-    /// Whether the kernel has its own copy, so that the argument may be a temporary.
-    static constexpr bool is_copied = true;
 
-    static Result<void> set(cl_kernel kernel, cl_uint index, const T& value) noexcept {
-        return api::set_kernel_arg(kernel, index, sizeof(T), &value);
+    CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, const T& value) {
+        return entry<Command>()(kernel, index, sizeof(T), &value);
     }
 };
 
 /// A null pointer to global or constant memory.
 template <>
-struct Argument<std::nullptr_t> {
+struct Argument<std::nullptr_t> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, {}, "nullptr"};
-    static constexpr bool is_copied = true;
 
-    static Result<void> set(cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
+    CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, std::nullptr_t) {
         cl_mem none = nullptr;
-        return api::set_kernel_arg(kernel, index, sizeof(cl_mem), &none);
+        return entry<Command>()(kernel, index, sizeof(cl_mem), &none);
     }
 };
 
 /// The base for a class that is passed as its C handle.
-struct HandleArgument {
+struct HandleArgument : PlainArgument {
     static constexpr bool is_copied = false;
 
     template <class Object>
-    static Result<void> set(cl_kernel kernel, cl_uint index, const Object& object) noexcept {
+    CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, const Object& object) {
         static_assert(Object::is_bare_handle);
-        return api::set_kernel_arg(kernel, index, sizeof(void*), &object);
+        return entry<Command>()(kernel, index, sizeof(void*), &object);
     }
 };
 

@@ -1,50 +1,89 @@
-// What building, compiling and linking share.
+// What building, compiling and linking share. A failure is left in the inquiry, for the caller to throw or return.
 #pragma once
 
 #include <clef/build_error.hpp>
+#include <clef/detail/handle.hpp>
 
-#include <string>
-#include <string_view>
+#include <cstring>
 
 namespace clef::detail {
 
-/// Adds the logs to a build's error. Nothing that goes wrong here may hide that error.
-CLEF_COLD inline Failure build_failure(const Error& error, cl_program program) {
-    std::string message = error.what();
-    const auto devices = program ? peek<ProgramInfo::devices>(program).value_or({}) : Array<cl_device_id>{};
-    Array<BuildError::Log> logs(devices.size());
-    for (std::size_t i = 0; i < devices.size(); ++i) {
-        logs[i].device_name = peek<DeviceInfo::name>(devices[i]).value_or("a device");
-        logs[i].text = peek<ProgramBuildInfo::log>(program, devices[i]).value_or("");
-        if (!logs[i].text.empty()) {
-            append(message, "\nlog of %s:\n", logs[i].device_name.c_str());
-            for (const char letter : logs[i].text) {
-                message += letter == '\0' ? '\n' : letter;
-            }
+/// The inquiry's failure, with the logs of `program` if there is one. Nothing that goes wrong here may hide it.
+CLEF_COLD inline BuildError build_error(Inquiry& inquiry, cl_program program) {
+    const char* const call = inquiry.failed_call();
+    const ErrorCode code = inquiry.code();
+    inquiry.forget_failure();
+    const auto devices = program ? inquiry.get<ProgramInfo::devices>(program) : Items<cl_device_id>{};
+    const char* cause = "";
+    const char* logs = "";
+    for (std::size_t i = 0; i < devices.count; ++i) {
+        const char* const name = inquiry.get<DeviceInfo::name>(devices.items[i]);
+        inquiry.forget_failure();
+        char* const log = const_cast<char*>(inquiry.get<ProgramBuildInfo::log>(program, devices.items[i]));
+        inquiry.forget_failure();
+        while (char* const clash = std::strchr(log, log_separator)) {
+            *clash = ' ';
+        }
+        logs = inquiry.format("%s%s%c%s%c", logs, name, log_separator, log, log_separator);
+        if (*log != '\0') {
+            cause = inquiry.format("%s%sthe log of %s:\n%s", cause, *cause != '\0' ? "\n" : "", name, log);
         }
     }
-    return Failure{new BuildError(error.code(), message.c_str(), std::move(logs))};
+    return {make_error(call, code, cause), logs};
 }
 
-/// The user's options, and the one without which some drivers can't describe a kernel's parameters.
-template <class Raw>
-Result<std::string> with_argument_info(std::string_view options, Raw on_platform) {
-    const Result<bool> offered = offers<api::get_kernel_arg_info>(on_platform);
-    if (!offered) {
-        return Failure{offered.error()};
+/// The user's options, after the one without which some drivers can't describe a kernel's parameters.
+CLEF_COLD inline const char* with_argument_info(Inquiry& inquiry, cl_context context, const char* options,
+                                                std::size_t size) {
+    const char* const own = inquiry.copy(options, size);
+    if (!offers<c::GetKernelArgInfo>(inquiry, context) || std::strstr(own, "-cl-kernel-arg-info")) {
+        return own;
     }
-    // It goes first, where an option of the user's that lacks its value can't swallow it.
-    std::string all = *offered && !has_word(options, "-cl-kernel-arg-info") ? "-cl-kernel-arg-info" : "";
-    all += all.empty() || options.empty() ? "" : " ";
-    all += options;
-    return all;
+    return inquiry.format("-cl-kernel-arg-info%s%s", size > 0 ? " " : "", own);
 }
 
-inline Result<Handle<cl_program>> create_from_source(cl_context context, std::string_view source) {
+CLEF_COLD inline cl_program create_from_source(Inquiry& inquiry, cl_context context, const char* source,
+                                               std::size_t size) {
     // To OpenCL, a length of 0 means "look for the terminator".
-    const char* const text = source.empty() ? "" : source.data();
-    const std::size_t length = source.size();
-    return owned(api::create_program_with_source(context, text, &length));
+    const char* text = size == 0 ? "" : source;
+    cl_program program = nullptr;
+    try_create<c::CreateProgramWithSource>(inquiry, program, context, 1U, &text, &size);
+    return program;
+}
+
+CLEF_COLD inline void build(Inquiry& inquiry, cl_context context, cl_program program, const char* options,
+                            std::size_t size, const cl_device_id* devices, cl_uint count) {
+    const char* const all_options = with_argument_info(inquiry, context, options, size);
+    if (!inquiry.failed()) {
+        const auto function = find_entry<c::BuildProgram>();
+        inquiry.record(c::BuildProgram::name,
+                       function ? function(program, count, devices, all_options, nullptr, nullptr) : missing_entry_point);
+    }
+}
+
+CLEF_COLD inline cl_program build_from_source(cl_context context, const char* source, std::size_t source_size,
+                                              const char* options, std::size_t options_size) {
+    Inquiry inquiry;
+    Handle<cl_program> program{Adopt{}, create_from_source(inquiry, context, source, source_size)};
+    build(inquiry, context, program.raw(), options, options_size, nullptr, 0);
+    if (inquiry.failed()) {
+        CLEF_THROW(build_error(inquiry, program.raw()));
+    }
+    return disown(program);
+}
+
+CLEF_COLD inline cl_kernel create_kernel(cl_program program, const char* name, std::size_t size) {
+    Inquiry inquiry;
+    const char* const terminated = inquiry.copy(name, size);
+    cl_int status = 0;
+    cl_kernel kernel = entry<c::CreateKernel>()(program, terminated, &status);
+    if (status != 0) {
+        const bool is_misnamed = code_of(status) == ErrorCode::invalid_kernel_name;
+        const char* const names = is_misnamed ? inquiry.get<ProgramInfo::kernel_names>(program) : "";
+        fail(c::CreateKernel::name, code_of(status), "asked for '%s'%s%s", terminated,
+             *names != '\0' ? "; the program has " : "", names);
+    }
+    return kernel;
 }
 
 } // namespace clef::detail

@@ -2,85 +2,115 @@
 // is called on a platform that is too old, so the classes ask here first.
 #pragma once
 
-#include <clef/api.hpp>
-#include <clef/detail/parse_version.hpp>
-#include <clef/detail/queries.hpp>
+#include <clef/detail/inquiry.hpp>
+
+#include <cstdio>
 
 namespace clef::detail {
 
-inline Result<cl_platform_id> platform_of(cl_platform_id platform) noexcept { return platform; }
-inline Result<cl_platform_id> platform_of(cl_device_id device) { return peek<DeviceInfo::platform>(device); }
+/// Reads "OpenCL 3.0 ...". Anything else counts as 1.0, which every driver supports.
+CLEF_COLD inline Version parse_version(const char* text, const char* pattern = "OpenCL %3u.%3u") noexcept {
+    unsigned major_part = 0;
+    unsigned minor_part = 0;
+    const bool is_valid = std::sscanf(text, pattern, &major_part, &minor_part) == 2 && major_part - 1 < 999;
+    return {is_valid ? major_part : 1, is_valid ? minor_part : 0};
+}
 
-inline Result<cl_platform_id> platform_of(cl_context context) {
-    const auto devices = peek<ContextInfo::devices>(context);
-    if (!devices) {
-        return Failure{devices.error()};
+CLEF_COLD inline cl_device_id first_device(Inquiry& inquiry, cl_context context) {
+    const auto devices = inquiry.get<ContextInfo::devices>(context);
+    return devices.count > 0 ? devices.items[0] : nullptr;
+}
+
+template <class Raw>
+CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) {
+    if constexpr (std::is_same_v<Raw, cl_platform_id>) {
+        return raw;
+    } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
+        return inquiry.get<DeviceInfo::platform>(raw);
+    } else if constexpr (std::is_same_v<Raw, cl_context>) {
+        return platform_of(inquiry, first_device(inquiry, raw));
+    } else if constexpr (std::is_same_v<Raw, cl_command_queue>) {
+        return platform_of(inquiry, inquiry.get<CommandQueueInfo::device>(raw));
+    } else if constexpr (std::is_same_v<Raw, cl_mem>) {
+        return platform_of(inquiry, inquiry.get<MemInfo::context>(raw));
+    } else if constexpr (std::is_same_v<Raw, cl_program>) {
+        return platform_of(inquiry, inquiry.get<ProgramInfo::context>(raw));
+    } else if constexpr (std::is_same_v<Raw, cl_kernel>) {
+        return platform_of(inquiry, inquiry.get<KernelInfo::context>(raw));
+    } else {
+        return platform_of(inquiry, inquiry.get<EventInfo::context>(raw));
     }
-    return platform_of(devices->size() > 0 ? (*devices)[0] : cl_device_id{});
 }
 
-template <auto Id, class Raw>
-Result<cl_platform_id> platform_through(Raw raw) {
-    const auto next = peek<Id>(raw);
-    return next ? platform_of(*next) : Failure{next.error()};
+CLEF_COLD inline Version version_of(Inquiry& inquiry, cl_platform_id platform) {
+    return parse_version(inquiry.get<PlatformInfo::version>(platform));
 }
 
-inline Result<cl_platform_id> platform_of(cl_command_queue queue) {
-    return platform_through<CommandQueueInfo::device>(queue);
-}
-inline Result<cl_platform_id> platform_of(cl_mem memory) { return platform_through<MemInfo::context>(memory); }
-inline Result<cl_platform_id> platform_of(cl_program program) { return platform_through<ProgramInfo::context>(program); }
-inline Result<cl_platform_id> platform_of(cl_kernel kernel) { return platform_through<KernelInfo::context>(kernel); }
-inline Result<cl_platform_id> platform_of(cl_event event) { return platform_through<EventInfo::context>(event); }
+template <class Command>
+concept Versioned = requires { Command::since; };
 
-inline Result<Version> platform_version(const Result<cl_platform_id>& platform) {
-    if (!platform) {
-        return Failure{platform.error()};
+/// Whether a function can be called on the platform that `raw` belongs to. False if the inquiry fails.
+template <Versioned Command, class Raw>
+CLEF_INLINE bool offers(Inquiry& inquiry, Raw raw) {
+    return version_of(inquiry, platform_of(inquiry, raw)).raw() >= Command::since.raw() && find_entry<Command>();
+}
+
+/// Why the platform is too old for a function, or null if it isn't or the inquiry fails.
+CLEF_COLD inline const char* why_too_old(Inquiry& inquiry, cl_platform_id platform, Version needed) {
+    const Version found = version_of(inquiry, platform);
+    if (inquiry.failed() || found.raw() >= needed.raw()) {
+        return nullptr;
     }
-    const Result<std::string> text = peek<PlatformInfo::version>(*platform);
-    if (!text) {
-        return Failure{text.error()};
+    return inquiry.format("it needs OpenCL %u.%u, and the platform is OpenCL %u.%u", needed.major_version(),
+                          needed.minor_version(), found.major_version(), found.minor_version());
+}
+
+template <class Raw>
+CLEF_COLD void require_version(Raw raw, const char* call, Version needed) {
+    Inquiry inquiry;
+    if (const char* const cause = why_too_old(inquiry, platform_of(inquiry, raw), needed)) {
+        fail(call, ErrorCode::invalid_operation, "%s", cause);
     }
-    return parse_version(*text);
+    inquiry.throw_if_failed();
 }
 
-CLEF_COLD inline Failure too_old(const char* call, Version needed, Version found) {
-    return refusal(call, ErrorCode::invalid_operation, "it needs OpenCL %u.%u, and the platform is OpenCL %u.%u",
-                   needed.major_version(), needed.minor_version(), found.major_version(), found.minor_version());
-}
-
-/// Whether a function of clef::api can be called on the platform that `raw` belongs to.
-template <auto Function, class Raw>
-Result<bool> offers(Raw raw) {
-    const Result<Version> version = platform_version(platform_of(raw));
-    if (!version) {
-        return Failure{version.error()};
+/// Throws unless the platform that `raw` belongs to is new enough for a function. Free for those of OpenCL 1.0.
+template <class Command, class Raw>
+CLEF_INLINE void require([[maybe_unused]] Raw raw) {
+    if constexpr (Versioned<Command>) {
+        require_version(raw, Command::name, Command::since);
     }
-    return *version >= Since<Function>::version && has_entry<typename Since<Function>::Command>();
 }
 
-/// Fails unless the platform that `raw` belongs to is new enough for a function of clef::api.
-template <auto Function, class Raw>
-inline Result<void> require([[maybe_unused]] Raw raw) {
-    if constexpr (requires { typename Since<Function>::Command; }) {
-        const Result<Version> version = platform_version(platform_of(raw));
-        if (!version) {
-            return Failure{version.error()};
+/// run() and create(), after require() on their first argument.
+template <class Command, class Raw, class... Arguments>
+CLEF_INLINE void run_if_offered(Raw raw, Arguments... arguments) {
+    require<Command>(raw);
+    run<Command>(raw, arguments...);
+}
+
+template <class Command, class Raw, class... Arguments>
+CLEF_INLINE auto create_if_offered(Raw raw, Arguments... arguments) {
+    require<Command>(raw);
+    return create<Command>(raw, arguments...);
+}
+
+/// For the try_ forms: creates an object, and leaves a failure in the inquiry. Returns its cause, if Clef knows one.
+template <class Command, class Created, class Raw, class... Arguments>
+CLEF_INLINE const char* try_create(Inquiry& inquiry, Created& created, Raw raw, Arguments... arguments) {
+    if constexpr (Versioned<Command>) {
+        if (const char* const cause = why_too_old(inquiry, platform_of(inquiry, raw), Command::since)) {
+            inquiry.record(Command::name, to_c(ErrorCode::invalid_operation));
+            return cause;
         }
-        if (*version < Since<Function>::version) {
-            return too_old(Since<Function>::Command::name, Since<Function>::version, *version);
-        }
     }
-    return {};
-}
-
-/// Calls a function of clef::api if the platform of its first argument is new enough.
-template <auto Function, class Raw, class... Arguments>
-inline auto call(Raw raw, const Arguments&... arguments) -> decltype(Function(raw, arguments...)) {
-    if (const Result<void> allowed = require<Function>(raw); !allowed) {
-        return Failure{allowed.error()};
+    if (!inquiry.failed()) {
+        const auto function = find_entry<Command>();
+        cl_int status = function ? 0 : missing_entry_point;
+        created = function ? function(raw, arguments..., &status) : nullptr;
+        inquiry.record(Command::name, status);
     }
-    return Function(raw, arguments...);
+    return "";
 }
 
 } // namespace clef::detail

@@ -15,10 +15,17 @@
 #include <cstddef>
 #include <cstdint>
 
-#if defined(__GNUC__) || defined(__clang__)
-#define CLEF_COLD [[gnu::cold, gnu::noinline]]
+// CLEF_COLD marks set-up and diagnosis, whose run time is the driver's. Optimizing that code would be most of what Clef
+// costs to compile. Nothing is inlined into it but CLEF_INLINE, so it keeps to plain functions and C strings.
+#if defined(__clang__)
+#define CLEF_COLD [[clang::optnone]]
+#define CLEF_INLINE [[gnu::always_inline]] inline
+#elif defined(__GNUC__)
+#define CLEF_COLD [[gnu::noinline, gnu::optimize("O0")]]
+#define CLEF_INLINE [[gnu::always_inline]] inline
 #else
 #define CLEF_COLD __declspec(noinline)
+#define CLEF_INLINE __forceinline
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -29,11 +36,13 @@
 #define CLEF_PRINTF(format_index)
 #endif
 
-// Marks what must be one thing across shared libraries that are built with hidden visibility.
+// Whatever the build's default, CLEF_SHARED is one thing in the process, and CLEF_UNSHARED one in each shared library.
 #ifdef _WIN32
 #define CLEF_SHARED
+#define CLEF_UNSHARED
 #else
 #define CLEF_SHARED [[gnu::visibility("default")]]
+#define CLEF_UNSHARED [[gnu::visibility("hidden")]]
 #endif
 
 // MSVC gives each empty base after the first a byte of its own, unless told otherwise.

@@ -6,45 +6,40 @@
 
 namespace clef::detail {
 
-[[noreturn]] CLEF_COLD inline void refuse_count(long long count) {
-    raise(refusal("converting a size", ErrorCode::invalid_value, "%lld is negative, or too large", count));
-}
-
 /// A size or an offset of any integer type. Unlike std::size_t, it takes an `int` inside braces, and refuses -1.
 class Count {
 public:
+    CLEF_INLINE constexpr Count(std::size_t count) noexcept : value_(count) {}
+
     template <class Number>
-        requires(std::is_integral_v<Number> && !std::is_same_v<Number, bool>)
+        requires std::is_integral_v<Number>
     constexpr Count(Number count) : value_(static_cast<std::size_t>(count)) {
+        static_assert(!std::is_same_v<Number, bool>, "a bool is not a size");
         bool fits = static_cast<Number>(value_) == count;
         if constexpr (std::is_signed_v<Number>) {
             fits = fits && count >= 0;
         }
         if (!fits) [[unlikely]] {
-            refuse_count(static_cast<long long>(count));
+            fail("converting a size", ErrorCode::invalid_value, "%lld is negative, or too large",
+                 static_cast<long long>(count));
         }
     }
 
-    constexpr operator std::size_t() const noexcept { return value_; }
+    template <class Number>
+        requires std::is_floating_point_v<Number>
+    Count(Number count) = delete;
+
+    CLEF_INLINE constexpr operator std::size_t() const noexcept { return value_; }
 
 private:
     std::size_t value_;
 };
 
-/// The size of `count` elements in bytes, unless that overflows.
-inline Result<std::size_t> bytes_of(const char* call, std::size_t count, std::size_t element_size) {
-    if (count > SIZE_MAX / element_size) [[unlikely]] {
-        return refusal(call, ErrorCode::invalid_buffer_size, "the size of %zu elements of %zu bytes overflows", count,
-                       element_size);
-    }
-    return count * element_size;
-}
-
 /// Throws unless `count` elements at `offset` lie within `size`.
-inline void check_within(const char* call, std::size_t offset, std::size_t count, std::size_t size) {
+CLEF_INLINE void check_within(const char* call, std::size_t offset, std::size_t count, std::size_t size) {
     if (offset > size || count > size - offset) [[unlikely]] {
-        raise(refusal(call, ErrorCode::invalid_value, "%zu elements at offset %zu run past the end of %zu elements",
-                      count, offset, size));
+        fail(call, ErrorCode::invalid_value, "%zu elements at offset %zu run past the end of %zu elements", count,
+             offset, size);
     }
 }
 

@@ -1,30 +1,34 @@
 // Lists platforms and devices as C handles. Finding none is no error.
 #pragma once
 
-#include <clef/api.hpp>
-#include <clef/detail/object.hpp>
+#include <clef/detail/inquiry.hpp>
 
 namespace clef::detail {
 
-inline Result<Array<cl_platform_id>> platform_ids() {
-    if (!has_entry<c::GetPlatformIDs>()) {
-        return Array<cl_platform_id>{};
-    }
-    auto found = enumerate<cl_platform_id>(api::get_platform_ids);
-    if (!found && found.error().code() == ErrorCode::platform_not_found_khr) {
-        return Array<cl_platform_id>{};
-    }
-    return found;
+CLEF_COLD inline Items<cl_platform_id> platform_ids(Inquiry& inquiry) {
+    const auto function = find_entry<c::GetPlatformIDs>();
+    cl_uint count = 0;
+    cl_int status = function ? function(0, nullptr, &count) : 0;
+    count = status == 0 ? count : 0;
+    auto* const items = reinterpret_cast<cl_platform_id*>(inquiry.allocate(count * sizeof(void*)));
+    cl_uint written = count;
+    status = count > 0 ? function(count, items, &written) : status;
+    inquiry.record(c::GetPlatformIDs::name, code_of(status) == ErrorCode::platform_not_found_khr ? 0 : status);
+    count = written < count ? written : count;
+    return {items, status == 0 ? count : 0};
 }
 
-inline Result<Array<cl_device_id>> device_ids(cl_platform_id platform, DeviceType type) {
-    auto found = enumerate<cl_device_id>([&](cl_uint capacity, cl_device_id* devices, cl_uint* count) {
-        return api::get_device_ids(platform, type, capacity, devices, count);
-    });
-    if (!found && found.error().code() == ErrorCode::device_not_found) {
-        return Array<cl_device_id>{};
-    }
-    return found;
+CLEF_COLD inline Items<cl_device_id> device_ids(Inquiry& inquiry, cl_platform_id platform, DeviceType type) {
+    const auto function = entry<c::GetDeviceIDs>();
+    cl_uint count = 0;
+    cl_int status = function(platform, to_c(type), 0, nullptr, &count);
+    count = status == 0 ? count : 0;
+    auto* const items = reinterpret_cast<cl_device_id*>(inquiry.allocate(count * sizeof(void*)));
+    cl_uint written = count;
+    status = count > 0 ? function(platform, to_c(type), count, items, &written) : status;
+    inquiry.record(c::GetDeviceIDs::name, code_of(status) == ErrorCode::device_not_found ? 0 : status);
+    count = written < count ? written : count;
+    return {items, status == 0 ? count : 0};
 }
 
 } // namespace clef::detail

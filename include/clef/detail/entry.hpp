@@ -1,6 +1,7 @@
-// The address of each core function, bound on its first call.
+// Calls the core functions through the dispatch table, binding each on first use.
 #pragma once
 
+#include <clef/detail/dispatch.hpp>
 #include <clef/detail/failure.hpp>
 #include <clef/loader.hpp>
 
@@ -8,63 +9,72 @@
 
 namespace clef::detail {
 
-// <atomic> would add a third to what Clef costs to compile.
+// <atomic> would add a tenth to what Clef costs to compile.
 #if defined(__GNUC__) || defined(__clang__)
-#define CLEF_ATOMIC_LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
-#define CLEF_ATOMIC_STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
+CLEF_INLINE void* load_slot(void** slot) noexcept { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
+CLEF_INLINE void store_slot(void** slot, void* address) noexcept { __atomic_store_n(slot, address, __ATOMIC_RELEASE); }
 #else
-#define CLEF_ATOMIC_LOAD(variable) static_cast<volatile decltype(variable)&>(variable)
-#define CLEF_ATOMIC_STORE(variable, value) (CLEF_ATOMIC_LOAD(variable) = (value))
+CLEF_INLINE void* load_slot(void* volatile* slot) noexcept { return *slot; }
+CLEF_INLINE void store_slot(void* volatile* slot, void* address) noexcept { *slot = address; }
 #endif
 
-inline void report_missing(...) noexcept {}
-inline void report_missing(cl_int* status) noexcept {
-    if (status) {
-        *status = missing_entry_point;
-    }
+CLEF_COLD inline void* bind_slot(void** slot, const char* name) noexcept {
+    void* const address = library().find(name);
+    store_slot(slot, address);
+    return address;
 }
 
-template <class Command, class Function = typename Command::Type>
-struct Entry;
+CLEF_COLD inline void* bind_slot_or_fail(void** slot, const char* name) {
+    void* const address = bind_slot(slot, name);
+    check(name, address ? 0 : missing_entry_point);
+    return address;
+}
 
-/// `address` is always callable, so no call has to test it. Until it is bound, it leads to `first_call`.
-template <class Command, class Returned, class... Parameters>
-struct Entry<Command, Returned(CL_API_CALL*)(Parameters...)> {
-    /// Fails in the way that the real function would report failure.
-    static Returned CL_API_CALL missing(Parameters... arguments) noexcept {
-        if constexpr (std::is_same_v<Returned, cl_int>) {
-            ((void)arguments, ...);
-            return missing_entry_point;
-        } else {
-            (report_missing(arguments), ...);
-            return Returned();
-        }
+inline void* find_address(void** slot, const char* name) noexcept {
+    if (void* const address = load_slot(slot)) [[likely]] {
+        return address;
     }
+    return bind_slot(slot, name);
+}
 
-    static typename Command::Type bind() noexcept {
-        void* const found = library().find(Command::name);
-        const auto function = found ? reinterpret_cast<typename Command::Type>(found) : &missing;
-        CLEF_ATOMIC_STORE(address, function);
-        return function;
+inline void* address_or_fail(void** slot, const char* name) {
+    if (void* const address = load_slot(slot)) [[likely]] {
+        return address;
     }
+    return bind_slot_or_fail(slot, name);
+}
 
-    static Returned CL_API_CALL first_call(Parameters... arguments) noexcept { return bind()(arguments...); }
-
-    static inline typename Command::Type address = &first_call;
-};
-
+/// Null if the library lacks the function.
 template <class Command>
-inline typename Command::Type entry() noexcept {
-    return CLEF_ATOMIC_LOAD(Entry<Command>::address);
+CLEF_INLINE typename Command::Type find_entry() noexcept {
+    return reinterpret_cast<typename Command::Type>(find_address(&slots[Command::slot], Command::name));
 }
 
+/// Throws if the library lacks the function.
 template <class Command>
-bool has_entry() noexcept {
-    const auto function = entry<Command>();
-    return (function == &Entry<Command>::first_call ? Entry<Command>::bind() : function) != &Entry<Command>::missing;
+CLEF_INLINE typename Command::Type entry() {
+    return reinterpret_cast<typename Command::Type>(address_or_fail(&slots[Command::slot], Command::name));
 }
 
-#undef CLEF_ATOMIC_LOAD
-#undef CLEF_ATOMIC_STORE
+/// Calls a function that returns its status, and throws if it fails.
+template <class Command, class... Arguments>
+CLEF_INLINE void run(Arguments... arguments) {
+    check(Command::name, entry<Command>()(arguments...));
+}
+
+/// Calls a function that returns a handle or a pointer, and throws if it fails.
+template <class Command, class... Arguments>
+CLEF_INLINE auto create(Arguments... arguments) {
+    cl_int status = 0;
+    const auto created = entry<Command>()(arguments..., &status);
+    check(Command::name, status);
+    return created;
+}
+
+/// An enum or a set of flags as the C function takes it.
+template <class Enum>
+CLEF_INLINE constexpr auto to_c(Enum value) noexcept {
+    return static_cast<std::underlying_type_t<Enum>>(value);
+}
 
 } // namespace clef::detail

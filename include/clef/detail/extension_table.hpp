@@ -3,25 +3,46 @@
 
 #include <clef/detail/capabilities.hpp>
 #include <clef/detail/discovery.hpp>
+#include <clef/detail/queries.hpp>
+#include <clef/detail/words.hpp>
 
 #include <string_view>
 
 namespace clef::detail {
 
 /// Whether the platform, or any of its devices, lists the extension.
-inline Result<bool> advertises(cl_platform_id platform, const char* extension) {
-    Result<std::string> list = peek<PlatformInfo::extensions>(platform);
-    const auto devices = device_ids(platform, DeviceType::all);
-    if (!devices) {
-        return Failure{devices.error()};
+CLEF_COLD inline bool advertises(Inquiry& inquiry, cl_platform_id platform, const char* extension) {
+    const Items<cl_device_id> devices = device_ids(inquiry, platform, DeviceType::all);
+    bool found = has_word(inquiry.get<PlatformInfo::extensions>(platform), extension);
+    for (std::size_t i = 0; i < devices.count && !found; ++i) {
+        found = has_word(inquiry.get<DeviceInfo::extensions>(devices.items[i]), extension);
     }
-    for (std::size_t next = 0; list && !has_word(*list, extension); ++next) {
-        if (next == devices->size()) {
-            return false;
+    return found;
+}
+
+/// Looks up each of `count` functions. Those that the driver lacks stay null.
+CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char* extension, const char* const* names,
+                                             void** addresses, std::size_t count) {
+    Inquiry inquiry;
+    const bool is_advertised = advertises(inquiry, platform, extension);
+    const bool per_platform = offers<c::GetExtensionFunctionAddressForPlatform>(inquiry, platform);
+    if (inquiry.failed()) {
+        return make_error(inquiry.failed_call(), inquiry.code());
+    }
+    if (!is_advertised) {
+        const char* const name = inquiry.get<PlatformInfo::name>(platform);
+        return make_error("loading an extension", ErrorCode::invalid_operation,
+                          inquiry.format("the platform %s doesn't have %s", name, extension));
+    }
+    const auto for_any_platform = find_entry<c::GetExtensionFunctionAddress>();
+    for (std::size_t i = 0; i < count; ++i) {
+        if (per_platform) {
+            addresses[i] = find_entry<c::GetExtensionFunctionAddressForPlatform>()(platform, names[i]);
+        } else if (for_any_platform) {
+            addresses[i] = for_any_platform(names[i]);
         }
-        list = peek<DeviceInfo::extensions>((*devices)[next]);
     }
-    return list ? Result<bool>{true} : Failure{list.error()};
+    return {};
 }
 
 /// One platform's addresses for one extension's functions. Each platform has its own.
@@ -31,25 +52,9 @@ public:
     /// Fails unless the platform or one of its devices advertises the extension. A function that the driver lacks
     /// fails when it is called.
     static Result<Self> load(Borrowed<cl_platform_id> platform) {
-        const Result<bool> advertised = advertises(platform.raw, Self::name);
-        if (!advertised) {
-            return Failure{advertised.error()};
-        }
-        if (!*advertised) {
-            return refusal("loading an extension", ErrorCode::invalid_operation, "the platform %s doesn't have %s",
-                           peek<PlatformInfo::name>(platform.raw).value_or("").c_str(), Self::name);
-        }
-        const Result<bool> per_platform = offers<api::get_extension_function_address_for_platform>(platform.raw);
-        if (!per_platform) {
-            return Failure{per_platform.error()};
-        }
         Self table{Unloaded{}};
-        for (std::size_t i = 0; i < sizeof...(Commands); ++i) {
-            table.addresses_[i] = (*per_platform ? api::get_extension_function_address_for_platform(platform.raw, names[i])
-                                                 : api::get_extension_function_address(names[i]))
-                                      .value_or(nullptr);
-        }
-        return table;
+        const auto loaded = load_extension(platform.raw, Self::name, names, table.addresses_, sizeof...(Commands));
+        return loaded ? Result<Self>{table} : loaded.error();
     }
 
     /// Whether the driver has the function of this C name.
@@ -62,20 +67,15 @@ public:
         return false;
     }
 
+    /// Null if the driver lacks the function.
     template <OneOf<Commands...> Command>
-    [[nodiscard]] typename Command::Type entry() const noexcept {
-        void* const address = addresses_[index_of<Command>()];
-        return address ? reinterpret_cast<typename Command::Type>(address) : &Entry<Command>::missing;
+    [[nodiscard]] typename Command::Type find_entry() const noexcept {
+        return reinterpret_cast<typename Command::Type>(addresses_[index_of<Command>()]);
     }
 
 protected:
     struct Unloaded {};
     explicit ExtensionTable(Unloaded /*tag*/) noexcept {}
-
-    template <class Command>
-    [[nodiscard]] bool has_entry() const noexcept {
-        return addresses_[index_of<Command>()] != nullptr;
-    }
 
 private:
     static constexpr const char* names[] = {Commands::name...};

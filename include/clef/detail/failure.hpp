@@ -1,78 +1,55 @@
 // Makes errors. All of it is out of line, so that a call that succeeds pays only for one branch.
 #pragma once
 
-#include <clef/detail/text.hpp>
+#include <clef/detail/name_table.hpp>
 #include <clef/result.hpp>
-#include <clef/to_string.hpp>
 
 #include <cstdarg>
-#include <string>
 
 namespace clef::detail {
 
-/// The status that stands in for a function that isn't there. It lies far outside the registered codes.
+/// Stands in for the status of a function that isn't there. Users see it as invalid_operation.
 inline constexpr cl_int missing_entry_point = -0x436C6566;
 
-/// "clFinish failed with CL_OUT_OF_RESOURCES (-5)"
-inline std::string headline(const char* call, ErrorCode code) {
-    return format("%s failed with %s (%d)", call, to_string(code).c_str(), static_cast<int>(code));
-}
+CLEF_INLINE ErrorCode code_of(cl_int status) noexcept { return static_cast<ErrorCode>(status); }
 
-CLEF_COLD inline Error* new_error(const char* call, cl_int status) noexcept {
-    const bool missing = status == missing_entry_point;
-    const ErrorCode code = missing ? ErrorCode::invalid_operation : static_cast<ErrorCode>(status);
-    std::string message = headline(call, code);
-    if (missing) {
-        message += ": the OpenCL library or driver has no such entry point";
+/// "clFinish failed with CL_OUT_OF_RESOURCES (-5)", and the cause if there is one.
+CLEF_COLD inline Error make_error(const char* call, ErrorCode code, const char* cause = "") {
+    if (code == code_of(missing_entry_point)) {
+        code = ErrorCode::invalid_operation;
+        cause = "the OpenCL library or driver has no such entry point";
     }
-    return new Error(code, message.c_str());
+    Scratch scratch;
+    const auto number = static_cast<int>(code);
+    const char* const name = name_of_value(scratch, value_names<ErrorCode>, number);
+    return {code, scratch.format("%s failed with %s (%d)%s%s", call, name, number, *cause != '\0' ? ": " : "", cause)};
 }
 
-/// A driver's call failed.
-inline Failure failure(const char* call, cl_int status) noexcept { return Failure{new_error(call, status)}; }
-
-inline Failure with_cause(ErrorCode code, std::string message, const char* pattern, std::va_list arguments) {
-    message += ": ";
-    append_formatted(message, pattern, arguments);
-    return Failure{new Error(code, message.c_str())};
-}
-
-/// Clef itself refuses a call, and says why.
-CLEF_COLD CLEF_PRINTF(3) inline Failure refusal(const char* call, ErrorCode code, const char* pattern, ...) {
+[[noreturn]] CLEF_COLD CLEF_PRINTF(3) inline void fail(const char* call, ErrorCode code, const char* pattern, ...) {
+    Scratch scratch;
     std::va_list arguments;
     va_start(arguments, pattern);
-    Failure result = with_cause(code, headline(call, code), pattern, arguments);
+    const char* const cause = scratch.format_list(pattern, arguments);
     va_end(arguments);
-    return result;
+    CLEF_THROW(make_error(call, code, cause));
 }
 
-/// The same error, with more said about it.
-CLEF_COLD CLEF_PRINTF(2) inline Failure explained(const Error& error, const char* pattern, ...) {
-    std::va_list arguments;
-    va_start(arguments, pattern);
-    Failure result = with_cause(error.code(), error.what(), pattern, arguments);
-    va_end(arguments);
-    return result;
-}
+[[noreturn]] CLEF_COLD inline void fail(const char* call, cl_int status) { fail(call, code_of(status), "%s", ""); }
 
-[[noreturn]] CLEF_COLD inline void raise(const Failure& failure) {
-    failure.raise_if_set();
-    std::abort();
-}
-
-inline Result<void> checked(const char* call, cl_int status) noexcept {
+/// Throws unless a driver's call succeeded.
+CLEF_INLINE void check(const char* call, cl_int status) {
     if (status != 0) [[unlikely]] {
-        return failure(call, status);
+        fail(call, status);
     }
-    return {};
 }
 
-template <class T>
-inline Result<T> checked(const char* call, cl_int status, T created) noexcept {
+/// The same, as a Result.
+template <class T, class... Value>
+inline Result<T> checked(const char* call, cl_int status, Value... value) noexcept {
     if (status != 0) [[unlikely]] {
-        return failure(call, status);
+        return make_error(call, code_of(status));
     }
-    return created;
+    return Result<T>(value...);
 }
 
 } // namespace clef::detail

@@ -1,80 +1,99 @@
 #pragma once
 
-#include <clef/api.hpp>
-#include <clef/detail/parse_version.hpp>
-#include <clef/detail/queries.hpp>
+#include <clef/detail/capabilities.hpp>
+
+#include <type_traits>
 
 namespace clef::detail {
 
-template <class Raw>
-constexpr bool is_counted(Raw /*handle*/) noexcept {
-    return true;
-}
-
-CLEF_COLD inline bool may_be_sub_device(cl_device_id device) noexcept {
-    const Result<std::string> version = peek<DeviceInfo::version>(device);
-    return version && parse_version(*version) >= Since<api::retain_device>::version;
-}
-
 /// Only sub-devices count references. Asking for the parent is safe on OpenCL 1.1, where retaining would crash.
-inline bool is_counted(cl_device_id device) noexcept {
-    cl_device_id parent = nullptr;
-    const cl_int status = RawSource<cl_device_id>{device}.ask(DeviceInfo::parent_device, sizeof(void*), &parent, nullptr);
-    return status == 0 ? parent != nullptr : may_be_sub_device(device);
+CLEF_COLD inline bool is_sub_device(cl_device_id device) noexcept {
+    Inquiry inquiry;
+    const bool has_parent = inquiry.get<DeviceInfo::parent_device>(device) != nullptr;
+    if (!inquiry.failed()) {
+        return has_parent;
+    }
+    inquiry.forget_failure();
+    return offers<c::RetainDevice>(inquiry, device);
 }
 
-/// Owns one reference to a C handle, which may be null.
+template <class Raw>
+concept Counted = requires { typename Counting<Raw>::Retain; };
+
+/// Retains or releases a handle, and gives the status.
+template <class Command, class Raw>
+inline cl_int count_reference(Raw raw) noexcept {
+    if constexpr (std::is_same_v<Raw, cl_device_id>) {
+        if (!is_sub_device(raw)) {
+            return 0;
+        }
+    }
+    const auto function = find_entry<Command>();
+    return function ? function(raw) : missing_entry_point;
+}
+
+/// Gives the status. A null handle needs no reference.
+template <Counted Raw>
+inline cl_int add_reference(Raw raw) noexcept {
+    return raw ? count_reference<typename Counting<Raw>::Retain>(raw) : 0;
+}
+
+/// Marks the constructors that take over a reference.
+struct Adopt {};
+
+/// Owns one reference to a C handle.
 template <class RawHandle>
 class Handle {
 public:
     using Raw = RawHandle;
+    /// An array of these objects can be passed as an array of C handles.
     static constexpr bool is_bare_handle = true;
 
-    Handle() noexcept = default;
-    /// Takes a reference of its own.
-    explicit Handle(Raw raw) : Handle(try_retain(raw).value()) {}
-    Handle(const Handle& other) : Handle(other.raw_) {}
+    CLEF_INLINE Handle(Adopt /*tag*/, Raw raw) noexcept : raw_(raw) {}
+    Handle(const Handle& other) : raw_(other.raw_) {
+        if constexpr (Counted<Raw>) {
+            check(Counting<Raw>::Retain::name, add_reference(raw_));
+        }
+    }
     Handle(Handle&& other) noexcept : raw_(other.raw_) { other.raw_ = nullptr; }
-    Handle& operator=(Handle other) noexcept {
-        const Raw old = raw_;
-        raw_ = other.raw_;
-        other.raw_ = old;
+    Handle& operator=(const Handle& other) {
+        *this = Handle{other};
+        return *this;
+    }
+    Handle& operator=(Handle&& other) noexcept {
+        Raw taken = other.raw_;
+        other.raw_ = nullptr;
+        const Handle old{Adopt{}, raw_};
+        raw_ = taken;
         return *this;
     }
     ~Handle() {
-        if constexpr (has_count) {
-            if (raw_ && is_counted(raw_)) {
-                entry<typename Counting<Raw>::Release>()(raw_);
+        if constexpr (Counted<Raw>) {
+            if (raw_) {
+                count_reference<typename Counting<Raw>::Release>(raw_);
             }
         }
     }
 
-    /// Takes over the caller's reference.
-    static Handle adopt(Raw raw) noexcept {
-        Handle handle;
-        handle.raw_ = raw;
-        return handle;
-    }
-
-    static Result<Handle> try_retain(Raw raw) noexcept {
-        if constexpr (has_count) {
-            using Retain = typename Counting<Raw>::Retain;
-            if (const cl_int status = raw && is_counted(raw) ? entry<Retain>()(raw) : 0; status != 0) [[unlikely]] {
-                return failure(Retain::name, status);
-            }
-        }
-        return adopt(raw);
-    }
+    /// The C handle, still owned by this object.
+    [[nodiscard]] CLEF_INLINE Raw raw() const noexcept { return raw_; }
 
     /// Hands the reference to the caller.
-    void release() noexcept { raw_ = nullptr; }
-
-    [[nodiscard]] Raw get() const noexcept { return raw_; }
+    CLEF_INLINE friend Raw disown(Handle& handle) noexcept {
+        Raw raw = handle.raw_;
+        handle.raw_ = nullptr;
+        return raw;
+    }
 
 private:
-    static constexpr bool has_count = requires { typename Counting<Raw>::Retain; };
-
-    Raw raw_ = nullptr;
+    Raw raw_;
 };
+
+/// A reference of its own to a C handle, which may be null.
+template <Counted Raw>
+Handle<Raw> retained(Raw raw) {
+    check(Counting<Raw>::Retain::name, add_reference(raw));
+    return {Adopt{}, raw};
+}
 
 } // namespace clef::detail

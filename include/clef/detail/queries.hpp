@@ -10,23 +10,17 @@
 
 namespace clef::detail {
 
-/// "clGetDeviceInfo(CL_DEVICE_NAME)"
-inline std::string query_call(const char* command, const char* name, cl_uint id) {
-    return name ? format("%s(%s)", command, name) : format("%s(0x%X)", command, id);
+/// Names the call as "clGetDeviceInfo(CL_DEVICE_NAME)".
+CLEF_COLD inline Error query_error(const char* command, const char* name, cl_uint id, ErrorCode code, const char* cause) {
+    Scratch scratch;
+    return make_error(scratch.format("%s(%s)", command, name ? name : scratch.format("0x%X", id)), code, cause);
 }
 
-CLEF_COLD inline Error* new_query_error(const char* command, const char* name, cl_uint id, cl_int status) {
-    return new_error(query_call(command, name, id).c_str(), status);
-}
-
-CLEF_COLD inline Failure unusable_answer(const char* command, const char* name, cl_uint id, const char* answer) {
-    return refusal(query_call(command, name, id).c_str(), ErrorCode::invalid_value, "the driver answered with %s",
-                   answer);
-}
-
-/// One query, put to one source.
+/// One query, put to one source: a view, which has an `ask`, or an object, whose handle is enough.
 template <class Source, class Info>
 struct Question {
+    using Command = typename Family<Info>::Command;
+
     const Source& source;
     Info id;
     const char* name;
@@ -37,63 +31,34 @@ struct Question {
     cl_int operator()(std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if constexpr (Family<Info>::takes_input) {
             return Access::ask(source, id, input_size, input, size, value, size_ret);
-        } else {
+        } else if constexpr (requires { Access::ask(source, id, size, value, size_ret); }) {
             return Access::ask(source, id, size, value, size_ret);
+        } else {
+            const auto function = find_entry<Command>();
+            return function ? function(source.raw(), to_c(id), size, value, size_ret) : missing_entry_point;
         }
     }
 
     [[nodiscard]] Question sizes() const noexcept { return {source, static_cast<Info>(sizes_id), name}; }
 
-    [[nodiscard]] Failure failed(cl_int status) const {
-        return Failure{new_query_error(Family<Info>::Command::name, name, static_cast<cl_uint>(id), status)};
+    [[nodiscard]] Error failed(cl_int status) const {
+        return query_error(Command::name, name, to_c(id), code_of(status), "");
     }
-    [[nodiscard]] Failure unusable(const char* answer) const {
-        return unusable_answer(Family<Info>::Command::name, name, static_cast<cl_uint>(id), answer);
+    [[nodiscard]] Error unusable(const char* cause) const {
+        return query_error(Command::name, name, to_c(id), ErrorCode::invalid_value, cause);
     }
-    [[nodiscard]] Failure misshapen(std::size_t size, std::size_t unit) const {
-        return unusable(format("%zu bytes for a type of %zu", size, unit).c_str());
-    }
-};
-
-/// A C handle as a source of answers, with the device or index that some queries need beside it.
-template <class Raw, class Second = std::nullptr_t>
-struct RawSource {
-    Raw raw;
-    Second second{};
-
-    template <class Info>
-    cl_int ask(Info id, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        const auto function = entry<typename Family<Info>::Command>();
-        if constexpr (std::is_null_pointer_v<Second>) {
-            return function(raw, static_cast<cl_uint>(id), size, value, size_ret);
-        } else {
-            return function(raw, second, static_cast<cl_uint>(id), size, value, size_ret);
-        }
+    [[nodiscard]] Error misshapen(std::size_t size, std::size_t unit) const {
+        return unusable(Scratch{}.format("the driver answered with %zu bytes for a type of %zu", size, unit));
     }
 };
-
-/// Asks C handles. Objects in the answer stay C handles, and nothing is retained.
-template <auto Id, class... Subjects>
-inline auto peek(Subjects... subjects) {
-    const RawSource<Subjects...> source{subjects...};
-    using Asked = Question<RawSource<Subjects...>, decltype(Id)>;
-    using Answer = Reader<AnswerOf<Id>, Asked>;
-    if constexpr (requires { typename Answer::Raw; }) {
-        return Answer::peek(Asked{source, Id, query<Id>.name});
-    } else {
-        return Answer::read(Asked{source, Id, query<Id>.name});
-    }
-}
 
 template <class T, class... Candidates>
 concept OneOf = (std::is_same_v<T, Candidates> || ...);
 
-/// Adds the queries of `Info`, and of any `More`, to `Base`. `Self` must have an `ask` for them.
-template <class Base, class Self, class Info, class... More>
-class WithQueries : public Base {
+/// Gives `Self` the queries of `Info`, and of any `More`.
+template <class Self, class Info, class... More>
+class Queries {
 public:
-    using Base::Base;
-
     template <auto Id>
         requires(OneOf<decltype(Id), Info, More...> && std::is_void_v<InputOf<Id>>)
     [[nodiscard]] AnswerOf<Id> get() const {
@@ -142,11 +107,5 @@ private:
         return Reader<T, Question<Self, Asked>>::read(question);
     }
 };
-
-template <class Self>
-struct NoBase {};
-
-template <class Self, class Info>
-using Queries = WithQueries<NoBase<Self>, Self, Info>;
 
 } // namespace clef::detail

@@ -5,6 +5,9 @@
 
 namespace clef::detail {
 
+/// A size beyond this is taken for garbage, not for a reason to allocate.
+inline constexpr std::size_t largest_answer = INT32_MAX;
+
 /// The command that answers one enum's queries.
 template <class Info>
 struct Family;

@@ -1,10 +1,9 @@
 // The operating system's dynamic loader.
 #pragma once
 
-#include <clef/detail/text.hpp>
+#include <clef/detail/config.hpp>
 
 #include <cstdlib>
-#include <string>
 
 #ifdef _WIN32
 // Declared exactly as <windows.h> does, which would cost every user its macros and its compile time.
@@ -18,7 +17,6 @@ extern "C" {
 __declspec(dllimport) HINSTANCE__* __stdcall LoadLibraryA(const char*);
 __declspec(dllimport) HINSTANCE__* __stdcall GetModuleHandleA(const char*);
 __declspec(dllimport) CLEF_WINDOWS_PROC_RESULT(__stdcall* __stdcall GetProcAddress(HINSTANCE__*, const char*))();
-__declspec(dllimport) unsigned long __stdcall GetLastError();
 }
 #undef CLEF_WINDOWS_PROC_RESULT
 #else
@@ -33,10 +31,10 @@ inline constexpr const char* loader_names[] = {"OpenCL.dll"};
 inline constexpr const char* loader_advice = "install your GPU's driver, which brings OpenCL.dll";
 inline constexpr const char* driver_advice = "install your GPU's driver, or a CPU runtime";
 
-inline void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
-inline void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
-inline std::string library_error() { return format("Windows error %lu", GetLastError()); }
-inline void* find_symbol(void* library, const char* name) noexcept {
+CLEF_INLINE void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
+CLEF_INLINE void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
+CLEF_INLINE const char* library_error() noexcept { return "Windows could not load it"; }
+CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept {
     return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<HINSTANCE__*>(library), name)) : nullptr;
 }
 
@@ -52,18 +50,15 @@ inline constexpr const char* loader_advice = "install an ICD loader (on Debian a
 inline constexpr const char* driver_advice =
     "install your GPU's driver, or PoCL for the CPU (on Debian and Ubuntu, pocl-opencl-icd)";
 
-inline void* this_process() noexcept { return RTLD_DEFAULT; }
-inline void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
-inline std::string library_error() {
-    const char* error = dlerror();
-    return error ? error : "no reason given";
-}
-inline void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
+CLEF_INLINE void* this_process() noexcept { return RTLD_DEFAULT; }
+CLEF_INLINE void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
+CLEF_INLINE const char* library_error() noexcept { return dlerror(); }
+CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
 
 #endif
 
 /// A variable's value, or null if it is unset or empty. A setuid program must not load a library that its caller names.
-inline const char* environment(const char* name) noexcept {
+CLEF_INLINE const char* environment(const char* name) noexcept {
 #if defined(__GLIBC__) && defined(_GNU_SOURCE)
     const char* value = secure_getenv(name);
 #else

@@ -1,54 +1,52 @@
-// What the generated to_string overloads share.
+// Looks values up in the generated tables of C names.
 #pragma once
 
-#include <clef/detail/text.hpp>
+#include <clef/detail/scratch.hpp>
 
-#include <string>
+#include <cstdlib>
 
 namespace clef::detail {
 
-struct ValueName {
-    cl_long value;
-    const char* name;
-};
+/// A "value name" line for each enumerator. One string compiles faster than an array, and needs no relocations.
+template <class Enum>
+inline constexpr const char* value_names = nullptr;
 
-inline const char* find_name(cl_long value, const ValueName* names, std::size_t count) noexcept {
-    for (std::size_t i = 0; i < count; ++i) {
-        if (names[i].value == value) {
-            return names[i].name;
+/// Null if the value has no name.
+CLEF_COLD inline const char* find_name(Scratch& scratch, const char* table, long long value) {
+    while (*table != '\0') {
+        char* name = nullptr;
+        const bool found = std::strtoull(table, &name, 0) == static_cast<unsigned long long>(value);
+        const std::size_t length = std::strcspn(++name, "\n");
+        if (found) {
+            return scratch.copy(name, length);
         }
+        table = name + length + 1;
     }
     return nullptr;
 }
 
-inline std::string name_of_value(cl_long value, const ValueName* names, std::size_t count) {
-    if (const char* name = find_name(value, names, count)) {
-        return name;
-    }
+CLEF_COLD inline const char* name_of_value(Scratch& scratch, const char* table, long long value) {
     const auto bits = static_cast<unsigned long long>(value);
-    return value < 0 ? format("-0x%llX", 0 - bits) : format("0x%llX", bits);
+    const char* const name = find_name(scratch, table, value);
+    return name ? name : scratch.format("%s0x%llX", value < 0 ? "-" : "", value < 0 ? 0 - bits : bits);
 }
 
-inline std::string names_of_bits(cl_long value, const ValueName* names, std::size_t count) {
-    if (const char* name = find_name(value, names, count)) {
+CLEF_COLD inline const char* names_of_bits(Scratch& scratch, const char* table, long long value) {
+    if (const char* const name = find_name(scratch, table, value)) {
         return name;
     }
-    std::string text;
-    unsigned long long unnamed = 0;
+    const char* text = "";
+    auto unnamed = static_cast<unsigned long long>(value);
     for (unsigned long long bit = 1; bit != 0; bit <<= 1) {
-        if ((static_cast<unsigned long long>(value) & bit) == 0) {
-            continue;
-        }
-        if (const char* name = find_name(static_cast<cl_long>(bit), names, count)) {
-            append(text, "%s%s", text.empty() ? "" : " | ", name);
-        } else {
-            unnamed |= bit;
+        if (const char* const name = (unnamed & bit) != 0 ? find_name(scratch, table, static_cast<long long>(bit)) : nullptr) {
+            text = scratch.format("%s%s%s", text, *text != '\0' ? " | " : "", name);
+            unnamed &= ~bit;
         }
     }
-    if (unnamed != 0 || text.empty()) {
-        append(text, "%s0x%llX", text.empty() ? "" : " | ", unnamed);
+    if (unnamed == 0 && *text != '\0') {
+        return text;
     }
-    return text;
+    return scratch.format("%s%s0x%llX", text, *text != '\0' ? " | " : "", unnamed);
 }
 
 } // namespace clef::detail

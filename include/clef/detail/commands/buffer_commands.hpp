@@ -28,10 +28,9 @@ public:
                 return copy(repeated(part, value), part);
             }
         }
-        return submit_unless_empty<api::enqueue_fill_buffer>(sink, part.size(), part.buffer(), &value,
+        return sink.ticket(submit<c::EnqueueFillBuffer>(sink, part.size(), part.buffer(), &value,
                                                              is_pattern_size(sizeof(T)) ? sizeof(T) : 1,
-                                                             part.offset_bytes(), part.size_bytes())
-            .value();
+                                                             part.offset_bytes(), part.size_bytes()));
     }
 
     /// Copies all of `source` to the start of `target`.
@@ -42,20 +41,22 @@ public:
         const auto from = source.slice();
         const auto to = target.slice();
         check_within("copying a buffer", 0, from.size(), to.size());
-        return submit_unless_empty<api::enqueue_copy_buffer>(sink_of<Self>(this), from.size(), from.buffer(), to.buffer(),
-                                                             from.offset_bytes(), to.offset_bytes(), from.size_bytes())
-            .value();
+        const auto& sink = sink_of<Self>(this);
+        return sink.ticket(submit<c::EnqueueCopyBuffer>(sink, from.size(), from.buffer(), to.buffer(),
+                                                             from.offset_bytes(), to.offset_bytes(), from.size_bytes()));
     }
 
 private:
     template <class T>
     static Buffer<T> repeated(Slice<T> part, const T& value) {
-        const Array<unsigned char> bytes(part.size_bytes());
+        Inquiry inquiry;
+        char* const bytes = inquiry.allocate(part.size_bytes());
         for (std::size_t i = 0; i < part.size(); ++i) {
-            std::memcpy(&bytes[i * sizeof(T)], &value, sizeof(T));
+            std::memcpy(bytes + i * sizeof(T), &value, sizeof(T));
         }
-        cl_context context = peek<MemInfo::context>(part.buffer()).value();
-        return Buffer<T>{create_buffer(context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes.data()).value()};
+        cl_context context = inquiry.get<MemInfo::context>(part.buffer());
+        inquiry.throw_if_failed();
+        return {Adopt{}, create_buffer(context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes)};
     }
 };
 

@@ -4,50 +4,49 @@
 #include <clef/nd_range.hpp>
 #include <clef/typed_kernel.hpp>
 
-#include <string>
 #include <type_traits>
 
 namespace clef::detail {
 
 /// "1024 x 768"
-inline std::string spell_sizes(List<std::size_t> sizes) {
-    std::string text;
-    for (const std::size_t size : sizes) {
-        append(text, "%s%zu", text.empty() ? "" : " x ", size);
+CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* sizes, cl_uint count) {
+    const char* text = "";
+    for (cl_uint i = 0; i < count; ++i) {
+        text = scratch.format("%s%s%zu", text, i > 0 ? " x " : "", sizes[i]);
     }
     return text;
 }
 
 /// Names the kernel, the range, and any limit that the launch exceeds.
-[[noreturn]] CLEF_COLD inline void refuse_launch(const Error& error, cl_command_queue queue, const KernelHolder& kernel,
-                                                 const NDRange& range) {
-    std::string text = format("kernel '%s' over %s", kernel.name().c_str(), spell_sizes(range.global_sizes()).c_str());
+[[noreturn]] CLEF_COLD inline void refuse_launch(cl_int status, cl_command_queue queue, const KernelState& kernel,
+                                                 const WorkSizes& sizes) {
+    Inquiry inquiry;
+    const char* text = inquiry.format("kernel '%s' over %s", kernel_name(inquiry, kernel.raw),
+                                      spell_sizes(inquiry, sizes.global, sizes.dimensions));
     std::size_t group_size = 1;
-    bool divides = true;
-    for (std::size_t i = 0; i < range.local_sizes().size(); ++i) {
-        const std::size_t local = range.local_sizes()[i];
-        group_size *= local;
-        divides = divides && local > 0 && range.global_sizes()[i] % local == 0;
-    }
-    if (!range.local_sizes().empty()) {
-        append(text, " in groups of %s%s", spell_sizes(range.local_sizes()).c_str(),
-               divides ? "" : ", which don't divide it");
-    }
-    if (error.code() == ErrorCode::invalid_kernel_args) {
-        text += "; too few of its arguments are set";
-    }
-    if (cl_device_id device = peek<CommandQueueInfo::device>(queue).value_or(nullptr)) {
-        const std::size_t largest = peek<KernelWorkGroupInfo::work_group_size>(kernel.get(), device).value_or(SIZE_MAX);
-        if (group_size > largest) {
-            append(text, "; %zu work-items exceed its work_group_size of %zu", group_size, largest);
+    if (sizes.has_local) {
+        bool divides = true;
+        for (cl_uint i = 0; i < sizes.dimensions; ++i) {
+            group_size *= sizes.local[i];
+            divides = divides && sizes.local[i] > 0 && sizes.global[i] % sizes.local[i] == 0;
         }
-        const unsigned long long used = peek<KernelWorkGroupInfo::local_mem_size>(kernel.get(), device).value_or(0);
-        const unsigned long long available = peek<DeviceInfo::local_mem_size>(device).value_or(used);
-        if (used > available) {
-            append(text, "; %llu bytes exceed the device's local_mem_size of %llu", used, available);
-        }
+        text = inquiry.format("%s in groups of %s%s", text, spell_sizes(inquiry, sizes.local, sizes.dimensions),
+                              divides ? "" : ", which don't divide it");
     }
-    raise(explained(error, "%s", text.c_str()));
+    if (code_of(status) == ErrorCode::invalid_kernel_args) {
+        text = inquiry.format("%s; not all of its %u arguments are set", text, kernel.parameter_count);
+    }
+    cl_device_id device = inquiry.get<CommandQueueInfo::device>(queue);
+    const std::size_t largest = inquiry.get<KernelWorkGroupInfo::work_group_size>(kernel.raw, device);
+    const unsigned long long used = inquiry.get<KernelWorkGroupInfo::local_mem_size>(kernel.raw, device);
+    const unsigned long long available = inquiry.get<DeviceInfo::local_mem_size>(device);
+    if (!inquiry.failed() && group_size > largest) {
+        text = inquiry.format("%s; %zu work-items exceed its work_group_size of %zu", text, group_size, largest);
+    }
+    if (!inquiry.failed() && used > available) {
+        text = inquiry.format("%s; %llu bytes exceed the device's local_mem_size of %llu", text, used, available);
+    }
+    fail(c::EnqueueNDRangeKernel::name, code_of(status), "%s", text);
 }
 
 template <class Self>
@@ -56,30 +55,32 @@ public:
     /// Checks the arguments' types against the kernel's parameters. With no arguments, uses those of set_arg.
     template <class... Arguments>
     auto launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
-        const KernelHolder& holder = Access::holder(kernel);
-        holder.check<Arguments...>();
-        holder.set_all(arguments...);
-        return enqueue(holder, range);
+        check_types<Arguments...>(Access::state(kernel));
+        return set_and_enqueue(Access::state(kernel), Access::sizes(range), arguments...);
     }
 
     template <class... Parameters>
     auto launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                 const std::type_identity_t<Parameters>&... arguments) const {
-        const KernelHolder& holder = Access::holder(kernel.untyped());
-        holder.set_all(arguments...);
-        return enqueue(holder, range);
+        return set_and_enqueue(Access::state(kernel.untyped()), Access::sizes(range), arguments...);
     }
 
 private:
-    auto enqueue(const KernelHolder& kernel, const NDRange& range) const {
+    template <class... Arguments>
+    CLEF_INLINE auto set_and_enqueue(const KernelState& kernel, const WorkSizes& sizes, const Arguments&... arguments) const {
+        [[maybe_unused]] cl_uint index = 0;
+        (set_argument(kernel, index++, arguments), ...);
+
         const auto& sink = sink_of<Self>(this);
-        auto ticket = submit_unless_empty<api::enqueue_nd_range_kernel>(
-            sink, range.empty() ? 0 : 1, kernel.get(), range.dimensions(), range.offsets().data(),
-            range.global_sizes().data(), range.local_sizes().data());
-        if (!ticket) [[unlikely]] {
-            refuse_launch(ticket.error(), sink.queue, kernel, range);
+        const bool is_empty = sizes.global[0] == 0 || sizes.global[1] == 0 || sizes.global[2] == 0;
+        const auto receipt = is_empty ? sink.skip()
+                                      : sink.template submit<c::EnqueueNDRangeKernel>(
+                                            kernel.raw, sizes.dimensions, sizes.has_offset ? sizes.offset : nullptr,
+                                            sizes.global, sizes.has_local ? sizes.local : nullptr);
+        if (receipt.status != 0) [[unlikely]] {
+            refuse_launch(receipt.status, sink.queue, kernel, sizes);
         }
-        return std::move(ticket).value();
+        return sink.ticket(receipt);
     }
 };
 

@@ -3,43 +3,50 @@
 //
 //   queue                   the C handle of the queue that the command is for
 //   blocking                whether a transfer has ended when its call returns
-//   submit<Function>(...)   runs an enqueue function of clef::api, and gives a Result of the sink's ticket
-//   skip()                  gives a ticket for a command that has nothing to do
-//   guard(ticket)           turns the ticket of a transfer into what keeps its host memory safe
+//   submit<Command>(...)    calls a C enqueue function, and gives a receipt that has its `status`
+//   skip()                  gives a receipt for a command that has nothing to do
+//   ticket(receipt)         what a command returns: nothing, an event or a sync point
+//   guard(receipt)          what a command that uses host memory returns
 #pragma once
 
 #include <clef/detail/access.hpp>
 #include <clef/detail/capabilities.hpp>
 
-#include <utility>
-
 namespace clef::detail {
 
 /// The sink of a plain Queue: no wait list, no event, and nothing to return.
 struct QueueSink {
+    struct Receipt {
+        cl_int status;
+    };
+
     static constexpr bool blocking = true;
 
     cl_command_queue queue;
 
-    template <auto Function, class... Arguments>
-    Result<void> submit(const Arguments&... arguments) const {
-        return call<Function>(queue, arguments..., List<cl_event>{}, nullptr);
+    template <class Command, class... Arguments>
+    CLEF_INLINE Receipt submit(Arguments... arguments) const {
+        require<Command>(queue);
+        return {entry<Command>()(queue, arguments..., 0, nullptr, nullptr)};
     }
 
-    static Result<void> skip() noexcept { return {}; }
-    static void guard(Result<void>&& ticket) { std::move(ticket).value(); }
+    CLEF_INLINE static Receipt skip() noexcept { return {}; }
+    CLEF_INLINE static void ticket(Receipt /*receipt*/) noexcept {}
+    CLEF_INLINE static void guard(Receipt /*receipt*/) noexcept {}
 };
 
 /// The sink behind a mixin of `Self`.
 template <class Self, class Mixin>
-inline decltype(auto) sink_of(const Mixin* mixin) noexcept {
+CLEF_INLINE decltype(auto) sink_of(const Mixin* mixin) noexcept {
     return Access::sink(static_cast<const Self&>(*mixin));
 }
 
-/// Submits a command over `count` elements. OpenCL refuses an empty one, so that is skipped.
-template <auto Function, class Sink, class... Arguments>
-inline auto submit_unless_empty(const Sink& sink, std::size_t count, const Arguments&... arguments) {
-    return count == 0 ? sink.skip() : sink.template submit<Function>(arguments...);
+/// Submits a command over `count` items, and throws if that fails. OpenCL refuses an empty one, so that is skipped.
+template <class Command, class Sink, class... Arguments>
+CLEF_INLINE auto submit(const Sink& sink, std::size_t count, Arguments... arguments) {
+    const auto receipt = count == 0 ? sink.skip() : sink.template submit<Command>(arguments...);
+    check(Command::name, receipt.status);
+    return receipt;
 }
 
 } // namespace clef::detail

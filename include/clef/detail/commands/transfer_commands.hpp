@@ -14,13 +14,13 @@ public:
     template <BufferPart Part, HostRange Range>
     auto write(const Part& buffer, Range&& source) const {
         check_source<typename Part::value_type, Range>();
-        return transfer<api::enqueue_write_buffer, Range>("writing a buffer", buffer.slice(), source);
+        return transfer<c::EnqueueWriteBuffer, Range>("writing a buffer", buffer.slice(), source);
     }
 
     template <BufferPart Part, HostRange Range>
     auto read(const Part& buffer, Range&& target) const {
         check_target<typename Part::value_type, Range>();
-        return transfer<api::enqueue_read_buffer, Range>("reading a buffer", buffer.slice(), target);
+        return transfer<c::EnqueueReadBuffer, Range>("reading a buffer", buffer.slice(), target);
     }
 
     template <BufferPart Part>
@@ -34,14 +34,14 @@ public:
     }
 
 private:
-    template <auto Function, class Range, class T>
+    template <class Command, class Range, class T>
     auto transfer(const char* call, Slice<T> part, Range& range) const {
         const auto& sink = sink_of<Self>(this);
         constexpr bool blocking = std::remove_cvref_t<decltype(sink)>::blocking;
         check_lifetime<Range, blocking>();
         const std::size_t count = std::size(range);
         check_within(call, part.offset(), count, part.offset() + part.size());
-        return sink.guard(submit_unless_empty<Function>(sink, count, part.buffer(), blocking, part.offset_bytes(),
+        return sink.guard(submit<Command>(sink, count, part.buffer(), cl_uint{blocking}, part.offset_bytes(),
                                                         count * sizeof(T), std::data(range)));
     }
 };

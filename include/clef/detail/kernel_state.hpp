@@ -1,0 +1,143 @@
+// A kernel's handle and what Clef has learnt about it. A Kernel is one pointer to this.
+#pragma once
+
+#include <clef/detail/handle.hpp>
+#include <clef/detail/signature.hpp>
+
+#include <new>
+
+namespace clef::detail {
+
+/// One address for each list of C++ argument types. A null name ends the list.
+template <class... Arguments>
+inline constexpr ArgumentType argument_types[] = {Argument<Arguments>::type..., {{}, {}, nullptr}};
+
+struct KernelState {
+    cl_kernel raw;
+    /// The list of types that passed last. After set_arg it is the empty list: the arguments are in place.
+    const ArgumentType* checked;
+    /// Null until the first check.
+    ArgumentType* parameters;
+    cl_uint parameter_count;
+};
+
+/// Spares every use of a Kernel a test for null. It is never written, since describe() refuses it first.
+inline KernelState moved_from_kernel{};
+
+inline constexpr const char* checking_arguments = "checking a kernel's arguments";
+
+/// Takes over the reference, even if it throws.
+CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
+    auto* const state = new (std::nothrow) KernelState{raw, nullptr, nullptr, 0};
+    if (!state) {
+        count_reference<c::ReleaseKernel>(raw);
+        fail("clef::Kernel", to_c(ErrorCode::out_of_host_memory));
+    }
+    return state;
+}
+
+CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
+    if (state->raw) {
+        count_reference<c::ReleaseKernel>(state->raw);
+        ::operator delete(state->parameters);
+        delete state;
+    }
+}
+
+CLEF_COLD inline void describe(KernelState& kernel) {
+    if (!kernel.raw) {
+        fail(checking_arguments, ErrorCode::invalid_kernel, "the kernel was moved from");
+    }
+    Inquiry inquiry;
+    const cl_uint count = inquiry.get<KernelInfo::num_args>(kernel.raw);
+    const bool has_info = offers<c::GetKernelArgInfo>(inquiry, kernel.raw);
+    const std::size_t size = count * sizeof(ArgumentType);
+    auto* const parameters = reinterpret_cast<ArgumentType*>(inquiry.allocate(size));
+    for (cl_uint i = 0; i < count && has_info && !inquiry.failed(); ++i) {
+        parameters[i] = describe_parameter(inquiry, kernel.raw, i);
+    }
+    inquiry.throw_if_failed();
+    kernel.parameters = static_cast<ArgumentType*>(std::memcpy(::operator new(size), parameters, size));
+    kernel.parameter_count = count;
+}
+
+CLEF_COLD inline const char* kernel_name(Inquiry& inquiry, cl_kernel kernel) {
+    return inquiry.get<KernelInfo::function_name>(kernel);
+}
+
+/// "float* x"
+CLEF_COLD inline const char* spell_parameter(Inquiry& inquiry, const KernelState& kernel, cl_uint index) {
+    const ArgumentType::Kind kind = kernel.parameters ? kernel.parameters[index].kind : ArgumentType::Kind::unknown;
+    if (kind == ArgumentType::Kind::unknown) {
+        return "of unknown type";
+    }
+    const char* const type = inquiry.get<KernelArgInfo::type_name>(kernel.raw, index);
+    const char* const name = inquiry.get<KernelArgInfo::name>(kernel.raw, index);
+    return inquiry.format("%s%s %s", kind == ArgumentType::Kind::local ? "local " : "", type, name);
+}
+
+[[noreturn]] CLEF_COLD inline void refuse_argument(const char* call, cl_int status, const KernelState& kernel, cl_uint index,
+                                                   const ArgumentType& given) {
+    Inquiry inquiry;
+    const char* const name = kernel_name(inquiry, kernel.raw);
+    fail(call, code_of(status), "parameter %u (%s) of kernel '%s' can't take %s", index,
+         spell_parameter(inquiry, kernel, index), name, spell(inquiry, given));
+}
+
+[[noreturn]] CLEF_COLD inline void refuse_count(const KernelState& kernel, ErrorCode code, std::size_t given) {
+    Inquiry inquiry;
+    const char* const name = kernel_name(inquiry, kernel.raw);
+    const char* parameters = "";
+    for (cl_uint i = 0; i < kernel.parameter_count; ++i) {
+        parameters = inquiry.format("%s%s%s", parameters, i > 0 ? ", " : "", spell_parameter(inquiry, kernel, i));
+    }
+    fail(checking_arguments, code, "kernel '%s' takes %u arguments (%s), not %zu", name, kernel.parameter_count,
+         parameters, given);
+}
+
+CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* given, std::size_t count) {
+    if (!kernel.parameters) {
+        describe(kernel);
+    }
+    // Arguments may have been set through the C handle, and then only the driver knows.
+    const bool relies_on_set_arg = count == 0 && (!kernel.checked || !kernel.checked->name);
+    if (count != kernel.parameter_count && !relies_on_set_arg) {
+        refuse_count(kernel, ErrorCode::invalid_kernel_args, count);
+    }
+    for (cl_uint i = 0; i < count; ++i) {
+        if (!accepts(kernel.parameters[i], given[i])) {
+            refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, i, given[i]);
+        }
+    }
+    kernel.checked = given;
+}
+
+CLEF_COLD inline void check_argument(KernelState& kernel, std::size_t index, const ArgumentType& given) {
+    if (!kernel.parameters) {
+        describe(kernel);
+    }
+    if (index >= kernel.parameter_count) {
+        refuse_count(kernel, ErrorCode::invalid_arg_index, index + 1);
+    }
+    if (!accepts(kernel.parameters[index], given)) {
+        refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, static_cast<cl_uint>(index), given);
+    }
+    kernel.checked = argument_types<>;
+}
+
+/// Throws unless the types suit the parameters. Repeating the last list of types costs one comparison.
+template <class... Arguments>
+CLEF_INLINE void check_types(KernelState& kernel) {
+    if (kernel.checked != argument_types<Arguments...>) [[unlikely]] {
+        check_arguments(kernel, argument_types<Arguments...>, sizeof...(Arguments));
+    }
+}
+
+template <class T>
+CLEF_INLINE void set_argument(const KernelState& kernel, cl_uint index, const T& argument) {
+    if (const cl_int status = Argument<T>::set(kernel.raw, index, argument); status != 0) [[unlikely]] {
+        refuse_argument(Argument<T>::Command::name, status, kernel, index, Argument<T>::type);
+    }
+}
+
+} // namespace clef::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <clef/detail/config.hpp>
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <new>
+
+namespace clef::detail {
+
+/// Memory that lasts to the end of one function. It lets cold code build messages from plain C strings.
+class Scratch {
+public:
+    Scratch() = default;
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    CLEF_COLD ~Scratch() {
+        while (Block* const block = last_) {
+            last_ = block->previous;
+            ::operator delete(block);
+        }
+    }
+
+    /// Zeroed, and with one more zero behind it, so that any text in it is terminated.
+    CLEF_COLD char* allocate(std::size_t size) {
+        auto* const block = static_cast<Block*>(::operator new(sizeof(Block) + size + 1));
+        block->previous = last_;
+        last_ = block;
+        return static_cast<char*>(std::memset(block + 1, 0, size + 1));
+    }
+
+    CLEF_COLD const char* format_list(const char* pattern, std::va_list arguments) {
+        std::va_list again;
+        va_copy(again, arguments);
+        const int length = std::vsnprintf(nullptr, 0, pattern, again);
+        va_end(again);
+        const std::size_t size = length < 0 ? 0 : static_cast<std::size_t>(length);
+        char* const text = allocate(size);
+        std::vsnprintf(text, size + 1, pattern, arguments);
+        return text;
+    }
+
+    CLEF_COLD CLEF_PRINTF(2) const char* format(const char* pattern, ...) {
+        std::va_list arguments;
+        va_start(arguments, pattern);
+        const char* const text = format_list(pattern, arguments);
+        va_end(arguments);
+        return text;
+    }
+
+    /// A terminated copy.
+    CLEF_COLD char* copy(const char* text, std::size_t size) {
+        return static_cast<char*>(std::memcpy(allocate(size), size == 0 ? "" : text, size));
+    }
+
+private:
+    struct alignas(8) Block {
+        Block* previous;
+    };
+
+    Block* last_ = nullptr;
+};
+
+} // namespace clef::detail

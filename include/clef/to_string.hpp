@@ -1,0 +1,31 @@
+#pragma once
+
+#include <clef/detail/name_table.hpp>
+#include <clef/version.hpp>
+
+#include <string>
+
+namespace clef {
+namespace detail {
+
+/// A generated enum or set of flags.
+template <class T>
+concept Named = value_names<T> != nullptr;
+
+} // namespace detail
+
+/// The C name, flags joined by " | ", and a value that has no name in hexadecimal.
+template <detail::Named Enum>
+[[nodiscard]] std::string to_string(Enum value) {
+    detail::Scratch scratch;
+    constexpr auto spell = detail::is_flags<Enum> ? detail::names_of_bits : detail::name_of_value;
+    return spell(scratch, detail::value_names<Enum>, static_cast<long long>(value));
+}
+
+/// "3.0.0"
+[[nodiscard]] inline std::string to_string(Version version) {
+    detail::Scratch scratch;
+    return scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version());
+}
+
+} // namespace clef
