@@ -12,37 +12,37 @@ public:
     using Base::Base;
 
     /// CL_PLATFORM_PROFILE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> profile() const {
+    [[nodiscard]] std::string profile() const {
         return this->template get<PlatformInfo::profile>();
     }
 
     /// CL_PLATFORM_VERSION (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> version() const {
+    [[nodiscard]] std::string version() const {
         return this->template get<PlatformInfo::version>();
     }
 
     /// CL_PLATFORM_NAME (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> name() const {
+    [[nodiscard]] std::string name() const {
         return this->template get<PlatformInfo::name>();
     }
 
     /// CL_PLATFORM_VENDOR (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> vendor() const {
+    [[nodiscard]] std::string vendor() const {
         return this->template get<PlatformInfo::vendor>();
     }
 
     /// CL_PLATFORM_EXTENSIONS (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> extensions() const {
+    [[nodiscard]] std::string extensions() const {
         return this->template get<PlatformInfo::extensions>();
     }
 
     /// CL_PLATFORM_HOST_TIMER_RESOLUTION (OpenCL 2.1)
-    [[nodiscard]] Lazy<cl_ulong, Base> host_timer_resolution() const {
+    [[nodiscard]] cl_ulong host_timer_resolution() const {
         return this->template get<PlatformInfo::host_timer_resolution>();
     }
 
     /// CL_PLATFORM_NUMERIC_VERSION (OpenCL 3.0)
-    [[nodiscard]] Lazy<Version, Base> numeric_version() const {
+    [[nodiscard]] Version numeric_version() const {
         return this->template get<PlatformInfo::numeric_version>();
     }
 
@@ -52,7 +52,7 @@ public:
     }
 
     /// CL_PLATFORM_NUMERIC_VERSION_KHR (cl_khr_extended_versioning)
-    [[nodiscard]] Lazy<Version, Base> numeric_version_khr() const {
+    [[nodiscard]] Version numeric_version_khr() const {
         return this->template get<PlatformInfo::numeric_version_khr>();
     }
 
@@ -62,7 +62,7 @@ public:
     }
 
     /// CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR (cl_khr_command_buffer_multi_device)
-    [[nodiscard]] Lazy<PlatformCommandBufferCapabilitiesKhr, Base> command_buffer_capabilities_khr() const {
+    [[nodiscard]] PlatformCommandBufferCapabilitiesKhr command_buffer_capabilities_khr() const {
         return this->template get<PlatformInfo::command_buffer_capabilities_khr>();
     }
 
@@ -72,12 +72,12 @@ public:
     }
 
     /// CL_PLATFORM_ICD_SUFFIX_KHR (cl_khr_icd)
-    [[nodiscard]] Lazy<std::string, Base> icd_suffix_khr() const {
+    [[nodiscard]] std::string icd_suffix_khr() const {
         return this->template get<PlatformInfo::icd_suffix_khr>();
     }
 
     /// CL_PLATFORM_UNLOADABLE_KHR (cl_khr_icd_unloadable)
-    [[nodiscard]] Lazy<bool, Base> unloadable_khr() const {
+    [[nodiscard]] bool unloadable_khr() const {
         return this->template get<PlatformInfo::unloadable_khr>();
     }
 
@@ -109,27 +109,27 @@ public:
     using Base::Base;
 
     /// CL_DEVICE_TYPE (OpenCL 1.0)
-    [[nodiscard]] Lazy<DeviceType, Base> type() const {
+    [[nodiscard]] DeviceType type() const {
         return this->template get<DeviceInfo::type>();
     }
 
     /// CL_DEVICE_VENDOR_ID (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> vendor_id() const {
+    [[nodiscard]] cl_uint vendor_id() const {
         return this->template get<DeviceInfo::vendor_id>();
     }
 
     /// CL_DEVICE_MAX_COMPUTE_UNITS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_compute_units() const {
+    [[nodiscard]] cl_uint max_compute_units() const {
         return this->template get<DeviceInfo::max_compute_units>();
     }
 
     /// CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_work_item_dimensions() const {
+    [[nodiscard]] cl_uint max_work_item_dimensions() const {
         return this->template get<DeviceInfo::max_work_item_dimensions>();
     }
 
     /// CL_DEVICE_MAX_WORK_GROUP_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> max_work_group_size() const {
+    [[nodiscard]] std::size_t max_work_group_size() const {
         return this->template get<DeviceInfo::max_work_group_size>();
     }
 
@@ -144,222 +144,222 @@ public:
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_char() const {
+    [[nodiscard]] cl_uint preferred_vector_width_char() const {
         return this->template get<DeviceInfo::preferred_vector_width_char>();
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_short() const {
+    [[nodiscard]] cl_uint preferred_vector_width_short() const {
         return this->template get<DeviceInfo::preferred_vector_width_short>();
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_int() const {
+    [[nodiscard]] cl_uint preferred_vector_width_int() const {
         return this->template get<DeviceInfo::preferred_vector_width_int>();
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_long() const {
+    [[nodiscard]] cl_uint preferred_vector_width_long() const {
         return this->template get<DeviceInfo::preferred_vector_width_long>();
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_float() const {
+    [[nodiscard]] cl_uint preferred_vector_width_float() const {
         return this->template get<DeviceInfo::preferred_vector_width_float>();
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_double() const {
+    [[nodiscard]] cl_uint preferred_vector_width_double() const {
         return this->template get<DeviceInfo::preferred_vector_width_double>();
     }
 
     /// CL_DEVICE_MAX_CLOCK_FREQUENCY (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_clock_frequency() const {
+    [[nodiscard]] cl_uint max_clock_frequency() const {
         return this->template get<DeviceInfo::max_clock_frequency>();
     }
 
     /// CL_DEVICE_ADDRESS_BITS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> address_bits() const {
+    [[nodiscard]] cl_uint address_bits() const {
         return this->template get<DeviceInfo::address_bits>();
     }
 
     /// CL_DEVICE_MAX_READ_IMAGE_ARGS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_read_image_args() const {
+    [[nodiscard]] cl_uint max_read_image_args() const {
         return this->template get<DeviceInfo::max_read_image_args>();
     }
 
     /// CL_DEVICE_MAX_WRITE_IMAGE_ARGS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_write_image_args() const {
+    [[nodiscard]] cl_uint max_write_image_args() const {
         return this->template get<DeviceInfo::max_write_image_args>();
     }
 
     /// CL_DEVICE_MAX_MEM_ALLOC_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> max_mem_alloc_size() const {
+    [[nodiscard]] cl_ulong max_mem_alloc_size() const {
         return this->template get<DeviceInfo::max_mem_alloc_size>();
     }
 
     /// CL_DEVICE_IMAGE2D_MAX_WIDTH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> image2d_max_width() const {
+    [[nodiscard]] std::size_t image2d_max_width() const {
         return this->template get<DeviceInfo::image2d_max_width>();
     }
 
     /// CL_DEVICE_IMAGE2D_MAX_HEIGHT (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> image2d_max_height() const {
+    [[nodiscard]] std::size_t image2d_max_height() const {
         return this->template get<DeviceInfo::image2d_max_height>();
     }
 
     /// CL_DEVICE_IMAGE3D_MAX_WIDTH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> image3d_max_width() const {
+    [[nodiscard]] std::size_t image3d_max_width() const {
         return this->template get<DeviceInfo::image3d_max_width>();
     }
 
     /// CL_DEVICE_IMAGE3D_MAX_HEIGHT (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> image3d_max_height() const {
+    [[nodiscard]] std::size_t image3d_max_height() const {
         return this->template get<DeviceInfo::image3d_max_height>();
     }
 
     /// CL_DEVICE_IMAGE3D_MAX_DEPTH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> image3d_max_depth() const {
+    [[nodiscard]] std::size_t image3d_max_depth() const {
         return this->template get<DeviceInfo::image3d_max_depth>();
     }
 
     /// CL_DEVICE_IMAGE_SUPPORT (OpenCL 1.0)
-    [[nodiscard]] Lazy<bool, Base> image_support() const {
+    [[nodiscard]] bool image_support() const {
         return this->template get<DeviceInfo::image_support>();
     }
 
     /// CL_DEVICE_MAX_PARAMETER_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> max_parameter_size() const {
+    [[nodiscard]] std::size_t max_parameter_size() const {
         return this->template get<DeviceInfo::max_parameter_size>();
     }
 
     /// CL_DEVICE_MAX_SAMPLERS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_samplers() const {
+    [[nodiscard]] cl_uint max_samplers() const {
         return this->template get<DeviceInfo::max_samplers>();
     }
 
     /// CL_DEVICE_MEM_BASE_ADDR_ALIGN (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> mem_base_addr_align() const {
+    [[nodiscard]] cl_uint mem_base_addr_align() const {
         return this->template get<DeviceInfo::mem_base_addr_align>();
     }
 
     /// CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE (OpenCL 1.0, deprecated in 1.2)
-    [[nodiscard]] Lazy<cl_uint, Base> min_data_type_align_size() const {
+    [[nodiscard]] cl_uint min_data_type_align_size() const {
         return this->template get<DeviceInfo::min_data_type_align_size>();
     }
 
     /// CL_DEVICE_SINGLE_FP_CONFIG (OpenCL 1.0)
-    [[nodiscard]] Lazy<DeviceFpConfig, Base> single_fp_config() const {
+    [[nodiscard]] DeviceFpConfig single_fp_config() const {
         return this->template get<DeviceInfo::single_fp_config>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_CACHE_TYPE (OpenCL 1.0)
-    [[nodiscard]] Lazy<DeviceMemCacheType, Base> global_mem_cache_type() const {
+    [[nodiscard]] DeviceMemCacheType global_mem_cache_type() const {
         return this->template get<DeviceInfo::global_mem_cache_type>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> global_mem_cacheline_size() const {
+    [[nodiscard]] cl_uint global_mem_cacheline_size() const {
         return this->template get<DeviceInfo::global_mem_cacheline_size>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_CACHE_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> global_mem_cache_size() const {
+    [[nodiscard]] cl_ulong global_mem_cache_size() const {
         return this->template get<DeviceInfo::global_mem_cache_size>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> global_mem_size() const {
+    [[nodiscard]] cl_ulong global_mem_size() const {
         return this->template get<DeviceInfo::global_mem_size>();
     }
 
     /// CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> max_constant_buffer_size() const {
+    [[nodiscard]] cl_ulong max_constant_buffer_size() const {
         return this->template get<DeviceInfo::max_constant_buffer_size>();
     }
 
     /// CL_DEVICE_MAX_CONSTANT_ARGS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_constant_args() const {
+    [[nodiscard]] cl_uint max_constant_args() const {
         return this->template get<DeviceInfo::max_constant_args>();
     }
 
     /// CL_DEVICE_LOCAL_MEM_TYPE (OpenCL 1.0)
-    [[nodiscard]] Lazy<DeviceLocalMemType, Base> local_mem_type() const {
+    [[nodiscard]] DeviceLocalMemType local_mem_type() const {
         return this->template get<DeviceInfo::local_mem_type>();
     }
 
     /// CL_DEVICE_LOCAL_MEM_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> local_mem_size() const {
+    [[nodiscard]] cl_ulong local_mem_size() const {
         return this->template get<DeviceInfo::local_mem_size>();
     }
 
     /// CL_DEVICE_ERROR_CORRECTION_SUPPORT (OpenCL 1.0)
-    [[nodiscard]] Lazy<bool, Base> error_correction_support() const {
+    [[nodiscard]] bool error_correction_support() const {
         return this->template get<DeviceInfo::error_correction_support>();
     }
 
     /// CL_DEVICE_PROFILING_TIMER_RESOLUTION (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> profiling_timer_resolution() const {
+    [[nodiscard]] std::size_t profiling_timer_resolution() const {
         return this->template get<DeviceInfo::profiling_timer_resolution>();
     }
 
     /// CL_DEVICE_ENDIAN_LITTLE (OpenCL 1.0)
-    [[nodiscard]] Lazy<bool, Base> endian_little() const {
+    [[nodiscard]] bool endian_little() const {
         return this->template get<DeviceInfo::endian_little>();
     }
 
     /// CL_DEVICE_AVAILABLE (OpenCL 1.0)
-    [[nodiscard]] Lazy<bool, Base> available() const {
+    [[nodiscard]] bool available() const {
         return this->template get<DeviceInfo::available>();
     }
 
     /// CL_DEVICE_COMPILER_AVAILABLE (OpenCL 1.0)
-    [[nodiscard]] Lazy<bool, Base> compiler_available() const {
+    [[nodiscard]] bool compiler_available() const {
         return this->template get<DeviceInfo::compiler_available>();
     }
 
     /// CL_DEVICE_EXECUTION_CAPABILITIES (OpenCL 1.0)
-    [[nodiscard]] Lazy<DeviceExecCapabilities, Base> execution_capabilities() const {
+    [[nodiscard]] DeviceExecCapabilities execution_capabilities() const {
         return this->template get<DeviceInfo::execution_capabilities>();
     }
 
     /// CL_DEVICE_QUEUE_PROPERTIES (OpenCL 1.0, deprecated in 2.0)
-    [[nodiscard]] Lazy<CommandQueueProperties, Base> queue_properties() const {
+    [[nodiscard]] CommandQueueProperties queue_properties() const {
         return this->template get<DeviceInfo::queue_properties>();
     }
 
     /// CL_DEVICE_QUEUE_ON_HOST_PROPERTIES (OpenCL 2.0)
-    [[nodiscard]] Lazy<CommandQueueProperties, Base> queue_on_host_properties() const {
+    [[nodiscard]] CommandQueueProperties queue_on_host_properties() const {
         return this->template get<DeviceInfo::queue_on_host_properties>();
     }
 
     /// CL_DEVICE_NAME (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> name() const {
+    [[nodiscard]] std::string name() const {
         return this->template get<DeviceInfo::name>();
     }
 
     /// CL_DEVICE_VENDOR (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> vendor() const {
+    [[nodiscard]] std::string vendor() const {
         return this->template get<DeviceInfo::vendor>();
     }
 
     /// CL_DRIVER_VERSION (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> driver_version() const {
+    [[nodiscard]] std::string driver_version() const {
         return this->template get<DeviceInfo::driver_version>();
     }
 
     /// CL_DEVICE_PROFILE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> profile() const {
+    [[nodiscard]] std::string profile() const {
         return this->template get<DeviceInfo::profile>();
     }
 
     /// CL_DEVICE_VERSION (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> version() const {
+    [[nodiscard]] std::string version() const {
         return this->template get<DeviceInfo::version>();
     }
 
     /// CL_DEVICE_EXTENSIONS (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> extensions() const {
+    [[nodiscard]] std::string extensions() const {
         return this->template get<DeviceInfo::extensions>();
     }
 
@@ -369,77 +369,77 @@ public:
     }
 
     /// CL_DEVICE_DOUBLE_FP_CONFIG (OpenCL 1.2, cl_khr_fp64)
-    [[nodiscard]] Lazy<DeviceFpConfig, Base> double_fp_config() const {
+    [[nodiscard]] DeviceFpConfig double_fp_config() const {
         return this->template get<DeviceInfo::double_fp_config>();
     }
 
     /// CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_vector_width_half() const {
+    [[nodiscard]] cl_uint preferred_vector_width_half() const {
         return this->template get<DeviceInfo::preferred_vector_width_half>();
     }
 
     /// CL_DEVICE_HOST_UNIFIED_MEMORY (OpenCL 1.1)
-    [[nodiscard]] Lazy<bool, Base> host_unified_memory() const {
+    [[nodiscard]] bool host_unified_memory() const {
         return this->template get<DeviceInfo::host_unified_memory>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_char() const {
+    [[nodiscard]] cl_uint native_vector_width_char() const {
         return this->template get<DeviceInfo::native_vector_width_char>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_short() const {
+    [[nodiscard]] cl_uint native_vector_width_short() const {
         return this->template get<DeviceInfo::native_vector_width_short>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_INT (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_int() const {
+    [[nodiscard]] cl_uint native_vector_width_int() const {
         return this->template get<DeviceInfo::native_vector_width_int>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_long() const {
+    [[nodiscard]] cl_uint native_vector_width_long() const {
         return this->template get<DeviceInfo::native_vector_width_long>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_float() const {
+    [[nodiscard]] cl_uint native_vector_width_float() const {
         return this->template get<DeviceInfo::native_vector_width_float>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_double() const {
+    [[nodiscard]] cl_uint native_vector_width_double() const {
         return this->template get<DeviceInfo::native_vector_width_double>();
     }
 
     /// CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> native_vector_width_half() const {
+    [[nodiscard]] cl_uint native_vector_width_half() const {
         return this->template get<DeviceInfo::native_vector_width_half>();
     }
 
     /// CL_DEVICE_OPENCL_C_VERSION (OpenCL 1.1, deprecated in 3.0)
-    [[nodiscard]] Lazy<std::string, Base> opencl_c_version() const {
+    [[nodiscard]] std::string opencl_c_version() const {
         return this->template get<DeviceInfo::opencl_c_version>();
     }
 
     /// CL_DEVICE_LINKER_AVAILABLE (OpenCL 1.2)
-    [[nodiscard]] Lazy<bool, Base> linker_available() const {
+    [[nodiscard]] bool linker_available() const {
         return this->template get<DeviceInfo::linker_available>();
     }
 
     /// CL_DEVICE_BUILT_IN_KERNELS (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::string, Base> built_in_kernels() const {
+    [[nodiscard]] std::string built_in_kernels() const {
         return this->template get<DeviceInfo::built_in_kernels>();
     }
 
     /// CL_DEVICE_IMAGE_MAX_BUFFER_SIZE (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::size_t, Base> image_max_buffer_size() const {
+    [[nodiscard]] std::size_t image_max_buffer_size() const {
         return this->template get<DeviceInfo::image_max_buffer_size>();
     }
 
     /// CL_DEVICE_IMAGE_MAX_ARRAY_SIZE (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::size_t, Base> image_max_array_size() const {
+    [[nodiscard]] std::size_t image_max_array_size() const {
         return this->template get<DeviceInfo::image_max_array_size>();
     }
 
@@ -449,7 +449,7 @@ public:
     }
 
     /// CL_DEVICE_PARTITION_MAX_SUB_DEVICES (OpenCL 1.2)
-    [[nodiscard]] Lazy<cl_uint, Base> partition_max_sub_devices() const {
+    [[nodiscard]] cl_uint partition_max_sub_devices() const {
         return this->template get<DeviceInfo::partition_max_sub_devices>();
     }
 
@@ -459,132 +459,132 @@ public:
     }
 
     /// CL_DEVICE_PARTITION_AFFINITY_DOMAIN (OpenCL 1.2)
-    [[nodiscard]] Lazy<DeviceAffinityDomain, Base> partition_affinity_domain() const {
+    [[nodiscard]] DeviceAffinityDomain partition_affinity_domain() const {
         return this->template get<DeviceInfo::partition_affinity_domain>();
     }
 
     /// CL_DEVICE_PARTITION_TYPE (OpenCL 1.2)
-    [[nodiscard]] Lazy<DevicePartitionProperty, Base> partition_type() const {
+    [[nodiscard]] DevicePartitionProperty partition_type() const {
         return this->template get<DeviceInfo::partition_type>();
     }
 
     /// CL_DEVICE_REFERENCE_COUNT (OpenCL 1.2)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<DeviceInfo::reference_count>();
     }
 
     /// CL_DEVICE_PREFERRED_INTEROP_USER_SYNC (OpenCL 1.2)
-    [[nodiscard]] Lazy<bool, Base> preferred_interop_user_sync() const {
+    [[nodiscard]] bool preferred_interop_user_sync() const {
         return this->template get<DeviceInfo::preferred_interop_user_sync>();
     }
 
     /// CL_DEVICE_PRINTF_BUFFER_SIZE (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::size_t, Base> printf_buffer_size() const {
+    [[nodiscard]] std::size_t printf_buffer_size() const {
         return this->template get<DeviceInfo::printf_buffer_size>();
     }
 
     /// CL_DEVICE_IMAGE_PITCH_ALIGNMENT (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> image_pitch_alignment() const {
+    [[nodiscard]] cl_uint image_pitch_alignment() const {
         return this->template get<DeviceInfo::image_pitch_alignment>();
     }
 
     /// CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> image_base_address_alignment() const {
+    [[nodiscard]] cl_uint image_base_address_alignment() const {
         return this->template get<DeviceInfo::image_base_address_alignment>();
     }
 
     /// CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_read_write_image_args() const {
+    [[nodiscard]] cl_uint max_read_write_image_args() const {
         return this->template get<DeviceInfo::max_read_write_image_args>();
     }
 
     /// CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<std::size_t, Base> max_global_variable_size() const {
+    [[nodiscard]] std::size_t max_global_variable_size() const {
         return this->template get<DeviceInfo::max_global_variable_size>();
     }
 
     /// CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES (OpenCL 2.0)
-    [[nodiscard]] Lazy<CommandQueueProperties, Base> queue_on_device_properties() const {
+    [[nodiscard]] CommandQueueProperties queue_on_device_properties() const {
         return this->template get<DeviceInfo::queue_on_device_properties>();
     }
 
     /// CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> queue_on_device_preferred_size() const {
+    [[nodiscard]] cl_uint queue_on_device_preferred_size() const {
         return this->template get<DeviceInfo::queue_on_device_preferred_size>();
     }
 
     /// CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> queue_on_device_max_size() const {
+    [[nodiscard]] cl_uint queue_on_device_max_size() const {
         return this->template get<DeviceInfo::queue_on_device_max_size>();
     }
 
     /// CL_DEVICE_MAX_ON_DEVICE_QUEUES (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_on_device_queues() const {
+    [[nodiscard]] cl_uint max_on_device_queues() const {
         return this->template get<DeviceInfo::max_on_device_queues>();
     }
 
     /// CL_DEVICE_MAX_ON_DEVICE_EVENTS (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_on_device_events() const {
+    [[nodiscard]] cl_uint max_on_device_events() const {
         return this->template get<DeviceInfo::max_on_device_events>();
     }
 
     /// CL_DEVICE_SVM_CAPABILITIES (OpenCL 2.0)
-    [[nodiscard]] Lazy<DeviceSvmCapabilities, Base> svm_capabilities() const {
+    [[nodiscard]] DeviceSvmCapabilities svm_capabilities() const {
         return this->template get<DeviceInfo::svm_capabilities>();
     }
 
     /// CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<std::size_t, Base> global_variable_preferred_total_size() const {
+    [[nodiscard]] std::size_t global_variable_preferred_total_size() const {
         return this->template get<DeviceInfo::global_variable_preferred_total_size>();
     }
 
     /// CL_DEVICE_MAX_PIPE_ARGS (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_pipe_args() const {
+    [[nodiscard]] cl_uint max_pipe_args() const {
         return this->template get<DeviceInfo::max_pipe_args>();
     }
 
     /// CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> pipe_max_active_reservations() const {
+    [[nodiscard]] cl_uint pipe_max_active_reservations() const {
         return this->template get<DeviceInfo::pipe_max_active_reservations>();
     }
 
     /// CL_DEVICE_PIPE_MAX_PACKET_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> pipe_max_packet_size() const {
+    [[nodiscard]] cl_uint pipe_max_packet_size() const {
         return this->template get<DeviceInfo::pipe_max_packet_size>();
     }
 
     /// CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_platform_atomic_alignment() const {
+    [[nodiscard]] cl_uint preferred_platform_atomic_alignment() const {
         return this->template get<DeviceInfo::preferred_platform_atomic_alignment>();
     }
 
     /// CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_global_atomic_alignment() const {
+    [[nodiscard]] cl_uint preferred_global_atomic_alignment() const {
         return this->template get<DeviceInfo::preferred_global_atomic_alignment>();
     }
 
     /// CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> preferred_local_atomic_alignment() const {
+    [[nodiscard]] cl_uint preferred_local_atomic_alignment() const {
         return this->template get<DeviceInfo::preferred_local_atomic_alignment>();
     }
 
     /// CL_DEVICE_IL_VERSION (OpenCL 2.1)
-    [[nodiscard]] Lazy<std::string, Base> il_version() const {
+    [[nodiscard]] std::string il_version() const {
         return this->template get<DeviceInfo::il_version>();
     }
 
     /// CL_DEVICE_MAX_NUM_SUB_GROUPS (OpenCL 2.1)
-    [[nodiscard]] Lazy<cl_uint, Base> max_num_sub_groups() const {
+    [[nodiscard]] cl_uint max_num_sub_groups() const {
         return this->template get<DeviceInfo::max_num_sub_groups>();
     }
 
     /// CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS (OpenCL 2.1)
-    [[nodiscard]] Lazy<bool, Base> sub_group_independent_forward_progress() const {
+    [[nodiscard]] bool sub_group_independent_forward_progress() const {
         return this->template get<DeviceInfo::sub_group_independent_forward_progress>();
     }
 
     /// CL_DEVICE_NUMERIC_VERSION (OpenCL 3.0)
-    [[nodiscard]] Lazy<Version, Base> numeric_version() const {
+    [[nodiscard]] Version numeric_version() const {
         return this->template get<DeviceInfo::numeric_version>();
     }
 
@@ -604,17 +604,17 @@ public:
     }
 
     /// CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES (OpenCL 3.0)
-    [[nodiscard]] Lazy<DeviceAtomicCapabilities, Base> atomic_memory_capabilities() const {
+    [[nodiscard]] DeviceAtomicCapabilities atomic_memory_capabilities() const {
         return this->template get<DeviceInfo::atomic_memory_capabilities>();
     }
 
     /// CL_DEVICE_ATOMIC_FENCE_CAPABILITIES (OpenCL 3.0)
-    [[nodiscard]] Lazy<DeviceAtomicCapabilities, Base> atomic_fence_capabilities() const {
+    [[nodiscard]] DeviceAtomicCapabilities atomic_fence_capabilities() const {
         return this->template get<DeviceInfo::atomic_fence_capabilities>();
     }
 
     /// CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT (OpenCL 3.0)
-    [[nodiscard]] Lazy<bool, Base> non_uniform_work_group_support() const {
+    [[nodiscard]] bool non_uniform_work_group_support() const {
         return this->template get<DeviceInfo::non_uniform_work_group_support>();
     }
 
@@ -624,17 +624,17 @@ public:
     }
 
     /// CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE (OpenCL 3.0)
-    [[nodiscard]] Lazy<std::size_t, Base> preferred_work_group_size_multiple() const {
+    [[nodiscard]] std::size_t preferred_work_group_size_multiple() const {
         return this->template get<DeviceInfo::preferred_work_group_size_multiple>();
     }
 
     /// CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT (OpenCL 3.0)
-    [[nodiscard]] Lazy<bool, Base> work_group_collective_functions_support() const {
+    [[nodiscard]] bool work_group_collective_functions_support() const {
         return this->template get<DeviceInfo::work_group_collective_functions_support>();
     }
 
     /// CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT (OpenCL 3.0)
-    [[nodiscard]] Lazy<bool, Base> generic_address_space_support() const {
+    [[nodiscard]] bool generic_address_space_support() const {
         return this->template get<DeviceInfo::generic_address_space_support>();
     }
 
@@ -649,7 +649,7 @@ public:
     }
 
     /// CL_DEVICE_LUID_VALID (OpenCL 3.1)
-    [[nodiscard]] Lazy<bool, Base> luid_valid() const {
+    [[nodiscard]] bool luid_valid() const {
         return this->template get<DeviceInfo::luid_valid>();
     }
 
@@ -659,7 +659,7 @@ public:
     }
 
     /// CL_DEVICE_NODE_MASK (OpenCL 3.1)
-    [[nodiscard]] Lazy<cl_uint, Base> node_mask() const {
+    [[nodiscard]] cl_uint node_mask() const {
         return this->template get<DeviceInfo::node_mask>();
     }
 
@@ -669,32 +669,32 @@ public:
     }
 
     /// CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES (OpenCL 3.0)
-    [[nodiscard]] Lazy<DeviceDeviceEnqueueCapabilities, Base> device_enqueue_capabilities() const {
+    [[nodiscard]] DeviceDeviceEnqueueCapabilities device_enqueue_capabilities() const {
         return this->template get<DeviceInfo::device_enqueue_capabilities>();
     }
 
     /// CL_DEVICE_PIPE_SUPPORT (OpenCL 3.0)
-    [[nodiscard]] Lazy<bool, Base> pipe_support() const {
+    [[nodiscard]] bool pipe_support() const {
         return this->template get<DeviceInfo::pipe_support>();
     }
 
     /// CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED (OpenCL 3.0)
-    [[nodiscard]] Lazy<std::string, Base> latest_conformance_version_passed() const {
+    [[nodiscard]] std::string latest_conformance_version_passed() const {
         return this->template get<DeviceInfo::latest_conformance_version_passed>();
     }
 
     /// CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES (OpenCL 3.1)
-    [[nodiscard]] Lazy<DeviceIntegerDotProductCapabilities, Base> integer_dot_product_capabilities() const {
+    [[nodiscard]] DeviceIntegerDotProductCapabilities integer_dot_product_capabilities() const {
         return this->template get<DeviceInfo::integer_dot_product_capabilities>();
     }
 
     /// CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT (OpenCL 3.1)
-    [[nodiscard]] Lazy<DeviceIntegerDotProductAccelerationProperties, Base> integer_dot_product_acceleration_properties_8bit() const {
+    [[nodiscard]] DeviceIntegerDotProductAccelerationProperties integer_dot_product_acceleration_properties_8bit() const {
         return this->template get<DeviceInfo::integer_dot_product_acceleration_properties_8bit>();
     }
 
     /// CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED (OpenCL 3.1)
-    [[nodiscard]] Lazy<DeviceIntegerDotProductAccelerationProperties, Base> integer_dot_product_acceleration_properties_4x8bit_packed() const {
+    [[nodiscard]] DeviceIntegerDotProductAccelerationProperties integer_dot_product_acceleration_properties_4x8bit_packed() const {
         return this->template get<DeviceInfo::integer_dot_product_acceleration_properties_4x8bit_packed>();
     }
 
@@ -714,32 +714,32 @@ public:
     }
 
     /// CL_DEVICE_HALF_FP_CONFIG (cl_khr_fp16)
-    [[nodiscard]] Lazy<DeviceFpConfig, Base> half_fp_config() const {
+    [[nodiscard]] DeviceFpConfig half_fp_config() const {
         return this->template get<DeviceInfo::half_fp_config>();
     }
 
     /// CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR (cl_khr_image2d_from_buffer)
-    [[nodiscard]] Lazy<cl_uint, Base> image_pitch_alignment_khr() const {
+    [[nodiscard]] cl_uint image_pitch_alignment_khr() const {
         return this->template get<DeviceInfo::image_pitch_alignment_khr>();
     }
 
     /// CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR (cl_khr_image2d_from_buffer)
-    [[nodiscard]] Lazy<cl_uint, Base> image_base_address_alignment_khr() const {
+    [[nodiscard]] cl_uint image_base_address_alignment_khr() const {
         return this->template get<DeviceInfo::image_base_address_alignment_khr>();
     }
 
     /// CL_DEVICE_IL_VERSION_KHR (cl_khr_il_program)
-    [[nodiscard]] Lazy<std::string, Base> il_version_khr() const {
+    [[nodiscard]] std::string il_version_khr() const {
         return this->template get<DeviceInfo::il_version_khr>();
     }
 
     /// CL_DEVICE_NUMERIC_VERSION_KHR (cl_khr_extended_versioning)
-    [[nodiscard]] Lazy<Version, Base> numeric_version_khr() const {
+    [[nodiscard]] Version numeric_version_khr() const {
         return this->template get<DeviceInfo::numeric_version_khr>();
     }
 
     /// CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR (cl_khr_extended_versioning)
-    [[nodiscard]] Lazy<Version, Base> opencl_c_numeric_version_khr() const {
+    [[nodiscard]] Version opencl_c_numeric_version_khr() const {
         return this->template get<DeviceInfo::opencl_c_numeric_version_khr>();
     }
 
@@ -769,7 +769,7 @@ public:
     }
 
     /// CL_DEVICE_LUID_VALID_KHR (cl_khr_device_uuid)
-    [[nodiscard]] Lazy<bool, Base> luid_valid_khr() const {
+    [[nodiscard]] bool luid_valid_khr() const {
         return this->template get<DeviceInfo::luid_valid_khr>();
     }
 
@@ -779,27 +779,27 @@ public:
     }
 
     /// CL_DEVICE_NODE_MASK_KHR (cl_khr_device_uuid)
-    [[nodiscard]] Lazy<cl_uint, Base> node_mask_khr() const {
+    [[nodiscard]] cl_uint node_mask_khr() const {
         return this->template get<DeviceInfo::node_mask_khr>();
     }
 
     /// CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR (cl_khr_integer_dot_product)
-    [[nodiscard]] Lazy<DeviceIntegerDotProductCapabilities, Base> integer_dot_product_capabilities_khr() const {
+    [[nodiscard]] DeviceIntegerDotProductCapabilities integer_dot_product_capabilities_khr() const {
         return this->template get<DeviceInfo::integer_dot_product_capabilities_khr>();
     }
 
     /// CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR (cl_khr_integer_dot_product)
-    [[nodiscard]] Lazy<DeviceIntegerDotProductAccelerationProperties, Base> integer_dot_product_acceleration_properties_8bit_khr() const {
+    [[nodiscard]] DeviceIntegerDotProductAccelerationProperties integer_dot_product_acceleration_properties_8bit_khr() const {
         return this->template get<DeviceInfo::integer_dot_product_acceleration_properties_8bit_khr>();
     }
 
     /// CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR (cl_khr_integer_dot_product)
-    [[nodiscard]] Lazy<DeviceIntegerDotProductAccelerationProperties, Base> integer_dot_product_acceleration_properties_4x8bit_packed_khr() const {
+    [[nodiscard]] DeviceIntegerDotProductAccelerationProperties integer_dot_product_acceleration_properties_4x8bit_packed_khr() const {
         return this->template get<DeviceInfo::integer_dot_product_acceleration_properties_4x8bit_packed_khr>();
     }
 
     /// CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR (cl_khr_kernel_clock)
-    [[nodiscard]] Lazy<DeviceKernelClockCapabilitiesKhr, Base> kernel_clock_capabilities_khr() const {
+    [[nodiscard]] DeviceKernelClockCapabilitiesKhr kernel_clock_capabilities_khr() const {
         return this->template get<DeviceInfo::kernel_clock_capabilities_khr>();
     }
 
@@ -809,22 +809,22 @@ public:
     }
 
     /// CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<CommandQueueProperties, Base> command_buffer_supported_queue_properties_khr() const {
+    [[nodiscard]] CommandQueueProperties command_buffer_supported_queue_properties_khr() const {
         return this->template get<DeviceInfo::command_buffer_supported_queue_properties_khr>();
     }
 
     /// CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<DeviceCommandBufferCapabilitiesKhr, Base> command_buffer_capabilities_khr() const {
+    [[nodiscard]] DeviceCommandBufferCapabilitiesKhr command_buffer_capabilities_khr() const {
         return this->template get<DeviceInfo::command_buffer_capabilities_khr>();
     }
 
     /// CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<CommandQueueProperties, Base> command_buffer_required_queue_properties_khr() const {
+    [[nodiscard]] CommandQueueProperties command_buffer_required_queue_properties_khr() const {
         return this->template get<DeviceInfo::command_buffer_required_queue_properties_khr>();
     }
 
     /// CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR (cl_khr_command_buffer_multi_device)
-    [[nodiscard]] Lazy<cl_uint, Base> command_buffer_num_sync_devices_khr() const {
+    [[nodiscard]] cl_uint command_buffer_num_sync_devices_khr() const {
         return this->template get<DeviceInfo::command_buffer_num_sync_devices_khr>();
     }
 
@@ -834,7 +834,7 @@ public:
     }
 
     /// CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR (cl_khr_command_buffer_mutable_dispatch)
-    [[nodiscard]] Lazy<MutableDispatchFieldsKhr, Base> mutable_dispatch_capabilities_khr() const {
+    [[nodiscard]] MutableDispatchFieldsKhr mutable_dispatch_capabilities_khr() const {
         return this->template get<DeviceInfo::mutable_dispatch_capabilities_khr>();
     }
 
@@ -854,12 +854,12 @@ public:
     }
 
     /// CL_DEVICE_TERMINATE_CAPABILITY_KHR (cl_khr_terminate_context)
-    [[nodiscard]] Lazy<DeviceTerminateCapabilityKhr, Base> terminate_capability_khr() const {
+    [[nodiscard]] DeviceTerminateCapabilityKhr terminate_capability_khr() const {
         return this->template get<DeviceInfo::terminate_capability_khr>();
     }
 
     /// CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR (cl_khr_subgroup_named_barrier)
-    [[nodiscard]] Lazy<cl_uint, Base> max_named_barrier_count_khr() const {
+    [[nodiscard]] cl_uint max_named_barrier_count_khr() const {
         return this->template get<DeviceInfo::max_named_barrier_count_khr>();
     }
 
@@ -889,62 +889,62 @@ public:
     }
 
     /// CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> compute_capability_major_nv() const {
+    [[nodiscard]] cl_uint compute_capability_major_nv() const {
         return this->template get<DeviceInfo::compute_capability_major_nv>();
     }
 
     /// CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> compute_capability_minor_nv() const {
+    [[nodiscard]] cl_uint compute_capability_minor_nv() const {
         return this->template get<DeviceInfo::compute_capability_minor_nv>();
     }
 
     /// CL_DEVICE_REGISTERS_PER_BLOCK_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> registers_per_block_nv() const {
+    [[nodiscard]] cl_uint registers_per_block_nv() const {
         return this->template get<DeviceInfo::registers_per_block_nv>();
     }
 
     /// CL_DEVICE_WARP_SIZE_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> warp_size_nv() const {
+    [[nodiscard]] cl_uint warp_size_nv() const {
         return this->template get<DeviceInfo::warp_size_nv>();
     }
 
     /// CL_DEVICE_GPU_OVERLAP_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<bool, Base> gpu_overlap_nv() const {
+    [[nodiscard]] bool gpu_overlap_nv() const {
         return this->template get<DeviceInfo::gpu_overlap_nv>();
     }
 
     /// CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<bool, Base> kernel_exec_timeout_nv() const {
+    [[nodiscard]] bool kernel_exec_timeout_nv() const {
         return this->template get<DeviceInfo::kernel_exec_timeout_nv>();
     }
 
     /// CL_DEVICE_INTEGRATED_MEMORY_NV (cl_nv_device_attribute_query)
-    [[nodiscard]] Lazy<bool, Base> integrated_memory_nv() const {
+    [[nodiscard]] bool integrated_memory_nv() const {
         return this->template get<DeviceInfo::integrated_memory_nv>();
     }
 
     /// CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<std::size_t, Base> preferred_work_group_size_amd() const {
+    [[nodiscard]] std::size_t preferred_work_group_size_amd() const {
         return this->template get<DeviceInfo::preferred_work_group_size_amd>();
     }
 
     /// CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<std::size_t, Base> max_work_group_size_amd() const {
+    [[nodiscard]] std::size_t max_work_group_size_amd() const {
         return this->template get<DeviceInfo::max_work_group_size_amd>();
     }
 
     /// CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_ulong, Base> preferred_constant_buffer_size_amd() const {
+    [[nodiscard]] cl_ulong preferred_constant_buffer_size_amd() const {
         return this->template get<DeviceInfo::preferred_constant_buffer_size_amd>();
     }
 
     /// CL_DEVICE_PCIE_ID_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> pcie_id_amd() const {
+    [[nodiscard]] cl_uint pcie_id_amd() const {
         return this->template get<DeviceInfo::pcie_id_amd>();
     }
 
     /// CL_DEVICE_PROFILING_TIMER_OFFSET_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_ulong, Base> profiling_timer_offset_amd() const {
+    [[nodiscard]] cl_ulong profiling_timer_offset_amd() const {
         return this->template get<DeviceInfo::profiling_timer_offset_amd>();
     }
 
@@ -954,7 +954,7 @@ public:
     }
 
     /// CL_DEVICE_BOARD_NAME_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<std::string, Base> board_name_amd() const {
+    [[nodiscard]] std::string board_name_amd() const {
         return this->template get<DeviceInfo::board_name_amd>();
     }
 
@@ -964,67 +964,67 @@ public:
     }
 
     /// CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> simd_per_compute_unit_amd() const {
+    [[nodiscard]] cl_uint simd_per_compute_unit_amd() const {
         return this->template get<DeviceInfo::simd_per_compute_unit_amd>();
     }
 
     /// CL_DEVICE_SIMD_WIDTH_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> simd_width_amd() const {
+    [[nodiscard]] cl_uint simd_width_amd() const {
         return this->template get<DeviceInfo::simd_width_amd>();
     }
 
     /// CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> simd_instruction_width_amd() const {
+    [[nodiscard]] cl_uint simd_instruction_width_amd() const {
         return this->template get<DeviceInfo::simd_instruction_width_amd>();
     }
 
     /// CL_DEVICE_WAVEFRONT_WIDTH_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> wavefront_width_amd() const {
+    [[nodiscard]] cl_uint wavefront_width_amd() const {
         return this->template get<DeviceInfo::wavefront_width_amd>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> global_mem_channels_amd() const {
+    [[nodiscard]] cl_uint global_mem_channels_amd() const {
         return this->template get<DeviceInfo::global_mem_channels_amd>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> global_mem_channel_banks_amd() const {
+    [[nodiscard]] cl_uint global_mem_channel_banks_amd() const {
         return this->template get<DeviceInfo::global_mem_channel_banks_amd>();
     }
 
     /// CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> global_mem_channel_bank_width_amd() const {
+    [[nodiscard]] cl_uint global_mem_channel_bank_width_amd() const {
         return this->template get<DeviceInfo::global_mem_channel_bank_width_amd>();
     }
 
     /// CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> local_mem_size_per_compute_unit_amd() const {
+    [[nodiscard]] cl_uint local_mem_size_per_compute_unit_amd() const {
         return this->template get<DeviceInfo::local_mem_size_per_compute_unit_amd>();
     }
 
     /// CL_DEVICE_LOCAL_MEM_BANKS_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> local_mem_banks_amd() const {
+    [[nodiscard]] cl_uint local_mem_banks_amd() const {
         return this->template get<DeviceInfo::local_mem_banks_amd>();
     }
 
     /// CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<bool, Base> thread_trace_supported_amd() const {
+    [[nodiscard]] bool thread_trace_supported_amd() const {
         return this->template get<DeviceInfo::thread_trace_supported_amd>();
     }
 
     /// CL_DEVICE_GFXIP_MAJOR_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> gfxip_major_amd() const {
+    [[nodiscard]] cl_uint gfxip_major_amd() const {
         return this->template get<DeviceInfo::gfxip_major_amd>();
     }
 
     /// CL_DEVICE_GFXIP_MINOR_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> gfxip_minor_amd() const {
+    [[nodiscard]] cl_uint gfxip_minor_amd() const {
         return this->template get<DeviceInfo::gfxip_minor_amd>();
     }
 
     /// CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD (cl_amd_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> available_async_queues_amd() const {
+    [[nodiscard]] cl_uint available_async_queues_amd() const {
         return this->template get<DeviceInfo::available_async_queues_amd>();
     }
 
@@ -1044,62 +1044,62 @@ public:
     }
 
     /// CL_DEVICE_REFERENCE_COUNT_EXT (cl_ext_device_fission)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count_ext() const {
+    [[nodiscard]] cl_uint reference_count_ext() const {
         return this->template get<DeviceInfo::reference_count_ext>();
     }
 
     /// CL_DEVICE_PARTITION_STYLE_EXT (cl_ext_device_fission)
-    [[nodiscard]] Lazy<DevicePartitionPropertyExt, Base> partition_style_ext() const {
+    [[nodiscard]] DevicePartitionPropertyExt partition_style_ext() const {
         return this->template get<DeviceInfo::partition_style_ext>();
     }
 
     /// CL_DEVICE_ME_VERSION_INTEL (cl_intel_advanced_motion_estimation)
-    [[nodiscard]] Lazy<cl_uint, Base> me_version_intel() const {
+    [[nodiscard]] cl_uint me_version_intel() const {
         return this->template get<DeviceInfo::me_version_intel>();
     }
 
     /// CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM (cl_qcom_ext_host_ptr)
-    [[nodiscard]] Lazy<std::size_t, Base> device_ext_mem_padding_in_bytes_qcom() const {
+    [[nodiscard]] std::size_t device_ext_mem_padding_in_bytes_qcom() const {
         return this->template get<DeviceInfo::device_ext_mem_padding_in_bytes_qcom>();
     }
 
     /// CL_DEVICE_PAGE_SIZE_QCOM (cl_qcom_ext_host_ptr)
-    [[nodiscard]] Lazy<std::size_t, Base> page_size_qcom() const {
+    [[nodiscard]] std::size_t page_size_qcom() const {
         return this->template get<DeviceInfo::page_size_qcom>();
     }
 
     /// CL_DEVICE_SVM_CAPABILITIES_ARM (cl_arm_shared_virtual_memory)
-    [[nodiscard]] Lazy<DeviceSvmCapabilitiesArm, Base> svm_capabilities_arm() const {
+    [[nodiscard]] DeviceSvmCapabilitiesArm svm_capabilities_arm() const {
         return this->template get<DeviceInfo::svm_capabilities_arm>();
     }
 
     /// CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM (cl_arm_core_id)
-    [[nodiscard]] Lazy<cl_ulong, Base> compute_units_bitfield_arm() const {
+    [[nodiscard]] cl_ulong compute_units_bitfield_arm() const {
         return this->template get<DeviceInfo::compute_units_bitfield_arm>();
     }
 
     /// CL_DEVICE_MEMORY_CAPABILITIES_IMG (cl_img_mem_properties)
-    [[nodiscard]] Lazy<MemAllocFlagsImg, Base> memory_capabilities_img() const {
+    [[nodiscard]] MemAllocFlagsImg memory_capabilities_img() const {
         return this->template get<DeviceInfo::memory_capabilities_img>();
     }
 
     /// CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG (cl_img_safety_mechanisms)
-    [[nodiscard]] Lazy<DeviceSvmCapabilities, Base> workgroup_protection_svm_capabilities_img() const {
+    [[nodiscard]] DeviceSvmCapabilities workgroup_protection_svm_capabilities_img() const {
         return this->template get<DeviceInfo::workgroup_protection_svm_capabilities_img>();
     }
 
     /// CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG (cl_img_safety_mechanisms)
-    [[nodiscard]] Lazy<DeviceDeviceEnqueueCapabilities, Base> workgroup_protection_device_enqueue_capabilities_img() const {
+    [[nodiscard]] DeviceDeviceEnqueueCapabilities workgroup_protection_device_enqueue_capabilities_img() const {
         return this->template get<DeviceInfo::workgroup_protection_device_enqueue_capabilities_img>();
     }
 
     /// CL_DEVICE_SAFETY_MEM_SIZE_IMG (cl_img_safety_mechanisms)
-    [[nodiscard]] Lazy<cl_ulong, Base> safety_mem_size_img() const {
+    [[nodiscard]] cl_ulong safety_mem_size_img() const {
         return this->template get<DeviceInfo::safety_mem_size_img>();
     }
 
     /// CL_DEVICE_SPIR_VERSIONS (cl_khr_spir)
-    [[nodiscard]] Lazy<std::string, Base> spir_versions() const {
+    [[nodiscard]] std::string spir_versions() const {
         return this->template get<DeviceInfo::spir_versions>();
     }
 
@@ -1109,7 +1109,7 @@ public:
     }
 
     /// CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL (cl_intel_simultaneous_sharing)
-    [[nodiscard]] Lazy<cl_uint, Base> num_simultaneous_interops_intel() const {
+    [[nodiscard]] cl_uint num_simultaneous_interops_intel() const {
         return this->template get<DeviceInfo::num_simultaneous_interops_intel>();
     }
 
@@ -1119,32 +1119,32 @@ public:
     }
 
     /// CL_DEVICE_AVC_ME_VERSION_INTEL (cl_intel_device_side_avc_motion_estimation)
-    [[nodiscard]] Lazy<cl_uint, Base> avc_me_version_intel() const {
+    [[nodiscard]] cl_uint avc_me_version_intel() const {
         return this->template get<DeviceInfo::avc_me_version_intel>();
     }
 
     /// CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL (cl_intel_device_side_avc_motion_estimation)
-    [[nodiscard]] Lazy<bool, Base> avc_me_supports_texture_sampler_use_intel() const {
+    [[nodiscard]] bool avc_me_supports_texture_sampler_use_intel() const {
         return this->template get<DeviceInfo::avc_me_supports_texture_sampler_use_intel>();
     }
 
     /// CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL (cl_intel_device_side_avc_motion_estimation)
-    [[nodiscard]] Lazy<bool, Base> avc_me_supports_preemption_intel() const {
+    [[nodiscard]] bool avc_me_supports_preemption_intel() const {
         return this->template get<DeviceInfo::avc_me_supports_preemption_intel>();
     }
 
     /// CL_DEVICE_PCI_BUS_INFO_KHR (cl_khr_pci_bus_info)
-    [[nodiscard]] Lazy<DevicePciBusInfoKhr, Base> pci_bus_info_khr() const {
+    [[nodiscard]] DevicePciBusInfoKhr pci_bus_info_khr() const {
         return this->template get<DeviceInfo::pci_bus_info_khr>();
     }
 
     /// CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL (cl_intel_planar_yuv)
-    [[nodiscard]] Lazy<std::size_t, Base> planar_yuv_max_width_intel() const {
+    [[nodiscard]] std::size_t planar_yuv_max_width_intel() const {
         return this->template get<DeviceInfo::planar_yuv_max_width_intel>();
     }
 
     /// CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL (cl_intel_planar_yuv)
-    [[nodiscard]] Lazy<std::size_t, Base> planar_yuv_max_height_intel() const {
+    [[nodiscard]] std::size_t planar_yuv_max_height_intel() const {
         return this->template get<DeviceInfo::planar_yuv_max_height_intel>();
     }
 
@@ -1154,42 +1154,42 @@ public:
     }
 
     /// CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<DeviceUnifiedSharedMemoryCapabilitiesIntel, Base> host_mem_capabilities_intel() const {
+    [[nodiscard]] DeviceUnifiedSharedMemoryCapabilitiesIntel host_mem_capabilities_intel() const {
         return this->template get<DeviceInfo::host_mem_capabilities_intel>();
     }
 
     /// CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<DeviceUnifiedSharedMemoryCapabilitiesIntel, Base> device_mem_capabilities_intel() const {
+    [[nodiscard]] DeviceUnifiedSharedMemoryCapabilitiesIntel device_mem_capabilities_intel() const {
         return this->template get<DeviceInfo::device_mem_capabilities_intel>();
     }
 
     /// CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<DeviceUnifiedSharedMemoryCapabilitiesIntel, Base> single_device_shared_mem_capabilities_intel() const {
+    [[nodiscard]] DeviceUnifiedSharedMemoryCapabilitiesIntel single_device_shared_mem_capabilities_intel() const {
         return this->template get<DeviceInfo::single_device_shared_mem_capabilities_intel>();
     }
 
     /// CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<DeviceUnifiedSharedMemoryCapabilitiesIntel, Base> cross_device_shared_mem_capabilities_intel() const {
+    [[nodiscard]] DeviceUnifiedSharedMemoryCapabilitiesIntel cross_device_shared_mem_capabilities_intel() const {
         return this->template get<DeviceInfo::cross_device_shared_mem_capabilities_intel>();
     }
 
     /// CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<DeviceUnifiedSharedMemoryCapabilitiesIntel, Base> shared_system_mem_capabilities_intel() const {
+    [[nodiscard]] DeviceUnifiedSharedMemoryCapabilitiesIntel shared_system_mem_capabilities_intel() const {
         return this->template get<DeviceInfo::shared_system_mem_capabilities_intel>();
     }
 
     /// CL_DEVICE_JOB_SLOTS_ARM (cl_arm_job_slot_selection)
-    [[nodiscard]] Lazy<cl_uint, Base> job_slots_arm() const {
+    [[nodiscard]] cl_uint job_slots_arm() const {
         return this->template get<DeviceInfo::job_slots_arm>();
     }
 
     /// CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM (cl_arm_scheduling_controls)
-    [[nodiscard]] Lazy<DeviceSchedulingControlsCapabilitiesArm, Base> scheduling_controls_capabilities_arm() const {
+    [[nodiscard]] DeviceSchedulingControlsCapabilitiesArm scheduling_controls_capabilities_arm() const {
         return this->template get<DeviceInfo::scheduling_controls_capabilities_arm>();
     }
 
     /// CL_DEVICE_MAX_WARP_COUNT_ARM (cl_arm_scheduling_controls)
-    [[nodiscard]] Lazy<cl_uint, Base> max_warp_count_arm() const {
+    [[nodiscard]] cl_uint max_warp_count_arm() const {
         return this->template get<DeviceInfo::max_warp_count_arm>();
     }
 
@@ -1199,17 +1199,17 @@ public:
     }
 
     /// CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM (cl_arm_controlled_kernel_termination)
-    [[nodiscard]] Lazy<DeviceControlledTerminationCapabilitiesArm, Base> controlled_termination_capabilities_arm() const {
+    [[nodiscard]] DeviceControlledTerminationCapabilitiesArm controlled_termination_capabilities_arm() const {
         return this->template get<DeviceInfo::controlled_termination_capabilities_arm>();
     }
 
     /// CL_DEVICE_MAX_HOST_READ_PIPES_INTEL
-    [[nodiscard]] Lazy<std::size_t, Base> max_host_read_pipes_intel() const {
+    [[nodiscard]] std::size_t max_host_read_pipes_intel() const {
         return this->template get<DeviceInfo::max_host_read_pipes_intel>();
     }
 
     /// CL_DEVICE_MAX_HOST_WRITE_PIPES_INTEL
-    [[nodiscard]] Lazy<std::size_t, Base> max_host_write_pipes_intel() const {
+    [[nodiscard]] std::size_t max_host_write_pipes_intel() const {
         return this->template get<DeviceInfo::max_host_write_pipes_intel>();
     }
 
@@ -1219,57 +1219,57 @@ public:
     }
 
     /// CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT (cl_ext_cxx_for_opencl)
-    [[nodiscard]] Lazy<Version, Base> cxx_for_opencl_numeric_version_ext() const {
+    [[nodiscard]] Version cxx_for_opencl_numeric_version_ext() const {
         return this->template get<DeviceInfo::cxx_for_opencl_numeric_version_ext>();
     }
 
     /// CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT (cl_ext_float_atomics)
-    [[nodiscard]] Lazy<DeviceFpAtomicCapabilitiesExt, Base> single_fp_atomic_capabilities_ext() const {
+    [[nodiscard]] DeviceFpAtomicCapabilitiesExt single_fp_atomic_capabilities_ext() const {
         return this->template get<DeviceInfo::single_fp_atomic_capabilities_ext>();
     }
 
     /// CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT (cl_ext_float_atomics)
-    [[nodiscard]] Lazy<DeviceFpAtomicCapabilitiesExt, Base> double_fp_atomic_capabilities_ext() const {
+    [[nodiscard]] DeviceFpAtomicCapabilitiesExt double_fp_atomic_capabilities_ext() const {
         return this->template get<DeviceInfo::double_fp_atomic_capabilities_ext>();
     }
 
     /// CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT (cl_ext_float_atomics)
-    [[nodiscard]] Lazy<DeviceFpAtomicCapabilitiesExt, Base> half_fp_atomic_capabilities_ext() const {
+    [[nodiscard]] DeviceFpAtomicCapabilitiesExt half_fp_atomic_capabilities_ext() const {
         return this->template get<DeviceInfo::half_fp_atomic_capabilities_ext>();
     }
 
     /// CL_DEVICE_IP_VERSION_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<Version, Base> ip_version_intel() const {
+    [[nodiscard]] Version ip_version_intel() const {
         return this->template get<DeviceInfo::ip_version_intel>();
     }
 
     /// CL_DEVICE_ID_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> id_intel() const {
+    [[nodiscard]] cl_uint id_intel() const {
         return this->template get<DeviceInfo::id_intel>();
     }
 
     /// CL_DEVICE_NUM_SLICES_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> num_slices_intel() const {
+    [[nodiscard]] cl_uint num_slices_intel() const {
         return this->template get<DeviceInfo::num_slices_intel>();
     }
 
     /// CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> num_sub_slices_per_slice_intel() const {
+    [[nodiscard]] cl_uint num_sub_slices_per_slice_intel() const {
         return this->template get<DeviceInfo::num_sub_slices_per_slice_intel>();
     }
 
     /// CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> num_eus_per_sub_slice_intel() const {
+    [[nodiscard]] cl_uint num_eus_per_sub_slice_intel() const {
         return this->template get<DeviceInfo::num_eus_per_sub_slice_intel>();
     }
 
     /// CL_DEVICE_NUM_THREADS_PER_EU_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<cl_uint, Base> num_threads_per_eu_intel() const {
+    [[nodiscard]] cl_uint num_threads_per_eu_intel() const {
         return this->template get<DeviceInfo::num_threads_per_eu_intel>();
     }
 
     /// CL_DEVICE_FEATURE_CAPABILITIES_INTEL (cl_intel_device_attribute_query)
-    [[nodiscard]] Lazy<DeviceFeatureCapabilitiesIntel, Base> feature_capabilities_intel() const {
+    [[nodiscard]] DeviceFeatureCapabilitiesIntel feature_capabilities_intel() const {
         return this->template get<DeviceInfo::feature_capabilities_intel>();
     }
 };
@@ -1281,7 +1281,7 @@ public:
     using Base::Base;
 
     /// CL_CONTEXT_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<ContextInfo::reference_count>();
     }
 
@@ -1291,22 +1291,22 @@ public:
     }
 
     /// CL_CONTEXT_PROPERTIES (OpenCL 1.0)
-    [[nodiscard]] Lazy<ContextProperties, Base> properties() const {
+    [[nodiscard]] ContextProperties properties() const {
         return this->template get<ContextInfo::properties>();
     }
 
     /// CL_CONTEXT_NUM_DEVICES (OpenCL 1.1)
-    [[nodiscard]] Lazy<cl_uint, Base> num_devices() const {
+    [[nodiscard]] cl_uint num_devices() const {
         return this->template get<ContextInfo::num_devices>();
     }
 
     /// CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR (cl_khr_d3d10_sharing)
-    [[nodiscard]] Lazy<bool, Base> d3d10_prefer_shared_resources_khr() const {
+    [[nodiscard]] bool d3d10_prefer_shared_resources_khr() const {
         return this->template get<ContextInfo::d3d10_prefer_shared_resources_khr>();
     }
 
     /// CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR (cl_khr_d3d11_sharing)
-    [[nodiscard]] Lazy<bool, Base> d3d11_prefer_shared_resources_khr() const {
+    [[nodiscard]] bool d3d11_prefer_shared_resources_khr() const {
         return this->template get<ContextInfo::d3d11_prefer_shared_resources_khr>();
     }
 };
@@ -1328,17 +1328,17 @@ public:
     }
 
     /// CL_QUEUE_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<CommandQueueInfo::reference_count>();
     }
 
     /// CL_QUEUE_PROPERTIES (OpenCL 1.0)
-    [[nodiscard]] Lazy<CommandQueueProperties, Base> properties() const {
+    [[nodiscard]] CommandQueueProperties properties() const {
         return this->template get<CommandQueueInfo::properties>();
     }
 
     /// CL_QUEUE_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> size() const {
+    [[nodiscard]] cl_uint size() const {
         return this->template get<CommandQueueInfo::size>();
     }
 
@@ -1348,17 +1348,17 @@ public:
     }
 
     /// CL_QUEUE_PROPERTIES_ARRAY (OpenCL 3.0)
-    [[nodiscard]] Lazy<QueueProperties, Base> properties_array() const {
+    [[nodiscard]] QueueProperties properties_array() const {
         return this->template get<CommandQueueInfo::properties_array>();
     }
 
     /// CL_QUEUE_FAMILY_INTEL (cl_intel_command_queue_families)
-    [[nodiscard]] Lazy<cl_uint, Base> family_intel() const {
+    [[nodiscard]] cl_uint family_intel() const {
         return this->template get<CommandQueueInfo::family_intel>();
     }
 
     /// CL_QUEUE_INDEX_INTEL (cl_intel_command_queue_families)
-    [[nodiscard]] Lazy<cl_uint, Base> index_intel() const {
+    [[nodiscard]] cl_uint index_intel() const {
         return this->template get<CommandQueueInfo::index_intel>();
     }
 };
@@ -1370,32 +1370,32 @@ public:
     using Base::Base;
 
     /// CL_MEM_TYPE (OpenCL 1.0)
-    [[nodiscard]] Lazy<MemObjectType, Base> type() const {
+    [[nodiscard]] MemObjectType type() const {
         return this->template get<MemInfo::type>();
     }
 
     /// CL_MEM_FLAGS (OpenCL 1.0)
-    [[nodiscard]] Lazy<MemFlags, Base> flags() const {
+    [[nodiscard]] MemFlags flags() const {
         return this->template get<MemInfo::flags>();
     }
 
     /// CL_MEM_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> size_bytes() const {
+    [[nodiscard]] std::size_t size_bytes() const {
         return this->template get<MemInfo::size_bytes>();
     }
 
     /// CL_MEM_HOST_PTR (OpenCL 1.0)
-    [[nodiscard]] Lazy<void*, Base> host_ptr() const {
+    [[nodiscard]] void* host_ptr() const {
         return this->template get<MemInfo::host_ptr>();
     }
 
     /// CL_MEM_MAP_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> map_count() const {
+    [[nodiscard]] cl_uint map_count() const {
         return this->template get<MemInfo::map_count>();
     }
 
     /// CL_MEM_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<MemInfo::reference_count>();
     }
 
@@ -1410,57 +1410,57 @@ public:
     }
 
     /// CL_MEM_OFFSET (OpenCL 1.1)
-    [[nodiscard]] Lazy<std::size_t, Base> offset() const {
+    [[nodiscard]] std::size_t offset() const {
         return this->template get<MemInfo::offset>();
     }
 
     /// CL_MEM_USES_SVM_POINTER (OpenCL 2.0)
-    [[nodiscard]] Lazy<bool, Base> uses_svm_pointer() const {
+    [[nodiscard]] bool uses_svm_pointer() const {
         return this->template get<MemInfo::uses_svm_pointer>();
     }
 
     /// CL_MEM_PROPERTIES (OpenCL 3.0)
-    [[nodiscard]] Lazy<MemProperties, Base> properties() const {
+    [[nodiscard]] MemProperties properties() const {
         return this->template get<MemInfo::properties>();
     }
 
     /// CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR (cl_khr_dx9_media_sharing)
-    [[nodiscard]] Lazy<Dx9MediaAdapterTypeKhr, Base> dx9_media_adapter_type_khr() const {
+    [[nodiscard]] Dx9MediaAdapterTypeKhr dx9_media_adapter_type_khr() const {
         return this->template get<MemInfo::dx9_media_adapter_type_khr>();
     }
 
     /// CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR (cl_khr_dx9_media_sharing)
-    [[nodiscard]] Lazy<Dx9SurfaceInfoKhr, Base> dx9_media_surface_info_khr() const {
+    [[nodiscard]] Dx9SurfaceInfoKhr dx9_media_surface_info_khr() const {
         return this->template get<MemInfo::dx9_media_surface_info_khr>();
     }
 
     /// CL_MEM_D3D10_RESOURCE_KHR (cl_khr_d3d10_sharing)
-    [[nodiscard]] Lazy<ID3D10Resource*, Base> d3d10_resource_khr() const {
+    [[nodiscard]] ID3D10Resource* d3d10_resource_khr() const {
         return this->template get<MemInfo::d3d10_resource_khr>();
     }
 
     /// CL_MEM_D3D11_RESOURCE_KHR (cl_khr_d3d11_sharing)
-    [[nodiscard]] Lazy<ID3D11Resource*, Base> d3d11_resource_khr() const {
+    [[nodiscard]] ID3D11Resource* d3d11_resource_khr() const {
         return this->template get<MemInfo::d3d11_resource_khr>();
     }
 
     /// CL_MEM_DX9_RESOURCE_INTEL (cl_intel_dx9_media_sharing)
-    [[nodiscard]] Lazy<IDirect3DResource9*, Base> dx9_resource_intel() const {
+    [[nodiscard]] IDirect3DResource9* dx9_resource_intel() const {
         return this->template get<MemInfo::dx9_resource_intel>();
     }
 
     /// CL_MEM_DX9_SHARED_HANDLE_INTEL (cl_intel_dx9_media_sharing)
-    [[nodiscard]] Lazy<void*, Base> dx9_shared_handle_intel() const {
+    [[nodiscard]] void* dx9_shared_handle_intel() const {
         return this->template get<MemInfo::dx9_shared_handle_intel>();
     }
 
     /// CL_MEM_VA_API_MEDIA_SURFACE_INTEL (cl_intel_va_api_media_sharing)
-    [[nodiscard]] Lazy<unsigned int*, Base> va_api_media_surface_intel() const {
+    [[nodiscard]] unsigned int* va_api_media_surface_intel() const {
         return this->template get<MemInfo::va_api_media_surface_intel>();
     }
 
     /// CL_MEM_USES_SVM_POINTER_ARM (cl_arm_shared_virtual_memory)
-    [[nodiscard]] Lazy<bool, Base> uses_svm_pointer_arm() const {
+    [[nodiscard]] bool uses_svm_pointer_arm() const {
         return this->template get<MemInfo::uses_svm_pointer_arm>();
     }
 
@@ -1477,42 +1477,42 @@ public:
     using Base::Base;
 
     /// CL_IMAGE_FORMAT (OpenCL 1.0)
-    [[nodiscard]] Lazy<ImageFormat, Base> format() const {
+    [[nodiscard]] ImageFormat format() const {
         return this->template get<ImageInfo::format>();
     }
 
     /// CL_IMAGE_ELEMENT_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> element_size() const {
+    [[nodiscard]] std::size_t element_size() const {
         return this->template get<ImageInfo::element_size>();
     }
 
     /// CL_IMAGE_ROW_PITCH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> row_pitch() const {
+    [[nodiscard]] std::size_t row_pitch() const {
         return this->template get<ImageInfo::row_pitch>();
     }
 
     /// CL_IMAGE_SLICE_PITCH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> slice_pitch() const {
+    [[nodiscard]] std::size_t slice_pitch() const {
         return this->template get<ImageInfo::slice_pitch>();
     }
 
     /// CL_IMAGE_WIDTH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> width() const {
+    [[nodiscard]] std::size_t width() const {
         return this->template get<ImageInfo::width>();
     }
 
     /// CL_IMAGE_HEIGHT (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> height() const {
+    [[nodiscard]] std::size_t height() const {
         return this->template get<ImageInfo::height>();
     }
 
     /// CL_IMAGE_DEPTH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> depth() const {
+    [[nodiscard]] std::size_t depth() const {
         return this->template get<ImageInfo::depth>();
     }
 
     /// CL_IMAGE_ARRAY_SIZE (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::size_t, Base> array_size() const {
+    [[nodiscard]] std::size_t array_size() const {
         return this->template get<ImageInfo::array_size>();
     }
 
@@ -1522,42 +1522,42 @@ public:
     }
 
     /// CL_IMAGE_NUM_MIP_LEVELS (OpenCL 1.2)
-    [[nodiscard]] Lazy<cl_uint, Base> num_mip_levels() const {
+    [[nodiscard]] cl_uint num_mip_levels() const {
         return this->template get<ImageInfo::num_mip_levels>();
     }
 
     /// CL_IMAGE_NUM_SAMPLES (OpenCL 1.2)
-    [[nodiscard]] Lazy<cl_uint, Base> num_samples() const {
+    [[nodiscard]] cl_uint num_samples() const {
         return this->template get<ImageInfo::num_samples>();
     }
 
     /// CL_IMAGE_DX9_MEDIA_PLANE_KHR (cl_khr_dx9_media_sharing)
-    [[nodiscard]] Lazy<cl_uint, Base> dx9_media_plane_khr() const {
+    [[nodiscard]] cl_uint dx9_media_plane_khr() const {
         return this->template get<ImageInfo::dx9_media_plane_khr>();
     }
 
     /// CL_IMAGE_D3D10_SUBRESOURCE_KHR (cl_khr_d3d10_sharing)
-    [[nodiscard]] Lazy<cl_uint, Base> d3d10_subresource_khr() const {
+    [[nodiscard]] cl_uint d3d10_subresource_khr() const {
         return this->template get<ImageInfo::d3d10_subresource_khr>();
     }
 
     /// CL_IMAGE_D3D11_SUBRESOURCE_KHR (cl_khr_d3d11_sharing)
-    [[nodiscard]] Lazy<cl_uint, Base> d3d11_subresource_khr() const {
+    [[nodiscard]] cl_uint d3d11_subresource_khr() const {
         return this->template get<ImageInfo::d3d11_subresource_khr>();
     }
 
     /// CL_IMAGE_DX9_PLANE_INTEL (cl_intel_dx9_media_sharing)
-    [[nodiscard]] Lazy<unsigned int, Base> dx9_plane_intel() const {
+    [[nodiscard]] unsigned int dx9_plane_intel() const {
         return this->template get<ImageInfo::dx9_plane_intel>();
     }
 
     /// CL_IMAGE_VA_API_PLANE_INTEL (cl_intel_va_api_media_sharing)
-    [[nodiscard]] Lazy<cl_uint, Base> va_api_plane_intel() const {
+    [[nodiscard]] cl_uint va_api_plane_intel() const {
         return this->template get<ImageInfo::va_api_plane_intel>();
     }
 
     /// CL_EGL_YUV_PLANE_INTEL (cl_intel_egl_image_yuv)
-    [[nodiscard]] Lazy<cl_int, Base> egl_yuv_plane_intel() const {
+    [[nodiscard]] cl_int egl_yuv_plane_intel() const {
         return this->template get<ImageInfo::egl_yuv_plane_intel>();
     }
 };
@@ -1569,7 +1569,7 @@ public:
     using Base::Base;
 
     /// CL_SAMPLER_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<SamplerInfo::reference_count>();
     }
 
@@ -1579,37 +1579,37 @@ public:
     }
 
     /// CL_SAMPLER_NORMALIZED_COORDS (OpenCL 1.0)
-    [[nodiscard]] Lazy<bool, Base> normalized_coords() const {
+    [[nodiscard]] bool normalized_coords() const {
         return this->template get<SamplerInfo::normalized_coords>();
     }
 
     /// CL_SAMPLER_ADDRESSING_MODE (OpenCL 1.0)
-    [[nodiscard]] Lazy<AddressingMode, Base> addressing_mode() const {
+    [[nodiscard]] AddressingMode addressing_mode() const {
         return this->template get<SamplerInfo::addressing_mode>();
     }
 
     /// CL_SAMPLER_FILTER_MODE (OpenCL 1.0)
-    [[nodiscard]] Lazy<FilterMode, Base> filter_mode() const {
+    [[nodiscard]] FilterMode filter_mode() const {
         return this->template get<SamplerInfo::filter_mode>();
     }
 
     /// CL_SAMPLER_MIP_FILTER_MODE (OpenCL 2.0)
-    [[nodiscard]] Lazy<FilterMode, Base> mip_filter_mode() const {
+    [[nodiscard]] FilterMode mip_filter_mode() const {
         return this->template get<SamplerInfo::mip_filter_mode>();
     }
 
     /// CL_SAMPLER_LOD_MIN (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_float, Base> lod_min() const {
+    [[nodiscard]] cl_float lod_min() const {
         return this->template get<SamplerInfo::lod_min>();
     }
 
     /// CL_SAMPLER_LOD_MAX (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_float, Base> lod_max() const {
+    [[nodiscard]] cl_float lod_max() const {
         return this->template get<SamplerInfo::lod_max>();
     }
 
     /// CL_SAMPLER_PROPERTIES (OpenCL 3.0)
-    [[nodiscard]] Lazy<SamplerProperties, Base> properties() const {
+    [[nodiscard]] SamplerProperties properties() const {
         return this->template get<SamplerInfo::properties>();
     }
 };
@@ -1621,17 +1621,17 @@ public:
     using Base::Base;
 
     /// CL_PIPE_PACKET_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> packet_size() const {
+    [[nodiscard]] cl_uint packet_size() const {
         return this->template get<PipeInfo::packet_size>();
     }
 
     /// CL_PIPE_MAX_PACKETS (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_uint, Base> max_packets() const {
+    [[nodiscard]] cl_uint max_packets() const {
         return this->template get<PipeInfo::max_packets>();
     }
 
     /// CL_PIPE_PROPERTIES (OpenCL 3.0)
-    [[nodiscard]] Lazy<PipeProperties, Base> properties() const {
+    [[nodiscard]] PipeProperties properties() const {
         return this->template get<PipeInfo::properties>();
     }
 };
@@ -1643,7 +1643,7 @@ public:
     using Base::Base;
 
     /// CL_PROGRAM_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<ProgramInfo::reference_count>();
     }
 
@@ -1653,7 +1653,7 @@ public:
     }
 
     /// CL_PROGRAM_NUM_DEVICES (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> num_devices() const {
+    [[nodiscard]] cl_uint num_devices() const {
         return this->template get<ProgramInfo::num_devices>();
     }
 
@@ -1663,7 +1663,7 @@ public:
     }
 
     /// CL_PROGRAM_SOURCE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> source() const {
+    [[nodiscard]] std::string source() const {
         return this->template get<ProgramInfo::source>();
     }
 
@@ -1678,12 +1678,12 @@ public:
     }
 
     /// CL_PROGRAM_NUM_KERNELS (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::size_t, Base> num_kernels() const {
+    [[nodiscard]] std::size_t num_kernels() const {
         return this->template get<ProgramInfo::num_kernels>();
     }
 
     /// CL_PROGRAM_KERNEL_NAMES (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::string, Base> kernel_names() const {
+    [[nodiscard]] std::string kernel_names() const {
         return this->template get<ProgramInfo::kernel_names>();
     }
 
@@ -1693,12 +1693,12 @@ public:
     }
 
     /// CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT (OpenCL 2.2, deprecated in 3.0)
-    [[nodiscard]] Lazy<bool, Base> scope_global_ctors_present() const {
+    [[nodiscard]] bool scope_global_ctors_present() const {
         return this->template get<ProgramInfo::scope_global_ctors_present>();
     }
 
     /// CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT (OpenCL 2.2, deprecated in 3.0)
-    [[nodiscard]] Lazy<bool, Base> scope_global_dtors_present() const {
+    [[nodiscard]] bool scope_global_dtors_present() const {
         return this->template get<ProgramInfo::scope_global_dtors_present>();
     }
 
@@ -1708,12 +1708,12 @@ public:
     }
 
     /// CL_PROGRAM_NUM_HOST_PIPES_INTEL (cl_intel_program_scope_host_pipe)
-    [[nodiscard]] Lazy<std::size_t, Base> num_host_pipes_intel() const {
+    [[nodiscard]] std::size_t num_host_pipes_intel() const {
         return this->template get<ProgramInfo::num_host_pipes_intel>();
     }
 
     /// CL_PROGRAM_HOST_PIPE_NAMES_INTEL (cl_intel_program_scope_host_pipe)
-    [[nodiscard]] Lazy<std::string, Base> host_pipe_names_intel() const {
+    [[nodiscard]] std::string host_pipe_names_intel() const {
         return this->template get<ProgramInfo::host_pipe_names_intel>();
     }
 };
@@ -1725,27 +1725,27 @@ public:
     using Base::Base;
 
     /// CL_PROGRAM_BUILD_STATUS (OpenCL 1.0)
-    [[nodiscard]] Lazy<BuildStatus, Base> status() const {
+    [[nodiscard]] BuildStatus status() const {
         return this->template get<ProgramBuildInfo::status>();
     }
 
     /// CL_PROGRAM_BUILD_OPTIONS (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> options() const {
+    [[nodiscard]] std::string options() const {
         return this->template get<ProgramBuildInfo::options>();
     }
 
     /// CL_PROGRAM_BUILD_LOG (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> log() const {
+    [[nodiscard]] std::string log() const {
         return this->template get<ProgramBuildInfo::log>();
     }
 
     /// CL_PROGRAM_BINARY_TYPE (OpenCL 1.2)
-    [[nodiscard]] Lazy<ProgramBinaryType, Base> binary_type() const {
+    [[nodiscard]] ProgramBinaryType binary_type() const {
         return this->template get<ProgramBuildInfo::binary_type>();
     }
 
     /// CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE (OpenCL 2.0)
-    [[nodiscard]] Lazy<std::size_t, Base> global_variable_total_size() const {
+    [[nodiscard]] std::size_t global_variable_total_size() const {
         return this->template get<ProgramBuildInfo::global_variable_total_size>();
     }
 };
@@ -1757,17 +1757,17 @@ public:
     using Base::Base;
 
     /// CL_KERNEL_FUNCTION_NAME (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::string, Base> function_name() const {
+    [[nodiscard]] std::string function_name() const {
         return this->template get<KernelInfo::function_name>();
     }
 
     /// CL_KERNEL_NUM_ARGS (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> num_args() const {
+    [[nodiscard]] cl_uint num_args() const {
         return this->template get<KernelInfo::num_args>();
     }
 
     /// CL_KERNEL_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<KernelInfo::reference_count>();
     }
 
@@ -1782,12 +1782,12 @@ public:
     }
 
     /// CL_KERNEL_ATTRIBUTES (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::string, Base> attributes() const {
+    [[nodiscard]] std::string attributes() const {
         return this->template get<KernelInfo::attributes>();
     }
 
     /// CL_KERNEL_MAX_WARP_COUNT_ARM (cl_arm_scheduling_controls)
-    [[nodiscard]] Lazy<cl_uint, Base> max_warp_count_arm() const {
+    [[nodiscard]] cl_uint max_warp_count_arm() const {
         return this->template get<KernelInfo::max_warp_count_arm>();
     }
 };
@@ -1799,32 +1799,32 @@ public:
     using Base::Base;
 
     /// CL_KERNEL_ARG_ADDRESS_QUALIFIER (OpenCL 1.2)
-    [[nodiscard]] Lazy<KernelArgAddressQualifier, Base> address_qualifier() const {
+    [[nodiscard]] KernelArgAddressQualifier address_qualifier() const {
         return this->template get<KernelArgInfo::address_qualifier>();
     }
 
     /// CL_KERNEL_ARG_ACCESS_QUALIFIER (OpenCL 1.2)
-    [[nodiscard]] Lazy<KernelArgAccessQualifier, Base> access_qualifier() const {
+    [[nodiscard]] KernelArgAccessQualifier access_qualifier() const {
         return this->template get<KernelArgInfo::access_qualifier>();
     }
 
     /// CL_KERNEL_ARG_TYPE_NAME (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::string, Base> type_name() const {
+    [[nodiscard]] std::string type_name() const {
         return this->template get<KernelArgInfo::type_name>();
     }
 
     /// CL_KERNEL_ARG_TYPE_QUALIFIER (OpenCL 1.2)
-    [[nodiscard]] Lazy<KernelArgTypeQualifier, Base> type_qualifier() const {
+    [[nodiscard]] KernelArgTypeQualifier type_qualifier() const {
         return this->template get<KernelArgInfo::type_qualifier>();
     }
 
     /// CL_KERNEL_ARG_NAME (OpenCL 1.2)
-    [[nodiscard]] Lazy<std::string, Base> name() const {
+    [[nodiscard]] std::string name() const {
         return this->template get<KernelArgInfo::name>();
     }
 
     /// CL_KERNEL_ARG_HOST_ACCESSIBLE_PIPE_INTEL
-    [[nodiscard]] Lazy<bool, Base> host_accessible_pipe_intel() const {
+    [[nodiscard]] bool host_accessible_pipe_intel() const {
         return this->template get<KernelArgInfo::host_accessible_pipe_intel>();
     }
 };
@@ -1836,7 +1836,7 @@ public:
     using Base::Base;
 
     /// CL_KERNEL_WORK_GROUP_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> work_group_size() const {
+    [[nodiscard]] std::size_t work_group_size() const {
         return this->template get<KernelWorkGroupInfo::work_group_size>();
     }
 
@@ -1846,17 +1846,17 @@ public:
     }
 
     /// CL_KERNEL_LOCAL_MEM_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> local_mem_size() const {
+    [[nodiscard]] cl_ulong local_mem_size() const {
         return this->template get<KernelWorkGroupInfo::local_mem_size>();
     }
 
     /// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> preferred_work_group_size_multiple() const {
+    [[nodiscard]] std::size_t preferred_work_group_size_multiple() const {
         return this->template get<KernelWorkGroupInfo::preferred_work_group_size_multiple>();
     }
 
     /// CL_KERNEL_PRIVATE_MEM_SIZE (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> private_mem_size() const {
+    [[nodiscard]] cl_ulong private_mem_size() const {
         return this->template get<KernelWorkGroupInfo::private_mem_size>();
     }
 
@@ -1866,7 +1866,7 @@ public:
     }
 
     /// CL_KERNEL_SPILL_MEM_SIZE_INTEL (cl_intel_required_subgroup_size)
-    [[nodiscard]] Lazy<cl_ulong, Base> spill_mem_size_intel() const {
+    [[nodiscard]] cl_ulong spill_mem_size_intel() const {
         return this->template get<KernelWorkGroupInfo::spill_mem_size_intel>();
     }
 
@@ -1888,37 +1888,37 @@ public:
     }
 
     /// CL_KERNEL_MAX_NUM_SUB_GROUPS (OpenCL 2.1)
-    [[nodiscard]] Lazy<std::size_t, Base> max_num_sub_groups() const {
+    [[nodiscard]] std::size_t max_num_sub_groups() const {
         return this->template get<KernelSubGroupInfo::max_num_sub_groups>();
     }
 
     /// CL_KERNEL_COMPILE_NUM_SUB_GROUPS (OpenCL 2.1)
-    [[nodiscard]] Lazy<std::size_t, Base> compile_num_sub_groups() const {
+    [[nodiscard]] std::size_t compile_num_sub_groups() const {
         return this->template get<KernelSubGroupInfo::compile_num_sub_groups>();
     }
 
     /// CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE (OpenCL 2.1)
-    [[nodiscard]] Lazy<std::size_t, Base> max_sub_group_size_for_ndrange(List<std::size_t> input) const {
+    [[nodiscard]] std::size_t max_sub_group_size_for_ndrange(List<std::size_t> input) const {
         return this->template get<KernelSubGroupInfo::max_sub_group_size_for_ndrange>(input);
     }
 
     /// CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE (OpenCL 2.1)
-    [[nodiscard]] Lazy<std::size_t, Base> sub_group_count_for_ndrange(List<std::size_t> input) const {
+    [[nodiscard]] std::size_t sub_group_count_for_ndrange(List<std::size_t> input) const {
         return this->template get<KernelSubGroupInfo::sub_group_count_for_ndrange>(input);
     }
 
     /// CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR (cl_khr_subgroups)
-    [[nodiscard]] Lazy<std::size_t, Base> max_sub_group_size_for_ndrange_khr(List<std::size_t> input) const {
+    [[nodiscard]] std::size_t max_sub_group_size_for_ndrange_khr(List<std::size_t> input) const {
         return this->template get<KernelSubGroupInfo::max_sub_group_size_for_ndrange_khr>(input);
     }
 
     /// CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR (cl_khr_subgroups)
-    [[nodiscard]] Lazy<std::size_t, Base> sub_group_count_for_ndrange_khr(List<std::size_t> input) const {
+    [[nodiscard]] std::size_t sub_group_count_for_ndrange_khr(List<std::size_t> input) const {
         return this->template get<KernelSubGroupInfo::sub_group_count_for_ndrange_khr>(input);
     }
 
     /// CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL (cl_intel_required_subgroup_size)
-    [[nodiscard]] Lazy<std::size_t, Base> compile_sub_group_size_intel() const {
+    [[nodiscard]] std::size_t compile_sub_group_size_intel() const {
         return this->template get<KernelSubGroupInfo::compile_sub_group_size_intel>();
     }
 };
@@ -1935,17 +1935,17 @@ public:
     }
 
     /// CL_EVENT_COMMAND_TYPE (OpenCL 1.0)
-    [[nodiscard]] Lazy<CommandType, Base> command_type() const {
+    [[nodiscard]] CommandType command_type() const {
         return this->template get<EventInfo::command_type>();
     }
 
     /// CL_EVENT_REFERENCE_COUNT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<EventInfo::reference_count>();
     }
 
     /// CL_EVENT_COMMAND_EXECUTION_STATUS (OpenCL 1.0)
-    [[nodiscard]] Lazy<CommandExecutionStatus, Base> command_execution_status() const {
+    [[nodiscard]] CommandExecutionStatus command_execution_status() const {
         return this->template get<EventInfo::command_execution_status>();
     }
 
@@ -1955,7 +1955,7 @@ public:
     }
 
     /// CL_EVENT_COMMAND_TERMINATION_REASON_ARM (cl_arm_controlled_kernel_termination)
-    [[nodiscard]] Lazy<CommandTerminationReasonArm, Base> command_termination_reason_arm() const {
+    [[nodiscard]] CommandTerminationReasonArm command_termination_reason_arm() const {
         return this->template get<EventInfo::command_termination_reason_arm>();
     }
 };
@@ -1967,27 +1967,27 @@ public:
     using Base::Base;
 
     /// CL_PROFILING_COMMAND_QUEUED (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> queued() const {
+    [[nodiscard]] cl_ulong queued() const {
         return this->template get<ProfilingInfo::queued>();
     }
 
     /// CL_PROFILING_COMMAND_SUBMIT (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> submit() const {
+    [[nodiscard]] cl_ulong submit() const {
         return this->template get<ProfilingInfo::submit>();
     }
 
     /// CL_PROFILING_COMMAND_START (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> start() const {
+    [[nodiscard]] cl_ulong start() const {
         return this->template get<ProfilingInfo::start>();
     }
 
     /// CL_PROFILING_COMMAND_END (OpenCL 1.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> end() const {
+    [[nodiscard]] cl_ulong end() const {
         return this->template get<ProfilingInfo::end>();
     }
 
     /// CL_PROFILING_COMMAND_COMPLETE (OpenCL 2.0)
-    [[nodiscard]] Lazy<cl_ulong, Base> complete() const {
+    [[nodiscard]] cl_ulong complete() const {
         return this->template get<ProfilingInfo::complete>();
     }
 };

@@ -39,17 +39,17 @@ public:
     using Key = EglImagePropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    EglImagePropertiesKhr& set(std::intptr_t key, std::intptr_t value) {
+    EglImagePropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const std::intptr_t* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_EGL_YUV_PLANE_INTEL (cl_intel_egl_image_yuv)
     EglImagePropertiesKhr& yuv_plane_intel(cl_int value) {
-        put(to_word(Key::yuv_plane_intel), value);
+        put(static_cast<Word>(Key::yuv_plane_intel), static_cast<Word>(value));
         return *this;
     }
 };
@@ -78,35 +78,35 @@ public:
     using Key = DevicePartitionPropertyExtKey;
 
     /// Sets a key that the registry doesn't have.
-    DevicePartitionPropertyExt& set(cl_ulong key, cl_ulong value) {
+    DevicePartitionPropertyExt& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_DEVICE_PARTITION_EQUALLY_EXT (cl_ext_device_fission)
     DevicePartitionPropertyExt& equally(cl_uint value) {
-        put(to_word(Key::equally), value);
+        put(static_cast<Word>(Key::equally), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_DEVICE_PARTITION_BY_COUNTS_EXT (cl_ext_device_fission)
     DevicePartitionPropertyExt& by_counts(List<cl_uint> value) {
-        put(to_word(Key::by_counts), value);
+        put(static_cast<Word>(Key::by_counts), value);
         return *this;
     }
 
     /// CL_DEVICE_PARTITION_BY_NAMES_EXT (cl_ext_device_fission)
     DevicePartitionPropertyExt& by_names(List<cl_uint> value) {
-        put(to_word(Key::by_names), value);
+        put(static_cast<Word>(Key::by_names), value);
         return *this;
     }
 
     /// CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT (cl_ext_device_fission)
     DevicePartitionPropertyExt& by_affinity_domain(cl_ulong value) {
-        put(to_word(Key::by_affinity_domain), value);
+        put(static_cast<Word>(Key::by_affinity_domain), static_cast<Word>(value));
         return *this;
     }
 };
@@ -137,41 +137,41 @@ public:
     using Key = ImportPropertiesArmKey;
 
     /// Sets a key that the registry doesn't have.
-    ImportPropertiesArm& set(std::intptr_t key, std::intptr_t value) {
+    ImportPropertiesArm& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const std::intptr_t* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_IMPORT_TYPE_ARM (cl_arm_import_memory)
     ImportPropertiesArm& type(std::intptr_t value) {
-        put(to_word(Key::type), value);
+        put(static_cast<Word>(Key::type), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_IMPORT_TYPE_PROTECTED_ARM (cl_arm_import_memory)
     ImportPropertiesArm& type_protected(bool value) {
-        put(to_word(Key::type_protected), value);
+        put(static_cast<Word>(Key::type_protected), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM (cl_arm_import_memory)
     ImportPropertiesArm& dma_buf_data_consistency_with_host(bool value) {
-        put(to_word(Key::dma_buf_data_consistency_with_host), value);
+        put(static_cast<Word>(Key::dma_buf_data_consistency_with_host), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM (cl_arm_import_memory)
     ImportPropertiesArm& android_hardware_buffer_plane_index(std::size_t value) {
-        put(to_word(Key::android_hardware_buffer_plane_index), value);
+        put(static_cast<Word>(Key::android_hardware_buffer_plane_index), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM (cl_arm_import_memory)
     ImportPropertiesArm& android_hardware_buffer_layer_index(std::size_t value) {
-        put(to_word(Key::android_hardware_buffer_layer_index), value);
+        put(static_cast<Word>(Key::android_hardware_buffer_layer_index), static_cast<Word>(value));
         return *this;
     }
 };
@@ -200,35 +200,35 @@ public:
     using Key = DevicePartitionPropertyKey;
 
     /// Sets a key that the registry doesn't have.
-    DevicePartitionProperty& set(std::intptr_t key, std::intptr_t value) {
+    DevicePartitionProperty& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const std::intptr_t* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_DEVICE_PARTITION_EQUALLY (OpenCL 1.2)
     DevicePartitionProperty& equally(cl_uint value) {
-        put(to_word(Key::equally), value);
+        put(static_cast<Word>(Key::equally), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_DEVICE_PARTITION_BY_COUNTS (OpenCL 1.2)
     DevicePartitionProperty& by_counts(List<cl_uint> value) {
-        put(to_word(Key::by_counts), value);
+        put(static_cast<Word>(Key::by_counts), value);
         return *this;
     }
 
     /// CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN (OpenCL 1.2)
     DevicePartitionProperty& by_affinity_domain(DeviceAffinityDomain value) {
-        put(to_word(Key::by_affinity_domain), value);
+        put(static_cast<Word>(Key::by_affinity_domain), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_DEVICE_PARTITION_BY_NAMES_INTEL (cl_intel_device_partition_by_names)
     DevicePartitionProperty& by_names_intel(List<cl_uint> value) {
-        put(to_word(Key::by_names_intel), value);
+        put(static_cast<Word>(Key::by_names_intel), value);
         return *this;
     }
 };
@@ -295,149 +295,149 @@ public:
     using Key = ContextPropertiesKey;
 
     /// Sets a key that the registry doesn't have.
-    ContextProperties& set(std::intptr_t key, std::intptr_t value) {
+    ContextProperties& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const std::intptr_t* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_CONTEXT_PLATFORM (OpenCL 1.0)
     ContextProperties& platform(detail::Borrowed<cl_platform_id> value) {
-        put(to_word(Key::platform), value);
+        put(static_cast<Word>(Key::platform), to_word(value.raw));
         return *this;
     }
 
     /// CL_CONTEXT_INTEROP_USER_SYNC (OpenCL 1.2)
     ContextProperties& interop_user_sync(bool value) {
-        put(to_word(Key::interop_user_sync), value);
+        put(static_cast<Word>(Key::interop_user_sync), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_GL_CONTEXT_KHR (cl_khr_gl_sharing)
     ContextProperties& gl_context_khr(void* value) {
-        put(to_word(Key::gl_context_khr), value);
+        put(static_cast<Word>(Key::gl_context_khr), to_word(value));
         return *this;
     }
 
     /// CL_EGL_DISPLAY_KHR (cl_khr_gl_sharing)
     ContextProperties& egl_display_khr(void* value) {
-        put(to_word(Key::egl_display_khr), value);
+        put(static_cast<Word>(Key::egl_display_khr), to_word(value));
         return *this;
     }
 
     /// CL_GLX_DISPLAY_KHR (cl_khr_gl_sharing)
     ContextProperties& glx_display_khr(void* value) {
-        put(to_word(Key::glx_display_khr), value);
+        put(static_cast<Word>(Key::glx_display_khr), to_word(value));
         return *this;
     }
 
     /// CL_WGL_HDC_KHR (cl_khr_gl_sharing)
     ContextProperties& wgl_hdc_khr(void* value) {
-        put(to_word(Key::wgl_hdc_khr), value);
+        put(static_cast<Word>(Key::wgl_hdc_khr), to_word(value));
         return *this;
     }
 
     /// CL_CGL_SHAREGROUP_KHR (cl_khr_gl_sharing)
     ContextProperties& cgl_sharegroup_khr(void* value) {
-        put(to_word(Key::cgl_sharegroup_khr), value);
+        put(static_cast<Word>(Key::cgl_sharegroup_khr), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_ADAPTER_D3D9_KHR (cl_khr_dx9_media_sharing)
     ContextProperties& adapter_d3d9_khr(void* value) {
-        put(to_word(Key::adapter_d3d9_khr), value);
+        put(static_cast<Word>(Key::adapter_d3d9_khr), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_ADAPTER_D3D9EX_KHR (cl_khr_dx9_media_sharing)
     ContextProperties& adapter_d3d9ex_khr(void* value) {
-        put(to_word(Key::adapter_d3d9ex_khr), value);
+        put(static_cast<Word>(Key::adapter_d3d9ex_khr), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_ADAPTER_DXVA_KHR (cl_khr_dx9_media_sharing)
     ContextProperties& adapter_dxva_khr(void* value) {
-        put(to_word(Key::adapter_dxva_khr), value);
+        put(static_cast<Word>(Key::adapter_dxva_khr), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_MEMORY_INITIALIZE_KHR (cl_khr_initialize_memory)
     ContextProperties& memory_initialize_khr(ContextMemoryInitializeKhr value) {
-        put(to_word(Key::memory_initialize_khr), value);
+        put(static_cast<Word>(Key::memory_initialize_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_CONTEXT_TERMINATE_KHR (cl_khr_terminate_context)
     ContextProperties& terminate_khr(bool value) {
-        put(to_word(Key::terminate_khr), value);
+        put(static_cast<Word>(Key::terminate_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_CONTEXT_D3D10_DEVICE_KHR (cl_khr_d3d10_sharing)
     ContextProperties& d3d10_device_khr(void* value) {
-        put(to_word(Key::d3d10_device_khr), value);
+        put(static_cast<Word>(Key::d3d10_device_khr), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_D3D11_DEVICE_KHR (cl_khr_d3d11_sharing)
     ContextProperties& d3d11_device_khr(void* value) {
-        put(to_word(Key::d3d11_device_khr), value);
+        put(static_cast<Word>(Key::d3d11_device_khr), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_D3D9_DEVICE_INTEL (cl_intel_dx9_media_sharing)
     ContextProperties& d3d9_device_intel(void* value) {
-        put(to_word(Key::d3d9_device_intel), value);
+        put(static_cast<Word>(Key::d3d9_device_intel), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_D3D9EX_DEVICE_INTEL (cl_intel_dx9_media_sharing)
     ContextProperties& d3d9ex_device_intel(void* value) {
-        put(to_word(Key::d3d9ex_device_intel), value);
+        put(static_cast<Word>(Key::d3d9ex_device_intel), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_DXVA_DEVICE_INTEL (cl_intel_dx9_media_sharing)
     ContextProperties& dxva_device_intel(void* value) {
-        put(to_word(Key::dxva_device_intel), value);
+        put(static_cast<Word>(Key::dxva_device_intel), to_word(value));
         return *this;
     }
 
     /// CL_CONTEXT_VA_API_DISPLAY_INTEL (cl_intel_va_api_media_sharing)
     ContextProperties& va_api_display_intel(void* value) {
-        put(to_word(Key::va_api_display_intel), value);
+        put(static_cast<Word>(Key::va_api_display_intel), to_word(value));
         return *this;
     }
 
     /// CL_PRINTF_CALLBACK_ARM (cl_arm_printf)
     ContextProperties& printf_callback_arm(void* value) {
-        put(to_word(Key::printf_callback_arm), value);
+        put(static_cast<Word>(Key::printf_callback_arm), to_word(value));
         return *this;
     }
 
     /// CL_PRINTF_BUFFERSIZE_ARM (cl_arm_printf)
     ContextProperties& printf_buffersize_arm(std::size_t value) {
-        put(to_word(Key::printf_buffersize_arm), value);
+        put(static_cast<Word>(Key::printf_buffersize_arm), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_CONTEXT_PERF_HINT_QCOM (cl_qcom_perf_hint)
     ContextProperties& perf_hint_qcom(PerfHintQcom value) {
-        put(to_word(Key::perf_hint_qcom), value);
+        put(static_cast<Word>(Key::perf_hint_qcom), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_CONTEXT_SAFETY_PROPERTIES_IMG (cl_img_safety_mechanisms)
     ContextProperties& safety_properties_img(ContextSafetyPropertiesImg value) {
-        put(to_word(Key::safety_properties_img), value);
+        put(static_cast<Word>(Key::safety_properties_img), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL (cl_intel_driver_diagnostics)
     ContextProperties& show_diagnostics_intel(DiagnosticVerboseLevelIntel value) {
-        put(to_word(Key::show_diagnostics_intel), value);
+        put(static_cast<Word>(Key::show_diagnostics_intel), static_cast<Word>(value));
         return *this;
     }
 };
@@ -484,89 +484,89 @@ public:
     using Key = QueuePropertiesKey;
 
     /// Sets a key that the registry doesn't have.
-    QueueProperties& set(cl_ulong key, cl_ulong value) {
+    QueueProperties& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_QUEUE_PROPERTIES (OpenCL 1.0)
     QueueProperties& properties(CommandQueueProperties value) {
-        put(to_word(Key::properties), value);
+        put(static_cast<Word>(Key::properties), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_SIZE (OpenCL 2.0)
     QueueProperties& size(cl_uint value) {
-        put(to_word(Key::size), value);
+        put(static_cast<Word>(Key::size), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_PRIORITY_KHR (cl_khr_priority_hints)
     QueueProperties& priority_khr(QueuePriorityKhr value) {
-        put(to_word(Key::priority_khr), value);
+        put(static_cast<Word>(Key::priority_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_THROTTLE_KHR (cl_khr_throttle_hints)
     QueueProperties& throttle_khr(QueueThrottleKhr value) {
-        put(to_word(Key::throttle_khr), value);
+        put(static_cast<Word>(Key::throttle_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_FAMILY_INTEL (cl_intel_command_queue_families)
     QueueProperties& family_intel(cl_uint value) {
-        put(to_word(Key::family_intel), value);
+        put(static_cast<Word>(Key::family_intel), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_INDEX_INTEL (cl_intel_command_queue_families)
     QueueProperties& index_intel(cl_uint value) {
-        put(to_word(Key::index_intel), value);
+        put(static_cast<Word>(Key::index_intel), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_JOB_SLOT_ARM (cl_arm_job_slot_selection)
     QueueProperties& job_slot_arm(cl_uint value) {
-        put(to_word(Key::job_slot_arm), value);
+        put(static_cast<Word>(Key::job_slot_arm), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_KERNEL_BATCHING_ARM (cl_arm_scheduling_controls)
     QueueProperties& kernel_batching_arm(bool value) {
-        put(to_word(Key::kernel_batching_arm), value);
+        put(static_cast<Word>(Key::kernel_batching_arm), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_DEFERRED_FLUSH_ARM (cl_arm_scheduling_controls)
     QueueProperties& deferred_flush_arm(bool value) {
-        put(to_word(Key::deferred_flush_arm), value);
+        put(static_cast<Word>(Key::deferred_flush_arm), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM (cl_arm_scheduling_controls)
     QueueProperties& compute_unit_limit_arm(cl_uint value) {
-        put(to_word(Key::compute_unit_limit_arm), value);
+        put(static_cast<Word>(Key::compute_unit_limit_arm), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG (cl_img_scheduling_controls)
     QueueProperties& command_queue_scheduling_work_group_scheduling_algorithm_img(cl_ulong value) {
-        put(to_word(Key::command_queue_scheduling_work_group_scheduling_algorithm_img), value);
+        put(static_cast<Word>(Key::command_queue_scheduling_work_group_scheduling_algorithm_img), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG (cl_img_scheduling_controls)
     QueueProperties& command_queue_scheduling_work_group_arbitration_algorithm_img(cl_ulong value) {
-        put(to_word(Key::command_queue_scheduling_work_group_arbitration_algorithm_img), value);
+        put(static_cast<Word>(Key::command_queue_scheduling_work_group_arbitration_algorithm_img), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG (cl_img_scheduling_controls)
     QueueProperties& command_queue_scheduling_work_group_execute_count_img(cl_ulong value) {
-        put(to_word(Key::command_queue_scheduling_work_group_execute_count_img), value);
+        put(static_cast<Word>(Key::command_queue_scheduling_work_group_execute_count_img), static_cast<Word>(value));
         return *this;
     }
 };
@@ -612,77 +612,77 @@ public:
     using Key = MemPropertiesKey;
 
     /// Sets a key that the registry doesn't have.
-    MemProperties& set(cl_ulong key, cl_ulong value) {
+    MemProperties& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_MEM_DEVICE_HANDLE_LIST_KHR (cl_khr_external_memory)
     MemProperties& device_handle_list_khr(List<cl_device_id> value) {
-        put(to_word(Key::device_handle_list_khr), value);
+        put(static_cast<Word>(Key::device_handle_list_khr), value);
         return *this;
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR (cl_khr_external_memory_opaque_fd)
     MemProperties& external_memory_handle_opaque_fd_khr(int value) {
-        put(to_word(Key::external_memory_handle_opaque_fd_khr), value);
+        put(static_cast<Word>(Key::external_memory_handle_opaque_fd_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR (cl_khr_external_memory_win32)
     MemProperties& external_memory_handle_opaque_win32_khr(void* value) {
-        put(to_word(Key::external_memory_handle_opaque_win32_khr), value);
+        put(static_cast<Word>(Key::external_memory_handle_opaque_win32_khr), to_word(value));
         return *this;
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR (cl_khr_external_memory_win32)
     MemProperties& external_memory_handle_opaque_win32_kmt_khr(void* value) {
-        put(to_word(Key::external_memory_handle_opaque_win32_kmt_khr), value);
+        put(static_cast<Word>(Key::external_memory_handle_opaque_win32_kmt_khr), to_word(value));
         return *this;
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR (cl_khr_external_memory_dma_buf)
     MemProperties& external_memory_handle_dma_buf_khr(int value) {
-        put(to_word(Key::external_memory_handle_dma_buf_khr), value);
+        put(static_cast<Word>(Key::external_memory_handle_dma_buf_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR (cl_khr_external_memory_win32)
     MemProperties& external_memory_handle_opaque_win32_name_khr(void* value) {
-        put(to_word(Key::external_memory_handle_opaque_win32_name_khr), value);
+        put(static_cast<Word>(Key::external_memory_handle_opaque_win32_name_khr), to_word(value));
         return *this;
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR (cl_khr_external_memory_android_hardware_buffer)
     MemProperties& external_memory_handle_android_hardware_buffer_khr(void* value) {
-        put(to_word(Key::external_memory_handle_android_hardware_buffer_khr), value);
+        put(static_cast<Word>(Key::external_memory_handle_android_hardware_buffer_khr), to_word(value));
         return *this;
     }
 
     /// CL_MEM_ALLOC_FLAGS_IMG (cl_img_mem_properties)
     MemProperties& alloc_flags_img(MemAllocFlagsImg value) {
-        put(to_word(Key::alloc_flags_img), value);
+        put(static_cast<Word>(Key::alloc_flags_img), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL (cl_intel_create_mem_object_properties)
     MemProperties& locally_uncached_resource_intel(cl_ulong value) {
-        put(to_word(Key::locally_uncached_resource_intel), value);
+        put(static_cast<Word>(Key::locally_uncached_resource_intel), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_MEM_DEVICE_ID_INTEL (cl_intel_create_mem_object_properties)
     MemProperties& device_id_intel(detail::Borrowed<cl_device_id> value) {
-        put(to_word(Key::device_id_intel), value);
+        put(static_cast<Word>(Key::device_id_intel), to_word(value.raw));
         return *this;
     }
 
     /// CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT (cl_ext_buffer_device_address)
     MemProperties& device_private_address_ext(bool value) {
-        put(to_word(Key::device_private_address_ext), value);
+        put(static_cast<Word>(Key::device_private_address_ext), static_cast<Word>(value));
         return *this;
     }
 };
@@ -702,13 +702,13 @@ public:
     using Key = PipePropertiesKey;
 
     /// Sets a key that the registry doesn't have.
-    PipeProperties& set(std::intptr_t key, std::intptr_t value) {
+    PipeProperties& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const std::intptr_t* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 };
 
 template <>
@@ -745,65 +745,65 @@ public:
     using Key = SamplerPropertiesKey;
 
     /// Sets a key that the registry doesn't have.
-    SamplerProperties& set(cl_ulong key, cl_ulong value) {
+    SamplerProperties& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_SAMPLER_NORMALIZED_COORDS (OpenCL 1.0)
     SamplerProperties& normalized_coords(bool value) {
-        put(to_word(Key::normalized_coords), value);
+        put(static_cast<Word>(Key::normalized_coords), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SAMPLER_ADDRESSING_MODE (OpenCL 1.0)
     SamplerProperties& addressing_mode(AddressingMode value) {
-        put(to_word(Key::addressing_mode), value);
+        put(static_cast<Word>(Key::addressing_mode), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SAMPLER_FILTER_MODE (OpenCL 1.0)
     SamplerProperties& filter_mode(FilterMode value) {
-        put(to_word(Key::filter_mode), value);
+        put(static_cast<Word>(Key::filter_mode), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SAMPLER_MIP_FILTER_MODE (OpenCL 2.0)
     SamplerProperties& mip_filter_mode(FilterMode value) {
-        put(to_word(Key::mip_filter_mode), value);
+        put(static_cast<Word>(Key::mip_filter_mode), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SAMPLER_LOD_MIN (OpenCL 2.0)
     SamplerProperties& lod_min(cl_float value) {
-        put(to_word(Key::lod_min), value);
+        put(static_cast<Word>(Key::lod_min), to_word(value));
         return *this;
     }
 
     /// CL_SAMPLER_LOD_MAX (OpenCL 2.0)
     SamplerProperties& lod_max(cl_float value) {
-        put(to_word(Key::lod_max), value);
+        put(static_cast<Word>(Key::lod_max), to_word(value));
         return *this;
     }
 
     /// CL_SAMPLER_MIP_FILTER_MODE_KHR (cl_khr_mipmap_image)
     SamplerProperties& mip_filter_mode_khr(FilterMode value) {
-        put(to_word(Key::mip_filter_mode_khr), value);
+        put(static_cast<Word>(Key::mip_filter_mode_khr), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SAMPLER_LOD_MIN_KHR (cl_khr_mipmap_image)
     SamplerProperties& lod_min_khr(cl_float value) {
-        put(to_word(Key::lod_min_khr), value);
+        put(static_cast<Word>(Key::lod_min_khr), to_word(value));
         return *this;
     }
 
     /// CL_SAMPLER_LOD_MAX_KHR (cl_khr_mipmap_image)
     SamplerProperties& lod_max_khr(cl_float value) {
-        put(to_word(Key::lod_max_khr), value);
+        put(static_cast<Word>(Key::lod_max_khr), to_word(value));
         return *this;
     }
 };
@@ -830,29 +830,29 @@ public:
     using Key = MemPropertiesIntelKey;
 
     /// Sets a key that the registry doesn't have.
-    MemPropertiesIntel& set(cl_ulong key, cl_ulong value) {
+    MemPropertiesIntel& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_MEM_ALLOC_FLAGS_INTEL (cl_intel_unified_shared_memory)
     MemPropertiesIntel& alloc_flags(MemAllocFlagsIntel value) {
-        put(to_word(Key::alloc_flags), value);
+        put(static_cast<Word>(Key::alloc_flags), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_MEM_ALLOC_BUFFER_LOCATION_INTEL (cl_intel_mem_alloc_buffer_location)
     MemPropertiesIntel& alloc_buffer_location(cl_uint value) {
-        put(to_word(Key::alloc_buffer_location), value);
+        put(static_cast<Word>(Key::alloc_buffer_location), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_MEM_CHANNEL_INTEL (cl_intel_mem_channel_property)
     MemPropertiesIntel& channel(cl_uint value) {
-        put(to_word(Key::channel), value);
+        put(static_cast<Word>(Key::channel), static_cast<Word>(value));
         return *this;
     }
 };
@@ -891,65 +891,65 @@ public:
     using Key = SemaphorePropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    SemaphorePropertiesKhr& set(cl_ulong key, cl_ulong value) {
+    SemaphorePropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_SEMAPHORE_TYPE_KHR (cl_khr_semaphore)
     SemaphorePropertiesKhr& type(SemaphoreTypeKhr value) {
-        put(to_word(Key::type), value);
+        put(static_cast<Word>(Key::type), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR (cl_khr_external_semaphore)
     SemaphorePropertiesKhr& export_handle_types(List<ExternalSemaphoreHandleTypeKhr> value) {
-        put(to_word(Key::export_handle_types), value);
+        put(static_cast<Word>(Key::export_handle_types), value);
         return *this;
     }
 
     /// CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR (cl_khr_semaphore)
     SemaphorePropertiesKhr& device_handle_list(List<cl_device_id> value) {
-        put(to_word(Key::device_handle_list), value);
+        put(static_cast<Word>(Key::device_handle_list), value);
         return *this;
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR (cl_khr_external_semaphore_opaque_fd)
     SemaphorePropertiesKhr& handle_opaque_fd(int value) {
-        put(to_word(Key::handle_opaque_fd), value);
+        put(static_cast<Word>(Key::handle_opaque_fd), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR (cl_khr_external_semaphore_win32)
     SemaphorePropertiesKhr& handle_opaque_win32(void* value) {
-        put(to_word(Key::handle_opaque_win32), value);
+        put(static_cast<Word>(Key::handle_opaque_win32), to_word(value));
         return *this;
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR (cl_khr_external_semaphore_win32)
     SemaphorePropertiesKhr& handle_opaque_win32_kmt(void* value) {
-        put(to_word(Key::handle_opaque_win32_kmt), value);
+        put(static_cast<Word>(Key::handle_opaque_win32_kmt), to_word(value));
         return *this;
     }
 
     /// CL_SEMAPHORE_HANDLE_SYNC_FD_KHR (cl_khr_external_semaphore_sync_fd)
     SemaphorePropertiesKhr& handle_sync_fd(int value) {
-        put(to_word(Key::handle_sync_fd), value);
+        put(static_cast<Word>(Key::handle_sync_fd), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR (cl_khr_external_semaphore_dx_fence)
     SemaphorePropertiesKhr& handle_d3d12_fence(void* value) {
-        put(to_word(Key::handle_d3d12_fence), value);
+        put(static_cast<Word>(Key::handle_d3d12_fence), to_word(value));
         return *this;
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR (cl_khr_external_semaphore_win32)
     SemaphorePropertiesKhr& handle_opaque_win32_name(void* value) {
-        put(to_word(Key::handle_opaque_win32_name), value);
+        put(static_cast<Word>(Key::handle_opaque_win32_name), to_word(value));
         return *this;
     }
 };
@@ -969,13 +969,13 @@ public:
     using Key = SemaphoreReimportPropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    SemaphoreReimportPropertiesKhr& set(cl_ulong key, cl_ulong value) {
+    SemaphoreReimportPropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 };
 
 template <>
@@ -998,23 +998,23 @@ public:
     using Key = CommandBufferPropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    CommandBufferPropertiesKhr& set(cl_ulong key, cl_ulong value) {
+    CommandBufferPropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_COMMAND_BUFFER_FLAGS_KHR (cl_khr_command_buffer)
     CommandBufferPropertiesKhr& flags(CommandBufferFlagsKhr value) {
-        put(to_word(Key::flags), value);
+        put(static_cast<Word>(Key::flags), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR (cl_khr_command_buffer_mutable_dispatch)
     CommandBufferPropertiesKhr& mutable_dispatch_asserts(MutableDispatchAssertsKhr value) {
-        put(to_word(Key::mutable_dispatch_asserts), value);
+        put(static_cast<Word>(Key::mutable_dispatch_asserts), static_cast<Word>(value));
         return *this;
     }
 };
@@ -1039,23 +1039,23 @@ public:
     using Key = CommandPropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    CommandPropertiesKhr& set(cl_ulong key, cl_ulong value) {
+    CommandPropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR (cl_khr_command_buffer_mutable_dispatch)
     CommandPropertiesKhr& mutable_dispatch_updatable_fields(MutableDispatchFieldsKhr value) {
-        put(to_word(Key::mutable_dispatch_updatable_fields), value);
+        put(static_cast<Word>(Key::mutable_dispatch_updatable_fields), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_MUTABLE_DISPATCH_ASSERTS_KHR (cl_khr_command_buffer_mutable_dispatch)
     CommandPropertiesKhr& mutable_dispatch_asserts(MutableDispatchAssertsKhr value) {
-        put(to_word(Key::mutable_dispatch_asserts), value);
+        put(static_cast<Word>(Key::mutable_dispatch_asserts), static_cast<Word>(value));
         return *this;
     }
 };
@@ -1086,41 +1086,41 @@ public:
     using Key = SvmAllocPropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    SvmAllocPropertiesKhr& set(cl_ulong key, cl_ulong value) {
+    SvmAllocPropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 
     /// CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR (cl_khr_unified_svm)
     SvmAllocPropertiesKhr& associated_device_handle(detail::Borrowed<cl_device_id> value) {
-        put(to_word(Key::associated_device_handle), value);
+        put(static_cast<Word>(Key::associated_device_handle), to_word(value.raw));
         return *this;
     }
 
     /// CL_SVM_ALLOC_ACCESS_FLAGS_KHR (cl_khr_unified_svm)
     SvmAllocPropertiesKhr& access_flags(SvmAllocAccessFlagsKhr value) {
-        put(to_word(Key::access_flags), value);
+        put(static_cast<Word>(Key::access_flags), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SVM_ALLOC_ALIGNMENT_KHR (cl_khr_unified_svm)
     SvmAllocPropertiesKhr& alignment(std::size_t value) {
-        put(to_word(Key::alignment), value);
+        put(static_cast<Word>(Key::alignment), static_cast<Word>(value));
         return *this;
     }
 
     /// CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG (cl_img_unified_svm_external_memory_dma_buf)
     SvmAllocPropertiesKhr& external_memory_dma_buf_virtual_address_img(void* value) {
-        put(to_word(Key::external_memory_dma_buf_virtual_address_img), value);
+        put(static_cast<Word>(Key::external_memory_dma_buf_virtual_address_img), to_word(value));
         return *this;
     }
 
     /// CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG (cl_img_unified_svm_external_memory_dma_buf)
     SvmAllocPropertiesKhr& external_memory_dma_buf_img(int value) {
-        put(to_word(Key::external_memory_dma_buf_img), value);
+        put(static_cast<Word>(Key::external_memory_dma_buf_img), static_cast<Word>(value));
         return *this;
     }
 };
@@ -1140,13 +1140,13 @@ public:
     using Key = SvmFreePropertiesKhrKey;
 
     /// Sets a key that the registry doesn't have.
-    SvmFreePropertiesKhr& set(cl_ulong key, cl_ulong value) {
+    SvmFreePropertiesKhr& set(Word key, Word value) {
         put(key, value);
         return *this;
     }
 
     /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const cl_ulong* find(Key key) const noexcept { return value_of(to_word(key)); }
+    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
 };
 
 template <>

@@ -11,7 +11,7 @@ namespace clef {
 class Version {
 public:
     constexpr Version() noexcept = default;
-    CLEF_INLINE constexpr Version(cl_uint major_part, cl_uint minor_part, cl_uint patch_part = 0) noexcept {
+    constexpr Version(cl_uint major_part, cl_uint minor_part, cl_uint patch_part = 0) noexcept {
         raw_ = low(major_part, version_major_bits);
         raw_ = raw_ << version_minor_bits | low(minor_part, version_minor_bits);
         raw_ = raw_ << version_patch_bits | low(patch_part, version_patch_bits);
@@ -24,20 +24,20 @@ public:
     }
 
     // Not major() and minor(), which are macros on most Unix systems.
-    [[nodiscard]] CLEF_INLINE constexpr cl_uint major_version() const noexcept {
+    [[nodiscard]] constexpr cl_uint major_version() const noexcept {
         return raw_ >> (version_minor_bits + version_patch_bits);
     }
-    [[nodiscard]] CLEF_INLINE constexpr cl_uint minor_version() const noexcept {
+    [[nodiscard]] constexpr cl_uint minor_version() const noexcept {
         return low(raw_ >> version_patch_bits, version_minor_bits);
     }
-    [[nodiscard]] CLEF_INLINE constexpr cl_uint patch_version() const noexcept { return low(raw_, version_patch_bits); }
-    [[nodiscard]] CLEF_INLINE constexpr cl_uint raw() const noexcept { return raw_; }
+    [[nodiscard]] constexpr cl_uint patch_version() const noexcept { return low(raw_, version_patch_bits); }
+    [[nodiscard]] constexpr cl_uint raw() const noexcept { return raw_; }
 
     friend constexpr bool operator==(const Version&, const Version&) = default;
     friend constexpr std::strong_ordering operator<=>(const Version&, const Version&) = default;
 
 private:
-    CLEF_INLINE static constexpr cl_uint low(cl_uint value, cl_uint bits) noexcept {
+    static constexpr cl_uint low(cl_uint value, cl_uint bits) noexcept {
         return value & ((1U << bits) - 1);
     }
 

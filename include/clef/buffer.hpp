@@ -30,8 +30,8 @@ public:
     /// Copies the range.
     template <detail::HostRange Range>
     Buffer(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write)
-        : Memory(detail::Adopt{}, detail::create_buffer(context.raw(), flags | MemFlags::copy_host_ptr, std::size(range),
-                                                        sizeof(T), std::data(range))) {
+        : Memory(detail::Adopt{}, detail::create_buffer(context.raw(), flags | MemFlags::copy_host_ptr,
+                                                        std::size(range), sizeof(T), std::data(range))) {
         detail::check_source<T, const Range>();
     }
 
@@ -69,7 +69,8 @@ public:
 };
 
 template <detail::HostRange Range, class... Options>
-Buffer(const Context&, const Range&, const Options&...) -> Buffer<std::remove_const_t<detail::HostElement<const Range>>>;
+Buffer(const Context&, const Range&, const Options&...)
+    -> Buffer<std::remove_const_t<detail::HostElement<const Range>>>;
 
 template <class T>
 struct detail::Argument<Buffer<T>> : HandleArgument {

@@ -11,11 +11,12 @@ CLEF_COLD inline void check_platform(Inquiry& inquiry, const char* call, cl_plat
     inquiry.throw_if_failed();
     if (!belongs) {
         fail(call, ErrorCode::invalid_device, "the device %s belongs to another platform",
-             inquiry.get<DeviceInfo::name>(device));
+             inquiry.get(about<DeviceInfo::name>, device));
     }
 }
 
-CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint count, const std::intptr_t* properties) {
+CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint count,
+                                           const std::intptr_t* properties) {
     if (count == 0) {
         fail("clef::Context", ErrorCode::invalid_value, "it needs at least one device");
     }

@@ -18,7 +18,8 @@ CLEF_COLD inline const char* lower_case(Scratch& scratch, const char* text) {
 CLEF_INLINE bool is_wanted(Inquiry& inquiry, cl_device_id device, const char* names, const char* wanted) {
     const bool wants_gpu = std::strcmp(wanted, "gpu") == 0;
     if (wants_gpu || std::strcmp(wanted, "cpu") == 0) {
-        return (to_c(inquiry.get<DeviceInfo::type>(device)) & to_c(wants_gpu ? DeviceType::gpu : DeviceType::cpu)) != 0;
+        return (inquiry.get(about<DeviceInfo::type>, device) &
+                static_cast<cl_ulong>(wants_gpu ? DeviceType::gpu : DeviceType::cpu)) != 0;
     }
     return std::strstr(lower_case(inquiry, names), wanted) != nullptr;
 }
@@ -40,7 +41,7 @@ CLEF_COLD inline cl_device_id find_default_device() {
     const char* seen = "";
     cl_device_id first = nullptr;
     for (std::size_t p = 0; p < platforms.count; ++p) {
-        const char* const platform = inquiry.get<PlatformInfo::name>(platforms.items[p]);
+        const char* const platform = inquiry.get(about<PlatformInfo::name>, platforms.items[p]);
         const Items<cl_device_id> devices = device_ids(inquiry, platforms.items[p], DeviceType::all);
         if (devices.count == 0) {
             // A platform that fails must not hide the others.
@@ -49,7 +50,8 @@ CLEF_COLD inline cl_device_id find_default_device() {
             inquiry.forget_failure();
         }
         for (std::size_t d = 0; d < devices.count; ++d) {
-            const char* const names = inquiry.format("%s: %s", platform, inquiry.get<DeviceInfo::name>(devices.items[d]));
+            const char* const names =
+                inquiry.format("%s: %s", platform, inquiry.get(about<DeviceInfo::name>, devices.items[d]));
             if (is_wanted(inquiry, devices.items[d], names, wanted)) {
                 return devices.items[d];
             }

@@ -10,9 +10,9 @@ namespace detail {
 
 /// A T itself, or an object that is nothing but the C handle T. An array of those is an array of handles.
 template <class Item, class T>
-concept StandsFor = std::is_same_v<std::remove_cvref_t<Item>, T> ||
-                    (std::is_same_v<typename std::remove_cvref_t<Item>::Raw, T> &&
-                     std::remove_cvref_t<Item>::is_bare_handle);
+concept StandsFor =
+    std::is_same_v<std::remove_cvref_t<Item>, T> ||
+    (std::is_same_v<typename std::remove_cvref_t<Item>::Raw, T> && std::remove_cvref_t<Item>::is_bare_handle);
 
 /// An array of objects as the array of C handles that it is.
 template <class Object>

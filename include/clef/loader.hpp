@@ -17,7 +17,8 @@ struct CLEF_SHARED Library {
     CLEF_COLD explicit Library(Resolver given) noexcept : resolver(given) {
         const char* const named = environment("CLEF_OPENCL_LIBRARY");
         if (given) {
-            std::snprintf(problem, sizeof problem, "the resolver given to clef::set_resolver has no %s", first_function);
+            std::snprintf(problem, sizeof problem, "the resolver given to clef::set_resolver has no %s",
+                          first_function);
         } else if (named) {
             if (!open(named)) {
                 std::snprintf(problem, sizeof problem, "CLEF_OPENCL_LIBRARY names %s, which can't be used: %s", named,
@@ -29,7 +30,8 @@ struct CLEF_SHARED Library {
             for (const char* name : loader_names) {
                 is_open = is_open || open(name);
             }
-            std::snprintf(problem, sizeof problem, "there is no OpenCL loader (%s); %s", loader_names[0], loader_advice);
+            std::snprintf(problem, sizeof problem, "there is no OpenCL loader (%s); %s", loader_names[0],
+                          loader_advice);
         }
     }
 

@@ -49,10 +49,14 @@ public:
     }
 
     [[nodiscard]] constexpr cl_uint dimensions() const noexcept { return sizes_.dimensions; }
-    [[nodiscard]] constexpr bool empty() const noexcept { return sizes_.global[0] == 0 || sizes_.global[1] == 0 || sizes_.global[2] == 0; }
+    [[nodiscard]] constexpr bool empty() const noexcept {
+        return sizes_.global[0] == 0 || sizes_.global[1] == 0 || sizes_.global[2] == 0;
+    }
 
     /// One number for each dimension, or none if they weren't given.
-    [[nodiscard]] constexpr List<std::size_t> global_sizes() const noexcept { return {sizes_.global, sizes_.dimensions}; }
+    [[nodiscard]] constexpr List<std::size_t> global_sizes() const noexcept {
+        return {sizes_.global, sizes_.dimensions};
+    }
     [[nodiscard]] constexpr List<std::size_t> local_sizes() const noexcept {
         return {sizes_.local, sizes_.has_local ? sizes_.dimensions : 0};
     }
@@ -68,8 +72,8 @@ private:
         static_assert(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= 3, "give one number for each dimension");
         if (sizeof...(Numbers) != sizes_.dimensions) {
             detail::fail(call, ErrorCode::invalid_work_dimension,
-                                          "it was given %zu numbers for a range of %u dimensions", sizeof...(Numbers),
-                                          sizes_.dimensions);
+                         "it was given %zu numbers for a range of %u dimensions", sizeof...(Numbers),
+                         sizes_.dimensions);
         }
         ((*target++ = Count{numbers}), ...);
     }

@@ -9,7 +9,8 @@ namespace clef {
 namespace detail {
 
 /// With no device, it takes the context's first.
-CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given, CommandQueueProperties flags) {
+CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given,
+                                               CommandQueueProperties flags) {
     Inquiry inquiry;
     cl_device_id first = first_device(inquiry, context);
     cl_device_id device = given ? *given : first;

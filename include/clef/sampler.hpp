@@ -6,7 +6,9 @@
 namespace clef {
 
 /// How a kernel reads an image. It has a getter for each SamplerInfo.
-class CLEF_EMPTY_BASES Sampler : public detail::Handle<cl_sampler>, public detail::FromRaw<Sampler>, public detail::SamplerInfoGetters<detail::Queries<Sampler, SamplerInfo>> {
+class CLEF_EMPTY_BASES Sampler : public detail::Handle<cl_sampler>,
+                                 public detail::FromRaw<Sampler>,
+                                 public detail::SamplerInfoGetters<detail::Queries<Sampler, SamplerInfo>> {
 public:
     using Handle::Handle;
 };

@@ -14,11 +14,11 @@ class Slice {
 public:
     using value_type = T;
 
-    [[nodiscard]] cl_mem buffer() const noexcept { return buffer_; }
-    [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] std::size_t offset_bytes() const noexcept { return offset_ * sizeof(T); }
-    [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+    [[nodiscard]] CLEF_INLINE cl_mem buffer() const noexcept { return buffer_; }
+    [[nodiscard]] CLEF_INLINE std::size_t offset() const noexcept { return offset_; }
+    [[nodiscard]] CLEF_INLINE std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] CLEF_INLINE std::size_t offset_bytes() const noexcept { return offset_ * sizeof(T); }
+    [[nodiscard]] CLEF_INLINE std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
 
     /// Throws if the elements run past the end.
     [[nodiscard]] Slice slice(detail::Count offset, detail::Count count) const {
@@ -27,12 +27,15 @@ public:
     }
 
     /// The elements from `offset` to the end.
-    [[nodiscard]] Slice slice(detail::Count offset = 0) const { return slice(offset, offset < size_ ? size_ - offset : 0); }
+    [[nodiscard]] Slice slice(detail::Count offset = 0) const {
+        return slice(offset, offset < size_ ? size_ - offset : 0);
+    }
 
 private:
     friend Buffer<T>;
 
-    Slice(cl_mem buffer, std::size_t offset, std::size_t size) noexcept : buffer_(buffer), offset_(offset), size_(size) {}
+    CLEF_INLINE Slice(cl_mem buffer, std::size_t offset, std::size_t size) noexcept
+        : buffer_(buffer), offset_(offset), size_(size) {}
 
     cl_mem buffer_;
     std::size_t offset_;

@@ -36,9 +36,11 @@ private:
         }
         // If it was the wait that failed, and not the command, the memory is still in use.
         detail::Inquiry inquiry;
-        cl_command_queue queue = inquiry.get<EventInfo::command_queue>(event);
-        const bool has_ended = inquiry.get<EventInfo::command_execution_status>(event) <= CommandExecutionStatus::complete;
-        if (const auto finish = detail::find_entry<detail::c::Finish>(); finish && queue && (inquiry.failed() || !has_ended)) {
+        cl_command_queue queue = inquiry.get(detail::about<EventInfo::command_queue>, event);
+        const auto status = static_cast<cl_int>(inquiry.get(detail::about<EventInfo::command_execution_status>, event));
+        const bool has_ended = status <= detail::to_c(CommandExecutionStatus::complete);
+        if (const auto finish = detail::find_entry<detail::c::Finish>();
+            finish && queue && (inquiry.failed() || !has_ended)) {
             finish(queue);
         }
     }

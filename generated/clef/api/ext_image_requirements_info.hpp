@@ -86,42 +86,42 @@ public:
     using Base::Base;
 
     /// CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<std::size_t, Base> row_pitch_alignment() const {
+    [[nodiscard]] std::size_t row_pitch_alignment() const {
         return this->template get<ImageRequirementsInfoExt::row_pitch_alignment>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT (cl_ext_image_from_buffer)
-    [[nodiscard]] Lazy<std::size_t, Base> slice_pitch_alignment() const {
+    [[nodiscard]] std::size_t slice_pitch_alignment() const {
         return this->template get<ImageRequirementsInfoExt::slice_pitch_alignment>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<std::size_t, Base> base_address_alignment() const {
+    [[nodiscard]] std::size_t base_address_alignment() const {
         return this->template get<ImageRequirementsInfoExt::base_address_alignment>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_SIZE_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<std::size_t, Base> size() const {
+    [[nodiscard]] std::size_t size() const {
         return this->template get<ImageRequirementsInfoExt::size>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<cl_uint, Base> max_width() const {
+    [[nodiscard]] cl_uint max_width() const {
         return this->template get<ImageRequirementsInfoExt::max_width>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<cl_uint, Base> max_height() const {
+    [[nodiscard]] cl_uint max_height() const {
         return this->template get<ImageRequirementsInfoExt::max_height>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<cl_uint, Base> max_depth() const {
+    [[nodiscard]] cl_uint max_depth() const {
         return this->template get<ImageRequirementsInfoExt::max_depth>();
     }
 
     /// CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT (cl_ext_image_requirements_info)
-    [[nodiscard]] Lazy<cl_uint, Base> max_array_size() const {
+    [[nodiscard]] cl_uint max_array_size() const {
         return this->template get<ImageRequirementsInfoExt::max_array_size>();
     }
 };

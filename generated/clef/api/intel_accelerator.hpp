@@ -125,7 +125,7 @@ public:
     }
 
     /// CL_ACCELERATOR_REFERENCE_COUNT_INTEL (cl_intel_accelerator)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<AcceleratorInfoIntel::reference_count>();
     }
 
@@ -135,7 +135,7 @@ public:
     }
 
     /// CL_ACCELERATOR_TYPE_INTEL (cl_intel_accelerator)
-    [[nodiscard]] Lazy<AcceleratorTypeIntel, Base> type() const {
+    [[nodiscard]] AcceleratorTypeIntel type() const {
         return this->template get<AcceleratorInfoIntel::type>();
     }
 };

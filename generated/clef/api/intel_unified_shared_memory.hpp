@@ -281,22 +281,22 @@ public:
     using Base::Base;
 
     /// CL_MEM_ALLOC_FLAGS_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<MemAllocFlagsIntel, Base> flags() const {
+    [[nodiscard]] MemAllocFlagsIntel flags() const {
         return this->template get<MemInfoIntel::flags>();
     }
 
     /// CL_MEM_ALLOC_TYPE_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<UnifiedSharedMemoryTypeIntel, Base> type() const {
+    [[nodiscard]] UnifiedSharedMemoryTypeIntel type() const {
         return this->template get<MemInfoIntel::type>();
     }
 
     /// CL_MEM_ALLOC_BASE_PTR_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<void*, Base> base_ptr() const {
+    [[nodiscard]] void* base_ptr() const {
         return this->template get<MemInfoIntel::base_ptr>();
     }
 
     /// CL_MEM_ALLOC_SIZE_INTEL (cl_intel_unified_shared_memory)
-    [[nodiscard]] Lazy<std::size_t, Base> size() const {
+    [[nodiscard]] std::size_t size() const {
         return this->template get<MemInfoIntel::size>();
     }
 
@@ -306,7 +306,7 @@ public:
     }
 
     /// CL_MEM_ALLOC_BUFFER_LOCATION_INTEL (cl_intel_mem_alloc_buffer_location)
-    [[nodiscard]] Lazy<cl_uint, Base> buffer_location() const {
+    [[nodiscard]] cl_uint buffer_location() const {
         return this->template get<MemInfoIntel::buffer_location>();
     }
 };

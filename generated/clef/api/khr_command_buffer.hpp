@@ -442,22 +442,22 @@ public:
     }
 
     /// CL_COMMAND_BUFFER_NUM_QUEUES_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<cl_uint, Base> num_queues() const {
+    [[nodiscard]] cl_uint num_queues() const {
         return this->template get<CommandBufferInfoKhr::num_queues>();
     }
 
     /// CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<CommandBufferInfoKhr::reference_count>();
     }
 
     /// CL_COMMAND_BUFFER_STATE_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<CommandBufferStateKhr, Base> state() const {
+    [[nodiscard]] CommandBufferStateKhr state() const {
         return this->template get<CommandBufferInfoKhr::state>();
     }
 
     /// CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR (cl_khr_command_buffer)
-    [[nodiscard]] Lazy<CommandBufferPropertiesKhr, Base> properties_array() const {
+    [[nodiscard]] CommandBufferPropertiesKhr properties_array() const {
         return this->template get<CommandBufferInfoKhr::properties_array>();
     }
 

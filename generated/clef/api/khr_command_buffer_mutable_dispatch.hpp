@@ -108,12 +108,12 @@ public:
     }
 
     /// CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR (cl_khr_command_buffer_mutable_dispatch)
-    [[nodiscard]] Lazy<cl_command_buffer_khr, Base> command_buffer() const {
+    [[nodiscard]] cl_command_buffer_khr command_buffer() const {
         return this->template get<MutableCommandInfoKhr::command_buffer>();
     }
 
     /// CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR (cl_khr_command_buffer_mutable_dispatch)
-    [[nodiscard]] Lazy<CommandPropertiesKhr, Base> properties_array() const {
+    [[nodiscard]] CommandPropertiesKhr properties_array() const {
         return this->template get<MutableCommandInfoKhr::properties_array>();
     }
 
@@ -123,7 +123,7 @@ public:
     }
 
     /// CL_MUTABLE_DISPATCH_DIMENSIONS_KHR (cl_khr_command_buffer_mutable_dispatch)
-    [[nodiscard]] Lazy<cl_uint, Base> dispatch_dimensions() const {
+    [[nodiscard]] cl_uint dispatch_dimensions() const {
         return this->template get<MutableCommandInfoKhr::dispatch_dimensions>();
     }
 
@@ -143,7 +143,7 @@ public:
     }
 
     /// CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR (cl_khr_command_buffer_mutable_dispatch)
-    [[nodiscard]] Lazy<CommandType, Base> command_type() const {
+    [[nodiscard]] CommandType command_type() const {
         return this->template get<MutableCommandInfoKhr::command_type>();
     }
 };

@@ -261,17 +261,17 @@ public:
     using Base::Base;
 
     /// CL_GL_TEXTURE_TARGET (cl_khr_gl_sharing)
-    [[nodiscard]] Lazy<unsigned int, Base> target() const {
+    [[nodiscard]] unsigned int target() const {
         return this->template get<GlTextureInfo::target>();
     }
 
     /// CL_GL_MIPMAP_LEVEL (cl_khr_gl_sharing)
-    [[nodiscard]] Lazy<int, Base> mipmap_level() const {
+    [[nodiscard]] int mipmap_level() const {
         return this->template get<GlTextureInfo::mipmap_level>();
     }
 
     /// CL_GL_NUM_SAMPLES (cl_khr_gl_msaa_sharing)
-    [[nodiscard]] Lazy<int, Base> num_samples() const {
+    [[nodiscard]] int num_samples() const {
         return this->template get<GlTextureInfo::num_samples>();
     }
 };

@@ -175,22 +175,22 @@ public:
     }
 
     /// CL_SEMAPHORE_REFERENCE_COUNT_KHR (cl_khr_semaphore)
-    [[nodiscard]] Lazy<cl_uint, Base> reference_count() const {
+    [[nodiscard]] cl_uint reference_count() const {
         return this->template get<SemaphoreInfoKhr::reference_count>();
     }
 
     /// CL_SEMAPHORE_PROPERTIES_KHR (cl_khr_semaphore)
-    [[nodiscard]] Lazy<SemaphorePropertiesKhr, Base> properties() const {
+    [[nodiscard]] SemaphorePropertiesKhr properties() const {
         return this->template get<SemaphoreInfoKhr::properties>();
     }
 
     /// CL_SEMAPHORE_PAYLOAD_KHR (cl_khr_semaphore)
-    [[nodiscard]] Lazy<cl_ulong, Base> payload() const {
+    [[nodiscard]] cl_ulong payload() const {
         return this->template get<SemaphoreInfoKhr::payload>();
     }
 
     /// CL_SEMAPHORE_TYPE_KHR (cl_khr_semaphore)
-    [[nodiscard]] Lazy<SemaphoreTypeKhr, Base> type() const {
+    [[nodiscard]] SemaphoreTypeKhr type() const {
         return this->template get<SemaphoreInfoKhr::type>();
     }
 
@@ -205,7 +205,7 @@ public:
     }
 
     /// CL_SEMAPHORE_EXPORTABLE_KHR (cl_khr_external_semaphore)
-    [[nodiscard]] Lazy<bool, Base> exportable() const {
+    [[nodiscard]] bool exportable() const {
         return this->template get<SemaphoreInfoKhr::exportable>();
     }
 };

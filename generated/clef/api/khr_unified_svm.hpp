@@ -132,32 +132,32 @@ public:
     using Base::Base;
 
     /// CL_SVM_INFO_TYPE_INDEX_KHR (cl_khr_unified_svm)
-    [[nodiscard]] Lazy<cl_uint, Base> type_index() const {
+    [[nodiscard]] cl_uint type_index() const {
         return this->template get<SvmPointerInfoKhr::type_index>();
     }
 
     /// CL_SVM_INFO_CAPABILITIES_KHR (cl_khr_unified_svm)
-    [[nodiscard]] Lazy<SvmCapabilitiesKhr, Base> capabilities() const {
+    [[nodiscard]] SvmCapabilitiesKhr capabilities() const {
         return this->template get<SvmPointerInfoKhr::capabilities>();
     }
 
     /// CL_SVM_INFO_PROPERTIES_KHR (cl_khr_unified_svm)
-    [[nodiscard]] Lazy<SvmAllocPropertiesKhr, Base> properties() const {
+    [[nodiscard]] SvmAllocPropertiesKhr properties() const {
         return this->template get<SvmPointerInfoKhr::properties>();
     }
 
     /// CL_SVM_INFO_ACCESS_FLAGS_KHR (cl_khr_unified_svm)
-    [[nodiscard]] Lazy<SvmAllocAccessFlagsKhr, Base> access_flags() const {
+    [[nodiscard]] SvmAllocAccessFlagsKhr access_flags() const {
         return this->template get<SvmPointerInfoKhr::access_flags>();
     }
 
     /// CL_SVM_INFO_BASE_PTR_KHR (cl_khr_unified_svm)
-    [[nodiscard]] Lazy<void*, Base> base_ptr() const {
+    [[nodiscard]] void* base_ptr() const {
         return this->template get<SvmPointerInfoKhr::base_ptr>();
     }
 
     /// CL_SVM_INFO_SIZE_KHR (cl_khr_unified_svm)
-    [[nodiscard]] Lazy<std::size_t, Base> size() const {
+    [[nodiscard]] std::size_t size() const {
         return this->template get<SvmPointerInfoKhr::size>();
     }
 

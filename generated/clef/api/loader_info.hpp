@@ -67,22 +67,22 @@ public:
     using Base::Base;
 
     /// CL_ICDL_OCL_VERSION (cl_loader_info)
-    [[nodiscard]] Lazy<std::string, Base> ocl_version() const {
+    [[nodiscard]] std::string ocl_version() const {
         return this->template get<IcdlInfo::ocl_version>();
     }
 
     /// CL_ICDL_VERSION (cl_loader_info)
-    [[nodiscard]] Lazy<std::string, Base> version() const {
+    [[nodiscard]] std::string version() const {
         return this->template get<IcdlInfo::version>();
     }
 
     /// CL_ICDL_NAME (cl_loader_info)
-    [[nodiscard]] Lazy<std::string, Base> name() const {
+    [[nodiscard]] std::string name() const {
         return this->template get<IcdlInfo::name>();
     }
 
     /// CL_ICDL_VENDOR (cl_loader_info)
-    [[nodiscard]] Lazy<std::string, Base> vendor() const {
+    [[nodiscard]] std::string vendor() const {
         return this->template get<IcdlInfo::vendor>();
     }
 };

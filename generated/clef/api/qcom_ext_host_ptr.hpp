@@ -71,22 +71,22 @@ public:
     using Base::Base;
 
     /// CL_IMAGE_ROW_PITCH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> row_pitch() const {
+    [[nodiscard]] std::size_t row_pitch() const {
         return this->template get<ImagePitchInfoQcom::row_pitch>();
     }
 
     /// CL_IMAGE_SLICE_PITCH (OpenCL 1.0)
-    [[nodiscard]] Lazy<std::size_t, Base> slice_pitch() const {
+    [[nodiscard]] std::size_t slice_pitch() const {
         return this->template get<ImagePitchInfoQcom::slice_pitch>();
     }
 
     /// CL_IMAGE_ROW_ALIGNMENT_QCOM (cl_qcom_ext_host_ptr)
-    [[nodiscard]] Lazy<cl_uint, Base> row_alignment() const {
+    [[nodiscard]] cl_uint row_alignment() const {
         return this->template get<ImagePitchInfoQcom::row_alignment>();
     }
 
     /// CL_IMAGE_SLICE_ALIGNMENT_QCOM (cl_qcom_ext_host_ptr)
-    [[nodiscard]] Lazy<cl_uint, Base> slice_alignment() const {
+    [[nodiscard]] cl_uint slice_alignment() const {
         return this->template get<ImagePitchInfoQcom::slice_alignment>();
     }
 };

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <clef/detail/c_types.hpp>
-#include <clef/version.hpp>
 
 namespace clef::detail {
 
 /// The dispatch table: the address of each core function, once it has been called.
 CLEF_UNSHARED inline void* slots[115];
 
-/// Each core function's name, slot and exact C type, and the version that brought it if that is later than 1.0.
+/// Each core function's name, slot and exact C type, and the version that brought it, if later than 1.0: 120 is 1.2.
 namespace c {
 
 struct GetPlatformIDs {
@@ -39,42 +38,42 @@ struct GetDeviceInfo {
 struct CreateSubDevices {
     static constexpr const char* name = "clCreateSubDevices";
     static constexpr int slot = 4;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_device_id, const std::intptr_t*, cl_uint, cl_device_id*, cl_uint*);
 };
 
 struct RetainDevice {
     static constexpr const char* name = "clRetainDevice";
     static constexpr int slot = 5;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
 };
 
 struct ReleaseDevice {
     static constexpr const char* name = "clReleaseDevice";
     static constexpr int slot = 6;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
 };
 
 struct SetDefaultDeviceCommandQueue {
     static constexpr const char* name = "clSetDefaultDeviceCommandQueue";
     static constexpr int slot = 7;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_device_id, cl_command_queue);
 };
 
 struct GetDeviceAndHostTimer {
     static constexpr const char* name = "clGetDeviceAndHostTimer";
     static constexpr int slot = 8;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_ulong*, cl_ulong*);
 };
 
 struct GetHostTimer {
     static constexpr const char* name = "clGetHostTimer";
     static constexpr int slot = 9;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_ulong*);
 };
 
@@ -115,14 +114,14 @@ struct GetContextInfo {
 struct SetContextDestructorCallback {
     static constexpr const char* name = "clSetContextDestructorCallback";
     static constexpr int slot = 15;
-    static constexpr Version since{3, 0};
+    static constexpr unsigned since = 300;
     using Type = cl_int(CL_API_CALL*)(cl_context, void(CL_CALLBACK*)(cl_context, void*), void*);
 };
 
 struct CreateCommandQueueWithProperties {
     static constexpr const char* name = "clCreateCommandQueueWithProperties";
     static constexpr int slot = 16;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, cl_int*);
 };
 
@@ -153,21 +152,21 @@ struct CreateBuffer {
 struct CreateBufferWithProperties {
     static constexpr const char* name = "clCreateBufferWithProperties";
     static constexpr int slot = 21;
-    static constexpr Version since{3, 0};
+    static constexpr unsigned since = 300;
     using Type = cl_mem(CL_API_CALL*)(cl_context, const cl_ulong*, cl_ulong, std::size_t, void*, cl_int*);
 };
 
 struct CreateSubBuffer {
     static constexpr const char* name = "clCreateSubBuffer";
     static constexpr int slot = 22;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_mem(CL_API_CALL*)(cl_mem, cl_ulong, cl_uint, const void*, cl_int*);
 };
 
 struct CreateImage {
     static constexpr const char* name = "clCreateImage";
     static constexpr int slot = 23;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, cl_ulong, const _cl_image_format*, const _cl_image_desc*, void*, cl_int*);
 };
@@ -175,7 +174,7 @@ struct CreateImage {
 struct CreateImageWithProperties {
     static constexpr const char* name = "clCreateImageWithProperties";
     static constexpr int slot = 24;
-    static constexpr Version since{3, 0};
+    static constexpr unsigned since = 300;
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, const cl_ulong*, cl_ulong, const _cl_image_format*, const _cl_image_desc*, void*, cl_int*);
 };
@@ -183,7 +182,7 @@ struct CreateImageWithProperties {
 struct CreatePipe {
     static constexpr const char* name = "clCreatePipe";
     static constexpr int slot = 25;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, cl_uint, const std::intptr_t*, cl_int*);
 };
 
@@ -220,35 +219,35 @@ struct GetImageInfo {
 struct GetPipeInfo {
     static constexpr const char* name = "clGetPipeInfo";
     static constexpr int slot = 31;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
 };
 
 struct SetMemObjectDestructorCallback {
     static constexpr const char* name = "clSetMemObjectDestructorCallback";
     static constexpr int slot = 32;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_int(CL_API_CALL*)(cl_mem, void(CL_CALLBACK*)(cl_mem, void*), void*);
 };
 
 struct SVMAlloc {
     static constexpr const char* name = "clSVMAlloc";
     static constexpr int slot = 33;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = void*(CL_API_CALL*)(cl_context, cl_ulong, std::size_t, cl_uint);
 };
 
 struct SVMFree {
     static constexpr const char* name = "clSVMFree";
     static constexpr int slot = 34;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = void(CL_API_CALL*)(cl_context, void*);
 };
 
 struct CreateSamplerWithProperties {
     static constexpr const char* name = "clCreateSamplerWithProperties";
     static constexpr int slot = 35;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_sampler(CL_API_CALL*)(cl_context, const cl_ulong*, cl_int*);
 };
 
@@ -286,14 +285,14 @@ struct CreateProgramWithBinary {
 struct CreateProgramWithBuiltInKernels {
     static constexpr const char* name = "clCreateProgramWithBuiltInKernels";
     static constexpr int slot = 41;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_program(CL_API_CALL*)(cl_context, cl_uint, const cl_device_id*, const char*, cl_int*);
 };
 
 struct CreateProgramWithIL {
     static constexpr const char* name = "clCreateProgramWithIL";
     static constexpr int slot = 42;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_program(CL_API_CALL*)(cl_context, const void*, std::size_t, cl_int*);
 };
 
@@ -319,7 +318,7 @@ struct BuildProgram {
 struct CompileProgram {
     static constexpr const char* name = "clCompileProgram";
     static constexpr int slot = 46;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(
         cl_program, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*, const char**,
         void(CL_CALLBACK*)(cl_program, void*), void*);
@@ -328,7 +327,7 @@ struct CompileProgram {
 struct LinkProgram {
     static constexpr const char* name = "clLinkProgram";
     static constexpr int slot = 47;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_program(CL_API_CALL*)(
         cl_context, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*,
         void(CL_CALLBACK*)(cl_program, void*), void*, cl_int*);
@@ -337,21 +336,21 @@ struct LinkProgram {
 struct SetProgramReleaseCallback {
     static constexpr const char* name = "clSetProgramReleaseCallback";
     static constexpr int slot = 48;
-    static constexpr Version since{2, 2};
+    static constexpr unsigned since = 220;
     using Type = cl_int(CL_API_CALL*)(cl_program, void(CL_CALLBACK*)(cl_program, void*), void*);
 };
 
 struct SetProgramSpecializationConstant {
     static constexpr const char* name = "clSetProgramSpecializationConstant";
     static constexpr int slot = 49;
-    static constexpr Version since{2, 2};
+    static constexpr unsigned since = 220;
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, std::size_t, const void*);
 };
 
 struct UnloadPlatformCompiler {
     static constexpr const char* name = "clUnloadPlatformCompiler";
     static constexpr int slot = 50;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_platform_id);
 };
 
@@ -382,7 +381,7 @@ struct CreateKernelsInProgram {
 struct CloneKernel {
     static constexpr const char* name = "clCloneKernel";
     static constexpr int slot = 55;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_kernel(CL_API_CALL*)(cl_kernel, cl_int*);
 };
 
@@ -407,14 +406,14 @@ struct SetKernelArg {
 struct SetKernelArgSVMPointer {
     static constexpr const char* name = "clSetKernelArgSVMPointer";
     static constexpr int slot = 59;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, const void*);
 };
 
 struct SetKernelExecInfo {
     static constexpr const char* name = "clSetKernelExecInfo";
     static constexpr int slot = 60;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, const void*);
 };
 
@@ -427,7 +426,7 @@ struct GetKernelInfo {
 struct GetKernelArgInfo {
     static constexpr const char* name = "clGetKernelArgInfo";
     static constexpr int slot = 62;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, cl_uint, std::size_t, void*, std::size_t*);
 };
 
@@ -440,7 +439,7 @@ struct GetKernelWorkGroupInfo {
 struct GetKernelSubGroupInfo {
     static constexpr const char* name = "clGetKernelSubGroupInfo";
     static constexpr int slot = 64;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_int(CL_API_CALL*)(
         cl_kernel, cl_device_id, cl_uint, std::size_t, const void*, std::size_t, void*, std::size_t*);
 };
@@ -448,7 +447,7 @@ struct GetKernelSubGroupInfo {
 struct GetKernelSuggestedLocalWorkSize {
     static constexpr const char* name = "clGetKernelSuggestedLocalWorkSize";
     static constexpr int slot = 65;
-    static constexpr Version since{3, 1};
+    static constexpr unsigned since = 310;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, std::size_t*);
 };
@@ -468,7 +467,7 @@ struct GetEventInfo {
 struct CreateUserEvent {
     static constexpr const char* name = "clCreateUserEvent";
     static constexpr int slot = 68;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_event(CL_API_CALL*)(cl_context, cl_int*);
 };
 
@@ -487,14 +486,14 @@ struct ReleaseEvent {
 struct SetUserEventStatus {
     static constexpr const char* name = "clSetUserEventStatus";
     static constexpr int slot = 71;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_int);
 };
 
 struct SetEventCallback {
     static constexpr const char* name = "clSetEventCallback";
     static constexpr int slot = 72;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_int, void(CL_CALLBACK*)(cl_event, cl_int, void*), void*);
 };
 
@@ -526,7 +525,7 @@ struct EnqueueReadBuffer {
 struct EnqueueReadBufferRect {
     static constexpr const char* name = "clEnqueueReadBufferRect";
     static constexpr int slot = 77;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, void*, cl_uint, const cl_event*, cl_event*);
@@ -542,7 +541,7 @@ struct EnqueueWriteBuffer {
 struct EnqueueWriteBufferRect {
     static constexpr const char* name = "clEnqueueWriteBufferRect";
     static constexpr int slot = 79;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, const void*, cl_uint, const cl_event*, cl_event*);
@@ -551,7 +550,7 @@ struct EnqueueWriteBufferRect {
 struct EnqueueFillBuffer {
     static constexpr const char* name = "clEnqueueFillBuffer";
     static constexpr int slot = 80;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, const void*, std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*,
         cl_event*);
@@ -567,7 +566,7 @@ struct EnqueueCopyBuffer {
 struct EnqueueCopyBufferRect {
     static constexpr const char* name = "clEnqueueCopyBufferRect";
     static constexpr int slot = 82;
-    static constexpr Version since{1, 1};
+    static constexpr unsigned since = 110;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
@@ -592,7 +591,7 @@ struct EnqueueWriteImage {
 struct EnqueueFillImage {
     static constexpr const char* name = "clEnqueueFillImage";
     static constexpr int slot = 85;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, const void*, const std::size_t*, const std::size_t*, cl_uint, const cl_event*,
         cl_event*);
@@ -647,7 +646,7 @@ struct EnqueueUnmapMemObject {
 struct EnqueueMigrateMemObjects {
     static constexpr const char* name = "clEnqueueMigrateMemObjects";
     static constexpr int slot = 92;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const cl_mem*, cl_ulong, cl_uint, const cl_event*, cl_event*);
 };
@@ -671,21 +670,21 @@ struct EnqueueNativeKernel {
 struct EnqueueMarkerWithWaitList {
     static constexpr const char* name = "clEnqueueMarkerWithWaitList";
     static constexpr int slot = 95;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueBarrierWithWaitList {
     static constexpr const char* name = "clEnqueueBarrierWithWaitList";
     static constexpr int slot = 96;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMFree {
     static constexpr const char* name = "clEnqueueSVMFree";
     static constexpr int slot = 97;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void**, void(CL_CALLBACK*)(cl_command_queue, cl_uint, void**, void*), void*, cl_uint,
         const cl_event*, cl_event*);
@@ -694,7 +693,7 @@ struct EnqueueSVMFree {
 struct EnqueueSVMMemcpy {
     static constexpr const char* name = "clEnqueueSVMMemcpy";
     static constexpr int slot = 98;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void*, const void*, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
@@ -702,7 +701,7 @@ struct EnqueueSVMMemcpy {
 struct EnqueueSVMMemFill {
     static constexpr const char* name = "clEnqueueSVMMemFill";
     static constexpr int slot = 99;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void*, const void*, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
@@ -710,7 +709,7 @@ struct EnqueueSVMMemFill {
 struct EnqueueSVMMap {
     static constexpr const char* name = "clEnqueueSVMMap";
     static constexpr int slot = 100;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, cl_ulong, void*, std::size_t, cl_uint, const cl_event*, cl_event*);
 };
@@ -718,14 +717,14 @@ struct EnqueueSVMMap {
 struct EnqueueSVMUnmap {
     static constexpr const char* name = "clEnqueueSVMUnmap";
     static constexpr int slot = 101;
-    static constexpr Version since{2, 0};
+    static constexpr unsigned since = 200;
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, void*, cl_uint, const cl_event*, cl_event*);
 };
 
 struct EnqueueSVMMigrateMem {
     static constexpr const char* name = "clEnqueueSVMMigrateMem";
     static constexpr int slot = 102;
-    static constexpr Version since{2, 1};
+    static constexpr unsigned since = 210;
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const void**, const std::size_t*, cl_ulong, cl_uint, const cl_event*, cl_event*);
 };
@@ -733,7 +732,7 @@ struct EnqueueSVMMigrateMem {
 struct GetExtensionFunctionAddressForPlatform {
     static constexpr const char* name = "clGetExtensionFunctionAddressForPlatform";
     static constexpr int slot = 103;
-    static constexpr Version since{1, 2};
+    static constexpr unsigned since = 120;
     using Type = void*(CL_API_CALL*)(cl_platform_id, const char*);
 };
 

@@ -73,6 +73,10 @@ class Index:
     def families(self, extension: str = "") -> list[model.Info]:
         return [info for info in self.infos.values() if info.command in self._commands[extension]]
 
+    def is_costly(self, cpp_type: str) -> bool:
+        """Whether naming the type as a result would instantiate a template, or need a class that comes later."""
+        return "<" in cpp_type or any(handle.cpp == cpp_type for handle in self.handles.values())
+
     def since(self, command: model.Command) -> list[str]:
         """The major and minor number of the first version that has a core command."""
         return next(self._api.versions[o] for o in command.origins if o in self._api.versions).split(".")

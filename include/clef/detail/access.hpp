@@ -8,7 +8,8 @@ namespace clef::detail {
 struct Access {
     /// Passes a query on to the command that answers it.
     template <class Source, class... Arguments>
-    CLEF_INLINE static auto ask(const Source& source, Arguments... arguments) noexcept -> decltype(source.ask(arguments...)) {
+    CLEF_INLINE static auto ask(const Source& source, Arguments... arguments) noexcept
+        -> decltype(source.ask(arguments...)) {
         return source.ask(arguments...);
     }
 

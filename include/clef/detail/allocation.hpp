@@ -9,38 +9,36 @@ CLEF_COLD inline Error allocation_error(const char* call, ErrorCode code, cl_con
                                         std::size_t element_size) {
     Inquiry inquiry;
     if (count > SIZE_MAX / element_size) {
-        return make_error(call, code, inquiry.format("the size of %zu elements of %zu bytes overflows", count, element_size));
+        return make_error(call, code,
+                          inquiry.format("the size of %zu elements of %zu bytes overflows", count, element_size));
     }
     const std::size_t bytes = count * element_size;
-    const auto devices = inquiry.get<ContextInfo::devices>(context);
+    const auto devices = inquiry.get(about<ContextInfo::devices>, context);
     unsigned long long limit = 0;
     for (std::size_t i = 0; i < devices.count; ++i) {
-        const cl_ulong largest = inquiry.get<DeviceInfo::max_mem_alloc_size>(devices.items[i]);
+        const cl_ulong largest = inquiry.get(about<DeviceInfo::max_mem_alloc_size>, devices.items[i]);
         limit = largest > limit ? largest : limit;
     }
-    const char* cause = bytes == 0 ? "OpenCL has no allocation of size 0" : inquiry.format("allocating %zu bytes", bytes);
+    const char* cause =
+        bytes == 0 ? "OpenCL has no allocation of size 0" : inquiry.format("allocating %zu bytes", bytes);
     if (bytes > limit && !inquiry.failed()) {
         cause = inquiry.format("%zu bytes exceed max_mem_alloc_size, which is %llu", bytes, limit);
     }
     return make_error(call, code, cause);
 }
 
-[[noreturn]] CLEF_COLD inline void refuse_buffer(cl_int status, cl_context context, std::size_t count,
-                                                 std::size_t element_size) {
-    CLEF_THROW(allocation_error(c::CreateBuffer::name, code_of(status), context, count, element_size));
-}
-
 // OpenCL has one parameter for host memory that it copies and for memory that it keeps and writes to, hence the casts.
 
-inline cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t count, std::size_t element_size,
-                            const void* host) {
-    if (count > SIZE_MAX / element_size) [[unlikely]] {
-        refuse_buffer(to_c(ErrorCode::invalid_buffer_size), context, count, element_size);
+CLEF_COLD inline cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t count, std::size_t element_size,
+                                      const void* host) {
+    auto status = static_cast<cl_int>(ErrorCode::invalid_buffer_size);
+    cl_mem buffer = nullptr;
+    if (count <= SIZE_MAX / element_size) {
+        status = 0;
+        buffer = entry<c::CreateBuffer>()(context, to_c(flags), count * element_size, const_cast<void*>(host), &status);
     }
-    cl_int status = 0;
-    cl_mem buffer = entry<c::CreateBuffer>()(context, to_c(flags), count * element_size, const_cast<void*>(host), &status);
-    if (status != 0) [[unlikely]] {
-        refuse_buffer(status, context, count, element_size);
+    if (status != 0) {
+        CLEF_THROW(allocation_error(c::CreateBuffer::name, code_of(status), context, count, element_size));
     }
     return buffer;
 }
@@ -54,9 +52,11 @@ Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t
     if (count > SIZE_MAX / element_size) {
         inquiry.record(c::CreateBuffer::name, to_c(ErrorCode::invalid_buffer_size));
     } else if (properties.empty()) {
-        try_create<c::CreateBuffer>(inquiry, buffer, context, to_c(flags), count * element_size, const_cast<void*>(host));
-    } else if (const char* const cause = try_create<c::CreateBufferWithProperties>(
-                   inquiry, buffer, context, properties.data(), to_c(flags), count * element_size, const_cast<void*>(host));
+        try_create<c::CreateBuffer>(inquiry, buffer, context, to_c(flags), count * element_size,
+                                    const_cast<void*>(host));
+    } else if (const char* const cause =
+                   try_create<c::CreateBufferWithProperties>(inquiry, buffer, context, properties.data(), to_c(flags),
+                                                             count * element_size, const_cast<void*>(host));
                *cause != '\0') {
         return make_error(inquiry.failed_call(), inquiry.code(), cause);
     }
@@ -66,10 +66,11 @@ Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t
     return Buffer::adopt(buffer);
 }
 
-inline std::size_t size_in_bytes(cl_mem memory) {
-    std::size_t size = 0;
-    run<c::GetMemObjectInfo>(memory, to_c(MemInfo::size_bytes), sizeof size, &size, nullptr);
-    return size;
+CLEF_COLD inline std::size_t size_in_bytes(cl_mem memory) {
+    Inquiry inquiry;
+    const cl_ulong size = inquiry.get(about<MemInfo::size_bytes>, memory);
+    inquiry.throw_if_failed();
+    return static_cast<std::size_t>(size);
 }
 
 } // namespace clef::detail

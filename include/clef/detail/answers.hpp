@@ -177,8 +177,7 @@ struct Reader<std::vector<std::vector<Byte>>, Question> {
 template <class Properties, class Question>
 struct PropertiesReader {
     static Result<Properties> read(const Question& question) {
-        using Word = IntegerOf<typename Properties::Key>;
-        const auto words = read_elements<Array<Word>>(question);
+        const auto words = read_elements<Array<typename Properties::Word>>(question);
         if (!words) {
             return words.error();
         }

@@ -13,13 +13,13 @@ CLEF_COLD inline BuildError build_error(Inquiry& inquiry, cl_program program) {
     const char* const call = inquiry.failed_call();
     const ErrorCode code = inquiry.code();
     inquiry.forget_failure();
-    const auto devices = program ? inquiry.get<ProgramInfo::devices>(program) : Items<cl_device_id>{};
+    const auto devices = program ? inquiry.get(about<ProgramInfo::devices>, program) : Items<cl_device_id>{};
     const char* cause = "";
     const char* logs = "";
     for (std::size_t i = 0; i < devices.count; ++i) {
-        const char* const name = inquiry.get<DeviceInfo::name>(devices.items[i]);
+        const char* const name = inquiry.get(about<DeviceInfo::name>, devices.items[i]);
         inquiry.forget_failure();
-        char* const log = const_cast<char*>(inquiry.get<ProgramBuildInfo::log>(program, devices.items[i]));
+        char* const log = inquiry.get(about<ProgramBuildInfo::log>, program, devices.items[i]);
         inquiry.forget_failure();
         while (char* const clash = std::strchr(log, log_separator)) {
             *clash = ' ';
@@ -56,8 +56,9 @@ CLEF_COLD inline void build(Inquiry& inquiry, cl_context context, cl_program pro
     const char* const all_options = with_argument_info(inquiry, context, options, size);
     if (!inquiry.failed()) {
         const auto function = find_entry<c::BuildProgram>();
-        inquiry.record(c::BuildProgram::name,
-                       function ? function(program, count, devices, all_options, nullptr, nullptr) : missing_entry_point);
+        inquiry.record(c::BuildProgram::name, function
+                                                  ? function(program, count, devices, all_options, nullptr, nullptr)
+                                                  : missing_entry_point);
     }
 }
 
@@ -79,7 +80,7 @@ CLEF_COLD inline cl_kernel create_kernel(cl_program program, const char* name, s
     cl_kernel kernel = entry<c::CreateKernel>()(program, terminated, &status);
     if (status != 0) {
         const bool is_misnamed = code_of(status) == ErrorCode::invalid_kernel_name;
-        const char* const names = is_misnamed ? inquiry.get<ProgramInfo::kernel_names>(program) : "";
+        const char* const names = is_misnamed ? inquiry.get(about<ProgramInfo::kernel_names>, program) : "";
         fail(c::CreateKernel::name, code_of(status), "asked for '%s'%s%s", terminated,
              *names != '\0' ? "; the program has " : "", names);
     }

@@ -8,16 +8,16 @@
 
 namespace clef::detail {
 
-/// Reads "OpenCL 3.0 ...". Anything else counts as 1.0, which every driver supports.
-CLEF_COLD inline Version parse_version(const char* text, const char* pattern = "OpenCL %3u.%3u") noexcept {
+/// Reads "OpenCL 1.2 ..." as 120, the way that CL_TARGET_OPENCL_VERSION counts. Anything else is taken for 1.0.
+CLEF_COLD inline unsigned parse_version(const char* text, const char* pattern = "OpenCL %2u.%1u") noexcept {
     unsigned major_part = 0;
     unsigned minor_part = 0;
-    const bool is_valid = std::sscanf(text, pattern, &major_part, &minor_part) == 2 && major_part - 1 < 999;
-    return {is_valid ? major_part : 1, is_valid ? minor_part : 0};
+    const bool is_valid = std::sscanf(text, pattern, &major_part, &minor_part) == 2 && major_part - 1 < 99;
+    return is_valid ? major_part * 100 + minor_part * 10 : 100;
 }
 
 CLEF_COLD inline cl_device_id first_device(Inquiry& inquiry, cl_context context) {
-    const auto devices = inquiry.get<ContextInfo::devices>(context);
+    const auto devices = inquiry.get(about<ContextInfo::devices>, context);
     return devices.count > 0 ? devices.items[0] : nullptr;
 }
 
@@ -26,24 +26,26 @@ CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) {
     if constexpr (std::is_same_v<Raw, cl_platform_id>) {
         return raw;
     } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
-        return inquiry.get<DeviceInfo::platform>(raw);
+        return inquiry.get(about<DeviceInfo::platform>, raw);
     } else if constexpr (std::is_same_v<Raw, cl_context>) {
         return platform_of(inquiry, first_device(inquiry, raw));
     } else if constexpr (std::is_same_v<Raw, cl_command_queue>) {
-        return platform_of(inquiry, inquiry.get<CommandQueueInfo::device>(raw));
+        return platform_of(inquiry, inquiry.get(about<CommandQueueInfo::device>, raw));
     } else if constexpr (std::is_same_v<Raw, cl_mem>) {
-        return platform_of(inquiry, inquiry.get<MemInfo::context>(raw));
+        return platform_of(inquiry, inquiry.get(about<MemInfo::context>, raw));
     } else if constexpr (std::is_same_v<Raw, cl_program>) {
-        return platform_of(inquiry, inquiry.get<ProgramInfo::context>(raw));
+        return platform_of(inquiry, inquiry.get(about<ProgramInfo::context>, raw));
     } else if constexpr (std::is_same_v<Raw, cl_kernel>) {
-        return platform_of(inquiry, inquiry.get<KernelInfo::context>(raw));
+        return platform_of(inquiry, inquiry.get(about<KernelInfo::context>, raw));
     } else {
-        return platform_of(inquiry, inquiry.get<EventInfo::context>(raw));
+        return platform_of(inquiry, inquiry.get(about<EventInfo::context>, raw));
     }
 }
 
-CLEF_COLD inline Version version_of(Inquiry& inquiry, cl_platform_id platform) {
-    return parse_version(inquiry.get<PlatformInfo::version>(platform));
+CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot,
+                                      const char* name) {
+    return parse_version(inquiry.get(about<PlatformInfo::version>, platform)) >= since &&
+           find_address(&slots[slot], name);
 }
 
 template <class Command>
@@ -52,21 +54,21 @@ concept Versioned = requires { Command::since; };
 /// Whether a function can be called on the platform that `raw` belongs to. False if the inquiry fails.
 template <Versioned Command, class Raw>
 CLEF_INLINE bool offers(Inquiry& inquiry, Raw raw) {
-    return version_of(inquiry, platform_of(inquiry, raw)).raw() >= Command::since.raw() && find_entry<Command>();
+    return platform_offers(inquiry, platform_of(inquiry, raw), Command::since, Command::slot, Command::name);
 }
 
 /// Why the platform is too old for a function, or null if it isn't or the inquiry fails.
-CLEF_COLD inline const char* why_too_old(Inquiry& inquiry, cl_platform_id platform, Version needed) {
-    const Version found = version_of(inquiry, platform);
-    if (inquiry.failed() || found.raw() >= needed.raw()) {
+CLEF_COLD inline const char* why_too_old(Inquiry& inquiry, cl_platform_id platform, unsigned needed) {
+    const unsigned found = parse_version(inquiry.get(about<PlatformInfo::version>, platform));
+    if (inquiry.failed() || found >= needed) {
         return nullptr;
     }
-    return inquiry.format("it needs OpenCL %u.%u, and the platform is OpenCL %u.%u", needed.major_version(),
-                          needed.minor_version(), found.major_version(), found.minor_version());
+    return inquiry.format("it needs OpenCL %u.%u, and the platform is OpenCL %u.%u", needed / 100, needed / 10 % 10,
+                          found / 100, found / 10 % 10);
 }
 
 template <class Raw>
-CLEF_COLD void require_version(Raw raw, const char* call, Version needed) {
+CLEF_COLD void require_version(Raw raw, const char* call, unsigned needed) {
     Inquiry inquiry;
     if (const char* const cause = why_too_old(inquiry, platform_of(inquiry, raw), needed)) {
         fail(call, ErrorCode::invalid_operation, "%s", cause);

@@ -1,16 +1,7 @@
-// The Khronos header, and the few things that compilers spell differently.
+// The few things that compilers spell differently.
 #pragma once
 
-// Clef works with any target. This only spares users the note that Khronos prints when none is set.
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-#endif
-
-#if __has_include(<CL/cl.h>) || !defined(__APPLE__)
-#include <CL/cl.h>
-#else
-#include <OpenCL/cl.h>
-#endif
+#include <clef/detail/khronos.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -22,10 +13,16 @@
 #define CLEF_INLINE [[gnu::always_inline]] inline
 #elif defined(__GNUC__)
 #define CLEF_COLD [[gnu::noinline, gnu::optimize("O0")]]
-#define CLEF_INLINE [[gnu::always_inline]] inline
+#define CLEF_INLINE [[gnu::always_inline, gnu::optimize("O0")]] inline
 #else
 #define CLEF_COLD __declspec(noinline)
 #define CLEF_INLINE __forceinline
+#endif
+
+#ifdef __clang__
+#define CLEF_UNCHECKED_CALLS [[clang::no_sanitize("function", "cfi-icall")]]
+#else
+#define CLEF_UNCHECKED_CALLS
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)

@@ -13,9 +13,9 @@ namespace clef::detail {
 /// Whether the platform, or any of its devices, lists the extension.
 CLEF_COLD inline bool advertises(Inquiry& inquiry, cl_platform_id platform, const char* extension) {
     const Items<cl_device_id> devices = device_ids(inquiry, platform, DeviceType::all);
-    bool found = has_word(inquiry.get<PlatformInfo::extensions>(platform), extension);
+    bool found = has_word(inquiry.get(about<PlatformInfo::extensions>, platform), extension);
     for (std::size_t i = 0; i < devices.count && !found; ++i) {
-        found = has_word(inquiry.get<DeviceInfo::extensions>(devices.items[i]), extension);
+        found = has_word(inquiry.get(about<DeviceInfo::extensions>, devices.items[i]), extension);
     }
     return found;
 }
@@ -30,7 +30,7 @@ CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char
         return make_error(inquiry.failed_call(), inquiry.code());
     }
     if (!is_advertised) {
-        const char* const name = inquiry.get<PlatformInfo::name>(platform);
+        const char* const name = inquiry.get(about<PlatformInfo::name>, platform);
         return make_error("loading an extension", ErrorCode::invalid_operation,
                           inquiry.format("the platform %s doesn't have %s", name, extension));
     }

@@ -9,7 +9,7 @@ namespace clef::detail {
 /// Only sub-devices count references. Asking for the parent is safe on OpenCL 1.1, where retaining would crash.
 CLEF_COLD inline bool is_sub_device(cl_device_id device) noexcept {
     Inquiry inquiry;
-    const bool has_parent = inquiry.get<DeviceInfo::parent_device>(device) != nullptr;
+    const bool has_parent = inquiry.get(about<DeviceInfo::parent_device>, device) != nullptr;
     if (!inquiry.failed()) {
         return has_parent;
     }
@@ -20,22 +20,21 @@ CLEF_COLD inline bool is_sub_device(cl_device_id device) noexcept {
 template <class Raw>
 concept Counted = requires { typename Counting<Raw>::Retain; };
 
-/// Retains or releases a handle, and gives the status.
-template <class Command, class Raw>
-inline cl_int count_reference(Raw raw) noexcept {
-    if constexpr (std::is_same_v<Raw, cl_device_id>) {
-        if (!is_sub_device(raw)) {
-            return 0;
-        }
-    }
-    const auto function = find_entry<Command>();
+/// Retains or releases any handle, and gives the status. As in Inquiry, one function type serves for all of them.
+CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
+    const auto function = reinterpret_cast<cl_int(CL_API_CALL*)(void*)>(find_address(&slots[slot], name));
     return function ? function(raw) : missing_entry_point;
+}
+
+CLEF_COLD inline cl_int count_reference(int slot, const char* name, cl_device_id device) noexcept {
+    return is_sub_device(device) ? count_reference(slot, name, static_cast<void*>(device)) : 0;
 }
 
 /// Gives the status. A null handle needs no reference.
 template <Counted Raw>
-inline cl_int add_reference(Raw raw) noexcept {
-    return raw ? count_reference<typename Counting<Raw>::Retain>(raw) : 0;
+CLEF_INLINE cl_int add_reference(Raw raw) noexcept {
+    using Retain = typename Counting<Raw>::Retain;
+    return raw ? count_reference(Retain::slot, Retain::name, raw) : 0;
 }
 
 /// Marks the constructors that take over a reference.
@@ -67,10 +66,10 @@ public:
         raw_ = taken;
         return *this;
     }
-    ~Handle() {
+    CLEF_INLINE ~Handle() {
         if constexpr (Counted<Raw>) {
             if (raw_) {
-                count_reference<typename Counting<Raw>::Release>(raw_);
+                count_reference(Counting<Raw>::Release::slot, Counting<Raw>::Release::name, raw_);
             }
         }
     }

@@ -24,26 +24,26 @@ inline constexpr bool outlives_call =
     std::is_lvalue_reference_v<Range> || std::ranges::enable_borrowed_range<std::remove_cvref_t<Range>>;
 
 template <class T, class Range>
-constexpr void check_source() noexcept {
+consteval void check_source() noexcept {
     static_assert(std::is_same_v<std::remove_const_t<HostElement<Range>>, T>,
                   "the range's elements must be of the buffer's element type");
 }
 
 template <class T, class Range>
-constexpr void check_target() noexcept {
+consteval void check_target() noexcept {
     check_source<T, Range>();
     static_assert(!std::is_const_v<HostElement<Range>>, "the range to read into must not be const");
     static_assert(outlives_call<Range>, "a temporary range would be gone before its contents could be used");
 }
 
 template <class Range, bool Blocking>
-constexpr void check_lifetime() noexcept {
+consteval void check_lifetime() noexcept {
     static_assert(Blocking || outlives_call<Range>,
                   "a temporary range would be gone before the transfer ends; keep it in a variable");
 }
 
 template <class T>
-constexpr void check_element() noexcept {
+consteval void check_element() noexcept {
     static_assert(std::is_trivially_copyable_v<T> && std::is_same_v<T, std::remove_cv_t<T>>,
                   "device memory holds trivially copyable elements, without const or volatile");
     static_assert(!std::is_same_v<T, bool>, "bool has no fixed size on a device; use cl_uchar or cl_int");

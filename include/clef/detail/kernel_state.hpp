@@ -30,7 +30,7 @@ inline constexpr const char* checking_arguments = "checking a kernel's arguments
 CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
     auto* const state = new (std::nothrow) KernelState{raw, nullptr, nullptr, 0};
     if (!state) {
-        count_reference<c::ReleaseKernel>(raw);
+        count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, raw);
         fail("clef::Kernel", to_c(ErrorCode::out_of_host_memory));
     }
     return state;
@@ -38,7 +38,7 @@ CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
 
 CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
     if (state->raw) {
-        count_reference<c::ReleaseKernel>(state->raw);
+        count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, state->raw);
         ::operator delete(state->parameters);
         delete state;
     }
@@ -49,7 +49,7 @@ CLEF_COLD inline void describe(KernelState& kernel) {
         fail(checking_arguments, ErrorCode::invalid_kernel, "the kernel was moved from");
     }
     Inquiry inquiry;
-    const cl_uint count = inquiry.get<KernelInfo::num_args>(kernel.raw);
+    const auto count = static_cast<cl_uint>(inquiry.get(about<KernelInfo::num_args>, kernel.raw));
     const bool has_info = offers<c::GetKernelArgInfo>(inquiry, kernel.raw);
     const std::size_t size = count * sizeof(ArgumentType);
     auto* const parameters = reinterpret_cast<ArgumentType*>(inquiry.allocate(size));
@@ -61,32 +61,28 @@ CLEF_COLD inline void describe(KernelState& kernel) {
     kernel.parameter_count = count;
 }
 
-CLEF_COLD inline const char* kernel_name(Inquiry& inquiry, cl_kernel kernel) {
-    return inquiry.get<KernelInfo::function_name>(kernel);
-}
-
 /// "float* x"
 CLEF_COLD inline const char* spell_parameter(Inquiry& inquiry, const KernelState& kernel, cl_uint index) {
     const ArgumentType::Kind kind = kernel.parameters ? kernel.parameters[index].kind : ArgumentType::Kind::unknown;
     if (kind == ArgumentType::Kind::unknown) {
         return "of unknown type";
     }
-    const char* const type = inquiry.get<KernelArgInfo::type_name>(kernel.raw, index);
-    const char* const name = inquiry.get<KernelArgInfo::name>(kernel.raw, index);
+    const char* const type = inquiry.get(about<KernelArgInfo::type_name>, kernel.raw, nullptr, index);
+    const char* const name = inquiry.get(about<KernelArgInfo::name>, kernel.raw, nullptr, index);
     return inquiry.format("%s%s %s", kind == ArgumentType::Kind::local ? "local " : "", type, name);
 }
 
-[[noreturn]] CLEF_COLD inline void refuse_argument(const char* call, cl_int status, const KernelState& kernel, cl_uint index,
-                                                   const ArgumentType& given) {
+[[noreturn]] CLEF_COLD inline void refuse_argument(const char* call, cl_int status, const KernelState& kernel,
+                                                   cl_uint index, const ArgumentType& given) {
     Inquiry inquiry;
-    const char* const name = kernel_name(inquiry, kernel.raw);
+    const char* const name = inquiry.get(about<KernelInfo::function_name>, kernel.raw);
     fail(call, code_of(status), "parameter %u (%s) of kernel '%s' can't take %s", index,
          spell_parameter(inquiry, kernel, index), name, spell(inquiry, given));
 }
 
 [[noreturn]] CLEF_COLD inline void refuse_count(const KernelState& kernel, ErrorCode code, std::size_t given) {
     Inquiry inquiry;
-    const char* const name = kernel_name(inquiry, kernel.raw);
+    const char* const name = inquiry.get(about<KernelInfo::function_name>, kernel.raw);
     const char* parameters = "";
     for (cl_uint i = 0; i < kernel.parameter_count; ++i) {
         parameters = inquiry.format("%s%s%s", parameters, i > 0 ? ", " : "", spell_parameter(inquiry, kernel, i));
@@ -120,7 +116,8 @@ CLEF_COLD inline void check_argument(KernelState& kernel, std::size_t index, con
         refuse_count(kernel, ErrorCode::invalid_arg_index, index + 1);
     }
     if (!accepts(kernel.parameters[index], given)) {
-        refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, static_cast<cl_uint>(index), given);
+        refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, static_cast<cl_uint>(index),
+                        given);
     }
     kernel.checked = argument_types<>;
 }

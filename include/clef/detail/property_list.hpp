@@ -34,9 +34,11 @@ struct Borrowed {
 };
 
 /// Keys and values in the form that OpenCL reads: one word each, closed by a zero. No key stands twice.
-template <class Word, class ListKeys>
+template <class WordType, class ListKeys>
 class PropertyList {
 public:
+    using Word = WordType;
+
     /// The terminated list, or null if it is empty.
     [[nodiscard]] const Word* data() const noexcept { return empty() ? nullptr : words_.data(); }
     [[nodiscard]] bool empty() const noexcept { return words_.size() <= 1; }
@@ -50,32 +52,28 @@ public:
     }
 
 protected:
-    template <class Value>
-    static Word to_word(Value value) noexcept {
-        if constexpr (std::is_floating_point_v<Value>) {
-            // Drivers read a float from the word's first bytes.
-            Word word = 0;
-            std::memcpy(&word, &value, sizeof value);
-            return word;
-        } else if constexpr (std::is_pointer_v<Value>) {
-            return static_cast<Word>(reinterpret_cast<std::uintptr_t>(value));
-        } else if constexpr (std::is_class_v<Value>) {
-            return to_word(value.raw);
-        } else {
-            return static_cast<Word>(value);
-        }
+    static Word to_word(const void* pointer) noexcept {
+        return static_cast<Word>(reinterpret_cast<std::uintptr_t>(pointer));
     }
 
-    template <class Value>
-    void put(Word key, Value value) {
-        *replace(key, 1) = to_word(value);
+    /// Drivers read a float from the word's first bytes.
+    static Word to_word(float value) noexcept {
+        Word word = 0;
+        std::memcpy(&word, &value, sizeof value);
+        return word;
     }
+
+    void put(Word key, Word value) { *replace(key, 1) = value; }
 
     template <class Item>
     void put(Word key, List<Item> items) {
         Word* next = replace(key, items.size() + 1);
-        for (const Item& item : items) {
-            *next++ = to_word(item);
+        for (const Item item : items) {
+            if constexpr (std::is_pointer_v<Item>) {
+                *next++ = to_word(item);
+            } else {
+                *next++ = static_cast<Word>(item);
+            }
         }
         *next = static_cast<Word>(list_key(key)->end);
     }

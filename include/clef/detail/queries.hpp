@@ -11,7 +11,8 @@
 namespace clef::detail {
 
 /// Names the call as "clGetDeviceInfo(CL_DEVICE_NAME)".
-CLEF_COLD inline Error query_error(const char* command, const char* name, cl_uint id, ErrorCode code, const char* cause) {
+CLEF_COLD inline Error query_error(const char* command, const char* name, cl_uint id, ErrorCode code,
+                                   const char* cause) {
     Scratch scratch;
     return make_error(scratch.format("%s(%s)", command, name ? name : scratch.format("0x%X", id)), code, cause);
 }

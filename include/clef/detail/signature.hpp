@@ -45,17 +45,19 @@ CLEF_COLD inline ValueType parse_value_type(const char* name) noexcept {
 /// Of unknown kind if the driver has no argument info, as is usual for a program made from a binary.
 CLEF_COLD inline ArgumentType describe_parameter(Inquiry& inquiry, cl_kernel kernel, cl_uint index) {
     using Kind = ArgumentType::Kind;
-    const char* const name = inquiry.get<KernelArgInfo::type_name>(kernel, index);
-    const auto address = inquiry.get<KernelArgInfo::address_qualifier>(kernel, index);
-    const auto access = inquiry.get<KernelArgInfo::access_qualifier>(kernel, index);
-    const auto qualifiers = inquiry.get<KernelArgInfo::type_qualifier>(kernel, index);
+    const char* const name = inquiry.get(about<KernelArgInfo::type_name>, kernel, nullptr, index);
+    const auto address = static_cast<KernelArgAddressQualifier>(
+        inquiry.get(about<KernelArgInfo::address_qualifier>, kernel, nullptr, index));
+    const auto access = static_cast<KernelArgAccessQualifier>(
+        inquiry.get(about<KernelArgInfo::access_qualifier>, kernel, nullptr, index));
+    const cl_ulong qualifiers = inquiry.get(about<KernelArgInfo::type_qualifier>, kernel, nullptr, index);
     Kind kind = address == KernelArgAddressQualifier::local ? Kind::local : Kind::memory;
     if (inquiry.code() == ErrorCode::kernel_arg_info_not_available) {
         inquiry.forget_failure();
         kind = Kind::unknown;
     } else if (*name == '\0') {
         kind = Kind::unknown;
-    } else if ((to_c(qualifiers) & to_c(KernelArgTypeQualifier::pipe)) != 0) {
+    } else if ((qualifiers & static_cast<cl_ulong>(KernelArgTypeQualifier::pipe)) != 0) {
         kind = Kind::pipe;
     } else if (std::strcmp(name, "sampler_t") == 0) {
         kind = Kind::sampler;
@@ -85,7 +87,8 @@ CLEF_COLD inline bool accepts(const ArgumentType& parameter, const ArgumentType&
         return true;
     }
     // Signedness may differ, and the host has no half but a 16-bit integer.
-    const bool same_family = wanted.size == 2 || (wanted.family == Family::floating) == (given.family == Family::floating);
+    const bool same_family =
+        wanted.size == 2 || (wanted.family == Family::floating) == (given.family == Family::floating);
     const bool same_scalar = given.family == Family::opaque || (wanted.size == given.size && same_family);
     if (parameter.kind == Kind::value || parameter.kind == Kind::pipe) {
         return same_scalar && wanted.size * wanted.lanes == given.size * given.lanes;

@@ -38,7 +38,8 @@ CLEF_COLD inline const char* names_of_bits(Scratch& scratch, const char* table, 
     const char* text = "";
     auto unnamed = static_cast<unsigned long long>(value);
     for (unsigned long long bit = 1; bit != 0; bit <<= 1) {
-        if (const char* const name = (unnamed & bit) != 0 ? find_name(scratch, table, static_cast<long long>(bit)) : nullptr) {
+        if (const char* const name =
+                (unnamed & bit) != 0 ? find_name(scratch, table, static_cast<long long>(bit)) : nullptr) {
             text = scratch.format("%s%s%s", text, *text != '\0' ? " | " : "", name);
             unnamed &= ~bit;
         }

@@ -29,8 +29,8 @@ public:
             }
         }
         return sink.ticket(submit<c::EnqueueFillBuffer>(sink, part.size(), part.buffer(), &value,
-                                                             is_pattern_size(sizeof(T)) ? sizeof(T) : 1,
-                                                             part.offset_bytes(), part.size_bytes()));
+                                                        is_pattern_size(sizeof(T)) ? sizeof(T) : 1, part.offset_bytes(),
+                                                        part.size_bytes()));
     }
 
     /// Copies all of `source` to the start of `target`.
@@ -43,7 +43,7 @@ public:
         check_within("copying a buffer", 0, from.size(), to.size());
         const auto& sink = sink_of<Self>(this);
         return sink.ticket(submit<c::EnqueueCopyBuffer>(sink, from.size(), from.buffer(), to.buffer(),
-                                                             from.offset_bytes(), to.offset_bytes(), from.size_bytes()));
+                                                        from.offset_bytes(), to.offset_bytes(), from.size_bytes()));
     }
 
 private:
@@ -54,7 +54,7 @@ private:
         for (std::size_t i = 0; i < part.size(); ++i) {
             std::memcpy(bytes + i * sizeof(T), &value, sizeof(T));
         }
-        cl_context context = inquiry.get<MemInfo::context>(part.buffer());
+        cl_context context = inquiry.get(about<MemInfo::context>, part.buffer());
         inquiry.throw_if_failed();
         return {Adopt{}, create_buffer(context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes)};
     }

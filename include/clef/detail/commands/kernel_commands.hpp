@@ -21,7 +21,7 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
 [[noreturn]] CLEF_COLD inline void refuse_launch(cl_int status, cl_command_queue queue, const KernelState& kernel,
                                                  const WorkSizes& sizes) {
     Inquiry inquiry;
-    const char* text = inquiry.format("kernel '%s' over %s", kernel_name(inquiry, kernel.raw),
+    const char* text = inquiry.format("kernel '%s' over %s", inquiry.get(about<KernelInfo::function_name>, kernel.raw),
                                       spell_sizes(inquiry, sizes.global, sizes.dimensions));
     std::size_t group_size = 1;
     if (sizes.has_local) {
@@ -36,12 +36,12 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
     if (code_of(status) == ErrorCode::invalid_kernel_args) {
         text = inquiry.format("%s; not all of its %u arguments are set", text, kernel.parameter_count);
     }
-    cl_device_id device = inquiry.get<CommandQueueInfo::device>(queue);
-    const std::size_t largest = inquiry.get<KernelWorkGroupInfo::work_group_size>(kernel.raw, device);
-    const unsigned long long used = inquiry.get<KernelWorkGroupInfo::local_mem_size>(kernel.raw, device);
-    const unsigned long long available = inquiry.get<DeviceInfo::local_mem_size>(device);
+    cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue);
+    const unsigned long long largest = inquiry.get(about<KernelWorkGroupInfo::work_group_size>, kernel.raw, device);
+    const unsigned long long used = inquiry.get(about<KernelWorkGroupInfo::local_mem_size>, kernel.raw, device);
+    const unsigned long long available = inquiry.get(about<DeviceInfo::local_mem_size>, device);
     if (!inquiry.failed() && group_size > largest) {
-        text = inquiry.format("%s; %zu work-items exceed its work_group_size of %zu", text, group_size, largest);
+        text = inquiry.format("%s; %zu work-items exceed its work_group_size of %llu", text, group_size, largest);
     }
     if (!inquiry.failed() && used > available) {
         text = inquiry.format("%s; %llu bytes exceed the device's local_mem_size of %llu", text, used, available);
@@ -67,7 +67,8 @@ public:
 
 private:
     template <class... Arguments>
-    CLEF_INLINE auto set_and_enqueue(const KernelState& kernel, const WorkSizes& sizes, const Arguments&... arguments) const {
+    CLEF_INLINE auto set_and_enqueue(const KernelState& kernel, const WorkSizes& sizes,
+                                     const Arguments&... arguments) const {
         [[maybe_unused]] cl_uint index = 0;
         (set_argument(kernel, index++, arguments), ...);
 

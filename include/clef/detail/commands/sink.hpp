@@ -42,8 +42,9 @@ CLEF_INLINE decltype(auto) sink_of(const Mixin* mixin) noexcept {
 }
 
 /// Submits a command over `count` items, and throws if that fails. OpenCL refuses an empty one, so that is skipped.
+/// A launch, which programs repeat far more often, goes to the sink itself.
 template <class Command, class Sink, class... Arguments>
-CLEF_INLINE auto submit(const Sink& sink, std::size_t count, Arguments... arguments) {
+CLEF_COLD auto submit(const Sink& sink, std::size_t count, Arguments... arguments) {
     const auto receipt = count == 0 ? sink.skip() : sink.template submit<Command>(arguments...);
     check(Command::name, receipt.status);
     return receipt;

@@ -42,7 +42,7 @@ private:
         const std::size_t count = std::size(range);
         check_within(call, part.offset(), count, part.offset() + part.size());
         return sink.guard(submit<Command>(sink, count, part.buffer(), cl_uint{blocking}, part.offset_bytes(),
-                                                        count * sizeof(T), std::data(range)));
+                                          count * sizeof(T), std::data(range)));
     }
 };
 
