@@ -33,26 +33,22 @@ enum class EglImagePropertiesKhrKey : std::intptr_t {
 template <>
 inline constexpr bool detail::is_property_key<EglImagePropertiesKhrKey> = true;
 
-/// cl_egl_image_properties_khr (cl_khr_egl_image)
-class EglImagePropertiesKhr : public detail::PropertyList<std::intptr_t, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each EglImagePropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class EglImagePropertiesKhrSetters : public Builder<Self, EglImagePropertiesKhrKey, ListKeys> {
 public:
-    using Key = EglImagePropertiesKhrKey;
-
-    /// Sets a key that the registry doesn't have.
-    EglImagePropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_EGL_YUV_PLANE_INTEL (cl_intel_egl_image_yuv)
-    EglImagePropertiesKhr& yuv_plane_intel(cl_int value) {
-        put(static_cast<Word>(Key::yuv_plane_intel), static_cast<Word>(value));
-        return *this;
+    Self& yuv_plane_intel(cl_int value) {
+        return this->with(EglImagePropertiesKhrKey::yuv_plane_intel, value);
     }
 };
+
+} // namespace detail
+
+/// cl_egl_image_properties_khr (cl_khr_egl_image)
+class EglImagePropertiesKhr : public detail::EglImagePropertiesKhrSetters<EglImagePropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<EglImagePropertiesKhr> = true;
@@ -72,44 +68,37 @@ enum class DevicePartitionPropertyExtKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<DevicePartitionPropertyExtKey> = true;
 
-/// cl_device_partition_property_ext (cl_ext_device_fission)
-class DevicePartitionPropertyExt : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each DevicePartitionPropertyExtKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class DevicePartitionPropertyExtSetters : public Builder<Self, DevicePartitionPropertyExtKey, ListKeys> {
 public:
-    using Key = DevicePartitionPropertyExtKey;
-
-    /// Sets a key that the registry doesn't have.
-    DevicePartitionPropertyExt& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_DEVICE_PARTITION_EQUALLY_EXT (cl_ext_device_fission)
-    DevicePartitionPropertyExt& equally(cl_uint value) {
-        put(static_cast<Word>(Key::equally), static_cast<Word>(value));
-        return *this;
+    Self& equally(cl_uint value) {
+        return this->with(DevicePartitionPropertyExtKey::equally, value);
     }
 
     /// CL_DEVICE_PARTITION_BY_COUNTS_EXT (cl_ext_device_fission)
-    DevicePartitionPropertyExt& by_counts(List<cl_uint> value) {
-        put(static_cast<Word>(Key::by_counts), value);
-        return *this;
+    Self& by_counts(List<cl_uint> value) {
+        return this->with(DevicePartitionPropertyExtKey::by_counts, value);
     }
 
     /// CL_DEVICE_PARTITION_BY_NAMES_EXT (cl_ext_device_fission)
-    DevicePartitionPropertyExt& by_names(List<cl_uint> value) {
-        put(static_cast<Word>(Key::by_names), value);
-        return *this;
+    Self& by_names(List<cl_uint> value) {
+        return this->with(DevicePartitionPropertyExtKey::by_names, value);
     }
 
     /// CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT (cl_ext_device_fission)
-    DevicePartitionPropertyExt& by_affinity_domain(cl_ulong value) {
-        put(static_cast<Word>(Key::by_affinity_domain), static_cast<Word>(value));
-        return *this;
+    Self& by_affinity_domain(cl_ulong value) {
+        return this->with(DevicePartitionPropertyExtKey::by_affinity_domain, value);
     }
 };
+
+} // namespace detail
+
+/// cl_device_partition_property_ext (cl_ext_device_fission)
+class DevicePartitionPropertyExt : public detail::DevicePartitionPropertyExtSetters<DevicePartitionPropertyExt> {};
 
 template <>
 inline constexpr bool detail::is_property_list<DevicePartitionPropertyExt> = true;
@@ -131,50 +120,42 @@ enum class ImportPropertiesArmKey : std::intptr_t {
 template <>
 inline constexpr bool detail::is_property_key<ImportPropertiesArmKey> = true;
 
-/// cl_import_properties_arm (cl_arm_import_memory)
-class ImportPropertiesArm : public detail::PropertyList<std::intptr_t, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each ImportPropertiesArmKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class ImportPropertiesArmSetters : public Builder<Self, ImportPropertiesArmKey, ListKeys> {
 public:
-    using Key = ImportPropertiesArmKey;
-
-    /// Sets a key that the registry doesn't have.
-    ImportPropertiesArm& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_IMPORT_TYPE_ARM (cl_arm_import_memory)
-    ImportPropertiesArm& type(std::intptr_t value) {
-        put(static_cast<Word>(Key::type), static_cast<Word>(value));
-        return *this;
+    Self& type(std::intptr_t value) {
+        return this->with(ImportPropertiesArmKey::type, value);
     }
 
     /// CL_IMPORT_TYPE_PROTECTED_ARM (cl_arm_import_memory)
-    ImportPropertiesArm& type_protected(bool value) {
-        put(static_cast<Word>(Key::type_protected), static_cast<Word>(value));
-        return *this;
+    Self& type_protected(bool value) {
+        return this->with(ImportPropertiesArmKey::type_protected, value);
     }
 
     /// CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM (cl_arm_import_memory)
-    ImportPropertiesArm& dma_buf_data_consistency_with_host(bool value) {
-        put(static_cast<Word>(Key::dma_buf_data_consistency_with_host), static_cast<Word>(value));
-        return *this;
+    Self& dma_buf_data_consistency_with_host(bool value) {
+        return this->with(ImportPropertiesArmKey::dma_buf_data_consistency_with_host, value);
     }
 
     /// CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM (cl_arm_import_memory)
-    ImportPropertiesArm& android_hardware_buffer_plane_index(std::size_t value) {
-        put(static_cast<Word>(Key::android_hardware_buffer_plane_index), static_cast<Word>(value));
-        return *this;
+    Self& android_hardware_buffer_plane_index(std::size_t value) {
+        return this->with(ImportPropertiesArmKey::android_hardware_buffer_plane_index, value);
     }
 
     /// CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM (cl_arm_import_memory)
-    ImportPropertiesArm& android_hardware_buffer_layer_index(std::size_t value) {
-        put(static_cast<Word>(Key::android_hardware_buffer_layer_index), static_cast<Word>(value));
-        return *this;
+    Self& android_hardware_buffer_layer_index(std::size_t value) {
+        return this->with(ImportPropertiesArmKey::android_hardware_buffer_layer_index, value);
     }
 };
+
+} // namespace detail
+
+/// cl_import_properties_arm (cl_arm_import_memory)
+class ImportPropertiesArm : public detail::ImportPropertiesArmSetters<ImportPropertiesArm> {};
 
 template <>
 inline constexpr bool detail::is_property_list<ImportPropertiesArm> = true;
@@ -194,44 +175,37 @@ enum class DevicePartitionPropertyKey : std::intptr_t {
 template <>
 inline constexpr bool detail::is_property_key<DevicePartitionPropertyKey> = true;
 
-/// cl_device_partition_property (OpenCL 1.2)
-class DevicePartitionProperty : public detail::PropertyList<std::intptr_t, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each DevicePartitionPropertyKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class DevicePartitionPropertySetters : public Builder<Self, DevicePartitionPropertyKey, ListKeys> {
 public:
-    using Key = DevicePartitionPropertyKey;
-
-    /// Sets a key that the registry doesn't have.
-    DevicePartitionProperty& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_DEVICE_PARTITION_EQUALLY (OpenCL 1.2)
-    DevicePartitionProperty& equally(cl_uint value) {
-        put(static_cast<Word>(Key::equally), static_cast<Word>(value));
-        return *this;
+    Self& equally(cl_uint value) {
+        return this->with(DevicePartitionPropertyKey::equally, value);
     }
 
     /// CL_DEVICE_PARTITION_BY_COUNTS (OpenCL 1.2)
-    DevicePartitionProperty& by_counts(List<cl_uint> value) {
-        put(static_cast<Word>(Key::by_counts), value);
-        return *this;
+    Self& by_counts(List<cl_uint> value) {
+        return this->with(DevicePartitionPropertyKey::by_counts, value);
     }
 
     /// CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN (OpenCL 1.2)
-    DevicePartitionProperty& by_affinity_domain(DeviceAffinityDomain value) {
-        put(static_cast<Word>(Key::by_affinity_domain), static_cast<Word>(value));
-        return *this;
+    Self& by_affinity_domain(DeviceAffinityDomain value) {
+        return this->with(DevicePartitionPropertyKey::by_affinity_domain, value);
     }
 
     /// CL_DEVICE_PARTITION_BY_NAMES_INTEL (cl_intel_device_partition_by_names)
-    DevicePartitionProperty& by_names_intel(List<cl_uint> value) {
-        put(static_cast<Word>(Key::by_names_intel), value);
-        return *this;
+    Self& by_names_intel(List<cl_uint> value) {
+        return this->with(DevicePartitionPropertyKey::by_names_intel, value);
     }
 };
+
+} // namespace detail
+
+/// cl_device_partition_property (OpenCL 1.2)
+class DevicePartitionProperty : public detail::DevicePartitionPropertySetters<DevicePartitionProperty> {};
 
 template <>
 inline constexpr bool detail::is_property_list<DevicePartitionProperty> = true;
@@ -289,158 +263,132 @@ enum class ContextPropertiesKey : std::intptr_t {
 template <>
 inline constexpr bool detail::is_property_key<ContextPropertiesKey> = true;
 
-/// cl_context_properties (OpenCL 1.0)
-class ContextProperties : public detail::PropertyList<std::intptr_t, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each ContextPropertiesKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class ContextPropertiesSetters : public Builder<Self, ContextPropertiesKey, ListKeys> {
 public:
-    using Key = ContextPropertiesKey;
-
-    /// Sets a key that the registry doesn't have.
-    ContextProperties& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_CONTEXT_PLATFORM (OpenCL 1.0)
-    ContextProperties& platform(detail::Borrowed<cl_platform_id> value) {
-        put(static_cast<Word>(Key::platform), to_word(value.raw));
-        return *this;
+    Self& platform(detail::Borrowed<cl_platform_id> value) {
+        return this->with(ContextPropertiesKey::platform, value);
     }
 
     /// CL_CONTEXT_INTEROP_USER_SYNC (OpenCL 1.2)
-    ContextProperties& interop_user_sync(bool value) {
-        put(static_cast<Word>(Key::interop_user_sync), static_cast<Word>(value));
-        return *this;
+    Self& interop_user_sync(bool value) {
+        return this->with(ContextPropertiesKey::interop_user_sync, value);
     }
 
     /// CL_GL_CONTEXT_KHR (cl_khr_gl_sharing)
-    ContextProperties& gl_context_khr(void* value) {
-        put(static_cast<Word>(Key::gl_context_khr), to_word(value));
-        return *this;
+    Self& gl_context_khr(void* value) {
+        return this->with(ContextPropertiesKey::gl_context_khr, value);
     }
 
     /// CL_EGL_DISPLAY_KHR (cl_khr_gl_sharing)
-    ContextProperties& egl_display_khr(void* value) {
-        put(static_cast<Word>(Key::egl_display_khr), to_word(value));
-        return *this;
+    Self& egl_display_khr(void* value) {
+        return this->with(ContextPropertiesKey::egl_display_khr, value);
     }
 
     /// CL_GLX_DISPLAY_KHR (cl_khr_gl_sharing)
-    ContextProperties& glx_display_khr(void* value) {
-        put(static_cast<Word>(Key::glx_display_khr), to_word(value));
-        return *this;
+    Self& glx_display_khr(void* value) {
+        return this->with(ContextPropertiesKey::glx_display_khr, value);
     }
 
     /// CL_WGL_HDC_KHR (cl_khr_gl_sharing)
-    ContextProperties& wgl_hdc_khr(void* value) {
-        put(static_cast<Word>(Key::wgl_hdc_khr), to_word(value));
-        return *this;
+    Self& wgl_hdc_khr(void* value) {
+        return this->with(ContextPropertiesKey::wgl_hdc_khr, value);
     }
 
     /// CL_CGL_SHAREGROUP_KHR (cl_khr_gl_sharing)
-    ContextProperties& cgl_sharegroup_khr(void* value) {
-        put(static_cast<Word>(Key::cgl_sharegroup_khr), to_word(value));
-        return *this;
+    Self& cgl_sharegroup_khr(void* value) {
+        return this->with(ContextPropertiesKey::cgl_sharegroup_khr, value);
     }
 
     /// CL_CONTEXT_ADAPTER_D3D9_KHR (cl_khr_dx9_media_sharing)
-    ContextProperties& adapter_d3d9_khr(void* value) {
-        put(static_cast<Word>(Key::adapter_d3d9_khr), to_word(value));
-        return *this;
+    Self& adapter_d3d9_khr(void* value) {
+        return this->with(ContextPropertiesKey::adapter_d3d9_khr, value);
     }
 
     /// CL_CONTEXT_ADAPTER_D3D9EX_KHR (cl_khr_dx9_media_sharing)
-    ContextProperties& adapter_d3d9ex_khr(void* value) {
-        put(static_cast<Word>(Key::adapter_d3d9ex_khr), to_word(value));
-        return *this;
+    Self& adapter_d3d9ex_khr(void* value) {
+        return this->with(ContextPropertiesKey::adapter_d3d9ex_khr, value);
     }
 
     /// CL_CONTEXT_ADAPTER_DXVA_KHR (cl_khr_dx9_media_sharing)
-    ContextProperties& adapter_dxva_khr(void* value) {
-        put(static_cast<Word>(Key::adapter_dxva_khr), to_word(value));
-        return *this;
+    Self& adapter_dxva_khr(void* value) {
+        return this->with(ContextPropertiesKey::adapter_dxva_khr, value);
     }
 
     /// CL_CONTEXT_MEMORY_INITIALIZE_KHR (cl_khr_initialize_memory)
-    ContextProperties& memory_initialize_khr(ContextMemoryInitializeKhr value) {
-        put(static_cast<Word>(Key::memory_initialize_khr), static_cast<Word>(value));
-        return *this;
+    Self& memory_initialize_khr(ContextMemoryInitializeKhr value) {
+        return this->with(ContextPropertiesKey::memory_initialize_khr, value);
     }
 
     /// CL_CONTEXT_TERMINATE_KHR (cl_khr_terminate_context)
-    ContextProperties& terminate_khr(bool value) {
-        put(static_cast<Word>(Key::terminate_khr), static_cast<Word>(value));
-        return *this;
+    Self& terminate_khr(bool value) {
+        return this->with(ContextPropertiesKey::terminate_khr, value);
     }
 
     /// CL_CONTEXT_D3D10_DEVICE_KHR (cl_khr_d3d10_sharing)
-    ContextProperties& d3d10_device_khr(void* value) {
-        put(static_cast<Word>(Key::d3d10_device_khr), to_word(value));
-        return *this;
+    Self& d3d10_device_khr(void* value) {
+        return this->with(ContextPropertiesKey::d3d10_device_khr, value);
     }
 
     /// CL_CONTEXT_D3D11_DEVICE_KHR (cl_khr_d3d11_sharing)
-    ContextProperties& d3d11_device_khr(void* value) {
-        put(static_cast<Word>(Key::d3d11_device_khr), to_word(value));
-        return *this;
+    Self& d3d11_device_khr(void* value) {
+        return this->with(ContextPropertiesKey::d3d11_device_khr, value);
     }
 
     /// CL_CONTEXT_D3D9_DEVICE_INTEL (cl_intel_dx9_media_sharing)
-    ContextProperties& d3d9_device_intel(void* value) {
-        put(static_cast<Word>(Key::d3d9_device_intel), to_word(value));
-        return *this;
+    Self& d3d9_device_intel(void* value) {
+        return this->with(ContextPropertiesKey::d3d9_device_intel, value);
     }
 
     /// CL_CONTEXT_D3D9EX_DEVICE_INTEL (cl_intel_dx9_media_sharing)
-    ContextProperties& d3d9ex_device_intel(void* value) {
-        put(static_cast<Word>(Key::d3d9ex_device_intel), to_word(value));
-        return *this;
+    Self& d3d9ex_device_intel(void* value) {
+        return this->with(ContextPropertiesKey::d3d9ex_device_intel, value);
     }
 
     /// CL_CONTEXT_DXVA_DEVICE_INTEL (cl_intel_dx9_media_sharing)
-    ContextProperties& dxva_device_intel(void* value) {
-        put(static_cast<Word>(Key::dxva_device_intel), to_word(value));
-        return *this;
+    Self& dxva_device_intel(void* value) {
+        return this->with(ContextPropertiesKey::dxva_device_intel, value);
     }
 
     /// CL_CONTEXT_VA_API_DISPLAY_INTEL (cl_intel_va_api_media_sharing)
-    ContextProperties& va_api_display_intel(void* value) {
-        put(static_cast<Word>(Key::va_api_display_intel), to_word(value));
-        return *this;
+    Self& va_api_display_intel(void* value) {
+        return this->with(ContextPropertiesKey::va_api_display_intel, value);
     }
 
     /// CL_PRINTF_CALLBACK_ARM (cl_arm_printf)
-    ContextProperties& printf_callback_arm(void* value) {
-        put(static_cast<Word>(Key::printf_callback_arm), to_word(value));
-        return *this;
+    Self& printf_callback_arm(void* value) {
+        return this->with(ContextPropertiesKey::printf_callback_arm, value);
     }
 
     /// CL_PRINTF_BUFFERSIZE_ARM (cl_arm_printf)
-    ContextProperties& printf_buffersize_arm(std::size_t value) {
-        put(static_cast<Word>(Key::printf_buffersize_arm), static_cast<Word>(value));
-        return *this;
+    Self& printf_buffersize_arm(std::size_t value) {
+        return this->with(ContextPropertiesKey::printf_buffersize_arm, value);
     }
 
     /// CL_CONTEXT_PERF_HINT_QCOM (cl_qcom_perf_hint)
-    ContextProperties& perf_hint_qcom(PerfHintQcom value) {
-        put(static_cast<Word>(Key::perf_hint_qcom), static_cast<Word>(value));
-        return *this;
+    Self& perf_hint_qcom(PerfHintQcom value) {
+        return this->with(ContextPropertiesKey::perf_hint_qcom, value);
     }
 
     /// CL_CONTEXT_SAFETY_PROPERTIES_IMG (cl_img_safety_mechanisms)
-    ContextProperties& safety_properties_img(ContextSafetyPropertiesImg value) {
-        put(static_cast<Word>(Key::safety_properties_img), static_cast<Word>(value));
-        return *this;
+    Self& safety_properties_img(ContextSafetyPropertiesImg value) {
+        return this->with(ContextPropertiesKey::safety_properties_img, value);
     }
 
     /// CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL (cl_intel_driver_diagnostics)
-    ContextProperties& show_diagnostics_intel(DiagnosticVerboseLevelIntel value) {
-        put(static_cast<Word>(Key::show_diagnostics_intel), static_cast<Word>(value));
-        return *this;
+    Self& show_diagnostics_intel(DiagnosticVerboseLevelIntel value) {
+        return this->with(ContextPropertiesKey::show_diagnostics_intel, value);
     }
 };
+
+} // namespace detail
+
+/// cl_context_properties (OpenCL 1.0)
+class ContextProperties : public detail::ContextPropertiesSetters<ContextProperties> {};
 
 template <>
 inline constexpr bool detail::is_property_list<ContextProperties> = true;
@@ -478,98 +426,82 @@ enum class QueuePropertiesKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<QueuePropertiesKey> = true;
 
-/// cl_queue_properties (OpenCL 2.0)
-class QueueProperties : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each QueuePropertiesKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class QueuePropertiesSetters : public Builder<Self, QueuePropertiesKey, ListKeys> {
 public:
-    using Key = QueuePropertiesKey;
-
-    /// Sets a key that the registry doesn't have.
-    QueueProperties& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_QUEUE_PROPERTIES (OpenCL 1.0)
-    QueueProperties& properties(CommandQueueProperties value) {
-        put(static_cast<Word>(Key::properties), static_cast<Word>(value));
-        return *this;
+    Self& properties(CommandQueueProperties value) {
+        return this->with(QueuePropertiesKey::properties, value);
     }
 
     /// CL_QUEUE_SIZE (OpenCL 2.0)
-    QueueProperties& size(cl_uint value) {
-        put(static_cast<Word>(Key::size), static_cast<Word>(value));
-        return *this;
+    Self& size(cl_uint value) {
+        return this->with(QueuePropertiesKey::size, value);
     }
 
     /// CL_QUEUE_PRIORITY_KHR (cl_khr_priority_hints)
-    QueueProperties& priority_khr(QueuePriorityKhr value) {
-        put(static_cast<Word>(Key::priority_khr), static_cast<Word>(value));
-        return *this;
+    Self& priority_khr(QueuePriorityKhr value) {
+        return this->with(QueuePropertiesKey::priority_khr, value);
     }
 
     /// CL_QUEUE_THROTTLE_KHR (cl_khr_throttle_hints)
-    QueueProperties& throttle_khr(QueueThrottleKhr value) {
-        put(static_cast<Word>(Key::throttle_khr), static_cast<Word>(value));
-        return *this;
+    Self& throttle_khr(QueueThrottleKhr value) {
+        return this->with(QueuePropertiesKey::throttle_khr, value);
     }
 
     /// CL_QUEUE_FAMILY_INTEL (cl_intel_command_queue_families)
-    QueueProperties& family_intel(cl_uint value) {
-        put(static_cast<Word>(Key::family_intel), static_cast<Word>(value));
-        return *this;
+    Self& family_intel(cl_uint value) {
+        return this->with(QueuePropertiesKey::family_intel, value);
     }
 
     /// CL_QUEUE_INDEX_INTEL (cl_intel_command_queue_families)
-    QueueProperties& index_intel(cl_uint value) {
-        put(static_cast<Word>(Key::index_intel), static_cast<Word>(value));
-        return *this;
+    Self& index_intel(cl_uint value) {
+        return this->with(QueuePropertiesKey::index_intel, value);
     }
 
     /// CL_QUEUE_JOB_SLOT_ARM (cl_arm_job_slot_selection)
-    QueueProperties& job_slot_arm(cl_uint value) {
-        put(static_cast<Word>(Key::job_slot_arm), static_cast<Word>(value));
-        return *this;
+    Self& job_slot_arm(cl_uint value) {
+        return this->with(QueuePropertiesKey::job_slot_arm, value);
     }
 
     /// CL_QUEUE_KERNEL_BATCHING_ARM (cl_arm_scheduling_controls)
-    QueueProperties& kernel_batching_arm(bool value) {
-        put(static_cast<Word>(Key::kernel_batching_arm), static_cast<Word>(value));
-        return *this;
+    Self& kernel_batching_arm(bool value) {
+        return this->with(QueuePropertiesKey::kernel_batching_arm, value);
     }
 
     /// CL_QUEUE_DEFERRED_FLUSH_ARM (cl_arm_scheduling_controls)
-    QueueProperties& deferred_flush_arm(bool value) {
-        put(static_cast<Word>(Key::deferred_flush_arm), static_cast<Word>(value));
-        return *this;
+    Self& deferred_flush_arm(bool value) {
+        return this->with(QueuePropertiesKey::deferred_flush_arm, value);
     }
 
     /// CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM (cl_arm_scheduling_controls)
-    QueueProperties& compute_unit_limit_arm(cl_uint value) {
-        put(static_cast<Word>(Key::compute_unit_limit_arm), static_cast<Word>(value));
-        return *this;
+    Self& compute_unit_limit_arm(cl_uint value) {
+        return this->with(QueuePropertiesKey::compute_unit_limit_arm, value);
     }
 
     /// CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG (cl_img_scheduling_controls)
-    QueueProperties& command_queue_scheduling_work_group_scheduling_algorithm_img(cl_ulong value) {
-        put(static_cast<Word>(Key::command_queue_scheduling_work_group_scheduling_algorithm_img), static_cast<Word>(value));
-        return *this;
+    Self& command_queue_scheduling_work_group_scheduling_algorithm_img(cl_ulong value) {
+        return this->with(QueuePropertiesKey::command_queue_scheduling_work_group_scheduling_algorithm_img, value);
     }
 
     /// CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG (cl_img_scheduling_controls)
-    QueueProperties& command_queue_scheduling_work_group_arbitration_algorithm_img(cl_ulong value) {
-        put(static_cast<Word>(Key::command_queue_scheduling_work_group_arbitration_algorithm_img), static_cast<Word>(value));
-        return *this;
+    Self& command_queue_scheduling_work_group_arbitration_algorithm_img(cl_ulong value) {
+        return this->with(QueuePropertiesKey::command_queue_scheduling_work_group_arbitration_algorithm_img, value);
     }
 
     /// CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG (cl_img_scheduling_controls)
-    QueueProperties& command_queue_scheduling_work_group_execute_count_img(cl_ulong value) {
-        put(static_cast<Word>(Key::command_queue_scheduling_work_group_execute_count_img), static_cast<Word>(value));
-        return *this;
+    Self& command_queue_scheduling_work_group_execute_count_img(cl_ulong value) {
+        return this->with(QueuePropertiesKey::command_queue_scheduling_work_group_execute_count_img, value);
     }
 };
+
+} // namespace detail
+
+/// cl_queue_properties (OpenCL 2.0)
+class QueueProperties : public detail::QueuePropertiesSetters<QueueProperties> {};
 
 template <>
 inline constexpr bool detail::is_property_list<QueueProperties> = true;
@@ -606,86 +538,72 @@ enum class MemPropertiesKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<MemPropertiesKey> = true;
 
-/// cl_mem_properties (OpenCL 3.0)
-class MemProperties : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each MemPropertiesKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class MemPropertiesSetters : public Builder<Self, MemPropertiesKey, ListKeys> {
 public:
-    using Key = MemPropertiesKey;
-
-    /// Sets a key that the registry doesn't have.
-    MemProperties& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_MEM_DEVICE_HANDLE_LIST_KHR (cl_khr_external_memory)
-    MemProperties& device_handle_list_khr(List<cl_device_id> value) {
-        put(static_cast<Word>(Key::device_handle_list_khr), value);
-        return *this;
+    Self& device_handle_list_khr(List<cl_device_id> value) {
+        return this->with(MemPropertiesKey::device_handle_list_khr, value);
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR (cl_khr_external_memory_opaque_fd)
-    MemProperties& external_memory_handle_opaque_fd_khr(int value) {
-        put(static_cast<Word>(Key::external_memory_handle_opaque_fd_khr), static_cast<Word>(value));
-        return *this;
+    Self& external_memory_handle_opaque_fd_khr(int value) {
+        return this->with(MemPropertiesKey::external_memory_handle_opaque_fd_khr, value);
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR (cl_khr_external_memory_win32)
-    MemProperties& external_memory_handle_opaque_win32_khr(void* value) {
-        put(static_cast<Word>(Key::external_memory_handle_opaque_win32_khr), to_word(value));
-        return *this;
+    Self& external_memory_handle_opaque_win32_khr(void* value) {
+        return this->with(MemPropertiesKey::external_memory_handle_opaque_win32_khr, value);
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR (cl_khr_external_memory_win32)
-    MemProperties& external_memory_handle_opaque_win32_kmt_khr(void* value) {
-        put(static_cast<Word>(Key::external_memory_handle_opaque_win32_kmt_khr), to_word(value));
-        return *this;
+    Self& external_memory_handle_opaque_win32_kmt_khr(void* value) {
+        return this->with(MemPropertiesKey::external_memory_handle_opaque_win32_kmt_khr, value);
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR (cl_khr_external_memory_dma_buf)
-    MemProperties& external_memory_handle_dma_buf_khr(int value) {
-        put(static_cast<Word>(Key::external_memory_handle_dma_buf_khr), static_cast<Word>(value));
-        return *this;
+    Self& external_memory_handle_dma_buf_khr(int value) {
+        return this->with(MemPropertiesKey::external_memory_handle_dma_buf_khr, value);
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR (cl_khr_external_memory_win32)
-    MemProperties& external_memory_handle_opaque_win32_name_khr(void* value) {
-        put(static_cast<Word>(Key::external_memory_handle_opaque_win32_name_khr), to_word(value));
-        return *this;
+    Self& external_memory_handle_opaque_win32_name_khr(void* value) {
+        return this->with(MemPropertiesKey::external_memory_handle_opaque_win32_name_khr, value);
     }
 
     /// CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR (cl_khr_external_memory_android_hardware_buffer)
-    MemProperties& external_memory_handle_android_hardware_buffer_khr(void* value) {
-        put(static_cast<Word>(Key::external_memory_handle_android_hardware_buffer_khr), to_word(value));
-        return *this;
+    Self& external_memory_handle_android_hardware_buffer_khr(void* value) {
+        return this->with(MemPropertiesKey::external_memory_handle_android_hardware_buffer_khr, value);
     }
 
     /// CL_MEM_ALLOC_FLAGS_IMG (cl_img_mem_properties)
-    MemProperties& alloc_flags_img(MemAllocFlagsImg value) {
-        put(static_cast<Word>(Key::alloc_flags_img), static_cast<Word>(value));
-        return *this;
+    Self& alloc_flags_img(MemAllocFlagsImg value) {
+        return this->with(MemPropertiesKey::alloc_flags_img, value);
     }
 
     /// CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL (cl_intel_create_mem_object_properties)
-    MemProperties& locally_uncached_resource_intel(cl_ulong value) {
-        put(static_cast<Word>(Key::locally_uncached_resource_intel), static_cast<Word>(value));
-        return *this;
+    Self& locally_uncached_resource_intel(cl_ulong value) {
+        return this->with(MemPropertiesKey::locally_uncached_resource_intel, value);
     }
 
     /// CL_MEM_DEVICE_ID_INTEL (cl_intel_create_mem_object_properties)
-    MemProperties& device_id_intel(detail::Borrowed<cl_device_id> value) {
-        put(static_cast<Word>(Key::device_id_intel), to_word(value.raw));
-        return *this;
+    Self& device_id_intel(detail::Borrowed<cl_device_id> value) {
+        return this->with(MemPropertiesKey::device_id_intel, value);
     }
 
     /// CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT (cl_ext_buffer_device_address)
-    MemProperties& device_private_address_ext(bool value) {
-        put(static_cast<Word>(Key::device_private_address_ext), static_cast<Word>(value));
-        return *this;
+    Self& device_private_address_ext(bool value) {
+        return this->with(MemPropertiesKey::device_private_address_ext, value);
     }
 };
+
+} // namespace detail
+
+/// cl_mem_properties (OpenCL 3.0)
+class MemProperties : public detail::MemPropertiesSetters<MemProperties> {};
 
 template <>
 inline constexpr bool detail::is_property_list<MemProperties> = true;
@@ -696,20 +614,17 @@ enum class PipePropertiesKey : std::intptr_t {};
 template <>
 inline constexpr bool detail::is_property_key<PipePropertiesKey> = true;
 
-/// cl_pipe_properties (OpenCL 2.0)
-class PipeProperties : public detail::PropertyList<std::intptr_t, detail::ListKeys> {
-public:
-    using Key = PipePropertiesKey;
+namespace detail {
 
-    /// Sets a key that the registry doesn't have.
-    PipeProperties& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
+/// A setter for each PipePropertiesKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class PipePropertiesSetters : public Builder<Self, PipePropertiesKey, ListKeys> {
 };
+
+} // namespace detail
+
+/// cl_pipe_properties (OpenCL 2.0)
+class PipeProperties : public detail::PipePropertiesSetters<PipeProperties> {};
 
 template <>
 inline constexpr bool detail::is_property_list<PipeProperties> = true;
@@ -739,74 +654,62 @@ enum class SamplerPropertiesKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<SamplerPropertiesKey> = true;
 
-/// cl_sampler_properties (OpenCL 2.0)
-class SamplerProperties : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each SamplerPropertiesKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class SamplerPropertiesSetters : public Builder<Self, SamplerPropertiesKey, ListKeys> {
 public:
-    using Key = SamplerPropertiesKey;
-
-    /// Sets a key that the registry doesn't have.
-    SamplerProperties& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_SAMPLER_NORMALIZED_COORDS (OpenCL 1.0)
-    SamplerProperties& normalized_coords(bool value) {
-        put(static_cast<Word>(Key::normalized_coords), static_cast<Word>(value));
-        return *this;
+    Self& normalized_coords(bool value) {
+        return this->with(SamplerPropertiesKey::normalized_coords, value);
     }
 
     /// CL_SAMPLER_ADDRESSING_MODE (OpenCL 1.0)
-    SamplerProperties& addressing_mode(AddressingMode value) {
-        put(static_cast<Word>(Key::addressing_mode), static_cast<Word>(value));
-        return *this;
+    Self& addressing_mode(AddressingMode value) {
+        return this->with(SamplerPropertiesKey::addressing_mode, value);
     }
 
     /// CL_SAMPLER_FILTER_MODE (OpenCL 1.0)
-    SamplerProperties& filter_mode(FilterMode value) {
-        put(static_cast<Word>(Key::filter_mode), static_cast<Word>(value));
-        return *this;
+    Self& filter_mode(FilterMode value) {
+        return this->with(SamplerPropertiesKey::filter_mode, value);
     }
 
     /// CL_SAMPLER_MIP_FILTER_MODE (OpenCL 2.0)
-    SamplerProperties& mip_filter_mode(FilterMode value) {
-        put(static_cast<Word>(Key::mip_filter_mode), static_cast<Word>(value));
-        return *this;
+    Self& mip_filter_mode(FilterMode value) {
+        return this->with(SamplerPropertiesKey::mip_filter_mode, value);
     }
 
     /// CL_SAMPLER_LOD_MIN (OpenCL 2.0)
-    SamplerProperties& lod_min(cl_float value) {
-        put(static_cast<Word>(Key::lod_min), to_word(value));
-        return *this;
+    Self& lod_min(cl_float value) {
+        return this->with(SamplerPropertiesKey::lod_min, value);
     }
 
     /// CL_SAMPLER_LOD_MAX (OpenCL 2.0)
-    SamplerProperties& lod_max(cl_float value) {
-        put(static_cast<Word>(Key::lod_max), to_word(value));
-        return *this;
+    Self& lod_max(cl_float value) {
+        return this->with(SamplerPropertiesKey::lod_max, value);
     }
 
     /// CL_SAMPLER_MIP_FILTER_MODE_KHR (cl_khr_mipmap_image)
-    SamplerProperties& mip_filter_mode_khr(FilterMode value) {
-        put(static_cast<Word>(Key::mip_filter_mode_khr), static_cast<Word>(value));
-        return *this;
+    Self& mip_filter_mode_khr(FilterMode value) {
+        return this->with(SamplerPropertiesKey::mip_filter_mode_khr, value);
     }
 
     /// CL_SAMPLER_LOD_MIN_KHR (cl_khr_mipmap_image)
-    SamplerProperties& lod_min_khr(cl_float value) {
-        put(static_cast<Word>(Key::lod_min_khr), to_word(value));
-        return *this;
+    Self& lod_min_khr(cl_float value) {
+        return this->with(SamplerPropertiesKey::lod_min_khr, value);
     }
 
     /// CL_SAMPLER_LOD_MAX_KHR (cl_khr_mipmap_image)
-    SamplerProperties& lod_max_khr(cl_float value) {
-        put(static_cast<Word>(Key::lod_max_khr), to_word(value));
-        return *this;
+    Self& lod_max_khr(cl_float value) {
+        return this->with(SamplerPropertiesKey::lod_max_khr, value);
     }
 };
+
+} // namespace detail
+
+/// cl_sampler_properties (OpenCL 2.0)
+class SamplerProperties : public detail::SamplerPropertiesSetters<SamplerProperties> {};
 
 template <>
 inline constexpr bool detail::is_property_list<SamplerProperties> = true;
@@ -824,38 +727,32 @@ enum class MemPropertiesIntelKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<MemPropertiesIntelKey> = true;
 
-/// cl_mem_properties_intel (cl_intel_unified_shared_memory, cl_intel_create_buffer_with_properties)
-class MemPropertiesIntel : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each MemPropertiesIntelKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class MemPropertiesIntelSetters : public Builder<Self, MemPropertiesIntelKey, ListKeys> {
 public:
-    using Key = MemPropertiesIntelKey;
-
-    /// Sets a key that the registry doesn't have.
-    MemPropertiesIntel& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_MEM_ALLOC_FLAGS_INTEL (cl_intel_unified_shared_memory)
-    MemPropertiesIntel& alloc_flags(MemAllocFlagsIntel value) {
-        put(static_cast<Word>(Key::alloc_flags), static_cast<Word>(value));
-        return *this;
+    Self& alloc_flags(MemAllocFlagsIntel value) {
+        return this->with(MemPropertiesIntelKey::alloc_flags, value);
     }
 
     /// CL_MEM_ALLOC_BUFFER_LOCATION_INTEL (cl_intel_mem_alloc_buffer_location)
-    MemPropertiesIntel& alloc_buffer_location(cl_uint value) {
-        put(static_cast<Word>(Key::alloc_buffer_location), static_cast<Word>(value));
-        return *this;
+    Self& alloc_buffer_location(cl_uint value) {
+        return this->with(MemPropertiesIntelKey::alloc_buffer_location, value);
     }
 
     /// CL_MEM_CHANNEL_INTEL (cl_intel_mem_channel_property)
-    MemPropertiesIntel& channel(cl_uint value) {
-        put(static_cast<Word>(Key::channel), static_cast<Word>(value));
-        return *this;
+    Self& channel(cl_uint value) {
+        return this->with(MemPropertiesIntelKey::channel, value);
     }
 };
+
+} // namespace detail
+
+/// cl_mem_properties_intel (cl_intel_unified_shared_memory, cl_intel_create_buffer_with_properties)
+class MemPropertiesIntel : public detail::MemPropertiesIntelSetters<MemPropertiesIntel> {};
 
 template <>
 inline constexpr bool detail::is_property_list<MemPropertiesIntel> = true;
@@ -885,74 +782,62 @@ enum class SemaphorePropertiesKhrKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<SemaphorePropertiesKhrKey> = true;
 
-/// cl_semaphore_properties_khr (cl_khr_semaphore)
-class SemaphorePropertiesKhr : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each SemaphorePropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class SemaphorePropertiesKhrSetters : public Builder<Self, SemaphorePropertiesKhrKey, ListKeys> {
 public:
-    using Key = SemaphorePropertiesKhrKey;
-
-    /// Sets a key that the registry doesn't have.
-    SemaphorePropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_SEMAPHORE_TYPE_KHR (cl_khr_semaphore)
-    SemaphorePropertiesKhr& type(SemaphoreTypeKhr value) {
-        put(static_cast<Word>(Key::type), static_cast<Word>(value));
-        return *this;
+    Self& type(SemaphoreTypeKhr value) {
+        return this->with(SemaphorePropertiesKhrKey::type, value);
     }
 
     /// CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR (cl_khr_external_semaphore)
-    SemaphorePropertiesKhr& export_handle_types(List<ExternalSemaphoreHandleTypeKhr> value) {
-        put(static_cast<Word>(Key::export_handle_types), value);
-        return *this;
+    Self& export_handle_types(List<ExternalSemaphoreHandleTypeKhr> value) {
+        return this->with(SemaphorePropertiesKhrKey::export_handle_types, value);
     }
 
     /// CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR (cl_khr_semaphore)
-    SemaphorePropertiesKhr& device_handle_list(List<cl_device_id> value) {
-        put(static_cast<Word>(Key::device_handle_list), value);
-        return *this;
+    Self& device_handle_list(List<cl_device_id> value) {
+        return this->with(SemaphorePropertiesKhrKey::device_handle_list, value);
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR (cl_khr_external_semaphore_opaque_fd)
-    SemaphorePropertiesKhr& handle_opaque_fd(int value) {
-        put(static_cast<Word>(Key::handle_opaque_fd), static_cast<Word>(value));
-        return *this;
+    Self& handle_opaque_fd(int value) {
+        return this->with(SemaphorePropertiesKhrKey::handle_opaque_fd, value);
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR (cl_khr_external_semaphore_win32)
-    SemaphorePropertiesKhr& handle_opaque_win32(void* value) {
-        put(static_cast<Word>(Key::handle_opaque_win32), to_word(value));
-        return *this;
+    Self& handle_opaque_win32(void* value) {
+        return this->with(SemaphorePropertiesKhrKey::handle_opaque_win32, value);
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR (cl_khr_external_semaphore_win32)
-    SemaphorePropertiesKhr& handle_opaque_win32_kmt(void* value) {
-        put(static_cast<Word>(Key::handle_opaque_win32_kmt), to_word(value));
-        return *this;
+    Self& handle_opaque_win32_kmt(void* value) {
+        return this->with(SemaphorePropertiesKhrKey::handle_opaque_win32_kmt, value);
     }
 
     /// CL_SEMAPHORE_HANDLE_SYNC_FD_KHR (cl_khr_external_semaphore_sync_fd)
-    SemaphorePropertiesKhr& handle_sync_fd(int value) {
-        put(static_cast<Word>(Key::handle_sync_fd), static_cast<Word>(value));
-        return *this;
+    Self& handle_sync_fd(int value) {
+        return this->with(SemaphorePropertiesKhrKey::handle_sync_fd, value);
     }
 
     /// CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR (cl_khr_external_semaphore_dx_fence)
-    SemaphorePropertiesKhr& handle_d3d12_fence(void* value) {
-        put(static_cast<Word>(Key::handle_d3d12_fence), to_word(value));
-        return *this;
+    Self& handle_d3d12_fence(void* value) {
+        return this->with(SemaphorePropertiesKhrKey::handle_d3d12_fence, value);
     }
 
     /// CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR (cl_khr_external_semaphore_win32)
-    SemaphorePropertiesKhr& handle_opaque_win32_name(void* value) {
-        put(static_cast<Word>(Key::handle_opaque_win32_name), to_word(value));
-        return *this;
+    Self& handle_opaque_win32_name(void* value) {
+        return this->with(SemaphorePropertiesKhrKey::handle_opaque_win32_name, value);
     }
 };
+
+} // namespace detail
+
+/// cl_semaphore_properties_khr (cl_khr_semaphore)
+class SemaphorePropertiesKhr : public detail::SemaphorePropertiesKhrSetters<SemaphorePropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<SemaphorePropertiesKhr> = true;
@@ -963,20 +848,17 @@ enum class SemaphoreReimportPropertiesKhrKey : cl_ulong {};
 template <>
 inline constexpr bool detail::is_property_key<SemaphoreReimportPropertiesKhrKey> = true;
 
-/// cl_semaphore_reimport_properties_khr (cl_khr_external_semaphore_sync_fd)
-class SemaphoreReimportPropertiesKhr : public detail::PropertyList<cl_ulong, detail::ListKeys> {
-public:
-    using Key = SemaphoreReimportPropertiesKhrKey;
+namespace detail {
 
-    /// Sets a key that the registry doesn't have.
-    SemaphoreReimportPropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
+/// A setter for each SemaphoreReimportPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class SemaphoreReimportPropertiesKhrSetters : public Builder<Self, SemaphoreReimportPropertiesKhrKey, ListKeys> {
 };
+
+} // namespace detail
+
+/// cl_semaphore_reimport_properties_khr (cl_khr_external_semaphore_sync_fd)
+class SemaphoreReimportPropertiesKhr : public detail::SemaphoreReimportPropertiesKhrSetters<SemaphoreReimportPropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<SemaphoreReimportPropertiesKhr> = true;
@@ -992,32 +874,27 @@ enum class CommandBufferPropertiesKhrKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<CommandBufferPropertiesKhrKey> = true;
 
-/// cl_command_buffer_properties_khr (cl_khr_command_buffer)
-class CommandBufferPropertiesKhr : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each CommandBufferPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class CommandBufferPropertiesKhrSetters : public Builder<Self, CommandBufferPropertiesKhrKey, ListKeys> {
 public:
-    using Key = CommandBufferPropertiesKhrKey;
-
-    /// Sets a key that the registry doesn't have.
-    CommandBufferPropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_COMMAND_BUFFER_FLAGS_KHR (cl_khr_command_buffer)
-    CommandBufferPropertiesKhr& flags(CommandBufferFlagsKhr value) {
-        put(static_cast<Word>(Key::flags), static_cast<Word>(value));
-        return *this;
+    Self& flags(CommandBufferFlagsKhr value) {
+        return this->with(CommandBufferPropertiesKhrKey::flags, value);
     }
 
     /// CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR (cl_khr_command_buffer_mutable_dispatch)
-    CommandBufferPropertiesKhr& mutable_dispatch_asserts(MutableDispatchAssertsKhr value) {
-        put(static_cast<Word>(Key::mutable_dispatch_asserts), static_cast<Word>(value));
-        return *this;
+    Self& mutable_dispatch_asserts(MutableDispatchAssertsKhr value) {
+        return this->with(CommandBufferPropertiesKhrKey::mutable_dispatch_asserts, value);
     }
 };
+
+} // namespace detail
+
+/// cl_command_buffer_properties_khr (cl_khr_command_buffer)
+class CommandBufferPropertiesKhr : public detail::CommandBufferPropertiesKhrSetters<CommandBufferPropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<CommandBufferPropertiesKhr> = true;
@@ -1033,32 +910,27 @@ enum class CommandPropertiesKhrKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<CommandPropertiesKhrKey> = true;
 
-/// cl_command_properties_khr (cl_khr_command_buffer)
-class CommandPropertiesKhr : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each CommandPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class CommandPropertiesKhrSetters : public Builder<Self, CommandPropertiesKhrKey, ListKeys> {
 public:
-    using Key = CommandPropertiesKhrKey;
-
-    /// Sets a key that the registry doesn't have.
-    CommandPropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR (cl_khr_command_buffer_mutable_dispatch)
-    CommandPropertiesKhr& mutable_dispatch_updatable_fields(MutableDispatchFieldsKhr value) {
-        put(static_cast<Word>(Key::mutable_dispatch_updatable_fields), static_cast<Word>(value));
-        return *this;
+    Self& mutable_dispatch_updatable_fields(MutableDispatchFieldsKhr value) {
+        return this->with(CommandPropertiesKhrKey::mutable_dispatch_updatable_fields, value);
     }
 
     /// CL_MUTABLE_DISPATCH_ASSERTS_KHR (cl_khr_command_buffer_mutable_dispatch)
-    CommandPropertiesKhr& mutable_dispatch_asserts(MutableDispatchAssertsKhr value) {
-        put(static_cast<Word>(Key::mutable_dispatch_asserts), static_cast<Word>(value));
-        return *this;
+    Self& mutable_dispatch_asserts(MutableDispatchAssertsKhr value) {
+        return this->with(CommandPropertiesKhrKey::mutable_dispatch_asserts, value);
     }
 };
+
+} // namespace detail
+
+/// cl_command_properties_khr (cl_khr_command_buffer)
+class CommandPropertiesKhr : public detail::CommandPropertiesKhrSetters<CommandPropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<CommandPropertiesKhr> = true;
@@ -1080,50 +952,42 @@ enum class SvmAllocPropertiesKhrKey : cl_ulong {
 template <>
 inline constexpr bool detail::is_property_key<SvmAllocPropertiesKhrKey> = true;
 
-/// cl_svm_alloc_properties_khr (cl_khr_unified_svm)
-class SvmAllocPropertiesKhr : public detail::PropertyList<cl_ulong, detail::ListKeys> {
+namespace detail {
+
+/// A setter for each SvmAllocPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class SvmAllocPropertiesKhrSetters : public Builder<Self, SvmAllocPropertiesKhrKey, ListKeys> {
 public:
-    using Key = SvmAllocPropertiesKhrKey;
-
-    /// Sets a key that the registry doesn't have.
-    SvmAllocPropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
-
     /// CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR (cl_khr_unified_svm)
-    SvmAllocPropertiesKhr& associated_device_handle(detail::Borrowed<cl_device_id> value) {
-        put(static_cast<Word>(Key::associated_device_handle), to_word(value.raw));
-        return *this;
+    Self& associated_device_handle(detail::Borrowed<cl_device_id> value) {
+        return this->with(SvmAllocPropertiesKhrKey::associated_device_handle, value);
     }
 
     /// CL_SVM_ALLOC_ACCESS_FLAGS_KHR (cl_khr_unified_svm)
-    SvmAllocPropertiesKhr& access_flags(SvmAllocAccessFlagsKhr value) {
-        put(static_cast<Word>(Key::access_flags), static_cast<Word>(value));
-        return *this;
+    Self& access_flags(SvmAllocAccessFlagsKhr value) {
+        return this->with(SvmAllocPropertiesKhrKey::access_flags, value);
     }
 
     /// CL_SVM_ALLOC_ALIGNMENT_KHR (cl_khr_unified_svm)
-    SvmAllocPropertiesKhr& alignment(std::size_t value) {
-        put(static_cast<Word>(Key::alignment), static_cast<Word>(value));
-        return *this;
+    Self& alignment(std::size_t value) {
+        return this->with(SvmAllocPropertiesKhrKey::alignment, value);
     }
 
     /// CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG (cl_img_unified_svm_external_memory_dma_buf)
-    SvmAllocPropertiesKhr& external_memory_dma_buf_virtual_address_img(void* value) {
-        put(static_cast<Word>(Key::external_memory_dma_buf_virtual_address_img), to_word(value));
-        return *this;
+    Self& external_memory_dma_buf_virtual_address_img(void* value) {
+        return this->with(SvmAllocPropertiesKhrKey::external_memory_dma_buf_virtual_address_img, value);
     }
 
     /// CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG (cl_img_unified_svm_external_memory_dma_buf)
-    SvmAllocPropertiesKhr& external_memory_dma_buf_img(int value) {
-        put(static_cast<Word>(Key::external_memory_dma_buf_img), static_cast<Word>(value));
-        return *this;
+    Self& external_memory_dma_buf_img(int value) {
+        return this->with(SvmAllocPropertiesKhrKey::external_memory_dma_buf_img, value);
     }
 };
+
+} // namespace detail
+
+/// cl_svm_alloc_properties_khr (cl_khr_unified_svm)
+class SvmAllocPropertiesKhr : public detail::SvmAllocPropertiesKhrSetters<SvmAllocPropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<SvmAllocPropertiesKhr> = true;
@@ -1134,20 +998,17 @@ enum class SvmFreePropertiesKhrKey : cl_ulong {};
 template <>
 inline constexpr bool detail::is_property_key<SvmFreePropertiesKhrKey> = true;
 
-/// cl_svm_free_properties_khr (cl_khr_unified_svm)
-class SvmFreePropertiesKhr : public detail::PropertyList<cl_ulong, detail::ListKeys> {
-public:
-    using Key = SvmFreePropertiesKhrKey;
+namespace detail {
 
-    /// Sets a key that the registry doesn't have.
-    SvmFreePropertiesKhr& set(Word key, Word value) {
-        put(key, value);
-        return *this;
-    }
-
-    /// The word that follows the key, or null if the key isn't set.
-    [[nodiscard]] const Word* find(Key key) const noexcept { return value_of(static_cast<Word>(key)); }
+/// A setter for each SvmFreePropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
+template <class Self>
+class SvmFreePropertiesKhrSetters : public Builder<Self, SvmFreePropertiesKhrKey, ListKeys> {
 };
+
+} // namespace detail
+
+/// cl_svm_free_properties_khr (cl_khr_unified_svm)
+class SvmFreePropertiesKhr : public detail::SvmFreePropertiesKhrSetters<SvmFreePropertiesKhr> {};
 
 template <>
 inline constexpr bool detail::is_property_list<SvmFreePropertiesKhr> = true;

@@ -31,7 +31,6 @@ class Setter(Record, frozen=True, kw_only=True):
 
     takes: Cpp
     type: Cpp
-    passes: Cpp = "static_cast<Word>(value)"
     end: int | None = None
     """The word that closes the value, where that is itself a list."""
 

@@ -37,7 +37,7 @@ struct CLEF_SHARED Library {
 
     CLEF_COLD bool open(const char* name) noexcept {
         handle = open_library(name);
-        is_open = handle && find_symbol(handle, first_function);
+        is_open = handle != nullptr && find_symbol(handle, first_function) != nullptr;
         return is_open;
     }
 
@@ -67,7 +67,7 @@ CLEF_SHARED CLEF_COLD inline const Library& library(Resolver resolver = nullptr)
 
 /// Takes the OpenCL functions from `resolver`. Returns false, and changes nothing, once Clef has called OpenCL.
 [[nodiscard]] inline bool set_resolver(Resolver resolver) noexcept {
-    return resolver && detail::library(resolver).resolver == resolver;
+    return resolver != nullptr && detail::library(resolver).resolver == resolver;
 }
 
 } // namespace clef

@@ -23,7 +23,8 @@ template <detail::Named Enum>
 }
 
 /// "3.0.0"
-[[nodiscard]] inline std::string to_string(Version version) {
+template <class String = std::string>
+[[nodiscard]] String to_string(Version version) {
     detail::Scratch scratch;
     return scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version());
 }

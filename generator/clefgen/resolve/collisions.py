@@ -12,7 +12,7 @@ TypedKernel Version api default_device detail has platforms set_resolver to_stri
 """
 _RESERVED_MEMBERS: dict[type, str] = {
     model.Info: "adopt ask get get_raw raw retain try_get try_get_raw",
-    model.Properties: "begin data empty end find set words",
+    model.Properties: "begin data empty end find set with words",
 }
 _TABLE_MEMBERS = "depends entry experimental has_entry name revision"
 

@@ -47,25 +47,13 @@ def setter_of(token: str, facts: Facts, types: TypeSystem) -> model.Setter:
             if (takes.length is None) != (fact.end is None):
                 raise InputError("an array needs `end`, the token that closes it, and nothing else may have one")
             end = facts.value(fact.end).value if fact.end else None
-            cpp = _argument_type(takes, facts, types)
-            return model.Setter(takes=str(takes), type=cpp, passes=_as_word(takes, facts, types), end=end)
+            return model.Setter(takes=str(takes), type=_argument_type(takes, facts, types), end=end)
         except UnknownTypeError as unknown:
             cause = f"takes the unknown type {unknown.name}"
         except InputError as error:
             raise InputError(f"the overlay's property {token}: {error}") from error
     facts.report(token, cause, f"properties.{_SOURCE}", '"<the C type of its value>"', "properties.toml")
     return model.Setter(takes="void", type="cl_ulong")
-
-
-def _as_word(c_type: CType, facts: Facts, types: TypeSystem) -> str:
-    if c_type.length is not None:
-        return "value"
-    if str(c_type) in facts.overlay.objects:
-        return "to_word(value.raw)"
-    wire, kind = types.wire(c_type), types.kind(c_type.base)
-    if wire.endswith("*") or wire == "cl_float" or kind is Kind.HANDLE:
-        return "to_word(value)"
-    return "static_cast<Word>(value.raw())" if kind is Kind.VERSION else "static_cast<Word>(value)"
 
 
 def _argument_type(c_type: CType, facts: Facts, types: TypeSystem) -> str:

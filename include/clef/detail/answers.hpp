@@ -164,7 +164,7 @@ struct Reader<std::vector<std::vector<Byte>>, Question> {
         for (std::size_t i = 0; i < blocks.size(); ++i) {
             blocks[i].resize((*sizes)[i]);
             pointers[i] = blocks[i].empty() ? nullptr : blocks[i].data();
-            has_content = has_content || pointers[i];
+            has_content = has_content || !blocks[i].empty();
         }
         if (const cl_int status = has_content ? question(pointers.size() * sizeof(void*), pointers.data(), nullptr) : 0;
             status != 0) {

@@ -45,7 +45,7 @@ CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) {
 CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot,
                                       const char* name) {
     return parse_version(inquiry.get(about<PlatformInfo::version>, platform)) >= since &&
-           find_address(&slots[slot], name);
+           find_address(&slots[slot], name) != nullptr;
 }
 
 template <class Command>

@@ -21,7 +21,7 @@ template <class Raw>
 concept Counted = requires { typename Counting<Raw>::Retain; };
 
 /// Retains or releases any handle, and gives the status. As in Inquiry, one function type serves for all of them.
-CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
+CLEF_NOINLINE CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
     const auto function = reinterpret_cast<cl_int(CL_API_CALL*)(void*)>(find_address(&slots[slot], name));
     return function ? function(raw) : missing_entry_point;
 }

@@ -96,7 +96,7 @@ CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* g
         describe(kernel);
     }
     // Arguments may have been set through the C handle, and then only the driver knows.
-    const bool relies_on_set_arg = count == 0 && (!kernel.checked || !kernel.checked->name);
+    const bool relies_on_set_arg = count == 0 && (kernel.checked == nullptr || kernel.checked->name == nullptr);
     if (count != kernel.parameter_count && !relies_on_set_arg) {
         refuse_count(kernel, ErrorCode::invalid_kernel_args, count);
     }

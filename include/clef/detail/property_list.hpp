@@ -2,6 +2,8 @@
 #pragma once
 
 #include <clef/detail/array.hpp>
+#include <clef/enums.hpp>
+#include <clef/error.hpp>
 #include <clef/list.hpp>
 
 #include <cstring>
@@ -34,11 +36,9 @@ struct Borrowed {
 };
 
 /// Keys and values in the form that OpenCL reads: one word each, closed by a zero. No key stands twice.
-template <class WordType, class ListKeys>
+template <class Word, class ListKeys>
 class PropertyList {
 public:
-    using Word = WordType;
-
     /// The terminated list, or null if it is empty.
     [[nodiscard]] const Word* data() const noexcept { return empty() ? nullptr : words_.data(); }
     [[nodiscard]] bool empty() const noexcept { return words_.size() <= 1; }
@@ -52,30 +52,42 @@ public:
     }
 
 protected:
-    static Word to_word(const void* pointer) noexcept {
-        return static_cast<Word>(reinterpret_cast<std::uintptr_t>(pointer));
+    template <class Value>
+    static Word to_word(Value value) noexcept {
+        if constexpr (std::is_floating_point_v<Value>) {
+            // Drivers read a float from the word's first bytes.
+            Word word = 0;
+            std::memcpy(&word, &value, sizeof value);
+            return word;
+        } else if constexpr (std::is_pointer_v<Value>) {
+            return static_cast<Word>(reinterpret_cast<std::uintptr_t>(value));
+        } else if constexpr (requires { value.raw(); }) {
+            return to_word(value.raw());
+        } else if constexpr (std::is_class_v<Value>) {
+            return to_word(value.raw);
+        } else {
+            return static_cast<Word>(value);
+        }
     }
 
-    /// Drivers read a float from the word's first bytes.
-    static Word to_word(float value) noexcept {
-        Word word = 0;
-        std::memcpy(&word, &value, sizeof value);
-        return word;
+    template <class Value>
+    void put(Word key, Value value) {
+        *replace(key, 1) = to_word(value);
     }
-
-    void put(Word key, Word value) { *replace(key, 1) = value; }
 
     template <class Item>
     void put(Word key, List<Item> items) {
-        Word* next = replace(key, items.size() + 1);
+        const auto end = static_cast<Word>(list_key(key)->end);
         for (const Item item : items) {
-            if constexpr (std::is_pointer_v<Item>) {
-                *next++ = to_word(item);
-            } else {
-                *next++ = static_cast<Word>(item);
+            if (to_word(item) == end) {
+                CLEF_THROW(Error(ErrorCode::invalid_property, "a property's list holds the value that would end it"));
             }
         }
-        *next = static_cast<Word>(list_key(key)->end);
+        Word* next = replace(key, items.size() + 1);
+        for (const Item item : items) {
+            *next++ = to_word(item);
+        }
+        *next = end;
     }
 
     [[nodiscard]] const Word* value_of(Word key) const noexcept {
@@ -88,10 +100,6 @@ protected:
         return nullptr;
     }
 
-private:
-    template <class Properties, class Question>
-    friend struct PropertiesReader;
-
     static const ListKey* list_key(Word key) noexcept {
         for (const ListKey& candidate : ListKeys::all) {
             if (static_cast<Word>(candidate.key) == key) {
@@ -100,6 +108,10 @@ private:
         }
         return nullptr;
     }
+
+private:
+    template <class Properties, class Question>
+    friend struct PropertiesReader;
 
     /// How many words the entry at `at` takes, or 0 if there is no whole entry there.
     static std::size_t entry_size(List<Word> all, std::size_t at) noexcept {
@@ -120,7 +132,8 @@ private:
         const List<Word> old = words();
         Array<Word> updated(old.size() + value_size + 2);
         std::size_t used = 0;
-        for (std::size_t at = 0; const std::size_t size = entry_size(old, at); at += size) {
+        for (std::size_t at = 0; at < old.size(); at += entry_size(old, at)) {
+            const std::size_t size = entry_size(old, at);
             if (old[at] != key) {
                 std::memcpy(&updated[used], &old[at], size * sizeof(Word));
                 used += size;
@@ -146,6 +159,32 @@ private:
     }
 
     Array<Word> words_;
+};
+
+/// The base of the generated class `Self`, whose setters chain.
+template <class Self, class KeyType, class ListKeys>
+class Builder : public PropertyList<std::underlying_type_t<KeyType>, ListKeys> {
+public:
+    using Key = KeyType;
+    using Word = std::underlying_type_t<Key>;
+
+    /// Sets a key that the registry doesn't have, to one word.
+    Self& set(Word key, Word value) {
+        if (key == 0 || this->list_key(key)) {
+            CLEF_THROW(Error(ErrorCode::invalid_property, "a property's key is 0, or is one that takes a list"));
+        }
+        return with(static_cast<Key>(key), value);
+    }
+
+    /// The word that follows the key, or null if the key isn't set.
+    [[nodiscard]] const Word* find(Key key) const noexcept { return this->value_of(static_cast<Word>(key)); }
+
+protected:
+    template <class Value>
+    Self& with(Key key, Value value) {
+        this->put(static_cast<Word>(key), value);
+        return static_cast<Self&>(*this);
+    }
 };
 
 } // namespace clef::detail
