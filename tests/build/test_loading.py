@@ -1,0 +1,139 @@
+"""How a program finds OpenCL and its default device. A process decides once, so each case is a run of its own."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from compiler import ROOT, Compiler
+
+GCC = Compiler("g++")
+SOURCE = "tests/build/loading.cpp"
+POCL = Path("/etc/OpenCL/vendors/pocl.icd")
+
+pytestmark = pytest.mark.skipif(not (shutil.which("g++") and POCL.exists()), reason="g++ or PoCL is not installed")
+
+
+def build(folder: Path, *flags: str, libraries: tuple[str, ...] = ()) -> Path:
+    GCC.run(*flags, "-c", SOURCE, "-o", str(folder / "loading.o"), cached=True)
+    GCC.run(str(folder / "loading.o"), *libraries, "-o", str(folder / "loading"))
+    return folder / "loading"
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return build(tmp_path_factory.mktemp("loading"))
+
+
+@pytest.fixture
+def run(tmp_path: Path):
+    """Runs a program that sees PoCL alone, or no driver."""
+
+    def run(*command, driver: bool = True, **variables: str) -> subprocess.CompletedProcess[str]:
+        vendors = tmp_path / ("pocl" if driver else "empty")
+        vendors.mkdir(exist_ok=True)
+        if driver:
+            shutil.copy(POCL, vendors)
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("CLEF_", "OCL_ICD_"))}
+        return subprocess.run(
+            command,
+            env={**inherited, "OCL_ICD_VENDORS": f"{vendors}/", **variables},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+
+    return run
+
+
+def facts(result: subprocess.CompletedProcess[str]) -> dict[str, str]:
+    assert result.returncode == 0, result.stderr
+    return dict(line.split(": ", 1) for line in result.stdout.splitlines())
+
+
+def test_loader_is_opened_without_being_linked(run, program: Path) -> None:
+    assert "libOpenCL" not in run("ldd", program).stdout
+    assert facts(run(program))["platform"] == "Portable Computing Language"
+
+
+def test_no_driver_means_no_platforms_and_advice(run, program: Path) -> None:
+    result = run(program, driver=False)
+    assert (result.returncode, result.stdout) == (1, "platforms: 0\n")
+    assert "found no driver" in result.stderr
+    assert "pocl-opencl-icd" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("library", "cause"), [("libabsent.so", "cannot open"), ("libm.so.6", "not an OpenCL library")]
+)
+def test_unusable_library_is_named_and_not_replaced(run, program: Path, library: str, cause: str) -> None:
+    result = run(program, CLEF_OPENCL_LIBRARY=library)
+    assert (result.returncode, result.stdout) == (1, "platforms: 0\n")
+    assert f"CLEF_OPENCL_LIBRARY names {library}" in result.stderr
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize("library", ["libOpenCL.so.1", ""])
+def test_good_or_empty_library_name_works(run, program: Path, library: str) -> None:
+    assert facts(run(program, CLEF_OPENCL_LIBRARY=library))["platforms"] == "1"
+
+
+def test_resolver_comes_before_the_environment(run, program: Path) -> None:
+    found = facts(run(program, "nothing", CLEF_OPENCL_LIBRARY="libabsent.so"))
+    assert (found["resolver"], found["platforms"]) == ("taken", "1")
+
+
+def test_resolver_is_refused_after_the_first_call(run, program: Path) -> None:
+    assert facts(run(program))["late resolver"] == "refused"
+
+
+@pytest.mark.parametrize("function", ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clFinish"])
+def test_missing_entry_point_is_named(run, program: Path, function: str) -> None:
+    result = run(program, function)
+    assert result.returncode == 1
+    assert function in result.stderr
+
+
+def test_clef_device_takes_a_type_or_part_of_a_name(run, program: Path) -> None:
+    # The default is the first of these two, so only a match by name gives the second.
+    devices = {"POCL_DEVICES": "basic pthread"}
+    first = facts(run(program, **devices))["device"]
+    for wanted in ("cpu", "CPU", "portable COMPUTING", ""):
+        assert facts(run(program, CLEF_DEVICE=wanted, **devices))["device"] == first
+
+    listing = run(program, CLEF_DEVICE="gpu", **devices)
+    assert listing.returncode == 1
+    assert "no device matches CLEF_DEVICE=gpu" in listing.stderr
+    names = [line.split(": ", 1)[1] for line in listing.stderr.splitlines()[1:]]
+    assert len(set(names)) == 2
+    for name in names:
+        assert facts(run(program, CLEF_DEVICE=name[:-1].upper(), **devices))["device"] == name
+
+
+def test_program_linked_with_the_loader_works(run, tmp_path: Path) -> None:
+    linked = build(tmp_path, libraries=("-Wl,--no-as-needed", "-lOpenCL"))
+    assert "libOpenCL" in run("ldd", linked).stdout
+    assert facts(run(linked))["platforms"] == "1"
+
+
+def test_without_exceptions_an_error_is_printed_before_aborting(run, tmp_path: Path) -> None:
+    program = build(tmp_path, "-fno-exceptions")
+    assert facts(run(program))["unknown query"] == "refused"
+    result = run(program, driver=False)
+    assert result.returncode == -signal.SIGABRT
+    assert "found no driver" in result.stderr
+
+
+def test_saxpy_builds_with_nothing_but_the_include_folders(run, tmp_path: Path) -> None:
+    shutil.copy(ROOT / "benchmarks/compile/saxpy_clef.cpp", tmp_path / "main.cpp")
+    for folder in ("include", "generated"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    command = ["g++", "-std=c++20", "-Iinclude", "-Igenerated", "main.cpp"]
+    built = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (built.returncode, built.stderr) == (0, "")
+    assert run(tmp_path / "a.out").returncode == 0
