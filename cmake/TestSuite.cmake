@@ -1,9 +1,11 @@
-# clef_add_suite(<name> [REAL_DRIVERS] [LIBRARIES <targets>...] [ENVIRONMENT <NAME=value>...])
+# clef_add_suite(<name> [REAL_DRIVERS] [LIBRARIES <targets>...] [FILE_LIBRARIES <file>=<target>...]
+#                [ENVIRONMENT <NAME=value>...])
 #
 # Builds every .cpp file in tests/<name> into one Catch2 program and registers it with CTest: once, or with
 # REAL_DRIVERS once per driver. Each file also gets a program of its own, <name>.<file>, built only on request.
+# FILE_LIBRARIES are those that one file needs, so that the programs of the other files don't wait for them.
 function(clef_add_suite name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg REAL_DRIVERS "" "LIBRARIES;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg REAL_DRIVERS "" "LIBRARIES;FILE_LIBRARIES;ENVIRONMENT")
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
 
     if(arg_REAL_DRIVERS)
@@ -21,6 +23,13 @@ function(clef_add_suite name)
         cmake_path(GET source STEM stem)
         clef_add_test_program(${name}.${stem} ${source} "${libraries}")
         set_target_properties(${name}.${stem} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+    endforeach()
+
+    foreach(pair IN LISTS arg_FILE_LIBRARIES)
+        string(REPLACE "=" ";" pair ${pair})
+        list(POP_FRONT pair stem library)
+        target_link_libraries(${name} PRIVATE ${library})
+        target_link_libraries(${name}.${stem} PRIVATE ${library})
     endforeach()
 endfunction()
 

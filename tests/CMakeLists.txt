@@ -1,5 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/TestSuite.cmake)
 add_subdirectory(support)
+add_subdirectory(proofs)
 
-clef_add_suite(unit)
-clef_add_suite(real REAL_DRIVERS)
+clef_add_suite(unit FILE_LIBRARIES c_headers=clef_header_checks)
+clef_add_suite(real REAL_DRIVERS FILE_LIBRARIES getters_against_c=clef_getter_checks)
