@@ -55,7 +55,8 @@ TEST_CASE("copies and assignments destroy each value once") {
 TEST_CASE("a move-only value can be moved out") {
     Result<std::unique_ptr<int>> first{std::make_unique<int>(7)};
     auto second = std::move(first);
-    CHECK(*std::move(second).value() == 7);
+    const auto taken = std::move(second).value();
+    CHECK(*taken == 7);
 }
 
 TEST_CASE("a Result without a value is success or an error") {
