@@ -172,6 +172,8 @@ Type = Enum | Flags | Info | Properties | Structure | Alias | Handle
 class Table(Record, frozen=True, kw_only=True):
     cpp: Name
     header: Header
+    advertised_as: Name | None = None
+    """The name that a platform must list; None for an extension of the loader's, which no platform lists."""
 
 
 class Extension(Record, frozen=True, kw_only=True):

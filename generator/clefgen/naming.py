@@ -21,7 +21,7 @@ DeviceCapabilities EOF False GetObject MemoryBarrier NULL None Status Success Tr
 """
 _UNUSABLE = frozenset((_KEYWORDS + _MACROS).split())
 # What the body of a generated function declares or calls, and a parameter would hide.
-_LOCALS = ("created", "entry", "has_entry", "status")
+_LOCALS = ("created", "find_entry", "function", "status")
 # What a view's constructor and members are called.
 _VIEW_NAMES = ("function", "table")
 

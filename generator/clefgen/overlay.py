@@ -65,6 +65,7 @@ class Overlay(Strict, frozen=True):
     objects: dict[Identifier, ObjectFact] = {}
     prefixes: dict[Identifier, Prefix] = {}
     renames: dict[Identifier, Identifier] = {}
+    advertised_as: dict[Identifier, Identifier] = {}
     keeps_status: dict[Identifier, Reason] = {}
     exclusions: dict[str, Reason] = {}
 

@@ -32,6 +32,8 @@ class AppleContextLoggingFunctions : public detail::ExtensionTable<
     detail::c::LogMessagesToStderrAPPLE> {
 public:
     static constexpr const char* name = "cl_APPLE_ContextLoggingFunctions";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_APPLE_ContextLoggingFunctions";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -20,6 +20,8 @@ class ArmImportMemory : public detail::ExtensionTable<
     detail::c::ImportMemoryARM> {
 public:
     static constexpr const char* name = "cl_arm_import_memory";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_arm_import_memory";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

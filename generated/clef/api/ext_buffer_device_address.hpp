@@ -20,6 +20,8 @@ class ExtBufferDeviceAddress : public detail::ExtensionTable<
     detail::c::SetKernelArgDevicePointerEXT> {
 public:
     static constexpr const char* name = "cl_ext_buffer_device_address";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_ext_buffer_device_address";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 2};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

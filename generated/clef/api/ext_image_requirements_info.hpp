@@ -23,6 +23,8 @@ class ExtImageRequirementsInfo : public detail::ExtensionTable<
     detail::c::GetImageRequirementsInfoEXT> {
 public:
     static constexpr const char* name = "cl_ext_image_requirements_info";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_ext_image_requirements_info";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 5, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

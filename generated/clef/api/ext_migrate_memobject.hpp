@@ -21,6 +21,8 @@ class ExtMigrateMemobject : public detail::ExtensionTable<
     detail::c::EnqueueMigrateMemObjectEXT> {
 public:
     static constexpr const char* name = "cl_ext_migrate_memobject";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_ext_migrate_memobject";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

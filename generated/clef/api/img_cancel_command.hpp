@@ -20,6 +20,8 @@ class ImgCancelCommand : public detail::ExtensionTable<
     detail::c::CancelCommandsIMG> {
 public:
     static constexpr const char* name = "cl_img_cancel_command";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_img_cancel_command";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -38,6 +38,8 @@ class IntelDx9MediaSharing : public detail::ExtensionTable<
     detail::c::EnqueueReleaseDX9ObjectsINTEL> {
 public:
     static constexpr const char* name = "cl_intel_dx9_media_sharing";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_intel_dx9_media_sharing";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -29,6 +29,8 @@ class IntelProgramScopeHostPipe : public detail::ExtensionTable<
     detail::c::EnqueueWriteHostPipeINTEL> {
 public:
     static constexpr const char* name = "cl_intel_program_scope_host_pipe";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_intel_program_scope_host_pipe";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -20,6 +20,8 @@ class IntelSharingFormatQueryD3d11 : public detail::ExtensionTable<
     detail::c::GetSupportedD3D11TextureFormatsINTEL> {
 public:
     static constexpr const char* name = "cl_intel_sharing_format_query_d3d11";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_intel_sharing_format_query";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

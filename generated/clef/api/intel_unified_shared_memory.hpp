@@ -92,6 +92,8 @@ class IntelUnifiedSharedMemory : public detail::ExtensionTable<
     detail::c::EnqueueMemAdviseINTEL> {
 public:
     static constexpr const char* name = "cl_intel_unified_shared_memory";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_intel_unified_shared_memory";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 1, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

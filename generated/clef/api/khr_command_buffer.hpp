@@ -141,6 +141,8 @@ class KhrCommandBuffer : public detail::ExtensionTable<
     detail::c::GetCommandBufferInfoKHR> {
 public:
     static constexpr const char* name = "cl_khr_command_buffer";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_command_buffer";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 9, 8};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -22,6 +22,8 @@ class KhrCommandBufferMultiDevice : public detail::ExtensionTable<
     detail::c::RemapCommandBufferKHR> {
 public:
     static constexpr const char* name = "cl_khr_command_buffer_multi_device";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_command_buffer_multi_device";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 9, 2};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

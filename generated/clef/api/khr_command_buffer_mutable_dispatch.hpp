@@ -27,6 +27,8 @@ class KhrCommandBufferMutableDispatch : public detail::ExtensionTable<
     detail::c::GetMutableCommandInfoKHR> {
 public:
     static constexpr const char* name = "cl_khr_command_buffer_mutable_dispatch";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_command_buffer_mutable_dispatch";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 9, 5};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

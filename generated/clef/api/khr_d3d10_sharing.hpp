@@ -50,6 +50,8 @@ class KhrD3d10Sharing : public detail::ExtensionTable<
     detail::c::EnqueueReleaseD3D10ObjectsKHR> {
 public:
     static constexpr const char* name = "cl_khr_d3d10_sharing";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_d3d10_sharing";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -26,6 +26,8 @@ class KhrExternalMemory : public detail::ExtensionTable<
     detail::c::EnqueueReleaseExternalMemObjectsKHR> {
 public:
     static constexpr const char* name = "cl_khr_external_memory";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_external_memory";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 1};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

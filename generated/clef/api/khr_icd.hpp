@@ -20,6 +20,8 @@ class KhrIcd : public detail::ExtensionTable<
     detail::c::IcdGetPlatformIDsKHR> {
 public:
     static constexpr const char* name = "cl_khr_icd";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_icd";
     /// The revision that these signatures belong to.
     static constexpr Version revision{2, 0, 1};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

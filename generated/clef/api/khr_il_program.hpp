@@ -20,6 +20,8 @@ class KhrIlProgram : public detail::ExtensionTable<
     detail::c::CreateProgramWithILKHR> {
 public:
     static constexpr const char* name = "cl_khr_il_program";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_il_program";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

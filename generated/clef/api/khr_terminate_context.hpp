@@ -20,6 +20,8 @@ class KhrTerminateContext : public detail::ExtensionTable<
     detail::c::TerminateContextKHR> {
 public:
     static constexpr const char* name = "cl_khr_terminate_context";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_terminate_context";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -39,6 +39,8 @@ class KhrUnifiedSvm : public detail::ExtensionTable<
     detail::c::GetSVMSuggestedTypeIndexKHR> {
 public:
     static constexpr const char* name = "cl_khr_unified_svm";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_khr_unified_svm";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 9, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

@@ -22,6 +22,8 @@ class QcomExtHostPtr : public detail::ExtensionTable<
     detail::c::GetDeviceImageInfoQCOM> {
 public:
     static constexpr const char* name = "cl_qcom_ext_host_ptr";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_qcom_ext_host_ptr";
     /// The revision that these signatures belong to.
     static constexpr Version revision{0, 0, 0};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

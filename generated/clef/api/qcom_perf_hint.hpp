@@ -20,6 +20,8 @@ class QcomPerfHint : public detail::ExtensionTable<
     detail::c::SetPerfHintQCOM> {
 public:
     static constexpr const char* name = "cl_qcom_perf_hint";
+    /// What a platform or device lists if it has the extension; null if it is the loader's.
+    static constexpr const char* advertised_as = "cl_qcom_perf_hint";
     /// The revision that these signatures belong to.
     static constexpr Version revision{1, 0, 5};
     /// What the extension needs, in the registry's notation: + is "and", a comma is "or".

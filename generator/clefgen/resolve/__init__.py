@@ -42,7 +42,12 @@ def resolve(registry: Registry, overlay: Overlay, pin: Pin) -> Resolution:
 def _extension(feature: Feature, symbols: dict[str, model.Symbol], facts: Facts) -> model.Extension:
     names = (name for requirement in feature.requirements for name in requirement.names)
     has_commands = any(isinstance(symbols.get(name), model.Command) for name in names)
-    table = model.Table(cpp=facts.table_name(feature.name), header=naming.header_name(feature.name))
+    listed = facts.overlay.advertised_as.get(feature.name, feature.name)
+    table = model.Table(
+        cpp=facts.table_name(feature.name),
+        header=naming.header_name(feature.name),
+        advertised_as=None if listed == "loader" else listed,
+    )
     return model.Extension(
         revision=feature.revision,
         depends=feature.depends,

@@ -30,6 +30,7 @@ def stale_entries(registry: Registry, overlay: Overlay, api: model.Api) -> Itera
         ("objects", overlay.objects, types, "type"),
         ("prefixes", overlay.prefixes, types, "type"),
         ("renames", overlay.renames, {*everything, *registry.extensions}, "name"),
+        ("advertised_as", overlay.advertised_as, set(registry.extensions), "extension"),
         ("keeps_status", overlay.keeps_status, set(registry.commands), "command"),
         ("exclusions", overlay.exclusions, everything, "name"),
     ]

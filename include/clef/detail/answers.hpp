@@ -75,33 +75,33 @@ struct Reader<T, Question> {
 /// A string, vector or Array of plain elements.
 template <class Container, class Question>
 Result<Container> read_elements(const Question& question) {
-    constexpr std::size_t element_size = sizeof(*std::declval<Container&>().data());
+    constexpr std::size_t unit = sizeof(typename Container::value_type[1]);
     std::size_t size = 0;
     if (const cl_int status = question(0, nullptr, &size); status != 0) {
         return question.failed(status);
     }
-    if (size % element_size != 0 || size > largest_answer) {
-        return question.misshapen(size, element_size);
+    if (size % unit != 0 || size > largest_answer) {
+        return question.misshapen(size, unit);
     }
     Container elements;
     if constexpr (std::is_same_v<Container, std::string>) {
         elements.resize(size);
     } else {
-        elements = Container(size / element_size);
+        elements = Container(size / unit);
     }
     std::size_t written = size;
     if (const cl_int status = size == 0 ? 0 : question(size, elements.data(), &written); status != 0) {
         return question.failed(status);
     }
-    if (written > size || written % element_size != 0) {
-        return question.misshapen(written, element_size);
+    if (written > size || written % unit != 0) {
+        return question.misshapen(written, unit);
     }
     if (written != size) {
         const auto first = elements.begin();
         if constexpr (requires { elements.erase(first); }) {
-            elements.erase(first + static_cast<std::ptrdiff_t>(written / element_size), elements.end());
+            elements.erase(first + static_cast<std::ptrdiff_t>(written / unit), elements.end());
         } else {
-            elements.resize(written / element_size);
+            elements.resize(written / unit);
         }
     }
     return elements;

@@ -8,6 +8,8 @@ namespace clef::detail {
 template <class T>
 class Array {
 public:
+    using value_type = T;
+
     Array() noexcept = default;
     explicit Array(std::size_t size) : items_(size == 0 ? nullptr : new T[size]()), size_(size) {}
     Array(const Array& other) : Array(other.size_) {

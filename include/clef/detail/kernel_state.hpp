@@ -80,14 +80,14 @@ CLEF_COLD inline const char* spell_parameter(Inquiry& inquiry, const KernelState
          spell_parameter(inquiry, kernel, index), name, spell(inquiry, given));
 }
 
-[[noreturn]] CLEF_COLD inline void refuse_count(const KernelState& kernel, ErrorCode code, std::size_t given) {
+[[noreturn]] CLEF_COLD inline void refuse_count(const KernelState& kernel, std::size_t given) {
     Inquiry inquiry;
     const char* const name = inquiry.get(about<KernelInfo::function_name>, kernel.raw);
     const char* parameters = "";
     for (cl_uint i = 0; i < kernel.parameter_count; ++i) {
         parameters = inquiry.format("%s%s%s", parameters, i > 0 ? ", " : "", spell_parameter(inquiry, kernel, i));
     }
-    fail(checking_arguments, code, "kernel '%s' takes %u arguments (%s), not %zu", name, kernel.parameter_count,
+    fail(checking_arguments, ErrorCode::invalid_kernel_args, "kernel '%s' takes %u arguments (%s), not %zu", name, kernel.parameter_count,
          parameters, given);
 }
 
@@ -98,7 +98,7 @@ CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* g
     // Arguments may have been set through the C handle, and then only the driver knows.
     const bool relies_on_set_arg = count == 0 && (kernel.checked == nullptr || kernel.checked->name == nullptr);
     if (count != kernel.parameter_count && !relies_on_set_arg) {
-        refuse_count(kernel, ErrorCode::invalid_kernel_args, count);
+        refuse_count(kernel, count);
     }
     for (cl_uint i = 0; i < count; ++i) {
         if (!accepts(kernel.parameters[i], given[i])) {
@@ -113,7 +113,9 @@ CLEF_COLD inline void check_argument(KernelState& kernel, std::size_t index, con
         describe(kernel);
     }
     if (index >= kernel.parameter_count) {
-        refuse_count(kernel, ErrorCode::invalid_arg_index, index + 1);
+        Inquiry inquiry;
+        fail(checking_arguments, ErrorCode::invalid_arg_index, "kernel '%s' has %u parameters, so none of index %zu",
+             inquiry.get(about<KernelInfo::function_name>, kernel.raw), kernel.parameter_count, index);
     }
     if (!accepts(kernel.parameters[index], given)) {
         refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, static_cast<cl_uint>(index),
