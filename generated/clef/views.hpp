@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/handle.hpp>
+#include <clef/detail/promotion.hpp>
 #include <clef/detail/queries.hpp>
 #include <clef/getters.hpp>
 
@@ -85,7 +86,7 @@ class KernelSubGroupInfoView
     : public detail::KernelSubGroupInfoGetters<detail::Queries<KernelSubGroupInfoView, KernelSubGroupInfo>> {
 public:
     explicit KernelSubGroupInfoView(cl_kernel kernel, cl_device_id device)
-        : function_(detail::find_entry<detail::c::GetKernelSubGroupInfo>()),
+        : function_(detail::promoted_entry<detail::c::GetKernelSubGroupInfo>(kernel)),
           kernel_(detail::retained(kernel)),
           device_(detail::retained(device)) {}
 

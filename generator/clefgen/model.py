@@ -86,6 +86,8 @@ class Command(Tagged, frozen=True, kw_only=True):
     status: Literal["returned", "parameter", "none"]
     """Where the C function reports failure."""
     parameters: tuple[Parameter, ...]
+    promoted_from: Name | None = None
+    """For a core command, the extension's command that has the same parameters and can stand in for it."""
     deprecated_in: Number | None = None
 
 

@@ -56,6 +56,33 @@ public:
                                                  std::data(range), properties);
     }
 
+    /// Uses the range as the buffer's memory. It must outlive the buffer and its commands (see on_destroy), and the
+    /// host may touch it only while it is mapped.
+    template <detail::HostRange Range>
+    [[nodiscard]] static Buffer wrap(const Context& context, Range&& range, MemFlags flags = MemFlags::read_write) {
+        detail::check_source<T, Range>();
+        detail::check_wrapped<Range>();
+        return {detail::Adopt{}, detail::create_buffer(context.raw(), flags | MemFlags::use_host_ptr, std::size(range),
+                                                       sizeof(T), std::data(range))};
+    }
+
+    /// A buffer that shares these elements, and that a kernel can take. Its offset in bytes must be a multiple of a
+    /// device's mem_base_addr_align. With no flags, it has this buffer's.
+    [[nodiscard]] Buffer sub_buffer(Count offset, Count count, MemFlags flags = {}) const {
+        const Slice<T> part = slice(offset, count);
+        return {detail::Adopt{}, detail::create_sub_buffer(raw(), flags, {part.offset_bytes(), part.size_bytes()})};
+    }
+
+    /// The same memory as elements of another type, which must fill it exactly.
+    template <class Other>
+    [[nodiscard]] Buffer<Other> reinterpret() const {
+        if (const std::size_t bytes = detail::size_in_bytes(raw()); bytes % sizeof(Other) != 0) {
+            detail::fail("reinterpreting a buffer", ErrorCode::invalid_value,
+                         "%zu bytes are no whole number of elements of %zu", bytes, sizeof(Other));
+        }
+        return Buffer<Other>::retain(raw());
+    }
+
     [[nodiscard]] std::size_t size() const { return detail::size_in_bytes(raw()) / sizeof(T); }
 
     /// A part of the buffer for one command: `queue.write(x.slice(10, 5), host)`. Throws if it runs past the end.

@@ -14,4 +14,7 @@
 #include <clef/program.hpp>
 #include <clef/queue.hpp>
 #include <clef/sampler.hpp>
+#include <clef/svm.hpp>
+#include <clef/svm_allocator.hpp>
 #include <clef/to_string.hpp>
+#include <clef/user_event.hpp>

@@ -1,33 +1,12 @@
 #pragma once
 
-#include <clef/device.hpp>
+#include <clef/detail/context_creation.hpp>
+#include <clef/platform.hpp>
+
+#include <utility>
+#include <vector>
 
 namespace clef {
-namespace detail {
-
-/// The loader sends a call to the driver of its first object, which would crash on another driver's device.
-CLEF_COLD inline void check_platform(Inquiry& inquiry, const char* call, cl_platform_id platform, cl_device_id device) {
-    const bool belongs = platform_of(inquiry, device) == platform;
-    inquiry.throw_if_failed();
-    if (!belongs) {
-        fail(call, ErrorCode::invalid_device, "the device %s belongs to another platform",
-             inquiry.get(about<DeviceInfo::name>, device));
-    }
-}
-
-CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint count,
-                                           const std::intptr_t* properties) {
-    if (count == 0) {
-        fail("clef::Context", ErrorCode::invalid_value, "it needs at least one device");
-    }
-    Inquiry inquiry;
-    for (cl_uint i = 1; i < count; ++i) {
-        check_platform(inquiry, "clef::Context", platform_of(inquiry, devices[0]), devices[i]);
-    }
-    return create<c::CreateContext>(properties, count, devices, nullptr, nullptr);
-}
-
-} // namespace detail
 
 /// Devices of one platform that share memory objects, programs and events. It has a getter for each ContextInfo.
 class CLEF_EMPTY_BASES Context : public detail::Handle<cl_context>,
@@ -43,6 +22,46 @@ public:
     explicit Context(List<Device> devices, const ContextProperties& properties = {})
         : Handle(detail::Adopt{},
                  detail::create_context(detail::handles(devices.data()), devices.count(), properties.data())) {}
+
+    /// `on_error(std::string_view)` gets the driver's messages, on any thread. It is destroyed with the context on
+    /// OpenCL 3.0 and later, and never on older platforms, which don't say when that is.
+    template <class Function>
+    Context(List<Device> devices, const ContextProperties& properties, Function on_error)
+        : Handle(detail::Adopt{},
+                 detail::create_reporting_context(std::move(on_error), [&](auto callback, void* closure) {
+                     return detail::create_context(detail::handles(devices.data()), devices.count(), properties.data(),
+                                                   callback, closure);
+                 })) {}
+
+    /// For all of the platform's devices of that type.
+    template <class Properties = ContextProperties>
+    Context(const Platform& platform, DeviceType type, std::type_identity_t<Properties> properties = {})
+        : Handle(detail::Adopt{}, detail::create<detail::c::CreateContextFromType>(
+                                      properties.platform(platform).data(), detail::to_c(type), nullptr, nullptr)) {}
+
+    template <class Function, class Properties = ContextProperties>
+    Context(const Platform& platform, DeviceType type, std::type_identity_t<Properties> properties, Function on_error)
+        : Handle(detail::Adopt{},
+                 detail::create_reporting_context(std::move(on_error), [&](auto callback, void* closure) {
+                     return detail::create<detail::c::CreateContextFromType>(properties.platform(platform).data(),
+                                                                             detail::to_c(type), callback, closure);
+                 })) {}
+
+    /// Calls `function()`, on any thread, once the driver has destroyed the context.
+    template <class Function>
+    void on_destroy(Function function) const {
+        detail::call_on_destroy<detail::c::SetContextDestructorCallback>(raw(), std::move(function));
+    }
+
+    template <class Item = ImageFormat>
+    [[nodiscard]] std::vector<Item> supported_image_formats(MemObjectType type,
+                                                            MemFlags flags = MemFlags::read_write) const {
+        detail::Scratch scratch;
+        const auto found = detail::enumerate<detail::c::GetSupportedImageFormats, _cl_image_format>(
+            scratch, raw(), detail::to_c(flags), detail::to_c(type));
+        const auto* const formats = reinterpret_cast<const Item*>(found.items);
+        return {formats, formats + found.count};
+    }
 };
 
 } // namespace clef

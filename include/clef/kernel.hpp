@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/detail/count.hpp>
+#include <clef/detail/host_range.hpp>
 #include <clef/detail/kernel_state.hpp>
 #include <clef/device.hpp>
 #include <clef/views.hpp>
@@ -42,6 +43,33 @@ public:
         detail::set_argument(*state_, static_cast<cl_uint>(index), argument);
     }
 
+    /// A kernel of its own, for another thread. From OpenCL 2.1 on it starts with this one's arguments.
+    [[nodiscard]] CLEF_COLD Kernel clone() const {
+        detail::Inquiry inquiry;
+        if (detail::offers<detail::c::CloneKernel>(inquiry, raw())) {
+            return {detail::Adopt{}, detail::create<detail::c::CloneKernel>(raw())};
+        }
+        cl_program program = inquiry.get(detail::about<KernelInfo::program>, raw());
+        const char* const name = inquiry.get(detail::about<KernelInfo::function_name>, raw());
+        inquiry.throw_if_failed();
+        return {detail::Adopt{}, detail::create<detail::c::CreateKernel>(program, name)};
+    }
+
+    /// Takes a `bool`, a number, or a range of pointers: `set_exec_info(KernelExecInfo::svm_ptrs, pointers)` names the
+    /// shared memory that the kernel reaches through other memory.
+    template <class Value>
+    void set_exec_info(KernelExecInfo what, const Value& value) {
+        using Command = detail::c::SetKernelExecInfo;
+        if constexpr (detail::HostRange<const Value>) {
+            detail::run_if_offered<Command>(raw(), detail::to_c(what), std::size(value) * sizeof *std::data(value),
+                                            std::data(value));
+        } else {
+            static_assert(std::is_scalar_v<Value>, "exec info is a bool, a number, a pointer or a range of them");
+            const std::conditional_t<std::is_same_v<Value, bool>, cl_uint, Value> stored = value;
+            detail::run_if_offered<Command>(raw(), detail::to_c(what), sizeof stored, &stored);
+        }
+    }
+
     [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const {
         detail::require<detail::c::GetKernelArgInfo>(raw());
         return KernelArgInfoView{raw(), index};
@@ -52,7 +80,6 @@ public:
     }
 
     [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
-        detail::require<detail::c::GetKernelSubGroupInfo>(device.raw());
         return KernelSubGroupInfoView{raw(), device.raw()};
     }
 

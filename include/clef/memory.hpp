@@ -11,6 +11,12 @@ class CLEF_EMPTY_BASES Memory : public detail::Handle<cl_mem>,
                                 public detail::MemInfoGetters<detail::Queries<Memory, MemInfo>> {
 public:
     using Handle::Handle;
+
+    /// Calls `function()`, on any thread, once the driver has done with the object and any host memory that it wraps.
+    template <class Function>
+    void on_destroy(Function function) const {
+        detail::call_on_destroy<detail::c::SetMemObjectDestructorCallback>(raw(), std::move(function));
+    }
 };
 
 namespace detail {

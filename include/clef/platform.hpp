@@ -23,6 +23,16 @@ public:
         return detail::adopt_all<Item>(found);
     }
 
+    /// Matches whole names only. A platform lists the extensions that all of its devices have, and often fewer.
+    [[nodiscard]] bool has_extension(std::string_view name) const {
+        return detail::lists_word(detail::about<PlatformInfo::extensions>, raw(), name);
+    }
+
+    /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
+    [[nodiscard]] Version api_version() const {
+        return detail::version_in(detail::about<PlatformInfo::version>, raw(), "OpenCL %2u.%1u");
+    }
+
     /// Lets the driver free its compiler. The next build loads it again.
     void unload_compiler() const { detail::run_if_offered<detail::c::UnloadPlatformCompiler>(raw()); }
 };

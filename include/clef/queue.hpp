@@ -2,28 +2,11 @@
 
 #include <clef/async.hpp>
 #include <clef/context.hpp>
+#include <clef/detail/queue_creation.hpp>
 
 #include <utility>
 
 namespace clef {
-namespace detail {
-
-/// With no device, it takes the context's first.
-CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given,
-                                               CommandQueueProperties flags) {
-    Inquiry inquiry;
-    cl_device_id first = first_device(inquiry, context);
-    cl_device_id device = given ? *given : first;
-    const bool takes_list = offers<c::CreateCommandQueueWithProperties>(inquiry, device);
-    check_platform(inquiry, "clef::Queue", platform_of(inquiry, first), device);
-    if (!takes_list) {
-        return create<c::CreateCommandQueue>(context, device, to_c(flags));
-    }
-    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), to_c(flags), 0};
-    return create<c::CreateCommandQueueWithProperties>(context, device, to_c(flags) == 0 ? nullptr : properties);
-}
-
-} // namespace detail
 
 /// Commands for one device. It has a getter for each CommandQueueInfo.
 ///
@@ -42,6 +25,10 @@ public:
     Queue(const Context& context, const Device& device, CommandQueueProperties flags = {})
         : Handle(detail::Adopt{}, detail::create_queue(context.raw(), detail::handles(&device), flags)) {}
 
+    /// More than flags needs OpenCL 2.0, or cl_khr_create_command_queue.
+    Queue(const Context& context, const Device& device, const QueueProperties& properties)
+        : Handle(detail::Adopt{}, detail::create_queue_with(context.raw(), device.raw(), properties.words())) {}
+
     /// The next command waits for these events and transfers, and gives an event of its own.
     template <detail::Awaitable... Events>
     auto async(Events&&... events) const& {
@@ -59,6 +46,26 @@ public:
     /// The result would outlive a temporary queue.
     template <class... Events>
     void async(Events&&...) const&& = delete;
+
+    /// The range with the local size that the driver would choose for it. The kernel's arguments must be set.
+    [[nodiscard]] CLEF_COLD NDRange suggest_local_size(const Kernel& kernel, NDRange range) const {
+        using Command = detail::c::GetKernelSuggestedLocalWorkSize;
+        detail::WorkSizes& sizes = detail::Access::sizes(range);
+        detail::check(Command::name,
+                      detail::promoted_entry<Command>(raw())(raw(), kernel.raw(), sizes.dimensions,
+                                                             range.offsets().data(), sizes.global, sizes.local));
+        sizes.has_local = true;
+        return range;
+    }
+
+    /// Makes this on-device queue the one that kernels get from get_default_queue().
+    CLEF_COLD void make_device_default() const {
+        detail::Inquiry inquiry;
+        cl_context context = inquiry.get(detail::about<CommandQueueInfo::context>, raw());
+        cl_device_id device = inquiry.get(detail::about<CommandQueueInfo::device>, raw());
+        inquiry.throw_if_failed();
+        detail::run_if_offered<detail::c::SetDefaultDeviceCommandQueue>(context, device, raw());
+    }
 
     /// Sends the queued commands to the device, without waiting for them.
     void flush() const { detail::run<detail::c::Flush>(raw()); }

@@ -14,8 +14,12 @@ public:
         detail::check_types<Parameters...>(detail::Access::state(kernel_));
     }
 
-    /// The kernel itself, for its queries.
+    /// A kernel of its own, for another thread.
+    [[nodiscard]] TypedKernel clone() const { return TypedKernel{kernel_.clone()}; }
+
+    /// The kernel itself, for its queries and its exec info.
     [[nodiscard]] const Kernel& untyped() const noexcept { return kernel_; }
+    [[nodiscard]] Kernel& untyped() noexcept { return kernel_; }
 
 private:
     Kernel kernel_;

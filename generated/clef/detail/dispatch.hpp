@@ -122,6 +122,8 @@ struct CreateCommandQueueWithProperties {
     static constexpr const char* name = "clCreateCommandQueueWithProperties";
     static constexpr int slot = 16;
     static constexpr unsigned since = 200;
+    static constexpr const char* extension = "cl_khr_create_command_queue";
+    static constexpr const char* extension_name = "clCreateCommandQueueWithPropertiesKHR";
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, cl_int*);
 };
 
@@ -293,6 +295,8 @@ struct CreateProgramWithIL {
     static constexpr const char* name = "clCreateProgramWithIL";
     static constexpr int slot = 42;
     static constexpr unsigned since = 210;
+    static constexpr const char* extension = "cl_khr_il_program";
+    static constexpr const char* extension_name = "clCreateProgramWithILKHR";
     using Type = cl_program(CL_API_CALL*)(cl_context, const void*, std::size_t, cl_int*);
 };
 
@@ -440,6 +444,8 @@ struct GetKernelSubGroupInfo {
     static constexpr const char* name = "clGetKernelSubGroupInfo";
     static constexpr int slot = 64;
     static constexpr unsigned since = 210;
+    static constexpr const char* extension = "cl_khr_subgroups";
+    static constexpr const char* extension_name = "clGetKernelSubGroupInfoKHR";
     using Type = cl_int(CL_API_CALL*)(
         cl_kernel, cl_device_id, cl_uint, std::size_t, const void*, std::size_t, void*, std::size_t*);
 };
@@ -448,6 +454,8 @@ struct GetKernelSuggestedLocalWorkSize {
     static constexpr const char* name = "clGetKernelSuggestedLocalWorkSize";
     static constexpr int slot = 65;
     static constexpr unsigned since = 310;
+    static constexpr const char* extension = "cl_khr_suggested_local_work_size";
+    static constexpr const char* extension_name = "clGetKernelSuggestedLocalWorkSizeKHR";
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, std::size_t*);
 };

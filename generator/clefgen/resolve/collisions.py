@@ -7,14 +7,16 @@ from clefgen.errors import Problem
 
 # What the handwritten headers declare in namespace clef, beside the classes that the overlay lists.
 _HANDWRITTEN = """
-Async Boolean Buffer BuildError Error FixedString Image List Local NDRange Pipe Resolver Result Slice Svm Transfer
-TypedKernel Version api default_device detail has platforms set_resolver to_string
+Async Boolean Buffer BuildError Error Extent FixedString Header Image ImageMapping ImageRegion Layout List Local Mapping
+NDRange Origin PendingMapping Pipe Resolver Result Slice Svm SvmAllocator SvmSlice Transfer TypedKernel UserEvent Version
+api default_device detail has image_1d image_1d_array image_1d_buffer image_2d image_2d_array image_3d platforms
+set_resolver to_string
 """
 _RESERVED_MEMBERS: dict[type, str] = {
     model.Info: "adopt ask get get_raw raw retain try_get try_get_raw",
     model.Properties: "begin data empty end find set with words",
 }
-_TABLE_MEMBERS = "depends entry experimental has_entry name revision"
+_TABLE_MEMBERS = "depends experimental find_entry has load name revision"
 
 
 def find_collisions(api: model.Api) -> Iterator[Problem]:

@@ -32,11 +32,28 @@ def resolve_command(prototype: Prototype, facts: Facts, types: TypeSystem) -> mo
             wire=types.wire(prototype.returns),
             status=status,
             parameters=tuple(resolve_parameters(prototype.parameters, status == "parameter", types)),
+            promoted_from=_promoted_from(prototype, facts, types),
             deprecated_in=facts.deprecated_in(name),
         )
     except UnknownTypeError as unknown:
         facts.report(unknown.name, f"is a type that {name} needs", "foreign", '"<C++ type>"', "types.toml")
         return model.Excluded(reason=f"pending: the type {unknown.name} is unknown", origins=origins)
+
+
+def _promoted_from(core: Prototype, facts: Facts, types: TypeSystem) -> str | None:
+    older = facts.registry.commands.get(f"{core.name}KHR")
+    if (
+        older is None
+        or not facts.is_core(core.name)
+        or not facts.origins(older.name)
+        or facts.exclusions.get(older.name)
+    ):
+        return None
+    signatures = {
+        tuple(map(types.wire, (command.returns, *(parameter.type for parameter in command.parameters))))
+        for command in (core, older)
+    }
+    return older.name if len(signatures) == 1 else None
 
 
 def _status(prototype: Prototype, facts: Facts) -> Literal["returned", "parameter", "none"]:

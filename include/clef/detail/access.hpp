@@ -20,8 +20,13 @@ struct Access {
     }
 
     template <class Range>
-    CLEF_INLINE static const auto& sizes(const Range& range) noexcept {
+    CLEF_INLINE static auto& sizes(Range& range) noexcept {
         return range.sizes_;
+    }
+
+    template <class Mapping>
+    static auto& mapped(Mapping& mapping) noexcept {
+        return mapping.mapped_;
     }
 
     /// What Clef knows of a kernel.

@@ -66,6 +66,30 @@ Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t
     return Buffer::adopt(buffer);
 }
 
+CLEF_COLD inline cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region) {
+    require<c::CreateSubBuffer>(buffer);
+    Inquiry inquiry;
+    // OpenCL has no sub-buffer of a sub-buffer, so take it from the parent.
+    if (cl_mem parent = inquiry.get(about<MemInfo::associated_memobject>, buffer)) {
+        region.origin += static_cast<std::size_t>(inquiry.get(about<MemInfo::offset>, buffer));
+        const MemFlags from_parent = MemFlags::use_host_ptr | MemFlags::alloc_host_ptr | MemFlags::copy_host_ptr;
+        const auto own = static_cast<MemFlags>(inquiry.get(about<MemInfo::flags>, buffer));
+        flags = flags == MemFlags{} ? own & ~from_parent : flags;
+        buffer = parent;
+    }
+    inquiry.throw_if_failed();
+    cl_int status = 0;
+    cl_mem created = entry<c::CreateSubBuffer>()(buffer, to_c(flags), to_c(BufferCreateType::region), &region, &status);
+    if (code_of(status) == ErrorCode::misaligned_sub_buffer_offset) {
+        cl_device_id device = first_device(inquiry, inquiry.get(about<MemInfo::context>, buffer));
+        const unsigned long long bits = inquiry.get(about<DeviceInfo::mem_base_addr_align>, device);
+        fail(c::CreateSubBuffer::name, code_of(status), "its offset of %zu bytes must be a multiple of %llu",
+             region.origin, bits / 8);
+    }
+    check(c::CreateSubBuffer::name, status);
+    return created;
+}
+
 CLEF_COLD inline std::size_t size_in_bytes(cl_mem memory) {
     Inquiry inquiry;
     const cl_ulong size = inquiry.get(about<MemInfo::size_bytes>, memory);

@@ -7,13 +7,23 @@
 
 #include <type_traits>
 
+#if !defined(__GNUC__) && !defined(__clang__)
+#include <intrin.h>
+#endif
+
 namespace clef::detail {
 
 // <atomic> would add a tenth to what Clef costs to compile.
 #if defined(__GNUC__) || defined(__clang__)
 CLEF_INLINE void* load_slot(void** slot) noexcept { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
 CLEF_INLINE void store_slot(void** slot, void* address) noexcept { __atomic_store_n(slot, address, __ATOMIC_RELEASE); }
+CLEF_INLINE void* exchange_slot(void** slot, void* address) noexcept {
+    return __atomic_exchange_n(slot, address, __ATOMIC_ACQ_REL);
+}
 #else
+CLEF_INLINE void* exchange_slot(void* volatile* slot, void* address) noexcept {
+    return _InterlockedExchangePointer(slot, address);
+}
 CLEF_INLINE void* load_slot(void* volatile* slot) noexcept { return *slot; }
 CLEF_INLINE void store_slot(void* volatile* slot, void* address) noexcept { *slot = address; }
 #endif

@@ -1,46 +1,28 @@
 // What the generated tables of extension functions share.
 #pragma once
 
-#include <clef/detail/capabilities.hpp>
-#include <clef/detail/discovery.hpp>
+#include <clef/detail/promotion.hpp>
 #include <clef/detail/queries.hpp>
-#include <clef/detail/words.hpp>
 
 #include <string_view>
 
 namespace clef::detail {
-
-/// Whether the platform, or any of its devices, lists the extension.
-CLEF_COLD inline bool advertises(Inquiry& inquiry, cl_platform_id platform, const char* extension) {
-    const Items<cl_device_id> devices = device_ids(inquiry, platform, DeviceType::all);
-    bool found = has_word(inquiry.get(about<PlatformInfo::extensions>, platform), extension);
-    for (std::size_t i = 0; i < devices.count && !found; ++i) {
-        found = has_word(inquiry.get(about<DeviceInfo::extensions>, devices.items[i]), extension);
-    }
-    return found;
-}
 
 /// Looks up each of `count` functions. Those that the driver lacks stay null.
 CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char* extension, const char* const* names,
                                              void** addresses, std::size_t count) {
     Inquiry inquiry;
     const bool is_advertised = advertises(inquiry, platform, extension);
-    const bool per_platform = offers<c::GetExtensionFunctionAddressForPlatform>(inquiry, platform);
-    if (inquiry.failed()) {
-        return make_error(inquiry.failed_call(), inquiry.code());
-    }
-    if (!is_advertised) {
+    if (!is_advertised && !inquiry.failed()) {
         const char* const name = inquiry.get(about<PlatformInfo::name>, platform);
         return make_error("loading an extension", ErrorCode::invalid_operation,
                           inquiry.format("the platform %s doesn't have %s", name, extension));
     }
-    const auto for_any_platform = find_entry<c::GetExtensionFunctionAddress>();
     for (std::size_t i = 0; i < count; ++i) {
-        if (per_platform) {
-            addresses[i] = find_entry<c::GetExtensionFunctionAddressForPlatform>()(platform, names[i]);
-        } else if (for_any_platform) {
-            addresses[i] = for_any_platform(names[i]);
-        }
+        addresses[i] = extension_address(inquiry, platform, names[i]);
+    }
+    if (inquiry.failed()) {
+        return make_error(inquiry.failed_call(), inquiry.code());
     }
     return {};
 }

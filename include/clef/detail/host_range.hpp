@@ -36,6 +36,14 @@ consteval void check_target() noexcept {
     static_assert(outlives_call<Range>, "a temporary range would be gone before its contents could be used");
 }
 
+template <class Range>
+consteval void check_wrapped() noexcept {
+    static_assert(!std::is_const_v<HostElement<Range>>,
+                  "a device may write to wrapped memory, so it must not be const");
+    static_assert(outlives_call<Range>,
+                  "a temporary range would be gone while the device uses it; keep it in a variable");
+}
+
 template <class Range, bool Blocking>
 consteval void check_lifetime() noexcept {
     static_assert(Blocking || outlives_call<Range>,

@@ -87,8 +87,8 @@ CLEF_COLD inline const char* spell_parameter(Inquiry& inquiry, const KernelState
     for (cl_uint i = 0; i < kernel.parameter_count; ++i) {
         parameters = inquiry.format("%s%s%s", parameters, i > 0 ? ", " : "", spell_parameter(inquiry, kernel, i));
     }
-    fail(checking_arguments, ErrorCode::invalid_kernel_args, "kernel '%s' takes %u arguments (%s), not %zu", name, kernel.parameter_count,
-         parameters, given);
+    fail(checking_arguments, ErrorCode::invalid_kernel_args, "kernel '%s' takes %u arguments (%s), not %zu", name,
+         kernel.parameter_count, parameters, given);
 }
 
 CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* given, std::size_t count) {

@@ -45,13 +45,34 @@ concept Owning = requires(const T& object) {
     T::is_bare_handle;
 };
 
-/// Takes over a reference to each handle.
+/// Runs a command that is called once for a count, and again for that many items.
+template <class Command, class T, class... Arguments>
+Items<T> enumerate(Scratch& scratch, Arguments... arguments) {
+    cl_uint room = 0;
+    run<Command>(arguments..., 0U, nullptr, &room);
+    auto* const items = reinterpret_cast<T*>(scratch.allocate(room * sizeof(T[1])));
+    cl_uint written = room;
+    if (room > 0) {
+        run<Command>(arguments..., room, items, &written);
+    }
+    return {items, written < room ? written : room};
+}
+
+/// Takes over a reference to each handle, even if it throws.
 template <class T>
 std::vector<T> adopt_all(Items<typename T::Raw> handles) {
+    struct Rest : Items<typename T::Raw> {
+        ~Rest() {
+            for (std::size_t i = 0; i < this->count; ++i) {
+                const Handle<typename T::Raw> unclaimed{Adopt{}, this->items[i]};
+            }
+        }
+    } rest{handles};
     std::vector<T> objects;
     objects.reserve(handles.count);
-    for (std::size_t i = 0; i < handles.count; ++i) {
-        objects.emplace_back(Adopt{}, handles.items[i]);
+    while (rest.count > 0) {
+        --rest.count;
+        objects.emplace_back(Adopt{}, *rest.items++);
     }
     return objects;
 }

@@ -11,6 +11,11 @@ namespace clef::detail {
 /// The size of a pattern that OpenCL can fill with: a power of two up to 128.
 constexpr bool is_pattern_size(std::size_t size) noexcept { return size <= 128 && (size & (size - 1)) == 0; }
 
+/// Whether every byte is the same, so that one byte will do as the pattern.
+inline bool is_uniform(const void* bytes, std::size_t size) noexcept {
+    return std::memcmp(bytes, static_cast<const char*>(bytes) + 1, size - 1) == 0;
+}
+
 /// Commands on buffers that touch no host memory. Each takes a Buffer<T> or a Slice<T>.
 template <class Self>
 class BufferCommands {
@@ -23,8 +28,7 @@ public:
         const auto& sink = sink_of<Self>(this);
         const Slice<T> part = buffer.slice();
         if constexpr (!is_pattern_size(sizeof(T))) {
-            const auto* const bytes = reinterpret_cast<const unsigned char*>(&value);
-            if (part.size() > 0 && std::memcmp(bytes, bytes + 1, sizeof(T) - 1) != 0) {
+            if (part.size() > 0 && !is_uniform(&value, sizeof(T))) {
                 return copy(repeated(part, value), part);
             }
         }

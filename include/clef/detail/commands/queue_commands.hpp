@@ -1,15 +1,43 @@
 #pragma once
 
 #include <clef/detail/commands/buffer_commands.hpp>
+#include <clef/detail/commands/image_commands.hpp>
 #include <clef/detail/commands/kernel_commands.hpp>
+#include <clef/detail/commands/map_commands.hpp>
+#include <clef/detail/commands/native_commands.hpp>
+#include <clef/detail/commands/order_commands.hpp>
+#include <clef/detail/commands/rect_commands.hpp>
+#include <clef/detail/commands/svm_commands.hpp>
 #include <clef/detail/commands/transfer_commands.hpp>
 
 namespace clef::detail {
 
+/// The commands that involve only the device, and so can be recorded as well as queued.
+template <class Self>
+class CLEF_EMPTY_BASES DeviceCommands : public BufferCommands<Self>,
+                                        public ImageCommands<Self>,
+                                        public KernelCommands<Self>,
+                                        public RectCommands<Self>,
+                                        public SvmCommands<Self> {
+public:
+    using BufferCommands<Self>::copy, ImageCommands<Self>::copy, SvmCommands<Self>::copy;
+    using BufferCommands<Self>::fill, ImageCommands<Self>::fill, SvmCommands<Self>::fill;
+};
+
 /// Every command of a queue, with or without async().
 template <class Self>
-class CLEF_EMPTY_BASES QueueCommands : public BufferCommands<Self>,
-                                       public KernelCommands<Self>,
-                                       public TransferCommands<Self> {};
+class CLEF_EMPTY_BASES QueueCommands : public DeviceCommands<Self>,
+                                       public ImageTransferCommands<Self>,
+                                       public MapCommands<Self>,
+                                       public NativeCommands<Self>,
+                                       public OrderCommands<Self>,
+                                       public RectTransferCommands<Self>,
+                                       public SvmTransferCommands<Self>,
+                                       public TransferCommands<Self> {
+public:
+    using ImageTransferCommands<Self>::read, SvmTransferCommands<Self>::read, TransferCommands<Self>::read;
+    using ImageTransferCommands<Self>::write, SvmTransferCommands<Self>::write, TransferCommands<Self>::write;
+    using OrderCommands<Self>::migrate, SvmTransferCommands<Self>::migrate;
+};
 
 } // namespace clef::detail

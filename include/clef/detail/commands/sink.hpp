@@ -2,6 +2,7 @@
 // in front, and the wait list and the event behind. A sink has:
 //
 //   queue                   the C handle of the queue that the command is for
+//   waits                   the events that the command waits for
 //   blocking                whether a transfer has ended when its call returns
 //   submit<Command>(...)    calls a C enqueue function, and gives a receipt that has its `status`
 //   skip()                  gives a receipt for a command that has nothing to do
@@ -21,6 +22,7 @@ struct QueueSink {
     };
 
     static constexpr bool blocking = true;
+    static constexpr List<cl_event> waits{};
 
     cl_command_queue queue;
 
@@ -34,6 +36,9 @@ struct QueueSink {
     CLEF_INLINE static void ticket(Receipt /*receipt*/) noexcept {}
     CLEF_INLINE static void guard(Receipt /*receipt*/) noexcept {}
 };
+
+template <class Sink>
+inline constexpr bool is_blocking = std::remove_cvref_t<Sink>::blocking;
 
 /// The sink behind a mixin of `Self`.
 template <class Self, class Mixin>

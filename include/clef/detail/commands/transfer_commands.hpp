@@ -25,7 +25,7 @@ public:
 
     template <BufferPart Part>
     [[nodiscard]] std::vector<typename Part::value_type> read(const Part& buffer) const {
-        static_assert(std::remove_cvref_t<decltype(sink_of<Self>(this))>::blocking,
+        static_assert(is_blocking<decltype(sink_of<Self>(this))>,
                       "a read that doesn't block needs a range to read into");
         const auto part = buffer.slice();
         std::vector<typename Part::value_type> elements(part.size());
@@ -37,7 +37,7 @@ private:
     template <class Command, class Range, class T>
     auto transfer(const char* call, Slice<T> part, Range& range) const {
         const auto& sink = sink_of<Self>(this);
-        constexpr bool blocking = std::remove_cvref_t<decltype(sink)>::blocking;
+        constexpr bool blocking = is_blocking<decltype(sink)>;
         check_lifetime<Range, blocking>();
         const std::size_t count = std::size(range);
         check_within(call, part.offset(), count, part.offset() + part.size());

@@ -1,0 +1,66 @@
+// Hands a C++ closure to a driver as a C function and a pointer.
+#pragma once
+
+#include <clef/detail/capabilities.hpp>
+
+#include <cstdio>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+namespace clef::detail {
+
+/// An exception must not unwind through a driver, and a callback has no caller to give it to, so it is printed.
+template <class Function, class... Arguments>
+void call_from_c(Function& function, Arguments... arguments) noexcept {
+#if CLEF_EXCEPTIONS
+    try {
+        function(arguments...);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "clef: a callback threw an exception: %s\n", error.what());
+    } catch (...) {
+        std::fputs("clef: a callback threw an exception\n", stderr);
+    }
+#else
+    function(arguments...);
+#endif
+}
+
+/// A closure on the heap, deleted with this unless a driver has taken it.
+template <class Function>
+class Closure {
+public:
+    explicit Closure(Function function) : function_(new Function(std::move(function))) {}
+    Closure(const Closure&) = delete;
+    Closure& operator=(const Closure&) = delete;
+    ~Closure() { delete function_; }
+
+    [[nodiscard]] Function* get() const noexcept { return function_; }
+    void hand_over() noexcept { function_ = nullptr; }
+
+private:
+    Function* function_;
+};
+
+/// Registers a closure that the driver calls once, with `Parameters`. It may run before the registration returns.
+template <class Command, class... Parameters, class Function, class Raw, class... Arguments>
+void call_back_once(Function function, Raw raw, Arguments... arguments) {
+    struct Trampoline {
+        static void CL_CALLBACK call(Parameters... values, void* closure) noexcept {
+            call_from_c(*static_cast<Function*>(closure), values...);
+            delete static_cast<Function*>(closure);
+        }
+    };
+    Closure<Function> closure{std::move(function)};
+    run_if_offered<Command>(raw, arguments..., &Trampoline::call, closure.get());
+    closure.hand_over();
+}
+
+/// The object is already going, so the closure isn't given its handle.
+template <class Command, class Raw, class Function>
+void call_on_destroy(Raw raw, Function function) {
+    static_assert(std::is_invocable_v<Function&>, "the callback must take no arguments");
+    call_back_once<Command, Raw>([own = std::move(function)](Raw) mutable { own(); }, raw);
+}
+
+} // namespace clef::detail

@@ -1,0 +1,96 @@
+// Creates images, and says what was wrong with one that failed.
+#pragma once
+
+#include <clef/detail/handle.hpp>
+#include <clef/geometry.hpp>
+
+namespace clef::detail {
+
+/// An image's size as commands address it: the layers of an array take the first free dimension.
+constexpr Extent extent_of(const ImageDesc& desc) noexcept {
+    switch (desc.image_type) {
+    case MemObjectType::image1d_array:
+        return {desc.image_width, desc.image_array_size};
+    case MemObjectType::image2d:
+        return {desc.image_width, desc.image_height};
+    case MemObjectType::image2d_array:
+        return {desc.image_width, desc.image_height, desc.image_array_size};
+    case MemObjectType::image3d:
+        return {desc.image_width, desc.image_height, desc.image_depth};
+    default:
+        return {desc.image_width};
+    }
+}
+
+struct ImageRequest {
+    cl_context context;
+    MemFlags flags;
+    ImageFormat format;
+    ImageDesc desc;
+    const cl_ulong* properties = nullptr;
+    const void* host = nullptr;
+    std::size_t host_bytes = 0;
+};
+
+/// The functions below leave a failure in the inquiry, and its cause, if Clef knows one, in `cause`.
+CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+    const auto* const format = reinterpret_cast<const _cl_image_format*>(&request.format);
+    const auto* const c_desc = reinterpret_cast<const _cl_image_desc*>(&request.desc);
+    const ImageDesc& desc = request.desc;
+    const cl_ulong flags = to_c(request.flags);
+    void* const host = const_cast<void*>(request.host);
+    const bool has_old_form =
+        !desc.mem_object && (desc.image_type == MemObjectType::image2d || desc.image_type == MemObjectType::image3d);
+    cl_mem image = nullptr;
+    if (request.properties) {
+        cause = try_create<c::CreateImageWithProperties>(inquiry, image, request.context, request.properties, flags,
+                                                         format, c_desc, host);
+    } else if (!has_old_form || offers<c::CreateImage>(inquiry, request.context)) {
+        cause = try_create<c::CreateImage>(inquiry, image, request.context, flags, format, c_desc, host);
+    } else if (desc.image_type == MemObjectType::image2d) {
+        cause = try_create<c::CreateImage2D>(inquiry, image, request.context, flags, format, desc.image_width,
+                                             desc.image_height, desc.image_row_pitch, host);
+    } else {
+        cause = try_create<c::CreateImage3D>(inquiry, image, request.context, flags, format, desc.image_width,
+                                             desc.image_height, desc.image_depth, desc.image_row_pitch,
+                                             desc.image_slice_pitch, host);
+    }
+    if (inquiry.failed() && *cause == '\0') {
+        const Extent size = extent_of(desc);
+        cause = inquiry.format(
+            "%s of %zu x %zu x %zu, %s, %s", name_of_value(inquiry, value_names<MemObjectType>, to_c(desc.image_type)),
+            size.width, size.height, size.depth,
+            name_of_value(inquiry, value_names<ChannelOrder>, to_c(request.format.image_channel_order)),
+            name_of_value(inquiry, value_names<ChannelType>, to_c(request.format.image_channel_data_type)));
+    }
+    return image;
+}
+
+/// Only the driver knows the size of a pixel in every format, so it is asked about a tiny image.
+CLEF_COLD inline std::size_t pixel_size(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+    const MemFlags host_flags = MemFlags::copy_host_ptr | MemFlags::use_host_ptr;
+    const ImageRequest tiny{
+        request.context, request.flags & ~host_flags, request.format, {request.desc.image_type, 4, 4, 4, 1}};
+    const Handle<cl_mem> probe{Adopt{}, create_unchecked_image(inquiry, tiny, cause)};
+    return static_cast<std::size_t>(inquiry.get(about<ImageInfo::element_size>, probe.raw()));
+}
+
+CLEF_COLD inline cl_mem create_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+    if (request.host) {
+        const ImageDesc& desc = request.desc;
+        const Extent size = extent_of(desc);
+        const std::size_t pixel = pixel_size(inquiry, request, cause);
+        const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : multiply_add(size.width, pixel);
+        const bool rows_are_layers = desc.image_type == MemObjectType::image1d_array;
+        const std::size_t tight_slice = rows_are_layers ? row : multiply_add(row, size.height);
+        const std::size_t slice = desc.image_slice_pitch > tight_slice ? desc.image_slice_pitch : tight_slice;
+        const std::size_t needed = multiply_add(slice, rows_are_layers ? size.height : size.depth);
+        if (!inquiry.failed() && request.host_bytes < needed) {
+            inquiry.record("clef::Image", to_c(ErrorCode::invalid_value));
+            cause = inquiry.format("the image needs %zu bytes, and the range has %zu", needed, request.host_bytes);
+        }
+    }
+    return inquiry.failed() ? nullptr : create_unchecked_image(inquiry, request, cause);
+}
+
+} // namespace clef::detail

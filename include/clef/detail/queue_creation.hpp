@@ -1,0 +1,37 @@
+#pragma once
+
+#include <clef/detail/context_creation.hpp>
+#include <clef/detail/promotion.hpp>
+
+namespace clef::detail {
+
+/// With no device, it takes the context's first.
+CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given,
+                                               CommandQueueProperties flags) {
+    Inquiry inquiry;
+    cl_device_id first = first_device(inquiry, context);
+    cl_device_id device = given ? *given : first;
+    const bool takes_list = offers<c::CreateCommandQueueWithProperties>(inquiry, device);
+    check_platform(inquiry, "clef::Queue", platform_of(inquiry, first), device);
+    if (!takes_list) {
+        return create<c::CreateCommandQueue>(context, device, to_c(flags));
+    }
+    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), to_c(flags), 0};
+    return create<c::CreateCommandQueueWithProperties>(context, device, to_c(flags) == 0 ? nullptr : properties);
+}
+
+/// `words` are those of a QueueProperties, and so have a terminator behind them.
+CLEF_COLD inline cl_command_queue create_queue_with(cl_context context, cl_device_id device, List<cl_ulong> words) {
+    if (words.empty() || (words.size() == 2 && words[0] == to_c(QueuePropertiesKey::properties))) {
+        return create_queue(context, &device, static_cast<CommandQueueProperties>(words.empty() ? 0 : words[1]));
+    }
+    Inquiry inquiry;
+    check_platform(inquiry, "clef::Queue", platform_of(inquiry, context), device);
+    cl_int status = 0;
+    cl_command_queue queue =
+        promoted_entry<c::CreateCommandQueueWithProperties>(device)(context, device, words.data(), &status);
+    check(c::CreateCommandQueueWithProperties::name, status);
+    return queue;
+}
+
+} // namespace clef::detail

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <clef/detail/svm_allocation.hpp>
+#include <clef/queue.hpp>
+#include <clef/svm_slice.hpp>
+
+#include <utility>
+
+namespace clef {
+
+/// An array of T in shared virtual memory, which has the same address on the host and the devices.
+///
+/// It belongs to a queue: the destructor frees it after the commands in that queue, without waiting. If other queues
+/// use it too, pass their events to `queue.async(events).free(std::move(svm))`.
+template <class T>
+class Svm {
+    static_assert((detail::check_element<T>(), true));
+
+public:
+    using value_type = T;
+
+    /// The host may touch the elements only through Queue::map, unless the flags hold svm_fine_grain_buffer.
+    Svm(const Queue& queue, detail::Count count, SvmMemFlags flags = SvmMemFlags::read_write)
+        : Svm(try_create(queue, count, flags).value()) {}
+
+    static Result<Svm> try_create(const Queue& queue, detail::Count count,
+                                  SvmMemFlags flags = SvmMemFlags::read_write) {
+        Result<Queue> owner = Queue::try_retain(queue.raw());
+        const Result<T*> memory = owner ? detail::allocate_svm<T>(queue.raw(), flags, count) : owner.error();
+        if (!memory) {
+            return memory.error();
+        }
+        return Svm{std::move(*owner), *memory, count};
+    }
+
+    Svm(Svm&& other) noexcept
+        : queue_(std::move(other.queue_)), data_(std::exchange(other.data_, nullptr)),
+          size_(std::exchange(other.size_, 0)) {}
+    Svm& operator=(Svm&& other) noexcept {
+        Svm taken{std::move(other)};
+        std::swap(queue_, taken.queue_);
+        std::swap(data_, taken.data_);
+        std::swap(size_, taken.size_);
+        return *this;
+    }
+    ~Svm() {
+        if (data_) {
+            detail::free_svm(queue_.raw(), data_);
+        }
+    }
+
+    [[nodiscard]] T* data() const noexcept { return data_; }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+
+    /// A part of the array, for a command or as a kernel argument. Throws if it runs past the end.
+    [[nodiscard]] SvmSlice<T> slice(detail::Count offset, detail::Count count) const& {
+        return slice().slice(offset, count);
+    }
+    [[nodiscard]] SvmSlice<T> slice(detail::Count offset) const& { return slice().slice(offset); }
+    [[nodiscard]] SvmSlice<T> slice() const& noexcept { return {data_, size_}; }
+
+    /// A slice would outlive a temporary allocation.
+    template <class... Counts>
+    void slice(Counts...) const&& = delete;
+
+    /// Hands the memory to the caller, who must free it.
+    [[nodiscard]] T* release() noexcept {
+        size_ = 0;
+        return std::exchange(data_, nullptr);
+    }
+
+private:
+    Svm(Queue&& queue, T* data, std::size_t size) noexcept : queue_(std::move(queue)), data_(data), size_(size) {}
+
+    Queue queue_;
+    T* data_;
+    std::size_t size_;
+};
+
+template <class T>
+struct detail::Argument<Svm<T>> : Argument<SvmSlice<T>> {
+    static constexpr bool is_copied = false;
+};
+
+} // namespace clef

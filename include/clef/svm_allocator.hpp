@@ -1,0 +1,56 @@
+#pragma once
+
+#include <clef/detail/svm_allocation.hpp>
+#include <clef/queue.hpp>
+#include <clef/svm_slice.hpp>
+
+#include <type_traits>
+
+namespace clef {
+
+/// Puts a standard container's elements in shared virtual memory; pass them to a kernel as `SvmSlice{container}`.
+///
+/// A container touches its elements whenever it likes, so the device must have fine-grained SVM; with coarse-grained,
+/// use Svm<T>. As there, memory is freed after the commands in the queue.
+template <class T>
+class SvmAllocator {
+public:
+    using value_type = T;
+    using propagate_on_container_move_assignment = std::true_type;
+    using propagate_on_container_swap = std::true_type;
+
+    explicit SvmAllocator(const Queue& queue, SvmMemFlags flags = SvmMemFlags::read_write)
+        : queue_(queue), flags_(flags | SvmMemFlags::svm_fine_grain_buffer) {}
+
+    // There is no move: a moved-from container must still be able to allocate.
+    SvmAllocator(const SvmAllocator&) = default;
+    SvmAllocator& operator=(const SvmAllocator&) = default;
+    ~SvmAllocator() = default;
+
+    template <class Other>
+    SvmAllocator(const SvmAllocator<Other>& other) : queue_(other.queue()), flags_(other.flags()) {}
+
+    [[nodiscard]] T* allocate(std::size_t count) const {
+        return count == 0 ? nullptr : detail::allocate_svm<T>(queue_.raw(), flags_, count).value();
+    }
+
+    void deallocate(T* memory, std::size_t /*count*/) const noexcept {
+        if (memory) {
+            detail::free_svm(queue_.raw(), memory);
+        }
+    }
+
+    [[nodiscard]] const Queue& queue() const noexcept { return queue_; }
+    [[nodiscard]] SvmMemFlags flags() const noexcept { return flags_; }
+
+    template <class Other>
+    bool operator==(const SvmAllocator<Other>& other) const noexcept {
+        return queue_ == other.queue() && flags_ == other.flags();
+    }
+
+private:
+    Queue queue_;
+    SvmMemFlags flags_;
+};
+
+} // namespace clef

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <clef/context.hpp>
+#include <clef/detail/argument.hpp>
+#include <clef/detail/count.hpp>
+#include <clef/detail/host_range.hpp>
+
+#include <type_traits>
+
+namespace clef {
+
+template <class T>
+class Svm;
+template <class T>
+class SvmAllocator;
+
+/// Consecutive elements of shared virtual memory, for commands and as a kernel argument. It owns nothing.
+template <class T>
+class SvmSlice {
+public:
+    using value_type = T;
+
+    /// The elements of a container that uses SvmAllocator.
+    template <class Container>
+        requires std::is_same_v<typename Container::allocator_type, SvmAllocator<T>>
+    explicit SvmSlice(Container& container) noexcept : data_(container.data()), size_(container.size()) {}
+
+    /// Memory from elsewhere: any host memory if the devices have fine_grain_system, or an allocation made in C.
+    [[nodiscard]] static SvmSlice from_pointer(const Context& context, T* data, detail::Count count) {
+        detail::require<detail::c::SetKernelArgSVMPointer>(context.raw());
+        return {data, count};
+    }
+
+    [[nodiscard]] T* data() const noexcept { return data_; }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+
+    /// Throws if the elements run past the end.
+    [[nodiscard]] SvmSlice slice(detail::Count offset, detail::Count count) const {
+        detail::check_within("taking a slice", offset, count, size_);
+        return {data_ + offset, count};
+    }
+
+    /// The elements from `offset` to the end.
+    [[nodiscard]] SvmSlice slice(detail::Count offset = 0) const {
+        return slice(offset, offset < size_ ? size_ - offset : 0);
+    }
+
+private:
+    friend Svm<T>;
+
+    SvmSlice(T* data, std::size_t size) noexcept : data_(data), size_(size) {}
+
+    T* data_;
+    std::size_t size_;
+};
+
+template <class Container>
+SvmSlice(Container&) -> SvmSlice<typename Container::value_type>;
+
+namespace detail {
+
+/// An Svm<T> or an SvmSlice<T>.
+template <class Part>
+concept SvmPart = std::is_same_v<decltype(std::declval<const Part&>().slice()), SvmSlice<typename Part::value_type>>;
+
+template <class T>
+struct Argument<SvmSlice<T>> {
+    using Command = c::SetKernelArgSVMPointer;
+    static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Svm"};
+    static constexpr bool is_copied = true;
+
+    static cl_int set(cl_kernel kernel, cl_uint index, const SvmPart auto& memory) {
+        return entry<Command>()(kernel, index, memory.data());
+    }
+};
+
+} // namespace detail
+} // namespace clef
