@@ -54,9 +54,15 @@ public:
     template <class Item = Device>
     [[nodiscard]] std::vector<Item> partition(const DevicePartitionProperty& how) const {
         detail::require<detail::c::CreateSubDevices>(raw());
-        detail::Scratch scratch;
+        detail::Inquiry inquiry;
+        // A driver that can't partition may leave the function null, whatever its version.
+        if (inquiry.get(detail::about<DeviceInfo::partition_max_sub_devices>, raw()) == 0) {
+            inquiry.throw_if_failed();
+            detail::fail(detail::c::CreateSubDevices::name, ErrorCode::invalid_value,
+                         "the device can't be partitioned");
+        }
         return detail::adopt_all<Item>(
-            detail::enumerate<detail::c::CreateSubDevices, cl_device_id>(scratch, raw(), how.data()));
+            detail::enumerate<detail::c::CreateSubDevices, cl_device_id>(inquiry, raw(), how.data()));
     }
 
     /// Two clocks at one instant, in nanoseconds. That of the device is the one that Event::profiling() uses.

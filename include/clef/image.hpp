@@ -128,7 +128,10 @@ struct detail::Argument<Image> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::image, {}, "Image"};
 };
 
-template <>
-struct detail::Argument<ImageRegion>; // A region is not a kernel argument; pass the image.
+template <class Region>
+    requires std::is_same_v<Region, ImageRegion>
+struct detail::Argument<Region> {
+    static_assert(!std::is_same_v<Region, ImageRegion>, "a region is not a kernel argument; pass the image");
+};
 
 } // namespace clef

@@ -16,7 +16,7 @@ _RESERVED_MEMBERS: dict[type, str] = {
     model.Info: "adopt ask get get_raw raw retain try_get try_get_raw",
     model.Properties: "begin data empty end find set with words",
 }
-_TABLE_MEMBERS = "depends experimental find_entry has load name revision"
+_TABLE_MEMBERS = "advertised_as depends experimental find_entry has load name revision"
 
 
 def find_collisions(api: model.Api) -> Iterator[Problem]:

@@ -8,9 +8,16 @@
 
 namespace clef::detail {
 
-/// Looks up each of `count` functions. Those that the driver lacks stay null.
+/// Looks up each of `count` functions. Those that the driver lacks stay null. With no extension, asks the loader.
 CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char* extension, const char* const* names,
                                              void** addresses, std::size_t count) {
+    if (!extension) {
+        const auto find_in_loader = find_entry<c::GetExtensionFunctionAddress>();
+        for (std::size_t i = 0; i < count && find_in_loader != nullptr; ++i) {
+            addresses[i] = find_in_loader(names[i]);
+        }
+        return {};
+    }
     Inquiry inquiry;
     const bool is_advertised = advertises(inquiry, platform, extension);
     if (!is_advertised && !inquiry.failed()) {
@@ -35,7 +42,8 @@ public:
     /// fails when it is called.
     static Result<Self> load(Borrowed<cl_platform_id> platform) {
         Self table{Unloaded{}};
-        const auto loaded = load_extension(platform.raw, Self::name, names, table.addresses_, sizeof...(Commands));
+        const auto loaded =
+            load_extension(platform.raw, Self::advertised_as, names, table.addresses_, sizeof...(Commands));
         return loaded ? Result<Self>{table} : loaded.error();
     }
 
