@@ -7,17 +7,23 @@
 
 #ifdef _WIN32
 // Declared exactly as <windows.h> does, which would cost every user its macros and its compile time.
-struct HINSTANCE__;
+#ifdef NO_STRICT
+#define CLEF_WINDOWS_MODULE void*
+#else
+#define CLEF_WINDOWS_MODULE struct HINSTANCE__*
+#endif
 #ifdef _WIN64
 #define CLEF_WINDOWS_PROC_RESULT long long
 #else
 #define CLEF_WINDOWS_PROC_RESULT int
 #endif
 extern "C" {
-__declspec(dllimport) HINSTANCE__* __stdcall LoadLibraryA(const char*);
-__declspec(dllimport) HINSTANCE__* __stdcall GetModuleHandleA(const char*);
-__declspec(dllimport) CLEF_WINDOWS_PROC_RESULT(__stdcall* __stdcall GetProcAddress(HINSTANCE__*, const char*))();
+__declspec(dllimport) CLEF_WINDOWS_MODULE __stdcall LoadLibraryA(const char*);
+__declspec(dllimport) CLEF_WINDOWS_MODULE __stdcall GetModuleHandleA(const char*);
+__declspec(dllimport) CLEF_WINDOWS_PROC_RESULT(__stdcall* __stdcall GetProcAddress(CLEF_WINDOWS_MODULE, const char*))();
+__declspec(dllimport) unsigned long __stdcall GetLastError();
 }
+#undef CLEF_WINDOWS_MODULE
 #undef CLEF_WINDOWS_PROC_RESULT
 #else
 #include <dlfcn.h>
@@ -33,9 +39,21 @@ inline constexpr const char* driver_advice = "install your GPU's driver, or a CP
 
 CLEF_INLINE void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
 CLEF_INLINE void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
-CLEF_INLINE const char* library_error() noexcept { return "Windows could not load it"; }
+CLEF_INLINE const char* library_error() noexcept {
+    constexpr unsigned long module_not_found = 126;
+    constexpr unsigned long bad_exe_format = 193;
+    switch (GetLastError()) {
+    case module_not_found:
+        return "it, or a DLL that it needs, was not found";
+    case bad_exe_format:
+        return "it is no DLL, or is one for another architecture";
+    default:
+        return "Windows could not load it";
+    }
+}
 CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept {
-    return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<HINSTANCE__*>(library), name)) : nullptr;
+    using Module = decltype(LoadLibraryA(name));
+    return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<Module>(library), name)) : nullptr;
 }
 
 #else

@@ -1,0 +1,82 @@
+// Sharing with OpenGL and OpenGL ES: cl_khr_gl_sharing and cl_khr_gl_event.
+#pragma once
+
+#include <clef/api/khr_gl_event.hpp>
+#include <clef/api/khr_gl_sharing.hpp>
+#include <clef/detail/sharing.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace clef {
+
+/// The OpenGL object behind a memory object.
+struct GlObject {
+    GlObjectType type{};
+    unsigned name = 0;
+
+    friend bool operator==(const GlObject&, const GlObject&) = default;
+};
+
+/// One platform's sharing with OpenGL. Names and targets are OpenGL's own GLuint and GLenum.
+class GlSharing : public detail::Sharing<api::KhrGlSharing, detail::c::EnqueueAcquireGLObjects,
+                                         detail::c::EnqueueReleaseGLObjects> {
+    using Table = api::KhrGlSharing;
+
+public:
+    using Sharing::Sharing;
+
+    /// The devices that can share with the OpenGL context that the properties name.
+    [[nodiscard]] std::vector<Device> devices(const ContextProperties& properties) const {
+        return context_info(properties).devices_for_gl_context_khr();
+    }
+
+    /// The device that now runs that OpenGL context, if it is one of this platform's.
+    [[nodiscard]] std::optional<Device> current_device(const ContextProperties& properties) const {
+        return context_info(properties).current_device_for_gl_context_khr();
+    }
+
+    template <class T>
+    [[nodiscard]] Buffer<T> buffer(const Context& context, unsigned name, MemFlags flags = MemFlags::read_write) const {
+        return share<Buffer<T>>(&Table::create_from_gl_buffer, context, flags, name);
+    }
+
+    [[nodiscard]] Image texture(const Context& context, unsigned target, unsigned name, int mipmap_level = 0,
+                                MemFlags flags = MemFlags::read_write) const {
+        constexpr unsigned gl_texture_3d = 0x806F;
+        auto create = &Table::create_from_gl_texture;
+        if (platform().api_version() < Version{1, 2, 0}) {
+            create = target == gl_texture_3d ? &Table::create_from_gl_texture_3d : &Table::create_from_gl_texture_2d;
+        }
+        return share<Image>(create, context, flags, target, mipmap_level, name);
+    }
+
+    [[nodiscard]] Image renderbuffer(const Context& context, unsigned name,
+                                     MemFlags flags = MemFlags::read_write) const {
+        return share<Image>(&Table::create_from_gl_renderbuffer, context, flags, name);
+    }
+
+    /// An event that completes with a GLsync fence, for acquire() to wait for. It needs cl_khr_gl_event.
+    [[nodiscard]] Event event(const Context& context, __GLsync* fence) const {
+        const auto events = api::KhrGlEvent::load(platform()).value();
+        return Event::adopt(events.create_event_from_glsync_khr(own(context.raw()), fence).value());
+    }
+
+    [[nodiscard]] GlObject object_info(const Memory& memory) const {
+        GlObject object;
+        table().get_gl_object_info(own(memory.raw()), &object.type, &object.name).value();
+        return object;
+    }
+
+    /// It has a getter for each GlTextureInfo.
+    [[nodiscard]] GlTextureInfoView texture_info(const Image& image) const {
+        return GlTextureInfoView{table(), own(image.raw())};
+    }
+
+private:
+    [[nodiscard]] GlContextInfoView context_info(ContextProperties properties) const {
+        return GlContextInfoView{table(), properties.platform(platform())};
+    }
+};
+
+} // namespace clef
