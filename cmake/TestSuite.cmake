@@ -1,11 +1,12 @@
-# clef_add_suite(<name> [REAL_DRIVERS] [LIBRARIES <targets>...] [FILE_LIBRARIES <file>=<target>...]
+# clef_add_suite(<name> [REAL_DRIVERS | FAKE_DRIVER] [LIBRARIES <targets>...] [FILE_LIBRARIES <file>=<target>...]
 #                [ENVIRONMENT <NAME=value>...])
 #
 # Builds every .cpp file in tests/<name> into one Catch2 program and registers it with CTest: once, or with
 # REAL_DRIVERS once per driver. Each file also gets a program of its own, <name>.<file>, built only on request.
+# With FAKE_DRIVER the programs see only the fake driver, however they are started.
 # FILE_LIBRARIES are those that one file needs, so that the programs of the other files don't wait for them.
 function(clef_add_suite name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg REAL_DRIVERS "" "LIBRARIES;FILE_LIBRARIES;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "REAL_DRIVERS;FAKE_DRIVER" "" "LIBRARIES;FILE_LIBRARIES;ENVIRONMENT")
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
 
     if(arg_REAL_DRIVERS)
@@ -13,7 +14,11 @@ function(clef_add_suite name)
         clef_add_test_program(${name} "${sources}" "${libraries};clef_test_driver_setup")
         clef_add_driver_tests(${name} NO_DEVICE_ARGS [no-device])
     else()
-        set(libraries clef_test_main ${arg_LIBRARIES})
+        if(arg_FAKE_DRIVER)
+            set(libraries clef_test_fake_main ${arg_LIBRARIES})
+        else()
+            set(libraries clef_test_main ${arg_LIBRARIES})
+        endif()
         clef_add_test_program(${name} "${sources}" "${libraries}")
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 300)
@@ -37,4 +42,7 @@ function(clef_add_test_program name sources libraries)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE clef_test_support ${libraries})
     target_precompile_headers(${name} REUSE_FROM clef_test_support)
+    if(clef_test_fake_main IN_LIST libraries)
+        add_dependencies(${name} clef_fake_driver)
+    endif()
 endfunction()

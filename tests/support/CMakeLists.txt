@@ -9,8 +9,14 @@ target_link_libraries(clef_test_support PUBLIC clef::clef Catch2::Catch2 Threads
 target_precompile_headers(clef_test_support PRIVATE catch.hpp)
 set_source_files_properties(run.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(part main device_main driver_setup)
+foreach(part main device_main driver_setup fake_main)
     add_library(clef_test_${part} OBJECT ${part}.cpp)
     target_link_libraries(clef_test_${part} PUBLIC clef_test_support)
     target_precompile_headers(clef_test_${part} REUSE_FROM clef_test_support)
 endforeach()
+
+if(NOT WIN32)
+    set_property(SOURCE fake_main.cpp PROPERTY COMPILE_DEFINITIONS
+        CLEF_FAKE_DRIVER="$<TARGET_FILE:clef_fake_driver>"
+        CLEF_FAKE_VENDORS="$<TARGET_FILE_DIR:clef_fake_driver>/vendors/")
+endif()
