@@ -25,12 +25,16 @@ struct EventSink {
     CLEF_INLINE Receipt submit(Arguments... arguments) const {
         require<Command>(queue);
         cl_event event = nullptr;
-        const cl_int status = entry<Command>()(queue, arguments..., waits.count(), waits.data(), &event);
+        const cl_int status = enqueue_entry<Command>()(queue, arguments..., waits.count(), waits.data(), &event);
         return {status, event};
     }
 
     /// Whoever waits for the event must still wait for the list.
-    [[nodiscard]] Receipt skip() const { return submit<c::EnqueueMarkerWithWaitList>(); }
+    [[nodiscard]] CLEF_INLINE Receipt skip() const { return mark(queue, waits.count(), waits.data()); }
+
+    CLEF_COLD static Receipt mark(cl_command_queue queue, cl_uint count, const cl_event* events) {
+        return EventSink{queue, {events, count}}.submit<c::EnqueueMarkerWithWaitList>();
+    }
 
     static Event ticket(Receipt receipt) noexcept { return {Adopt{}, receipt.event}; }
     static Transfer guard(Receipt receipt) noexcept { return Transfer{ticket(receipt)}; }
@@ -51,7 +55,7 @@ Handle<cl_event> keep(Other&& event) {
 /// Events given one by one, as the array that OpenCL reads. Variables are borrowed, and cost no retain.
 template <std::size_t Size>
 struct BorrowedWaits {
-    cl_event raw[Size + 1];
+    cl_event raw[Size > 0 ? Size : 1];
 
     operator List<cl_event>() const noexcept { return {raw, Size}; }
 };
@@ -62,12 +66,11 @@ struct KeptWaits : BorrowedWaits<Size> {
 };
 
 template <class... Events>
-auto fixed_waits(Events&&... events) {
-    const BorrowedWaits<sizeof...(Events)> borrowed{{events.raw()...}};
+CLEF_INLINE auto fixed_waits(Events&&... events) {
     if constexpr ((std::is_lvalue_reference_v<Events> && ...)) {
-        return borrowed;
+        return BorrowedWaits<sizeof...(Events)>{{events.raw()...}};
     } else {
-        return KeptWaits<sizeof...(Events)>{borrowed, {keep(std::forward<Events>(events))...}};
+        return KeptWaits<sizeof...(Events)>{{{events.raw()...}}, {keep(std::forward<Events>(events))...}};
     }
 }
 
@@ -78,7 +81,9 @@ auto fixed_waits(Events&&... events) {
 template <class Waits>
 class [[nodiscard]] Async : public detail::QueueCommands<Async<Waits>> {
 public:
-    Async(cl_command_queue queue, Waits&& waits) : queue_(queue), waits_(std::forward<Waits>(waits)) {}
+    /// The list is made in place.
+    template <class MakeWaits>
+    CLEF_INLINE Async(cl_command_queue queue, const MakeWaits& make_waits) : queue_(queue), waits_(make_waits()) {}
 
 private:
     friend detail::Access;

@@ -28,7 +28,7 @@ struct detail::Argument<Local<T>> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::local, value_type_of<T>(), "Local"};
 
     static cl_int set(cl_kernel kernel, cl_uint index, Local<T> local) {
-        return entry<Command>()(kernel, index, local.size_bytes(), nullptr);
+        return hot_entry<Command>()(kernel, index, local.size_bytes(), nullptr);
     }
 };
 

@@ -26,21 +26,22 @@ public:
         : Handle(detail::Adopt{}, detail::create_queue(context.raw(), detail::handles(&device), flags)) {}
 
     /// More than flags needs OpenCL 2.0, or cl_khr_create_command_queue.
-    Queue(const Context& context, const Device& device, const QueueProperties& properties)
-        : Handle(detail::Adopt{}, detail::create_queue_with(context.raw(), device.raw(), properties.words())) {}
+    template <class Properties = QueueProperties>
+    Queue(const Context& context, const Device& device, const std::type_identity_t<Properties>& properties)
+        : Handle(detail::Adopt{}, detail::create_queue_with(context.raw(), device.raw(), properties)) {}
 
     /// The next command waits for these events and transfers, and gives an event of its own.
     template <detail::Awaitable... Events>
     auto async(Events&&... events) const& {
         using Waits = decltype(detail::fixed_waits(std::forward<Events>(events)...));
-        return Async<Waits>{raw(), detail::fixed_waits(std::forward<Events>(events)...)};
+        return Async<Waits>{raw(), [&] { return detail::fixed_waits(std::forward<Events>(events)...); }};
     }
 
     /// The same for a contiguous range of either, such as a std::vector<Event>.
     template <class Range>
         requires detail::Awaitable<detail::HostElement<Range>>
     Async<Range> async(Range&& events) const& {
-        return {raw(), std::forward<Range>(events)};
+        return {raw(), [&]() -> Range&& { return std::forward<Range>(events); }};
     }
 
     /// The result would outlive a temporary queue.

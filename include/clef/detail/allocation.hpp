@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/capabilities.hpp>
+#include <clef/detail/hot_entry.hpp>
 
 namespace clef::detail {
 
@@ -27,18 +28,24 @@ CLEF_COLD inline Error allocation_error(const char* call, ErrorCode code, cl_con
     return make_error(call, code, cause);
 }
 
+[[noreturn]] CLEF_COLD inline void refuse_buffer(cl_int status, cl_context context, std::size_t count,
+                                                 std::size_t element_size) {
+    CLEF_THROW(allocation_error(c::CreateBuffer::name, code_of(status == 0 ? missing_entry_point : status), context,
+                                count, element_size));
+}
+
 // OpenCL has one parameter for host memory that it copies and for memory that it keeps and writes to, hence the casts.
 
-CLEF_COLD inline cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t count, std::size_t element_size,
-                                      const void* host) {
-    auto status = static_cast<cl_int>(ErrorCode::invalid_buffer_size);
-    cl_mem buffer = nullptr;
-    if (count <= SIZE_MAX / element_size) {
-        status = 0;
-        buffer = entry<c::CreateBuffer>()(context, to_c(flags), count * element_size, const_cast<void*>(host), &status);
+CLEF_INLINE cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t count, std::size_t element_size,
+                                 const void* host) {
+    if (count > SIZE_MAX / element_size) [[unlikely]] {
+        refuse_buffer(static_cast<cl_int>(ErrorCode::invalid_buffer_size), context, count, element_size);
     }
-    if (status != 0) {
-        CLEF_THROW(allocation_error(c::CreateBuffer::name, code_of(status), context, count, element_size));
+    cl_int status = 0;
+    cl_mem buffer = hot_entry<c::CreateBuffer>()(context, static_cast<cl_ulong>(flags), count * element_size,
+                                                 const_cast<void*>(host), &status);
+    if (!buffer) [[unlikely]] {
+        refuse_buffer(status, context, count, element_size);
     }
     return buffer;
 }

@@ -1,11 +1,11 @@
 // Reads a driver's answer as each kind of C++ type, trusting neither its size nor its terminator.
 //
-// A question is a callable `(size, value, size_ret) -> status` that can also describe its own failure.
+// A question is a callable `(size, value, size_ret) -> status`. A reader that fails notes why and gives an empty value.
 #pragma once
 
 #include <clef/detail/array.hpp>
 #include <clef/detail/c_types.hpp>
-#include <clef/detail/failure.hpp>
+#include <clef/detail/handle.hpp>
 #include <clef/detail/query_traits.hpp>
 
 #include <optional>
@@ -30,41 +30,56 @@ concept Integer = std::is_integral_v<T> || std::is_enum_v<T>;
 template <class T>
 using IntegerOf = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
 
+/// Why an answer can't be used. It is plain data, so that it stays in registers while all goes well.
+struct Fault {
+    cl_int status = 0;
+    const char* cause = "";
+    /// For an answer of the wrong size, that size and its type's.
+    std::size_t size = 0;
+    std::size_t unit = 0;
+
+    explicit operator bool() const noexcept { return status != 0; }
+
+    void refuse(const char* why) noexcept { *this = {static_cast<cl_int>(ErrorCode::invalid_value), why}; }
+
+    void misshapen(std::size_t answered, std::size_t expected) noexcept {
+        refuse("");
+        size = answered;
+        unit = expected;
+    }
+};
+
 /// Anything of fixed size: a struct, an array, a pointer, a float.
-template <class T, class Question>
+template <class T>
 struct Reader {
     static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
 
-    static Result<T> read(const Question& question) {
+    template <class Question>
+    static T read(const Question& question, Fault& fault) {
         T value{};
-        std::size_t size = sizeof(T);
-        if (const cl_int status = question(sizeof(T), &value, &size); status != 0) {
-            return question.failed(status);
-        }
-        if (size != sizeof(T)) {
-            return question.misshapen(size, sizeof(T));
+        std::size_t size = sizeof(T[1]);
+        fault.status = question(sizeof(T[1]), &value, &size);
+        if (!fault && size != sizeof(T[1])) {
+            fault.misshapen(size, sizeof(T[1]));
         }
         return value;
     }
 };
 
-template <Integer T, class Question>
-struct Reader<T, Question> {
+template <Integer T>
+struct Reader<T> {
     using Number = std::conditional_t<std::is_same_v<T, bool>, cl_uint, IntegerOf<T>>;
 
     // Real drivers give four bytes for some eight-byte queries. One with more to say must refuse the call.
-    static Result<T> read(const Question& question) {
+    template <class Question>
+    static T read(const Question& question, Fault& fault) {
         constexpr bool zeros_extend_it = std::is_unsigned_v<Number> && little_endian;
         Number value = 0;
         std::size_t size = sizeof value;
-        if (const cl_int status = question(sizeof value, &value, zeros_extend_it ? nullptr : &size); status != 0)
-            [[unlikely]] {
-            return question.failed(status);
-        }
-        if (size != sizeof value) {
-            if (size == 0 || size > sizeof value) {
-                return question.misshapen(size, sizeof value);
-            }
+        fault.status = question(sizeof value, &value, zeros_extend_it ? nullptr : &size);
+        if (!fault && (size == 0 || size > sizeof value)) {
+            fault.misshapen(size, sizeof value);
+        } else if (!fault && size < sizeof value) {
             const std::size_t unset_bits = 8 * (sizeof value - size);
             value = static_cast<Number>(static_cast<Number>(little_endian ? value << unset_bits : value) >> unset_bits);
         }
@@ -72,61 +87,66 @@ struct Reader<T, Question> {
     }
 };
 
-/// A string, vector or Array of plain elements.
-template <class Container, class Question>
-Result<Container> read_elements(const Question& question) {
-    constexpr std::size_t unit = sizeof(typename Container::value_type[1]);
+/// How many elements of `Unit` bytes the driver has.
+template <std::size_t Unit, class Question>
+CLEF_INLINE std::size_t ask_count(const Question& question, Fault& fault) {
     std::size_t size = 0;
-    if (const cl_int status = question(0, nullptr, &size); status != 0) {
-        return question.failed(status);
+    fault.status = question(0, nullptr, &size);
+    if (!fault && (size % Unit != 0 || size > largest_answer)) [[unlikely]] {
+        fault.misshapen(size, Unit);
     }
-    if (size % unit != 0 || size > largest_answer) {
-        return question.misshapen(size, unit);
+    return fault ? 0 : size / Unit;
+}
+
+/// Fills zeroed memory for `count` elements, and gives how many came.
+template <std::size_t Unit, class Question>
+CLEF_INLINE std::size_t ask_elements(const Question& question, Fault& fault, void* elements, std::size_t count) {
+    std::size_t size = count * Unit;
+    if (count > 0) [[likely]] {
+        fault.status = question(size, elements, &size);
     }
-    Container elements;
-    if constexpr (std::is_same_v<Container, std::string>) {
-        elements.resize(size);
-    } else {
-        elements = Container(size / unit);
+    if (!fault && (size % Unit != 0 || size > count * Unit)) [[unlikely]] {
+        fault.misshapen(size, Unit);
     }
-    std::size_t written = size;
-    if (const cl_int status = size == 0 ? 0 : question(size, elements.data(), &written); status != 0) {
-        return question.failed(status);
-    }
-    if (written > size || written % unit != 0) {
-        return question.misshapen(written, unit);
-    }
-    if (written != size) {
-        const auto first = elements.begin();
-        if constexpr (requires { elements.erase(first); }) {
-            elements.erase(first + static_cast<std::ptrdiff_t>(written / unit), elements.end());
-        } else {
-            elements.resize(written / unit);
-        }
-    }
+    return fault ? 0 : size / Unit;
+}
+
+/// A vector or Array of plain elements.
+template <class Container, class Question>
+Container read_elements(const Question& question, Fault& fault) {
+    constexpr std::size_t unit = sizeof(typename Container::value_type[1]);
+    Container elements(ask_count<unit>(question, fault));
+    elements.resize(ask_elements<unit>(question, fault, elements.data(), elements.size()));
     return elements;
 }
 
-template <class Question>
-struct Reader<std::string, Question> {
-    static auto read(const Question& question) {
-        auto text = read_elements<std::string>(question);
-        if (text) {
-            text->resize(text->find_last_not_of('\0') + 1);
+template <>
+struct Reader<std::string> {
+    template <class Question>
+    static auto read(const Question& question, Fault& fault) {
+        const std::size_t size = ask_count<1>(question, fault);
+        Lazy<std::string, Question> text(size, '\0');
+        char* const letters = text.data();
+        std::size_t length = ask_elements<1>(question, fault, letters, size);
+        while (length > 0 && letters[length - 1] == '\0') {
+            --length;
         }
+        text.erase(length);
         return text;
     }
 };
 
-template <class T, class Question>
-struct Reader<std::vector<T>, Question> {
-    static Result<std::vector<T>> read(const Question& question) {
-        static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
-        Result<std::vector<T>> elements = read_elements<std::vector<T>>(question);
+template <class T>
+struct Reader<std::vector<T>> {
+    static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
+
+    template <class Question>
+    static std::vector<T> read(const Question& question, Fault& fault) {
+        auto elements = read_elements<std::vector<T>>(question, fault);
         if constexpr (is_property_key<T>) {
             // A lone zero means "no keys".
-            while (elements && !elements->empty() && elements->back() == T{}) {
-                elements->pop_back();
+            while (!elements.empty() && elements.back() == T{}) {
+                elements.pop_back();
             }
         }
         return elements;
@@ -134,122 +154,119 @@ struct Reader<std::vector<T>, Question> {
 };
 
 /// An array of pointers to strings that the driver owns.
-template <class Question>
-struct Reader<std::vector<std::string>, Question> {
-    static auto read(const Question& question) {
-        using Strings = Lazy<std::vector<std::string>, Question>;
-        const auto pointers = read_elements<Array<const char*>>(question);
-        if (!pointers) {
-            return Result<Strings>{pointers.error()};
-        }
-        Strings strings;
-        for (const char* text : *pointers) {
+template <>
+struct Reader<std::vector<std::string>> {
+    template <class Question>
+    static auto read(const Question& question, Fault& fault) {
+        Lazy<std::vector<std::string>, Question> strings;
+        for (const char* text : read_elements<Array<const char*>>(question, fault)) {
             strings.emplace_back(text ? text : "");
         }
-        return Result<Strings>{std::move(strings)};
+        return strings;
     }
 };
 
 /// A program's binaries: the caller allocates each one, and the driver skips a null pointer.
-template <class Byte, class Question>
-struct Reader<std::vector<std::vector<Byte>>, Question> {
-    static Result<std::vector<std::vector<Byte>>> read(const Question& question) {
-        const auto sizes = read_elements<Array<std::size_t>>(question.sizes());
-        if (!sizes) {
-            return sizes.error();
-        }
-        std::vector<std::vector<Byte>> blocks(sizes->size());
+template <class Byte>
+struct Reader<std::vector<std::vector<Byte>>> {
+    template <class Question>
+    static std::vector<std::vector<Byte>> read(const Question& question, Fault& fault) {
+        const auto sizes = read_elements<Array<std::size_t>>(question.sizes(), fault);
+        std::vector<std::vector<Byte>> blocks(sizes.size());
         const Array<void*> pointers(blocks.size());
         bool has_content = false;
-        for (std::size_t i = 0; i < blocks.size(); ++i) {
-            blocks[i].resize((*sizes)[i]);
-            pointers[i] = blocks[i].empty() ? nullptr : blocks[i].data();
-            has_content = has_content || !blocks[i].empty();
+        for (std::size_t i = 0; i < blocks.size() && !fault; ++i) {
+            if (sizes[i] > largest_answer) {
+                fault.misshapen(sizes[i], 1);
+            } else if (sizes[i] > 0) {
+                blocks[i].resize(sizes[i]);
+                pointers[i] = blocks[i].data();
+                has_content = true;
+            }
         }
-        if (const cl_int status = has_content ? question(pointers.size() * sizeof(void*), pointers.data(), nullptr) : 0;
-            status != 0) {
-            return question.failed(status);
+        if (has_content && !fault) {
+            fault.status = question(pointers.size() * sizeof(void*), pointers.data(), nullptr);
         }
         return blocks;
     }
 };
 
-template <class Properties, class Question>
+template <class Properties>
 struct PropertiesReader {
-    static Result<Properties> read(const Question& question) {
-        const auto words = read_elements<Array<typename Properties::Word>>(question);
-        if (!words) {
-            return words.error();
-        }
+    template <class Question>
+    static Properties read(const Question& question, Fault& fault) {
         Properties properties;
-        if (!properties.assign(*words)) {
-            return question.unusable("the driver's property list breaks off");
+        if (!properties.assign(read_elements<Array<typename Properties::Word>>(question, fault))) {
+            fault.refuse("the driver's property list breaks off");
         }
         return properties;
     }
 };
 
-template <class Properties, class Question>
+template <class Properties>
     requires is_property_list<Properties>
-struct Reader<Properties, Question> : PropertiesReader<Properties, Question> {};
+struct Reader<Properties> : PropertiesReader<Properties> {};
 
 /// A handle that may be null. Drivers also say "none" with no bytes, or with too few zeros.
 template <class Raw, class Question>
-Result<Raw> read_handle(const Question& question) {
-    constexpr std::size_t handle_size = sizeof(void*);
+Raw read_handle(const Question& question, Fault& fault) {
     Raw raw = nullptr;
-    std::size_t size = handle_size;
-    if (const cl_int status = question(handle_size, &raw, &size); status != 0) {
-        return question.failed(status);
+    std::size_t size = sizeof(void*);
+    fault.status = question(size, &raw, &size);
+    if (!fault && (size > sizeof(void*) || (size < sizeof(void*) && raw != nullptr))) {
+        fault.misshapen(size, sizeof(void*));
     }
-    if (size > handle_size || (size < handle_size && raw)) {
-        return question.misshapen(size, handle_size);
-    }
-    return raw;
+    return fault ? nullptr : raw;
 }
 
-/// Answers made of core objects, each with a reference of its own.
-template <CoreObject Object, class Question>
-struct Reader<Object, Question> {
-    static Result<Object> read(const Question& question) {
-        const auto raw = read_handle<typename Object::Raw>(question);
-        if (!raw) {
-            return raw.error();
+/// Takes a reference for the answer's object, and says whether there is one.
+template <class Raw>
+CLEF_INLINE bool claim(Raw raw, Fault& fault) {
+    if (!fault && !raw) [[unlikely]] {
+        fault.refuse("the driver answered with a null handle");
+    }
+    if constexpr (Counted<Raw>) {
+        if (const cl_int status = fault ? 0 : add_reference(raw); status != 0) [[unlikely]] {
+            fault = {status, "the object in the answer could not be retained"};
         }
-        return *raw ? Object::try_retain(*raw) : question.unusable("the driver answered with a null handle");
+    }
+    return !fault;
+}
+
+template <CoreObject Object>
+struct Reader<Object> {
+    template <class Question>
+    static Object read(const Question& question, Fault& fault) {
+        const auto raw = read_handle<typename Object::Raw>(question, fault);
+        static_assert(Object::is_bare_handle, "read it as a std::optional");
+        return {Adopt{}, claim(raw, fault) ? raw : nullptr};
     }
 };
 
-template <CoreObject Object, class Question>
-struct Reader<std::optional<Object>, Question> {
-    static Result<std::optional<Object>> read(const Question& question) {
-        const auto raw = read_handle<typename Object::Raw>(question);
-        if (raw && !*raw) {
-            return std::optional<Object>{};
-        }
-        Result<Object> object = raw ? Object::try_retain(*raw) : raw.error();
-        if (!object) {
-            return object.error();
-        }
-        return std::optional<Object>{std::move(*object)};
+template <CoreObject Object>
+struct Reader<std::optional<Object>> {
+    template <class Question>
+    static std::optional<Object> read(const Question& question, Fault& fault) {
+        const auto raw = read_handle<typename Object::Raw>(question, fault);
+        return raw && claim(raw, fault) ? std::optional<Object>{std::in_place, Adopt{}, raw} : std::nullopt;
     }
 };
 
-template <CoreObject Object, class Question>
-struct Reader<std::vector<Object>, Question> {
-    static Result<std::vector<Object>> read(const Question& question) {
-        const auto handles = read_elements<Array<typename Object::Raw>>(question);
-        if (!handles) {
-            return handles.error();
-        }
+template <CoreObject Object>
+struct Reader<std::vector<Object>> {
+    template <class Question>
+    static std::vector<Object> read(const Question& question, Fault& fault) {
+        using Raw = typename Object::Raw;
+        // Most lists are short enough for the stack.
+        Raw few[4] = {};
+        std::size_t count = ask_count<sizeof(void*)>(question, fault);
+        const Array<Raw> many(count > std::size(few) ? count : 0);
+        Raw* const handles = count > std::size(few) ? many.data() : few;
+        count = ask_elements<sizeof(void*)>(question, fault, handles, count);
         std::vector<Object> objects;
-        objects.reserve(handles->size());
-        for (const auto raw : *handles) {
-            Result<Object> object = Object::try_retain(raw);
-            if (!object) {
-                return object.error();
-            }
-            objects.push_back(std::move(*object));
+        objects.reserve(count);
+        for (std::size_t i = 0; i < count && claim(handles[i], fault); ++i) {
+            objects.emplace_back(Adopt{}, handles[i]);
         }
         return objects;
     }

@@ -1,7 +1,7 @@
 // How a C++ value becomes a kernel argument. Each class that can be one specializes Argument beside itself.
 #pragma once
 
-#include <clef/detail/entry.hpp>
+#include <clef/detail/hot_entry.hpp>
 
 #include <type_traits>
 
@@ -72,7 +72,7 @@ struct Argument : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::value, value_type_of<T>()};
 
     CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, const T& value) {
-        return entry<Command>()(kernel, index, sizeof(T), &value);
+        return hot_entry<Command>()(kernel, index, sizeof(T), &value);
     }
 };
 
@@ -83,7 +83,7 @@ struct Argument<std::nullptr_t> : PlainArgument {
 
     CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, std::nullptr_t) {
         cl_mem none = nullptr;
-        return entry<Command>()(kernel, index, sizeof(cl_mem), &none);
+        return hot_entry<Command>()(kernel, index, sizeof(cl_mem), &none);
     }
 };
 
@@ -94,7 +94,7 @@ struct HandleArgument : PlainArgument {
     template <class Object>
     CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, const Object& object) {
         static_assert(Object::is_bare_handle);
-        return entry<Command>()(kernel, index, sizeof(void*), &object);
+        return hot_entry<Command>()(kernel, index, sizeof(void*), &object);
     }
 };
 

@@ -19,12 +19,6 @@
 #define CLEF_INLINE __forceinline
 #endif
 
-#if defined(__GNUC__) || defined(__clang__)
-#define CLEF_NOINLINE [[gnu::noinline]]
-#else
-#define CLEF_NOINLINE __declspec(noinline)
-#endif
-
 #ifdef __clang__
 #define CLEF_UNCHECKED_CALLS [[clang::no_sanitize("function", "cfi-icall")]]
 #else

@@ -15,43 +15,32 @@ namespace clef::detail {
 
 // <atomic> would add a tenth to what Clef costs to compile.
 #if defined(__GNUC__) || defined(__clang__)
-CLEF_INLINE void* load_slot(void** slot) noexcept { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
-CLEF_INLINE void store_slot(void** slot, void* address) noexcept { __atomic_store_n(slot, address, __ATOMIC_RELEASE); }
-CLEF_INLINE void* exchange_slot(void** slot, void* address) noexcept {
-    return __atomic_exchange_n(slot, address, __ATOMIC_ACQ_REL);
+#define CLEF_LOAD(pointer) __atomic_load_n(&(pointer), __ATOMIC_ACQUIRE)
+#define CLEF_STORE(pointer, value) __atomic_store_n(&(pointer), value, __ATOMIC_RELEASE)
+inline void* exchange_slot(void** slot, void* value) noexcept {
+    return __atomic_exchange_n(slot, value, __ATOMIC_ACQ_REL);
 }
 #else
-CLEF_INLINE void* exchange_slot(void* volatile* slot, void* address) noexcept {
-    return _InterlockedExchangePointer(slot, address);
-}
-CLEF_INLINE void* load_slot(void* volatile* slot) noexcept { return *slot; }
-CLEF_INLINE void store_slot(void* volatile* slot, void* address) noexcept { *slot = address; }
+#define CLEF_LOAD(pointer) (*static_cast<volatile std::remove_reference_t<decltype(pointer)>*>(&(pointer)))
+#define CLEF_STORE(pointer, value) (CLEF_LOAD(pointer) = (value))
+inline void* exchange_slot(void** slot, void* value) noexcept { return _InterlockedExchangePointer(slot, value); }
 #endif
 
-CLEF_COLD inline void* bind_slot(void** slot, const char* name) noexcept {
-    void* const address = library().find(name);
-    store_slot(slot, address);
+CLEF_COLD inline void* find_address(void** slot, const char* name) noexcept {
+    void* address = CLEF_LOAD(*slot);
+    if (!address) {
+        address = library().find(name);
+        CLEF_STORE(*slot, address);
+    }
     return address;
 }
 
-CLEF_COLD inline void* bind_slot_or_fail(void** slot, const char* name) {
-    void* const address = bind_slot(slot, name);
-    check(name, address ? 0 : missing_entry_point);
+CLEF_COLD inline void* address_or_fail(void** slot, const char* name) {
+    void* const address = find_address(slot, name);
+    if (!address) {
+        fail(name, missing_entry_point);
+    }
     return address;
-}
-
-inline void* find_address(void** slot, const char* name) noexcept {
-    if (void* const address = load_slot(slot)) [[likely]] {
-        return address;
-    }
-    return bind_slot(slot, name);
-}
-
-inline void* address_or_fail(void** slot, const char* name) {
-    if (void* const address = load_slot(slot)) [[likely]] {
-        return address;
-    }
-    return bind_slot_or_fail(slot, name);
 }
 
 /// Null if the library lacks the function.

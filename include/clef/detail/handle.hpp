@@ -1,40 +1,58 @@
 #pragma once
 
 #include <clef/detail/capabilities.hpp>
+#include <clef/detail/hot_entry.hpp>
 
 #include <type_traits>
 
 namespace clef::detail {
 
-/// Only sub-devices count references. Asking for the parent is safe on OpenCL 1.1, where retaining would crash.
+/// Root devices last as long as the process and count no references, so the last one seen needn't be asked again.
+CLEF_UNSHARED inline void* known_root_device = nullptr;
+
+/// Asking for the parent is safe on OpenCL 1.1, where retaining would crash.
 CLEF_COLD inline bool is_sub_device(cl_device_id device) noexcept {
     Inquiry inquiry;
     const bool has_parent = inquiry.get(about<DeviceInfo::parent_device>, device) != nullptr;
-    if (!inquiry.failed()) {
-        return has_parent;
+    if (inquiry.failed()) {
+        inquiry.forget_failure();
+        return offers<c::RetainDevice>(inquiry, device);
     }
-    inquiry.forget_failure();
-    return offers<c::RetainDevice>(inquiry, device);
+    if (!has_parent) {
+        CLEF_STORE(known_root_device, static_cast<void*>(device));
+    }
+    return has_parent;
 }
 
 template <class Raw>
 concept Counted = requires { typename Counting<Raw>::Retain; };
 
+/// The objects that programs make and drop in their inner loops.
+template <class Raw>
+inline constexpr bool is_short_lived = std::is_same_v<Raw, cl_event> || std::is_same_v<Raw, cl_mem>;
+
 /// Retains or releases any handle, and gives the status. As in Inquiry, one function type serves for all of them.
-CLEF_NOINLINE CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
+CLEF_COLD CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
     const auto function = reinterpret_cast<cl_int(CL_API_CALL*)(void*)>(find_address(&slots[slot], name));
     return function ? function(raw) : missing_entry_point;
 }
 
-CLEF_COLD inline cl_int count_reference(int slot, const char* name, cl_device_id device) noexcept {
-    return is_sub_device(device) ? count_reference(slot, name, static_cast<void*>(device)) : 0;
+CLEF_INLINE cl_int count_reference(int slot, const char* name, cl_device_id device) noexcept {
+    if (CLEF_LOAD(known_root_device) == device || !is_sub_device(device)) [[likely]] {
+        return 0;
+    }
+    return count_reference(slot, name, static_cast<void*>(device));
 }
 
 /// Gives the status. A null handle needs no reference.
 template <Counted Raw>
 CLEF_INLINE cl_int add_reference(Raw raw) noexcept {
     using Retain = typename Counting<Raw>::Retain;
-    return raw ? count_reference(Retain::slot, Retain::name, raw) : 0;
+    if constexpr (is_short_lived<Raw>) {
+        return raw ? hot_entry<Retain>()(raw) : 0;
+    } else {
+        return raw ? count_reference(Retain::slot, Retain::name, raw) : 0;
+    }
 }
 
 /// Marks the constructors that take over a reference.
@@ -67,7 +85,11 @@ public:
         return *this;
     }
     CLEF_INLINE ~Handle() {
-        if constexpr (Counted<Raw>) {
+        if constexpr (is_short_lived<Raw>) {
+            if (raw_) {
+                hot_entry<typename Counting<Raw>::Release>()(raw_);
+            }
+        } else if constexpr (Counted<Raw>) {
             if (raw_) {
                 count_reference(Counting<Raw>::Release::slot, Counting<Raw>::Release::name, raw_);
             }

@@ -110,7 +110,7 @@ protected:
     }
 
 private:
-    template <class Properties, class Question>
+    template <class Properties>
     friend struct PropertiesReader;
 
     /// How many words the entry at `at` takes, or 0 if there is no whole entry there.

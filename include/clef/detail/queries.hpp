@@ -3,7 +3,7 @@
 
 #include <clef/detail/access.hpp>
 #include <clef/detail/answers.hpp>
-#include <clef/detail/entry.hpp>
+#include <clef/detail/hot_entry.hpp>
 #include <clef/detail/query_table.hpp>
 
 #include <type_traits>
@@ -11,10 +11,18 @@
 namespace clef::detail {
 
 /// Names the call as "clGetDeviceInfo(CL_DEVICE_NAME)".
-CLEF_COLD inline Error query_error(const char* command, const char* name, cl_uint id, ErrorCode code,
-                                   const char* cause) {
+CLEF_COLD inline Error query_error(const char* command, const char* name, cl_uint id, cl_int status, const char* cause,
+                                   std::size_t size, std::size_t unit) {
     Scratch scratch;
-    return make_error(scratch.format("%s(%s)", command, name ? name : scratch.format("0x%X", id)), code, cause);
+    const char* const call = scratch.format("%s(%s)", command, name ? name : scratch.format("0x%X", id));
+    return make_error(call, code_of(status),
+                      unit == 0 ? cause
+                                : scratch.format("the driver answered with %zu bytes for a type of %zu", size, unit));
+}
+
+[[noreturn]] CLEF_COLD inline void refuse_answer(const char* command, const char* name, cl_uint id, cl_int status,
+                                                 const char* cause, std::size_t size, std::size_t unit) {
+    CLEF_THROW(query_error(command, name, id, status, cause, size, unit));
 }
 
 /// One query, put to one source: a view, which has an `ask`, or an object, whose handle is enough.
@@ -35,21 +43,39 @@ struct Question {
         } else if constexpr (requires { Access::ask(source, id, size, value, size_ret); }) {
             return Access::ask(source, id, size, value, size_ret);
         } else {
-            const auto function = find_entry<Command>();
-            return function ? function(source.raw(), to_c(id), size, value, size_ret) : missing_entry_point;
+            return hot_entry<Command>()(source.raw(), to_c(id), size, value, size_ret);
         }
     }
 
     [[nodiscard]] Question sizes() const noexcept { return {source, static_cast<Info>(sizes_id), name}; }
 
-    [[nodiscard]] Error failed(cl_int status) const {
-        return query_error(Command::name, name, to_c(id), code_of(status), "");
+    template <class Input>
+    [[nodiscard]] Question with(const Input& given) const noexcept {
+        if constexpr (requires { given.data(); }) {
+            return {source, id, name, sizes_id, given.size() * sizeof *given.data(), given.data()};
+        } else {
+            return {source, id, name, sizes_id, sizeof given, &given};
+        }
     }
-    [[nodiscard]] Error unusable(const char* cause) const {
-        return query_error(Command::name, name, to_c(id), ErrorCode::invalid_value, cause);
+
+    template <class T>
+    [[nodiscard]] T answer() const {
+        Fault fault;
+        T value = Reader<T>::read(*this, fault);
+        if (fault) [[unlikely]] {
+            refuse_answer(Command::name, name, to_c(id), fault.status, fault.cause, fault.size, fault.unit);
+        }
+        return value;
     }
-    [[nodiscard]] Error misshapen(std::size_t size, std::size_t unit) const {
-        return unusable(Scratch{}.format("the driver answered with %zu bytes for a type of %zu", size, unit));
+
+    template <class T>
+    Result<T> try_answer() const {
+        Fault fault;
+        T value = Reader<T>::read(*this, fault);
+        if (fault) [[unlikely]] {
+            return query_error(Command::name, name, to_c(id), fault.status, fault.cause, fault.size, fault.unit);
+        }
+        return value;
     }
 };
 
@@ -63,49 +89,44 @@ public:
     template <auto Id>
         requires(OneOf<decltype(Id), Info, More...> && std::is_void_v<InputOf<Id>>)
     [[nodiscard]] AnswerOf<Id> get() const {
-        return try_get<Id>().value();
+        return question<Id>().template answer<AnswerOf<Id>>();
     }
 
     template <auto Id>
         requires(OneOf<decltype(Id), Info, More...> && std::is_void_v<InputOf<Id>>)
     Result<AnswerOf<Id>> try_get() const {
-        return answer<AnswerOf<Id>, decltype(Id)>({self(), Id, query<Id>.name, query<Id>.sizes});
+        return question<Id>().template try_answer<AnswerOf<Id>>();
     }
 
     template <auto Id>
         requires OneOf<decltype(Id), Info, More...>
     [[nodiscard]] AnswerOf<Id> get(InputOf<Id> input) const {
-        return try_get<Id>(input).value();
+        return question<Id>().with(input).template answer<AnswerOf<Id>>();
     }
 
     template <auto Id>
         requires OneOf<decltype(Id), Info, More...>
     Result<AnswerOf<Id>> try_get(InputOf<Id> input) const {
-        Question<Self, decltype(Id)> question{self(), Id, query<Id>.name, 0, sizeof input, &input};
-        if constexpr (requires { input.data(); }) {
-            question.input_size = input.size() * sizeof *input.data();
-            question.input = input.data();
-        }
-        return answer<AnswerOf<Id>>(question);
+        return question<Id>().with(input).template try_answer<AnswerOf<Id>>();
     }
 
     /// Reads a query that the registry doesn't have, as any type that a getter could return.
     template <class T>
     [[nodiscard]] T get_raw(cl_uint id) const {
-        return try_get_raw<T>(id).value();
+        return Question<Self, Info>{self(), static_cast<Info>(id), nullptr}.template answer<T>();
     }
 
     template <class T>
     Result<T> try_get_raw(cl_uint id) const {
-        return answer<T, Info>({self(), static_cast<Info>(id), nullptr});
+        return Question<Self, Info>{self(), static_cast<Info>(id), nullptr}.template try_answer<T>();
     }
 
 private:
     const Self& self() const noexcept { return static_cast<const Self&>(*this); }
 
-    template <class T, class Asked>
-    static Result<T> answer(const Question<Self, Asked>& question) {
-        return Reader<T, Question<Self, Asked>>::read(question);
+    template <auto Id>
+    Question<Self, decltype(Id)> question() const noexcept {
+        return {self(), Id, query<Id>.name, query<Id>.sizes};
     }
 };
 

@@ -18,19 +18,20 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
 }
 
 /// Names the kernel, the range, and any limit that the launch exceeds.
-[[noreturn]] CLEF_COLD inline void refuse_launch(cl_int status, cl_command_queue queue, const KernelState& kernel,
-                                                 const WorkSizes& sizes) {
+[[noreturn]] CLEF_COLD inline void refuse_launch(const char* call, cl_int status, cl_command_queue queue,
+                                                 const KernelState& kernel, cl_uint dimensions,
+                                                 const std::size_t* global, const std::size_t* local) {
     Inquiry inquiry;
     const char* text = inquiry.format("kernel '%s' over %s", inquiry.get(about<KernelInfo::function_name>, kernel.raw),
-                                      spell_sizes(inquiry, sizes.global, sizes.dimensions));
+                                      spell_sizes(inquiry, global, dimensions));
     std::size_t group_size = 1;
-    if (sizes.has_local) {
+    if (local) {
         bool divides = true;
-        for (cl_uint i = 0; i < sizes.dimensions; ++i) {
-            group_size *= sizes.local[i];
-            divides = divides && sizes.local[i] > 0 && sizes.global[i] % sizes.local[i] == 0;
+        for (cl_uint i = 0; i < dimensions; ++i) {
+            group_size *= local[i];
+            divides = divides && local[i] > 0 && global[i] % local[i] == 0;
         }
-        text = inquiry.format("%s in groups of %s%s", text, spell_sizes(inquiry, sizes.local, sizes.dimensions),
+        text = inquiry.format("%s in groups of %s%s", text, spell_sizes(inquiry, local, dimensions),
                               divides ? "" : ", which don't divide it");
     }
     if (code_of(status) == ErrorCode::invalid_kernel_args) {
@@ -46,22 +47,43 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
     if (!inquiry.failed() && used > available) {
         text = inquiry.format("%s; %llu bytes exceed the device's local_mem_size of %llu", text, used, available);
     }
-    fail(c::EnqueueNDRangeKernel::name, code_of(status), "%s", text);
+    fail(call, code_of(status), "%s", text);
 }
+
+/// The C function that a sink launches with.
+template <class Sink>
+inline constexpr const char* launch_call = c::EnqueueNDRangeKernel::name;
+
+template <class Sink>
+    requires requires { Sink::launch_call; }
+inline constexpr const char* launch_call<Sink> = Sink::launch_call;
+
+struct Triple {
+    std::size_t numbers[3];
+
+    CLEF_INLINE const std::size_t* take(const std::size_t* source, cl_uint count) noexcept {
+        numbers[0] = source[0];
+        if (count > 1) {
+            numbers[1] = source[1];
+            numbers[2] = source[2];
+        }
+        return numbers;
+    }
+};
 
 template <class Self>
 class KernelCommands {
 public:
     /// Checks the arguments' types against the kernel's parameters. With no arguments, uses those of set_arg.
     template <class... Arguments>
-    auto launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
+    CLEF_INLINE auto launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
         check_types<Arguments...>(Access::state(kernel));
         return set_and_enqueue(Access::state(kernel), Access::sizes(range), arguments...);
     }
 
     template <class... Parameters>
-    auto launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                const std::type_identity_t<Parameters>&... arguments) const {
+    CLEF_INLINE auto launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
+                            const std::type_identity_t<Parameters>&... arguments) const {
         return set_and_enqueue(Access::state(kernel.untyped()), Access::sizes(range), arguments...);
     }
 
@@ -73,13 +95,22 @@ private:
         (set_argument(kernel, index++, arguments), ...);
 
         const auto& sink = sink_of<Self>(this);
-        const bool is_empty = sizes.global[0] == 0 || sizes.global[1] == 0 || sizes.global[2] == 0;
-        const auto receipt = is_empty ? sink.skip()
-                                      : sink.template submit<c::EnqueueNDRangeKernel>(
-                                            kernel.raw, sizes.dimensions, sizes.has_offset ? sizes.offset : nullptr,
-                                            sizes.global, sizes.has_local ? sizes.local : nullptr);
+        if (sizes.global[0] == 0 || sizes.global[1] == 0 || sizes.global[2] == 0) [[unlikely]] {
+            const auto receipt = sink.skip();
+            check(c::EnqueueNDRangeKernel::name, receipt.status);
+            return sink.ticket(receipt);
+        }
+        // The driver gets copies. Were it given the range's own address, all of the range would have to be stored.
+        Triple copies[3];
+        const cl_uint dimensions = sizes.dimensions;
+        const std::size_t* const global = copies[0].take(sizes.global, dimensions);
+        const std::size_t* const local = sizes.has_local ? copies[1].take(sizes.local, dimensions) : nullptr;
+        const std::size_t* const offset = sizes.has_offset ? copies[2].take(sizes.offset, dimensions) : nullptr;
+        const auto receipt =
+            sink.template submit<c::EnqueueNDRangeKernel>(kernel.raw, dimensions, offset, global, local);
         if (receipt.status != 0) [[unlikely]] {
-            refuse_launch(receipt.status, sink.queue, kernel, sizes);
+            refuse_launch(launch_call<std::remove_cvref_t<decltype(sink)>>, receipt.status, sink.queue, kernel,
+                          dimensions, global, local);
         }
         return sink.ticket(receipt);
     }

@@ -12,8 +12,18 @@
 
 #include <clef/detail/access.hpp>
 #include <clef/detail/capabilities.hpp>
+#include <clef/detail/hot_entry.hpp>
 
 namespace clef::detail {
+
+template <class Command>
+CLEF_INLINE typename Command::Type enqueue_entry() {
+    if constexpr (std::is_same_v<Command, c::EnqueueNDRangeKernel>) {
+        return hot_entry<Command>();
+    } else {
+        return entry<Command>();
+    }
+}
 
 /// The sink of a plain Queue: no wait list, no event, and nothing to return.
 struct QueueSink {
@@ -29,7 +39,7 @@ struct QueueSink {
     template <class Command, class... Arguments>
     CLEF_INLINE Receipt submit(Arguments... arguments) const {
         require<Command>(queue);
-        return {entry<Command>()(queue, arguments..., 0, nullptr, nullptr)};
+        return {enqueue_entry<Command>()(queue, arguments..., 0, nullptr, nullptr)};
     }
 
     CLEF_INLINE static Receipt skip() noexcept { return {}; }
