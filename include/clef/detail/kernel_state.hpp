@@ -67,9 +67,8 @@ CLEF_COLD inline const char* spell_parameter(Inquiry& inquiry, const KernelState
     if (kind == ArgumentType::Kind::unknown) {
         return "of unknown type";
     }
-    const char* const type = inquiry.get(about<KernelArgInfo::type_name>, kernel.raw, nullptr, index);
-    const char* const name = inquiry.get(about<KernelArgInfo::name>, kernel.raw, nullptr, index);
-    return inquiry.format("%s%s %s", kind == ArgumentType::Kind::local ? "local " : "", type, name);
+    const ParameterInfo info = parameter_info(inquiry, kernel.raw, index);
+    return inquiry.format("%s%s %s", kind == ArgumentType::Kind::local ? "local " : "", info.type, info.name);
 }
 
 [[noreturn]] CLEF_COLD inline void refuse_argument(const char* call, cl_int status, const KernelState& kernel,

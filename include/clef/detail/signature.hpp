@@ -42,22 +42,43 @@ CLEF_COLD inline ValueType parse_value_type(const char* name) noexcept {
     return {};
 }
 
+struct ParameterInfo {
+    /// Empty if nothing is known.
+    const char* type;
+    const char* name;
+    cl_ulong address;
+    cl_ulong access;
+    cl_ulong qualifiers;
+};
+
+/// Describes a parameter that the driver can't. The program cache sets it, so that only its users compile that code.
+CLEF_SHARED inline ParameterInfo (*find_noted_parameter)(Inquiry&, cl_kernel, cl_uint) = nullptr;
+
+CLEF_COLD inline ParameterInfo parameter_info(Inquiry& inquiry, cl_kernel kernel, cl_uint index) {
+    const ParameterInfo info{inquiry.get(about<KernelArgInfo::type_name>, kernel, nullptr, index),
+                             inquiry.get(about<KernelArgInfo::name>, kernel, nullptr, index),
+                             inquiry.get(about<KernelArgInfo::address_qualifier>, kernel, nullptr, index),
+                             inquiry.get(about<KernelArgInfo::access_qualifier>, kernel, nullptr, index),
+                             inquiry.get(about<KernelArgInfo::type_qualifier>, kernel, nullptr, index)};
+    if (inquiry.code() == ErrorCode::kernel_arg_info_not_available) {
+        inquiry.forget_failure();
+    } else if (*info.type != '\0' || inquiry.failed()) {
+        return info;
+    }
+    return find_noted_parameter ? find_noted_parameter(inquiry, kernel, index) : info;
+}
+
 /// Of unknown kind if the driver has no argument info, as is usual for a program made from a binary.
 CLEF_COLD inline ArgumentType describe_parameter(Inquiry& inquiry, cl_kernel kernel, cl_uint index) {
     using Kind = ArgumentType::Kind;
-    const char* const name = inquiry.get(about<KernelArgInfo::type_name>, kernel, nullptr, index);
-    const auto address = static_cast<KernelArgAddressQualifier>(
-        inquiry.get(about<KernelArgInfo::address_qualifier>, kernel, nullptr, index));
-    const auto access = static_cast<KernelArgAccessQualifier>(
-        inquiry.get(about<KernelArgInfo::access_qualifier>, kernel, nullptr, index));
-    const cl_ulong qualifiers = inquiry.get(about<KernelArgInfo::type_qualifier>, kernel, nullptr, index);
+    const ParameterInfo info = parameter_info(inquiry, kernel, index);
+    const char* const name = info.type;
+    const auto address = static_cast<KernelArgAddressQualifier>(info.address);
+    const auto access = static_cast<KernelArgAccessQualifier>(info.access);
     Kind kind = address == KernelArgAddressQualifier::local ? Kind::local : Kind::memory;
-    if (inquiry.code() == ErrorCode::kernel_arg_info_not_available) {
-        inquiry.forget_failure();
+    if (*name == '\0') {
         kind = Kind::unknown;
-    } else if (*name == '\0') {
-        kind = Kind::unknown;
-    } else if ((qualifiers & static_cast<cl_ulong>(KernelArgTypeQualifier::pipe)) != 0) {
+    } else if ((info.qualifiers & static_cast<cl_ulong>(KernelArgTypeQualifier::pipe)) != 0) {
         kind = Kind::pipe;
     } else if (std::strcmp(name, "sampler_t") == 0) {
         kind = Kind::sampler;
