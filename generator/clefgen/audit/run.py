@@ -1,0 +1,95 @@
+"""Asks the questions that the command line names, and prints the answers."""
+
+import argparse
+import io
+import json
+import sys
+from dataclasses import dataclass, field
+
+import msgspec
+
+from clefgen.audit import coverage, headers, needs, requirements, support
+from clefgen.audit.classes import read_classes
+from clefgen.audit.formats import FORMATS
+from clefgen.audit.reports import read_reports
+from clefgen.audit.source import scan_sources
+from clefgen.audit.table import Table, printable
+from clefgen.errors import InputError
+from clefgen.project import Project
+from clefgen.sources import load_model
+
+JSON_FORMAT = 1
+
+
+@dataclass
+class _Answers:
+    data: dict[str, object] = field(default_factory=dict)
+    tables: list[Table] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def add(self, key: str, data: object, tables: list[Table]) -> None:
+        self.data[key] = data
+        self.tables += tables
+
+
+def _notify(message: str) -> None:
+    print(f"clefgen: {printable(message)}", file=sys.stderr)
+
+
+def _answer(arguments: argparse.Namespace) -> _Answers:
+    project = Project.find()
+    api = load_model(project, arguments.registry, _notify)
+    devices = read_reports(arguments.report, _notify)
+    verdicts = requirements.check(api, devices, arguments.require)
+    wants_coverage = arguments.coverage or not (arguments.headers or arguments.report or arguments.source)
+    include = project.root / "include"
+
+    answers = _Answers(failures=requirements.failures(verdicts))
+    if wants_coverage:
+        covered = coverage.measure(api, read_classes(include))
+        answers.add("coverage", covered, coverage.tables(covered))
+    if arguments.headers:
+        compared = headers.compare(api, arguments.headers)
+        answers.add("headers", compared, headers.tables(compared))
+    if arguments.report:
+        supported = support.survey(api, devices)
+        answers.add("support", supported, support.tables(supported))
+    if arguments.source:
+        needed = needs.assess(api, scan_sources(api, read_classes(include), arguments.source, _notify), devices)
+        answers.add("source", needed, needs.tables(needed, devices))
+    if verdicts:
+        answers.add("require", verdicts, requirements.tables(verdicts))
+    return answers
+
+
+def _select(tables: list[Table], name: str | None, *, only_one: bool) -> list[Table]:
+    names = ", ".join(table.name for table in tables)
+    if name is None and only_one:
+        name = [table.name for table in tables if table.is_main][-1]
+        _notify(f"CSV holds one table, here {name}; --table chooses among {names}")
+    chosen = [table for table in tables if name in (None, table.name)]
+    if not chosen:
+        raise InputError(f"--table {name}: these questions give the tables {names}")
+    return chosen
+
+
+def _print(text: str, *, is_file_format: bool) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8" if is_file_format else None, errors="backslashreplace")
+    sys.stdout.write(text)
+
+
+def run_audit(arguments: argparse.Namespace) -> int:
+    if arguments.require and not arguments.report:
+        raise InputError("--require needs devices to check: add --report FILE, or `clinfo | clefgen audit --report -`")
+    if arguments.table and arguments.format == "json":
+        raise InputError("--table does not apply to JSON, which always holds every answer")
+    answers = _answer(arguments)
+    if arguments.format == "json":
+        text = json.dumps(msgspec.to_builtins({"format": JSON_FORMAT, **answers.data}), indent=2) + "\n"
+    else:
+        text = FORMATS[arguments.format](_select(answers.tables, arguments.table, only_one=arguments.format == "csv"))
+    _print(text, is_file_format=arguments.format != "text")
+    for failure in answers.failures:
+        _notify(failure)
+    return 1 if answers.failures else 0
