@@ -1,0 +1,174 @@
+// Lists the queries of any object or view, and runs one chosen at run time.
+#pragma once
+
+#include <clef/detail/function_lists.hpp>
+#include <clef/detail/promotion.hpp>
+#include <clef/detail/query_lists.hpp>
+#include <clef/reflect/value.hpp>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace clef::detail {
+
+inline std::vector<std::string_view> split_at_spaces(std::string_view words) {
+    std::vector<std::string_view> all;
+    while (!words.empty()) {
+        all.push_back(words.substr(0, words.find(' ')));
+        words.remove_prefix(all.back().size() + (all.back().size() < words.size() ? 1 : 0));
+    }
+    return all;
+}
+
+template <class Self, class... Infos>
+struct Families;
+
+// An image or a pipe has the bases of both overloads, and the first wins.
+template <class Self, class Info, class Second, class... More>
+Families<Self, Info, Second, More...> families_of(const Queries<Self, Info, Second, More...>&, int);
+template <class Self, class Info>
+Families<Self, Info> families_of(const Queries<Self, Info>&, long);
+
+template <class Source>
+using FamiliesOf = decltype(families_of(std::declval<const Source&>(), 0));
+
+/// An object or a view.
+template <class Source>
+concept Askable = requires(const Source& source) { families_of(source, 0); };
+
+} // namespace clef::detail
+
+namespace clef::reflect {
+
+/// What the registry knows of a query. Its strings last as long as the program.
+class Query {
+public:
+    /// "CL_DEVICE_NAME"
+    [[nodiscard]] std::string_view c_name() const noexcept { return row_->c_name; }
+    /// "clef::DeviceInfo::name"
+    [[nodiscard]] std::string_view cpp_name() const noexcept { return row_->cpp_name; }
+    /// "char[]"
+    [[nodiscard]] std::string_view c_type() const noexcept { return row_->c_type; }
+    /// "clGetDeviceInfo"
+    [[nodiscard]] std::string_view command() const noexcept { return row_->command; }
+    /// The enumerator's value, which aliases share.
+    [[nodiscard]] cl_uint id() const noexcept { return row_->id; }
+
+    /// The versions and extensions that bring it, such as "CL_VERSION_1_2" and "cl_khr_fp64".
+    [[nodiscard]] std::vector<std::string_view> origins() const { return detail::split_at_spaces(row_->origins); }
+    /// The version that brought it into the core, if any did.
+    [[nodiscard]] std::optional<Version> since() const noexcept {
+        return row_->since == Version{} ? std::nullopt : std::optional{row_->since};
+    }
+
+    /// The size of its type, unless that varies.
+    [[nodiscard]] std::optional<std::size_t> expected_size() const noexcept {
+        return row_->reading.size == 0 ? std::nullopt : std::optional{row_->reading.size};
+    }
+    /// Whether ask() needs an input, as some queries about sub-groups do.
+    [[nodiscard]] bool takes_input() const noexcept { return row_->takes_input; }
+
+private:
+    template <class Self, class... Infos>
+    friend struct detail::Families;
+
+    explicit Query(const detail::QueryRow& row) noexcept : row_(&row) {}
+
+    const detail::QueryRow* row_;
+};
+
+} // namespace clef::reflect
+
+namespace clef::detail {
+
+/// The families of queries that the class `Self` answers.
+template <class Self, class... Infos>
+struct Families {
+    static std::vector<reflect::Query> list() {
+        std::vector<reflect::Query> all;
+        for (const List<QueryRow> rows : {List<QueryRow>{QueryList<Infos>::rows}...}) {
+            for (const QueryRow& row : rows) {
+                all.push_back(reflect::Query{row});
+            }
+        }
+        return all;
+    }
+
+    static reflect::Answer ask(const Self& source, reflect::Query query, List<std::size_t> input) {
+        AnyQuestion::Call call = nullptr;
+        ((call = query.command() == QueryList<Infos>::command ? &call_source<Self, Infos> : call), ...);
+        std::optional<std::size_t> answered;
+        return answer({*query.row_, query.id(), &source, call, input, answered});
+    }
+};
+
+} // namespace clef::detail
+
+namespace clef::reflect {
+
+/// Every query of a class, such as `queries<Device>()`. Aliases each appear.
+template <detail::Askable Source>
+[[nodiscard]] std::vector<Query> queries() {
+    return detail::FamiliesOf<Source>::list();
+}
+
+template <detail::Askable Source>
+[[nodiscard]] std::vector<Query> queries(const Source& /*source*/) {
+    return queries<Source>();
+}
+
+/// By its C name, its C++ name, or the last part of that: "CL_DEVICE_NAME", "clef::DeviceInfo::name" or "name".
+template <detail::Askable Source>
+[[nodiscard]] std::optional<Query> find_query(std::string_view name) {
+    for (const Query query : queries<Source>()) {
+        const std::string_view cpp_name = query.cpp_name();
+        if (name == query.c_name() || name == cpp_name || name == cpp_name.substr(cpp_name.rfind(':') + 1)) {
+            return query;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Runs a query. Every failure is in the answer.
+template <detail::Askable Source>
+Answer ask(const Source& source, Query query, List<std::size_t> input = {}) {
+    return detail::FamiliesOf<Source>::ask(source, query, input);
+}
+
+template <detail::Askable Source>
+Answer ask(const Source& source, std::string_view name, List<std::size_t> input = {}) {
+    if (const std::optional<Query> query = find_query<Source>(name)) {
+        return reflect::ask(source, *query, input);
+    }
+    const std::string cause = "this kind of object has no query named \"" + std::string{name} + '"';
+    return {detail::make_error("clef::reflect::ask", ErrorCode::invalid_value, cause.c_str())};
+}
+
+struct ExtensionFunction {
+    std::string_view extension;
+    std::string_view name;
+    /// Whether the driver gives an address for it.
+    bool is_present;
+};
+
+/// The functions of each extension that the platform or one of its devices advertises, an extension at a time.
+inline Result<std::vector<ExtensionFunction>> extension_functions(detail::Borrowed<cl_platform_id> platform) {
+    std::vector<ExtensionFunction> all;
+    for (const detail::FunctionList& list : detail::function_lists) {
+        detail::Inquiry inquiry;
+        if (detail::advertises(inquiry, platform.raw, list.advertised_as)) {
+            for (const std::string_view name : detail::split_at_spaces(list.functions)) {
+                const char* const terminated = inquiry.copy(name.data(), name.size());
+                all.push_back(
+                    {list.extension, name, detail::extension_address(inquiry, platform.raw, terminated) != nullptr});
+            }
+        }
+        if (inquiry.failed()) {
+            return detail::make_error(inquiry.failed_call(), inquiry.code());
+        }
+    }
+    return all;
+}
+
+} // namespace clef::reflect

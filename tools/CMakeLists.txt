@@ -1,0 +1,2 @@
+add_executable(clef-info clef-info/main.cpp)
+target_link_libraries(clef-info PRIVATE clef::clef)
