@@ -1,4 +1,4 @@
-"""Writes a C++ file with a caller and a driver's implementation for every extension function in api.json.
+"""Writes a C++ file with a caller for every extension function in api.json.
 
 What should arrive follows from the parameters' order and types. The model's own `passes` is what is being tested, so it
 is never read.
@@ -10,65 +10,39 @@ import json
 import sys
 from pathlib import Path
 
-CREATED = 99
-"""The position whose sample a function returns."""
-
-
-def is_status(command, position):
-    return command["status"] == "parameter" and position == len(command["parameters"]) - 1
-
-
-def implementation(name, command):
-    parameters = list(enumerate(command["parameters"]))
-    declared = ", ".join(f"std::type_identity_t<{parameter['wire']}> a{at}" for at, parameter in parameters)
-    words = ", ".join(f"word(a{at})" for at, _ in parameters if not is_status(command, at))
-    creates = command["status"] != "returned" and command["wire"] != "void"
-    created = f"sample<{command['wire']}>({CREATED})"
-    status = "0" if command["status"] == "none" else "driver.status"
-    yield f"static {command['wire']} CL_API_CALL implement_{name}({declared}) {{"
-    yield f'arrive("{name}", {{{words}}}, {f"word({created})" if creates else 0}, {status});'
-    if command["status"] == "parameter":
-        yield f"*a{len(parameters) - 1} = driver.status;"
-    if command["wire"] != "void":
-        yield f"return {created if creates else status};"
-    yield "}"
-
 
 def argument(type_, at):
     """The value to pass, and what the driver should get for it."""
     if type_ == "bool":
-        return "flag", f"word(a{at})"
+        return "flag", f"to_word(a{at})"
     if type_.startswith("List<"):
-        return f"sample_list<{type_}>({at})", f"word(a{at}.data())"
+        return f"sample_list<{type_}>({at})", f"to_word(a{at}.data())"
     if type_.endswith("&"):
-        return f"sample_properties<std::remove_cvref_t<{type_}>>()", f"word(a{at}.data())"
-    return f"sample<{type_}>({at})", f"word(a{at})"
+        return f"sample_properties<std::remove_cvref_t<{type_}>>()", f"to_word(a{at}.data())"
+    return f"sample<{type_}>({at})", f"to_word(a{at})"
 
 
 def caller(name, command):
     table, _, member = command["cpp"][0].rpartition("::")
     passed, expected = [], []
-    yield f"static Call call_{name}(cl_platform_id platform, [[maybe_unused]] bool flag) {{"
+    yield f"static Outcome call_{name}(cl_platform_id platform, [[maybe_unused]] bool flag) {{"
     for at, parameter in enumerate(command["parameters"]):
         if "type" in parameter:
             value, arrives = argument(parameter["type"], at)
             yield f"const auto a{at} = {value};"
             passed.append(f"a{at}")
             expected.append(arrives)
-        elif not is_status(command, at):
+        elif parameter["name"] != "errcode_ret":
             # In C, a count stands just before its list.
-            expected.append(f"word(a{at + 1}.size())")
+            expected.append(f"to_word(a{at + 1}.size())")
     call = f"{table}::load(platform).value().{member}({', '.join(passed)})"
-    yield f'return depart("{name}", {{{", ".join(expected)}}}, {call});'
+    yield f"return outcome({{{', '.join(expected)}}}, {call});"
     yield "}"
 
 
 def row(name, command):
     table = command["cpp"][0].rpartition("::")[0]
-    return (
-        f'{{"{name}", {table}::advertised_as, {table}::revision.raw(),'
-        f" reinterpret_cast<void*>(&implement_{name}), &call_{name}}},"
-    )
+    return f'{{"{name}", {table}::advertised_as, {table}::revision.raw(), &call_{name}}},'
 
 
 def source(api):
@@ -84,8 +58,8 @@ def source(api):
     yield "namespace extension_calls {"
     yield "using namespace clef;"
     for name, command in commands.items():
-        yield from implementation(name, command)
         yield from caller(name, command)
+    yield "const char* driver_path() { return CLEF_FAKE_DRIVER; }"
     yield "std::span<const Function> functions() {"
     yield "static const Function all[] = {"
     yield from (row(name, command) for name, command in commands.items())
