@@ -1,17 +1,26 @@
 """The clefgen command. It exits with 0, with 1 if a check fails, or with 2 for bad input."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
+
+from clefgen import model
+from clefgen.audit.command import add_audit_command
+from clefgen.diff import compare
+from clefgen.diff.formats import FORMATS, as_text
 from clefgen.errors import InputError
 from clefgen.fetch import fetch
 from clefgen.output import find_drift
+from clefgen.overlay import PropertyFact, QueryFact
 from clefgen.project import Project
 from clefgen.render import render
-from clefgen.sources import load_model
+from clefgen.sources import load_for_comparison, load_model
+from clefgen.update import release, update
 
 
 def notify(message: str) -> None:
@@ -48,6 +57,44 @@ def _fetch(_: argparse.Namespace) -> int:
     return 0
 
 
+def _update(arguments: argparse.Namespace) -> int:
+    project, tag = Project.find(), arguments.tag
+    if tag is None and arguments.tree is None:
+        raise InputError("update needs a TAG, or --from DIR")
+    try:
+        msgspec.convert(tag, model.Tag | None)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{tag!r} is not a tag or a commit") from error
+    if not project.is_checkout:
+        raise InputError("update changes a Clef checkout; run it in one")
+    source = release.from_folder(arguments.tree) if arguments.tree else release.from_download(project.pin, tag)
+    outcome = update(project, source, tag, notify)
+
+    print(as_text(compare(outcome.old, outcome.new)))
+    for lesson in outcome.learned:
+        match lesson.fact:
+            case QueryFact(returns=c_type):
+                fact = f"returns {c_type}"
+            case PropertyFact(takes=c_type):
+                fact = f"takes {c_type}"
+            case groups:
+                fact = f"belongs to {', '.join(groups)}"
+        print(f"learned: {lesson.symbol} {fact} ({lesson.source})")
+    for advice in outcome.pending.values():
+        print(f"pending: {advice}")
+    print(f"Pinned {outcome.pin.tag}: {len(outcome.learned)} facts learned, {len(outcome.pending)} pending.")
+    if os.environ.get("CLEF_REGISTRY"):
+        notify(f"CLEF_REGISTRY is set, and `generate` will read that file instead of {project.registry_file}")
+    return 0
+
+
+def _diff(arguments: argparse.Namespace) -> int:
+    project = Project.find()
+    changes = compare(*(load_for_comparison(project, path, notify) for path in (arguments.old, arguments.new)))
+    print(FORMATS[arguments.format](changes))
+    return int(arguments.check and any(change.breaking for change in changes))
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="clefgen", description="Generates Clef from the Khronos OpenCL registry.")
     parser.add_argument("--version", action="version", version=f"clefgen {version('clefgen')}")
@@ -62,6 +109,20 @@ def _parser() -> argparse.ArgumentParser:
     generate.set_defaults(run=_generate)
 
     commands.add_parser("fetch", help="download the pinned cl.xml and verify it").set_defaults(run=_fetch)
+
+    move = commands.add_parser("update", help="move the pin to another release, learn its types and regenerate")
+    move.add_argument("tag", nargs="?", metavar="TAG", help="a tag or commit of OpenCL-Docs")
+    move.add_argument("--from", dest="tree", type=Path, metavar="DIR", help="read this tree instead of downloading")
+    move.set_defaults(run=_update)
+
+    diff = commands.add_parser("diff", help="compare two registries or two api.json files")
+    diff.add_argument("old", type=Path, metavar="OLD")
+    diff.add_argument("new", type=Path, metavar="NEW")
+    diff.add_argument("--format", choices=FORMATS, default="text")
+    diff.add_argument("--check", action="store_true", help="exit with 1 if a change would break callers")
+    diff.set_defaults(run=_diff)
+
+    add_audit_command(commands)
     return parser
 
 

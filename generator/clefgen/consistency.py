@@ -33,9 +33,8 @@ def _declared_names(api: model.Api) -> Iterator[tuple[str, str]]:
     for name, extension in api.extensions.items():
         if extension.table:
             yield name, extension.table.cpp
-    for name, symbol in api.symbols.items():
-        if not isinstance(symbol, model.Excluded):
-            yield from ((name, cpp.rpartition("::")[2]) for cpp in symbol.cpp or ("",))
+    for name, symbol in api.bound():
+        yield from ((name, cpp.rpartition("::")[2]) for cpp in symbol.cpp or ("",))
 
 
 def _scopes(api: model.Api) -> Iterator[tuple[str, Iterable[str]]]:

@@ -7,6 +7,14 @@ class InputError(Exception):
     """Something the user must mend. The command prints the message and exits with 2."""
 
 
+class SymbolError(InputError):
+    """A fault that lies in one symbol, so that the others can be bound without it."""
+
+    def __init__(self, symbol: str, message: str) -> None:
+        super().__init__(message)
+        self.symbol = symbol
+
+
 @dataclass(frozen=True)
 class Problem:
     """A fact that the registry lacks and the overlay has yet to supply."""
@@ -16,6 +24,8 @@ class Problem:
     file: str
     table: str
     line: str
+    rival: str | None = None
+    """In a collision, what already has the name or the value."""
 
     def __str__(self) -> str:
         return f"{self.symbol} {self.cause}; add to {self.file} under [{self.table}]: {self.line}"

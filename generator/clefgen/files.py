@@ -1,7 +1,9 @@
 """Bounded reads and atomic writes."""
 
-import os
+import shutil
 import uuid
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from clefgen.errors import InputError
@@ -20,20 +22,40 @@ def read_limited(path: Path, limit: int) -> bytes:
     return data
 
 
-def write_together(contents: dict[Path, bytes]) -> None:
-    """Writes every file beside its target first, so that a full disk or a missing right changes none of them."""
+def write_together(contents: Mapping[Path, bytes | None]) -> None:
+    """Writes the files, and removes those whose content is None. A failure or an interruption changes none of them."""
     staged: dict[Path, Path] = {}
     try:
-        for path, data in contents.items():
-            if path.is_dir():
-                raise InputError(f"{path}: cannot write it: it is a folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path] = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-            staged[path].write_bytes(data)
-        for path, temporary in staged.items():
-            temporary.replace(path)
+        with ExitStack() as undo:
+            for path, data in contents.items():
+                if path.is_dir():
+                    raise InputError(f"{path}: cannot write it: it is a folder")
+                if data is not None:
+                    for folder in reversed([parent for parent in path.parents if not parent.exists()]):
+                        folder.mkdir()
+                        undo.callback(folder.rmdir)
+                    staged[path] = _beside(path)
+                    undo.callback(staged[path].unlink, missing_ok=True)
+                    staged[path].write_bytes(data)
+            backups = {path: _beside(path) for path in contents if path.exists()}
+            for path, backup in backups.items():
+                undo.callback(backup.unlink, missing_ok=True)
+                shutil.copy2(path, backup)
+            for path in contents:
+                if path in staged:
+                    staged[path].replace(path)
+                else:
+                    path.unlink(missing_ok=True)
+                if path in backups:
+                    undo.callback(backups[path].replace, path)
+                else:
+                    undo.callback(path.unlink, missing_ok=True)
+            undo.pop_all()
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from error
-    finally:
-        for temporary in filter(os.path.exists, staged.values()):
-            temporary.unlink()
+    for backup in backups.values():
+        backup.unlink()
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{uuid.uuid4().hex}")

@@ -3,6 +3,7 @@
 The patterns guard the way back in: a damaged api.json cannot put arbitrary text into a header or a file name.
 """
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,6 +13,7 @@ FORMAT = 1
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")]
 Cpp = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_:<>,*&().\[\] +-]*\Z")]
 Number = Annotated[str, Meta(pattern=r"^[0-9]+(\.[0-9]+){1,2}\Z")]
+Tag = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}\Z")]
 Header = Annotated[str, Meta(pattern=r"^clef/api/[a-z0-9_]+\.hpp\Z")]
 
 
@@ -42,6 +44,8 @@ class Token(Tagged, frozen=True, kw_only=True):
     """The versions and extensions that bring it."""
     deprecated_in: Number | None = None
     setter: Setter | None = None
+    retired_in: Tag | None = None
+    """The release that dropped or renamed it. Clef keeps the name, deprecated."""
 
 
 class Query(Token, frozen=True, kw_only=True):
@@ -51,6 +55,11 @@ class Query(Token, frozen=True, kw_only=True):
     input: Cpp | None = None
     sizes: Cpp | None = None
     """The query that gives the size of each element."""
+
+    @property
+    def slot(self) -> tuple[str, int]:
+        """Its family and value. Queries that share both have one answer."""
+        return self.cpp[0].rpartition("::")[0], self.value
 
 
 class Enumerator(Token, frozen=True):
@@ -89,6 +98,7 @@ class Command(Tagged, frozen=True, kw_only=True):
     promoted_from: Name | None = None
     """For a core command, the extension's command that has the same parameters and can stand in for it."""
     deprecated_in: Number | None = None
+    retired_in: Tag | None = None
 
 
 class Excluded(Tagged, frozen=True, kw_only=True):
@@ -96,7 +106,8 @@ class Excluded(Tagged, frozen=True, kw_only=True):
     origins: tuple[Name, ...] = ()
 
 
-Symbol = Query | Enumerator | Property | Constant | Command | Excluded
+Bound = Query | Enumerator | Property | Constant | Command
+Symbol = Bound | Excluded
 
 
 # Types.
@@ -105,6 +116,7 @@ Symbol = Query | Enumerator | Property | Constant | Command | Excluded
 class NamedType(Tagged, frozen=True, kw_only=True):
     cpp: Name
     origins: tuple[Name, ...] = ()
+    retired_in: Tag | None = None
 
 
 class Enum(NamedType, frozen=True, kw_only=True):
@@ -155,7 +167,7 @@ class Structure(NamedType, frozen=True, kw_only=True, tag="struct"):
 
 
 class Alias(NamedType, frozen=True, kw_only=True):
-    """An extension's name for a type that was promoted to the core."""
+    """An extension's name for a type that was promoted to the core, or the former name of a renamed one."""
 
     target: Name
 
@@ -186,6 +198,7 @@ class Extension(Record, frozen=True, kw_only=True):
     obsoleted_by: Name | None = None
     experimental: bool = False
     table: Table | None = None
+    retired_in: Tag | None = None
 
 
 class Inputs(Record, frozen=True, kw_only=True):
@@ -202,3 +215,10 @@ class Api(Record, frozen=True, kw_only=True):
     """C structs that the headers declare without defining."""
     types: dict[Name, Type]
     symbols: dict[Name, Symbol]
+    former: dict[Name, tuple[Bound, ...]] = {}
+    """Retired C++ names of symbols that the registry still has, under another type or extension."""
+
+    def bound(self) -> Iterator[tuple[str, Bound]]:
+        """Everything that has a C++ name, with its C name."""
+        yield from ((name, symbol) for name, symbol in self.symbols.items() if not isinstance(symbol, Excluded))
+        yield from ((name, symbol) for name, symbols in self.former.items() for symbol in symbols)

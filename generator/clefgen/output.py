@@ -17,10 +17,11 @@ class Drift:
     def __bool__(self) -> bool:
         return bool(self.outdated or self.obsolete)
 
+    def changes(self) -> dict[Path, bytes | None]:
+        return {**self.outdated, **dict.fromkeys(self.obsolete)}
+
     def mend(self) -> None:
-        write_together(self.outdated)
-        for path in self.obsolete:
-            path.unlink()
+        write_together(self.changes())
 
 
 def find_drift(files: dict[str, str], folder: Path) -> Drift:

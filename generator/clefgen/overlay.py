@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from clefgen import model
 from clefgen.c_syntax import IDENTIFIER
 from clefgen.errors import InputError
 from clefgen.files import MIB, read_limited
@@ -15,12 +16,14 @@ from clefgen.files import MIB, read_limited
 FORMAT = 1
 SIZE_LIMIT = 4 * MIB
 PIN_FILE = "pin.toml"
+OTHER_RELEASES_FILE = "other_releases.toml"
 
 T = TypeVar("T")
 Identifier = Annotated[str, Meta(pattern=rf"^{IDENTIFIER}\Z")]
 _BUILT_IN = r"void(?=\*)|float|double|(unsigned )?(char|short|int|long)|cl_u?(char|short|int|long)"
 Spelling = Annotated[str, Meta(pattern=rf"^(struct {IDENTIFIER}|{_BUILT_IN})\*?\Z")]
 Prefix = Annotated[str, Meta(pattern=r"^CL_([A-Za-z0-9]+_)*\Z")]
+Url = Annotated[str, Meta(pattern=r"^https?://\S+\Z")]
 Reason = Annotated[str, Meta(min_length=1)]
 
 
@@ -29,9 +32,11 @@ class Strict(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Pin(Strict, frozen=True):
-    tag: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][\w.-]*\Z")]
-    url: Annotated[str, Meta(pattern=r"^https?://\S+\Z")]
+    tag: model.Tag
+    url: Url
     sha256: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+    archive: Url | None = None
+    """The release's whole tree, as a .tar.gz."""
 
 
 class QueryFact(Strict, frozen=True):
@@ -68,6 +73,11 @@ class Overlay(Strict, frozen=True):
     advertised_as: dict[Identifier, Identifier] = {}
     keeps_status: dict[Identifier, Reason] = {}
     exclusions: dict[str, Reason] = {}
+    pending: dict[Identifier, Reason] = {}
+    retired_symbols: dict[Identifier, tuple[model.Bound, ...]] = {}
+    retired_types: dict[Identifier, model.Type] = {}
+    retired_extensions: dict[Identifier, model.Extension] = {}
+    retired_structs: dict[Identifier, model.Tag] = {}
 
     def digest(self, pin: Pin) -> str:
         """Changes with the facts and the pin, not with comments or layout."""
@@ -75,20 +85,27 @@ class Overlay(Strict, frozen=True):
 
 
 # These tables are split by the document that their facts come from, and allow a bare string for the main field.
-_BY_SOURCE = {"queries": "returns", "properties": "takes"}
+BY_SOURCE = {"queries": "returns", "properties": "takes"}
 
 
 def read_pin(folder: Path) -> Pin:
     path = folder / PIN_FILE
-    return _convert(_read_toml(path), Pin, path)
+    return _convert(_parse_toml(path, read_limited(path, SIZE_LIMIT)), Pin, path)
 
 
-def read_overlay(folder: Path) -> Overlay:
+def overlay_files(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*.toml")) if path.name != PIN_FILE and not path.name.startswith(".")]
+
+
+def read_overlay(folder: Path, without: str = "") -> Overlay:
+    paths = (path for path in overlay_files(folder) if path.name != without)
+    return parse_overlay({path: read_limited(path, SIZE_LIMIT) for path in paths})
+
+
+def parse_overlay(files: dict[Path, bytes]) -> Overlay:
     merged: dict[str, dict[str, Any]] = {}
-    for path in sorted(folder.glob("*.toml")):
-        if path.name == PIN_FILE or path.name.startswith("."):
-            continue
-        for table, content in _read_toml(path).items():
+    for path, data in files.items():
+        for table, content in _parse_toml(path, data).items():
             for name, entry in _entries(table, content, path):
                 if not f"{table}{name}".isprintable():
                     raise InputError(f"{path}: {name!r} in {table!r} is not a name")
@@ -96,27 +113,25 @@ def read_overlay(folder: Path) -> Overlay:
                     raise InputError(f"{path}: {name} stands twice in the overlay's [{table}]")
                 _convert({table: {name: entry}}, Overlay, f"{path}: {name}")
                 merged[table][name] = entry
-    return _convert(merged, Overlay, folder)
+    return _convert(merged, Overlay, "the overlay")
 
 
 def _entries(table: str, content: object, path: Path) -> list[tuple[str, object]]:
     if not isinstance(content, dict):
         raise InputError(f"{path}: {table!r} must stand in a table")
-    if table not in _BY_SOURCE:
+    if table not in BY_SOURCE:
         return list(content.items())
     entries: list[tuple[str, object]] = []
     for source, facts in content.items():
         if not isinstance(facts, dict) or source.startswith("CL_"):
             raise InputError(f'{path}: {source!r} must stand in a table named for its source: [{table}."<document>"]')
-        entries += [
-            (name, {_BY_SOURCE[table]: fact} if isinstance(fact, str) else fact) for name, fact in facts.items()
-        ]
+        entries += [(name, {BY_SOURCE[table]: fact} if isinstance(fact, str) else fact) for name, fact in facts.items()]
     return entries
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
+def _parse_toml(path: Path, data: bytes) -> dict[str, Any]:
     try:
-        content = tomllib.loads(read_limited(path, SIZE_LIMIT).decode("utf-8-sig"))
+        content = tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: TOML must be saved as UTF-8") from error
     except (ValueError, RecursionError) as error:

@@ -11,6 +11,12 @@ from clefgen.overlay import PIN_FILE, Pin, read_pin
 _PACKAGE = Path(__file__).resolve().parent
 
 
+def own_root() -> Path:
+    bundled = _PACKAGE / "bundled"
+    # An editable install bundles nothing, and reads the checkout that it points to.
+    return bundled if bundled.is_dir() else _PACKAGE.parents[1]
+
+
 @dataclass(frozen=True)
 class Project:
     root: Path
@@ -23,9 +29,7 @@ class Project:
         for folder in (here, *here.parents):
             if (folder / "registry" / PIN_FILE).is_file():
                 return cls(folder, is_checkout=True)
-        bundled = _PACKAGE / "bundled"
-        # An editable install bundles nothing, and reads the checkout that it points to.
-        return cls(bundled if bundled.is_dir() else _PACKAGE.parents[1], is_checkout=False)
+        return cls(own_root(), is_checkout=False)
 
     @property
     def overlay_folder(self) -> Path:

@@ -4,6 +4,9 @@ import contextlib
 import hashlib
 import io
 import json
+import os
+import shutil
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +38,19 @@ def edit(path: Path, old: str, new: str) -> None:
     text = path.read_text()
     assert old in text
     path.write_text(text.replace(old, new))
+
+
+def copy_of_project(root: Path) -> Path:
+    """A checkout with the real pin, overlay and model."""
+    shutil.copytree(ROOT / "registry", root / "registry", ignore=shutil.ignore_patterns("cl.xml"))
+    shutil.copytree(ROOT / "generated", root / "generated", ignore=shutil.ignore_patterns("clef"))
+    return root
+
+
+def compile_against(generated: Path, source: str) -> subprocess.CompletedProcess:
+    """Checks C++ with warnings on. The handwritten headers are the repository's."""
+    flags = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-I", generated, "-I", ROOT / "include", "-xc++", "-"]
+    return subprocess.run([os.environ.get("CXX", "c++"), *flags], input=source, capture_output=True, text=True)
 
 
 class Checkout:

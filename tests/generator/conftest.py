@@ -1,6 +1,8 @@
 """Fixtures that the generator's tests share."""
 
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import jinja2
 import pytest
@@ -28,6 +30,30 @@ def _compile_templates_once():
 def small(tmp_path, monkeypatch) -> Checkout:
     monkeypatch.delenv("CLEF_REGISTRY", raising=False)
     return Checkout(tmp_path / "checkout")
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        status, length, body = self.server.answers.get(self.path, (404, 0, b""))
+        self.send_response(status)
+        self.send_header("Content-Length", str(length))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def loopback(monkeypatch):
+    """A server whose `answers` give, by path, the status, the promised length and the body."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.answers, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

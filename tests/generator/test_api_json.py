@@ -1,10 +1,8 @@
 """Generating without a cl.xml."""
 
-import shutil
-
 import msgspec
 import pytest
-from checkout import ROOT, edit, files_in, run
+from checkout import ROOT, copy_of_project, edit, files_in, run
 
 from clefgen.api_json import dump_api, read_api
 
@@ -18,8 +16,7 @@ def offline(small):
 
 def test_api_json_alone_gives_the_same_files_and_says_so(tmp_path, monkeypatch):
     monkeypatch.delenv("CLEF_REGISTRY", raising=False)
-    shutil.copytree(ROOT / "registry", tmp_path / "registry", ignore=shutil.ignore_patterns("cl.xml"))
-    shutil.copytree(ROOT / "generated", tmp_path / "generated", ignore=shutil.ignore_patterns("clef"))
+    copy_of_project(tmp_path)
     assert "no cl.xml at hand; starting from" in run(tmp_path, "generate").err
     assert files_in(tmp_path / "generated") == files_in(ROOT / "generated")
 

@@ -17,10 +17,12 @@ def render(api: Api) -> dict[str, str]:
         loader=PackageLoader(__name__), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals.update(api=api, index=index, wrap=layout.wrap)
-    environment.filters.update(literal=layout.literal, last_name=layout.last_name)
+    environment.filters.update(literal=layout.literal, last_name=layout.last_name, deprecation=layout.deprecation)
 
     def header(template: str, **variables: object) -> str:
         body = environment.get_template(f"{template}.j2").render(variables)
+        if index.has_retired:
+            body = layout.allow_deprecated(body)
         return layout.tidy(f"{BANNER}\n#pragma once\n\n{body}")
 
     names = (name.removesuffix(".j2") for name in environment.list_templates(["j2"]) if name.startswith("clef/"))

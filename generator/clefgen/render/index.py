@@ -22,11 +22,12 @@ class Index:
         aliases = {alias.cpp: alias.target for alias in self._types(model.Alias).values()}
         self._members: dict[str, dict[str, Member]] = defaultdict(dict)
         self._commands: dict[str, dict[str, model.Command]] = defaultdict(dict)
-        self.constants: dict[str, model.Constant] = {}
-        # Core names first: of two names for one value, they are the one to print.
-        for c_name, symbol in sorted(api.symbols.items(), key=lambda item: not self._is_core(item[1].origins)):
+        self.constants: list[tuple[str, model.Constant]] = []
+        # Core names first and retired ones last: of two names for one value, the first is the one to print.
+        ranked = sorted(api.bound(), key=lambda item: (bool(item[1].retired_in), not self._is_core(item[1].origins)))
+        for c_name, symbol in ranked:
             if isinstance(symbol, model.Constant):
-                self.constants[c_name] = symbol
+                self.constants.append((c_name, symbol))
             elif isinstance(symbol, model.Command):
                 for origin in [""] if self._is_core(symbol.origins) else symbol.origins:
                     self._commands[origin][c_name] = symbol
@@ -41,6 +42,17 @@ class Index:
         self.properties = self._types(model.Properties)
         self.structs = self._types(model.Structure)
         self.handles = self._types(model.Handle)
+        self._classes = {handle.cpp for handle in self.handles.values()}
+        self._aliases: dict[str, dict[str, model.Alias]] = defaultdict(dict)
+        for name, alias in self._types(model.Alias).items():
+            self._aliases[alias.target][name] = alias
+        self._families: dict[str, list[model.Info]] = defaultdict(list)
+        for info in self.infos.values():
+            origins = api.symbols[info.command].origins
+            for origin in [""] if self._is_core(origins) else origins:
+                self._families[origin].append(info)
+        named = (declared for declared in api.types.values() if isinstance(declared, model.NamedType))
+        self.has_retired = any(symbol.retired_in for _, symbol in ranked) or any(t.retired_in for t in named)
 
     def _types(self, kind: type[T]) -> dict[str, T]:
         return {name: t for name, t in self._api.types.items() if isinstance(t, kind) and type(t) is kind}
@@ -64,18 +76,18 @@ class Index:
         return list({m.c_name: m for m in members if m.token.setter and m.token.setter.end is not None}.values())
 
     def aliases(self, target: str) -> dict[str, model.Alias]:
-        return {name: alias for name, alias in self._types(model.Alias).items() if alias.target == target}
+        return self._aliases[target]
 
     def commands(self, extension: str = "") -> dict[str, model.Command]:
         """An extension's commands, or else the core's."""
         return self._commands[extension]
 
     def families(self, extension: str = "") -> list[model.Info]:
-        return [info for info in self.infos.values() if info.command in self._commands[extension]]
+        return self._families[extension]
 
     def is_costly(self, cpp_type: str) -> bool:
         """Whether naming the type as a result would instantiate a template, or need a class that comes later."""
-        return "<" in cpp_type or any(handle.cpp == cpp_type for handle in self.handles.values())
+        return "<" in cpp_type or cpp_type in self._classes
 
     def since(self, command: model.Command) -> list[str]:
         """The major and minor number of the first version that has a core command."""

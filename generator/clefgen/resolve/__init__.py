@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clefgen import model, naming
-from clefgen.errors import Problem
+from clefgen.errors import InputError, Problem, SymbolError
 from clefgen.overlay import Overlay, Pin
 from clefgen.registry import Feature, Registry
 from clefgen.resolve.collisions import find_collisions
@@ -25,7 +25,12 @@ def resolve(registry: Registry, overlay: Overlay, pin: Pin) -> Resolution:
     facts = Facts(registry, overlay)
     types = TypeSystem(facts)
     declared = declare_types(facts, types)
-    symbols: dict[str, model.Symbol] = {name: resolve_token(name, facts, types) for name in registry.enumerants}
+    symbols: dict[str, model.Symbol] = {}
+    for name in registry.enumerants:
+        try:
+            symbols[name] = resolve_token(name, facts, types)
+        except InputError as error:
+            raise SymbolError(name, str(error)) from error
     symbols |= {name: resolve_command(prototype, facts, types) for name, prototype in registry.commands.items()}
     api = model.Api(
         format=model.FORMAT,

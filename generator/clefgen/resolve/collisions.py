@@ -4,14 +4,10 @@ from collections.abc import Iterator
 
 from clefgen import model
 from clefgen.errors import Problem
+from clefgen.resolve.handwritten import handwritten_names
 
-# What the handwritten headers declare in namespace clef, beside the classes that the overlay lists.
-_HANDWRITTEN = """
-Async Boolean Buffer BuildError Error Extent FixedString Header Image ImageMapping ImageRegion Layout List Local Mapping
-NDRange Origin PendingMapping Pipe Resolver Result Slice Svm SvmAllocator SvmSlice Transfer TypedKernel UserEvent Version
-api default_device detail has image_1d image_1d_array image_1d_buffer image_2d image_2d_array image_3d platforms
-set_resolver to_string
-"""
+# What the templates declare in namespace clef, whatever the registry.
+_FIXED = ("Version", "api", "detail")
 _RESERVED_MEMBERS: dict[type, str] = {
     model.Info: "adopt ask get get_raw raw retain try_get try_get_raw",
     model.Properties: "begin data empty end find set with words",
@@ -22,7 +18,8 @@ _TABLE_MEMBERS = "advertised_as depends experimental find_entry has load name re
 def find_collisions(api: model.Api) -> Iterator[Problem]:
     aliases = {f"clef::{t.cpp}": f"clef::{t.target}" for t in api.types.values() if isinstance(t, model.Alias)}
     taken: dict[str, tuple[str, object]] = {}
-    for name in _HANDWRITTEN.split():
+    owners = {declared.cpp for declared in api.types.values() if isinstance(declared, model.Handle)}
+    for name in handwritten_names().union(_FIXED).difference(owners):
         taken[f"clef::{name}"] = ("a handwritten name", None)
     for declared in api.types.values():
         for member in _RESERVED_MEMBERS.get(type(declared), "").split():
@@ -40,7 +37,8 @@ def find_collisions(api: model.Api) -> Iterator[Problem]:
         cpp = f"{aliases.get(scope, scope)}::{member}"
         other, other_meaning = taken.setdefault(cpp, (c_name, meaning))
         if other_meaning != meaning:
-            yield Problem(c_name, f"would be {cpp}, as is {other}", "names.toml", "renames", f'{c_name} = "<name>"')
+            cause = f"would be {cpp}, as is {other}"
+            yield Problem(c_name, cause, "names.toml", "renames", f'{c_name} = "<name>"', rival=other)
     yield from _aliased_queries(api)
 
 
@@ -64,8 +62,8 @@ def _aliased_queries(api: model.Api) -> Iterator[Problem]:
     first: dict[tuple[str, int], tuple[str, model.Query]] = {}
     for name, query in api.symbols.items():
         if isinstance(query, model.Query):
-            other, known = first.setdefault((query.cpp[0].rpartition("::")[0], query.value), (name, query))
+            other, known = first.setdefault(query.slot, (name, query))
             if known.type != query.type and "void" not in (known.returns, query.returns):
                 line = f'{name} = {{ returns = "{query.returns}", as = "{known.returns}" }}'
                 cause = f"has the value of {other} but another type"
-                yield Problem(name, cause, "queries.toml", 'queries."<document>"', line)
+                yield Problem(name, cause, "queries.toml", 'queries."<document>"', line, rival=other)

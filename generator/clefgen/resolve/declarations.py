@@ -60,22 +60,13 @@ def _declare(name: str, kind: Kind, facts: Facts, types: TypeSystem) -> model.Ty
     return (model.Flags if kind is Kind.FLAGS else model.Enum)(cpp=cpp, origins=origins, underlying=underlying)
 
 
-def _counter(verb: str, handle: str, facts: Facts) -> str | None:
-    """The core command that retains or releases a handle."""
-    for name, prototype in facts.registry.commands.items():
-        takes_handle = [parameter.type for parameter in prototype.parameters] == [CType(handle)]
-        if takes_handle and name.startswith(f"cl{verb}") and facts.is_core(name):
-            return name
-    return None
-
-
 def _handle(name: str, facts: Facts) -> model.Handle:
     owner = facts.overlay.objects.get(name)
     return model.Handle(
         struct=f"_{name}",
         cpp=owner.cpp if owner else None,
-        retain=_counter("Retain", name, facts),
-        release=_counter("Release", name, facts),
+        retain=facts.counter("Retain", name),
+        release=facts.counter("Release", name),
     )
 
 
@@ -111,7 +102,7 @@ def _held(parameter: Variable, facts: Facts, types: TypeSystem) -> model.Held:
     name = naming.held_name(parameter.name)
     member = f"{name.rstrip('_')}_"
     cpp, passes = convert(parameter.type, member, types)
-    if _counter("Retain", str(parameter.type), facts):
+    if facts.counter("Retain", str(parameter.type)):
         stored, retained = f"detail::Handle<{cpp}>", f"detail::retained({name})"
         return model.Held(name=name, type=cpp, stored=stored, initializer=retained, passes=f"{member}.raw()")
     stored = cpp.removeprefix("const ").removesuffix("&") if cpp.endswith("&") else cpp

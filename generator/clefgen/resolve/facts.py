@@ -16,16 +16,27 @@ _DEEPEST_REFERENCE = 16
 
 
 class Patterns(Generic[T]):
-    """An overlay table whose keys may hold wildcards. An exact key wins."""
+    """An overlay table whose keys may hold wildcards. An exact key wins, then the first that matches."""
 
     def __init__(self, table: dict[str, T]) -> None:
         self._table = table
-        self._wildcards = [key for key in table if re.search(r"[*?[]", key)]
+        # By what precedes the first wildcard, so that a name is not tried against every pattern.
+        self._wildcards: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for rank, key in enumerate(table):
+            if wildcard := re.search(r"[*?[]", key):
+                self._wildcards[key[: wildcard.start()]].append((rank, key))
+        self._lengths = {len(prefix) for prefix in self._wildcards}
+        self._found: dict[str, T | None] = {}
+
+    def matching(self, name: str) -> list[str]:
+        near = [entry for length in self._lengths for entry in self._wildcards.get(name[:length], ())]
+        return [name] * (name in self._table) + [key for _, key in sorted(near) if fnmatchcase(name, key)]
 
     def get(self, name: str) -> T | None:
-        if name in self._table:
-            return self._table[name]
-        return next((self._table[key] for key in self._wildcards if fnmatchcase(name, key)), None)
+        if name not in self._found:
+            keys = self.matching(name)
+            self._found[name] = self._table[keys[0]] if keys else None
+        return self._found[name]
 
 
 class Facts:
@@ -43,12 +54,20 @@ class Facts:
                 for name in requirement.names:
                     self._origins[name][feature.name] = None
                     self._comments[name].append(requirement.comment)
+        self._unary_commands: dict[str, list[str]] = defaultdict(list)
+        for name, prototype in registry.commands.items():
+            if len(prototype.parameters) == 1 and self.is_core(name):
+                self._unary_commands[str(prototype.parameters[0].type)].append(name)
 
     def origins(self, name: str) -> tuple[str, ...]:
         return tuple(self._origins.get(name, ()))
 
     def is_core(self, name: str) -> bool:
         return any(origin in self.registry.versions for origin in self.origins(name))
+
+    def counter(self, verb: str, handle: str) -> str | None:
+        """The core command that retains or releases a handle."""
+        return next((name for name in self._unary_commands.get(handle, ()) if name.startswith(f"cl{verb}")), None)
 
     def table_name(self, extension: str) -> str:
         return self.overlay.renames.get(extension) or naming.type_name(extension)

@@ -55,7 +55,8 @@ class TypeSystem:
         self._overlay = facts.overlay
         self._structs = facts.registry.structs
         added = {name: CType(base) for name, base in facts.overlay.added_types.items()}
-        self._typedefs = added | facts.registry.typedefs
+        known = facts.registry.typedefs
+        self._typedefs = {name: base for name, base in added.items() if name not in known} | known
         self.declared_structs: set[str] = set()
         self.unusable: set[str] = set()
         self.info_commands: dict[str, Prototype] = {}
