@@ -1,16 +1,52 @@
 // What the generated tables of extension functions share.
 #pragma once
 
-#include <clef/detail/promotion.hpp>
+#include <clef/detail/extension_revision.hpp>
 #include <clef/detail/queries.hpp>
 
 #include <string_view>
 
 namespace clef::detail {
 
+/// What a table is loaded for: one device, or with none given, all of the platform's.
+struct ExtensionUser {
+    cl_platform_id platform;
+    cl_device_id device;
+};
+
+/// Why the extension can't be used, or null if it can.
+CLEF_COLD inline const char* why_no_extension(Inquiry& inquiry, ExtensionUser user, const char* extension,
+                                              const Revisions& served) {
+    if (user.device) {
+        if (has_word(inquiry.get(about<DeviceInfo::extensions>, user.device), extension)) {
+            return why_not_served(inquiry, user.device, extension, served);
+        }
+        return inquiry.format("the device %s doesn't have %s", inquiry.get(about<DeviceInfo::name>, user.device),
+                              extension);
+    }
+    if (!advertises(inquiry, user.platform, extension)) {
+        return inquiry.format("the platform %s doesn't have %s", inquiry.get(about<PlatformInfo::name>, user.platform),
+                              extension);
+    }
+    const auto devices = inquiry.failed() ? Items<cl_device_id>{} : device_ids(inquiry, user.platform, DeviceType::all);
+    const char* cause = nullptr;
+    for (std::size_t i = 0; i < devices.count && !cause; ++i) {
+        cause = why_not_served(inquiry, devices.items[i], extension, served);
+    }
+    return cause;
+}
+
+/// OpenGL's sharing functions have no suffix, and a driver may leave them to the loader's exports. No others are safe
+/// to take from there: the loader exports more than a driver fills in.
+CLEF_COLD inline bool is_exported_by_loader(Inquiry& inquiry, cl_platform_id platform, std::string_view extension,
+                                            std::string_view function) {
+    return extension == "cl_khr_gl_sharing" && !function.ends_with("KHR") &&
+           (function != "clCreateFromGLTexture" || !why_too_old(inquiry, platform, 120));
+}
+
 /// Looks up each of `count` functions. Those that the driver lacks stay null. With no extension, asks the loader.
-CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char* extension, const char* const* names,
-                                             void** addresses, std::size_t count) {
+CLEF_COLD inline Result<void> load_extension(ExtensionUser user, const char* extension, const Revisions& served,
+                                             const char* const* names, void** addresses, std::size_t count) {
     if (!extension) {
         const auto find_in_loader = find_entry<c::GetExtensionFunctionAddress>();
         for (std::size_t i = 0; i < count && find_in_loader != nullptr; ++i) {
@@ -19,14 +55,15 @@ CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char
         return {};
     }
     Inquiry inquiry;
-    const bool is_advertised = advertises(inquiry, platform, extension);
-    if (!is_advertised && !inquiry.failed()) {
-        const char* const name = inquiry.get(about<PlatformInfo::name>, platform);
-        return make_error("loading an extension", ErrorCode::invalid_operation,
-                          inquiry.format("the platform %s doesn't have %s", name, extension));
+    if (const char* const cause = why_no_extension(inquiry, user, extension, served); cause && !inquiry.failed()) {
+        return make_error("loading an extension", ErrorCode::invalid_operation, cause);
     }
+    cl_platform_id platform = user.device ? platform_of(inquiry, user.device) : user.platform;
     for (std::size_t i = 0; i < count; ++i) {
         addresses[i] = extension_address(inquiry, platform, names[i]);
+        if (!addresses[i] && is_exported_by_loader(inquiry, platform, extension, names[i])) {
+            addresses[i] = library().find(names[i]);
+        }
     }
     if (inquiry.failed()) {
         return make_error(inquiry.failed_call(), inquiry.code());
@@ -34,17 +71,20 @@ CLEF_COLD inline Result<void> load_extension(cl_platform_id platform, const char
     return {};
 }
 
+/// For the classes, which serve one device: it must have the extension itself.
+template <class Table>
+Result<Table> load_for_device(cl_device_id device, const Revisions& served = revisions_of<Table>) {
+    return Table::load_for({nullptr, device}, served);
+}
+
 /// One platform's addresses for one extension's functions. Each platform has its own.
 template <class Self, class... Commands>
 class ExtensionTable {
 public:
-    /// Fails unless the platform or one of its devices advertises the extension. A function that the driver lacks
-    /// fails when it is called.
+    /// Fails unless the platform or one of its devices advertises the extension, in a revision that has these
+    /// signatures. A function that the driver lacks fails when it is called.
     static Result<Self> load(Borrowed<cl_platform_id> platform) {
-        Self table{Unloaded{}};
-        const auto loaded =
-            load_extension(platform.raw, Self::advertised_as, names, table.addresses_, sizeof...(Commands));
-        return loaded ? Result<Self>{table} : loaded.error();
+        return load_for({platform.raw, nullptr}, revisions_of<Self>);
     }
 
     /// Whether the driver has the function of this C name.
@@ -68,7 +108,17 @@ protected:
     explicit ExtensionTable(Unloaded /*tag*/) noexcept {}
 
 private:
+    template <class Table>
+    friend Result<Table> load_for_device(cl_device_id device, const Revisions& served);
+
     static constexpr const char* names[] = {Commands::name...};
+
+    static Result<Self> load_for(ExtensionUser user, const Revisions& served) {
+        Self table{Unloaded{}};
+        const auto loaded =
+            load_extension(user, Self::advertised_as, served, names, table.addresses_, sizeof...(Commands));
+        return loaded ? Result<Self>{table} : loaded.error();
+    }
 
     template <class Command>
     static consteval std::size_t index_of() noexcept {

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <clef/api/khr_external_memory.hpp>
+#include <clef/clef.hpp>
+#include <clef/detail/sharing.hpp>
+
+#include <algorithm>
+
+namespace clef {
+
+/// What Vulkan, CUDA or the system calls an allocation: a file descriptor, or for the other types a pointer.
+class ExternalHandle {
+    using Type = ExternalMemoryHandleTypeKhr;
+
+public:
+    ExternalHandle(Type type, int fd) : type_(type), word_(static_cast<cl_ulong>(fd)) {
+        expect(type == Type::opaque_fd || type == Type::dma_buf, "takes a pointer, not a file descriptor");
+        expect(fd >= 0, "was given a negative file descriptor");
+    }
+
+    ExternalHandle(Type type, const void* handle) : type_(type), word_(reinterpret_cast<std::uintptr_t>(handle)) {
+        expect(type != Type::opaque_fd && type != Type::dma_buf, "takes a file descriptor, not a pointer");
+        expect(handle != nullptr, "was given a null handle");
+    }
+
+    [[nodiscard]] Type type() const noexcept { return type_; }
+
+    /// The properties, with this handle among them.
+    [[nodiscard]] MemProperties added_to(MemProperties properties) const {
+        return properties.set(detail::to_c(type_), word_);
+    }
+
+private:
+    void expect(bool holds, const char* otherwise) const {
+        if (!holds) {
+            detail::fail("clef::ExternalHandle", ErrorCode::invalid_value, "%s %s", to_string(type_).c_str(),
+                         otherwise);
+        }
+    }
+
+    Type type_;
+    cl_ulong word_;
+};
+
+/// Imports another API's memory on one platform (cl_khr_external_memory). Commands may use what was imported only
+/// while acquire() holds it.
+class ExternalMemory : public detail::Sharing<api::KhrExternalMemory, detail::c::EnqueueAcquireExternalMemObjectsKHR,
+                                              detail::c::EnqueueReleaseExternalMemObjectsKHR> {
+public:
+    using Sharing::Sharing;
+
+    /// If this succeeds, a file descriptor belongs to the driver. A Windows handle stays the caller's.
+    template <class T>
+    [[nodiscard]] Buffer<T> import_buffer(const Context& context, const ExternalHandle& handle, detail::Count count,
+                                          MemFlags flags = MemFlags::read_write,
+                                          const MemProperties& properties = {}) const {
+        check_importable(context, handle);
+        return Buffer<T>::try_create(context, count, flags, handle.added_to(properties)).value();
+    }
+
+    [[nodiscard]] Image import_image(const Context& context, const ExternalHandle& handle, ImageFormat format,
+                                     const ImageDesc& desc, MemFlags flags = {},
+                                     const MemProperties& properties = {}) const {
+        check_importable(context, handle);
+        return Image{context, format, desc, flags, handle.added_to(properties)};
+    }
+
+private:
+    void check_importable(const Context& context, const ExternalHandle& handle) const {
+        own(context.raw());
+        for (const Device& device : context.devices()) {
+            if (device.has_extension(api::KhrExternalMemory::name)) {
+                const auto types = device.external_memory_import_handle_types_khr();
+                if (std::find(types.begin(), types.end(), handle.type()) != types.end()) {
+                    return;
+                }
+            }
+        }
+        detail::fail("importing memory", ErrorCode::invalid_operation, "no device of the context imports %s",
+                     to_string(handle.type()).c_str());
+    }
+};
+
+} // namespace clef

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <clef/detail/ext/recording.hpp>
+#include <clef/local.hpp>
+
+#include <array>
+
+namespace clef {
+namespace detail {
+
+/// Kernel arguments in the form that an update takes: shared virtual memory is listed apart from the rest.
+template <std::size_t Capacity>
+class ArgumentUpdates {
+public:
+    template <class T>
+    void add(cl_uint index, const T& argument) {
+        if constexpr (SvmPart<T>) {
+            svm_[svm_count_++] = {index, 0, argument.data()};
+        } else if constexpr (!std::is_same_v<typename Argument<T>::Command, c::SetKernelArg>) {
+            static_assert(!std::is_same_v<T, T>, "mutable dispatch has no way to pass USM or a device address");
+        } else if constexpr (Argument<T>::type.kind == ArgumentType::Kind::local) {
+            plain_[plain_count_++] = {index, argument.size_bytes(), nullptr};
+        } else if constexpr (std::is_null_pointer_v<T>) {
+            plain_[plain_count_++] = {index, sizeof(cl_mem), &no_memory_};
+        } else {
+            // An object is nothing but its handle, so it is passed as a value is.
+            plain_[plain_count_++] = {index, sizeof argument, &argument};
+        }
+    }
+
+    [[nodiscard]] MutableDispatchConfigKhr config() const noexcept {
+        return {.num_args = plain_count_,
+                .num_svm_args = svm_count_,
+                .arg_list = plain_count_ > 0 ? plain_.data() : nullptr,
+                .arg_svm_list = svm_count_ > 0 ? svm_.data() : nullptr};
+    }
+
+private:
+    std::array<MutableDispatchArgKhr, Capacity> plain_{};
+    std::array<MutableDispatchArgKhr, Capacity> svm_{};
+    cl_uint plain_count_ = 0;
+    cl_uint svm_count_ = 0;
+    cl_mem no_memory_ = nullptr;
+};
+
+} // namespace detail
+
+/// A recorded launch that can be changed between runs, once its command buffer is finalized. It keeps that buffer
+/// alive, and has a getter for each MutableCommandInfoKhr.
+class MutableLaunch
+    : public detail::MutableCommandInfoKhrGetters<detail::Queries<MutableLaunch, MutableCommandInfoKhr>> {
+    using Update = detail::c::UpdateMutableCommandsKHR;
+    using Fields = MutableDispatchFieldsKhr;
+
+public:
+    MutableLaunch(const detail::Shared<detail::Recording>& recording, Kernel kernel, cl_uint dimensions,
+                  cl_mutable_command_khr raw, SyncPointKhr point) noexcept
+        : recording_(recording), kernel_(std::move(kernel)), raw_(raw), dimensions_(dimensions), point_(point) {}
+
+    [[nodiscard]] cl_mutable_command_khr raw() const noexcept { return raw_; }
+
+    /// For the commands that wait for this one.
+    [[nodiscard]] SyncPointKhr sync_point() const noexcept { return point_; }
+
+    /// Checks the type, and keeps an object alive, as a recorded launch does.
+    template <class T>
+    void set_arg(detail::Count index, const T& argument) {
+        detail::check_argument(detail::Access::state(kernel_), index, detail::Argument<T>::type);
+        set_from(static_cast<cl_uint>(index), argument);
+    }
+
+    /// Replaces every argument in one update.
+    template <class First, class... Rest>
+    void set_args(const First& first, const Rest&... rest) {
+        detail::check_types<First, Rest...>(detail::Access::state(kernel_));
+        set_from(0, first, rest...);
+    }
+
+    /// The range must have as many dimensions as the recorded one. Without a local size, the last one stays.
+    void set_range(const NDRange& range) {
+        if (range.dimensions() != dimensions_ || range.empty()) {
+            detail::fail(Update::name, ErrorCode::invalid_value,
+                         "the range must have the %u dimensions of the recorded one, and not be empty", dimensions_);
+        }
+        const detail::WorkSizes& sizes = detail::Access::sizes(range);
+        // A null offset would leave an earlier one in place.
+        const bool sets_offset = sizes.has_offset || has(recording_->updatable, Fields::global_offset);
+        const std::size_t no_offset[3]{};
+        const std::size_t* const offset = sizes.has_offset ? sizes.offset : no_offset;
+        update({.global_work_offset = sets_offset ? offset : nullptr,
+                .global_work_size = sizes.global,
+                .local_work_size = range.local_sizes().data()},
+               Fields::global_size | (sets_offset ? Fields::global_offset : Fields{}) |
+                   (sizes.has_local ? Fields::local_size : Fields{}));
+    }
+
+private:
+    friend detail::Access;
+
+    template <class... Arguments>
+    void set_from(cl_uint first, const Arguments&... arguments) const {
+        detail::ArgumentUpdates<sizeof...(Arguments)> updates;
+        cl_uint index = first;
+        (updates.add(index++, arguments), ...);
+        update(updates.config(), Fields::arguments);
+        recording_->keep(raw_, first, arguments...);
+    }
+
+    void update(MutableDispatchConfigKhr config, Fields fields) const {
+        recording_->expect_finalized(Update::name, true);
+        if (const Fields lacking = fields & ~recording_->updatable; lacking != Fields{}) {
+            detail::Scratch scratch;
+            detail::fail(Update::name, ErrorCode::invalid_operation, "the device can't update %s",
+                         detail::names_of_bits(scratch, detail::value_names<Fields>, static_cast<long long>(lacking)));
+        }
+        config.command = raw_;
+        config.work_dim = dimensions_;
+        const cl_uint type = detail::to_c(CommandBufferUpdateTypeKhr::structure_type_mutable_dispatch_config);
+        const void* configs[] = {&config};
+        detail::run_in<Update>(recording_->updates.value(), recording_->raw, 1U, &type, configs);
+    }
+
+    cl_int ask(MutableCommandInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        return detail::ask_in<detail::c::GetMutableCommandInfoKHR>(*recording_->updates, raw_, detail::to_c(query),
+                                                                   size, value, size_ret);
+    }
+
+    detail::Shared<detail::Recording> recording_;
+    /// A reference of its own, to check arguments against.
+    Kernel kernel_;
+    cl_mutable_command_khr raw_;
+    cl_uint dimensions_;
+    SyncPointKhr point_;
+};
+
+} // namespace clef

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <clef/api/khr_external_semaphore.hpp>
+#include <clef/api/khr_external_semaphore_sync_fd.hpp>
+#include <clef/api/khr_semaphore.hpp>
+#include <clef/clef.hpp>
+#include <clef/detail/ext/calls.hpp>
+
+namespace clef {
+namespace detail {
+
+struct SemaphoreState {
+    SemaphoreState(const Context& owner, SemaphorePropertiesKhr properties)
+        : context(owner), device(device_for(owner, properties)),
+          table(load_for_device<api::KhrSemaphore>(device.raw()).value()) {
+        if (!properties.find(SemaphorePropertiesKhr::Key::type)) {
+            properties.type(SemaphoreTypeKhr::binary);
+        }
+        raw = create_in<c::CreateSemaphoreWithPropertiesKHR, c::ReleaseSemaphoreKHR>(table, context.raw(),
+                                                                                     properties.data());
+    }
+    SemaphoreState(const SemaphoreState&) = delete;
+    SemaphoreState& operator=(const SemaphoreState&) = delete;
+    ~SemaphoreState() { table.find_entry<c::ReleaseSemaphoreKHR>()(raw); }
+
+    Context context;
+    Device device;
+    api::KhrSemaphore table;
+    cl_semaphore_khr raw = nullptr;
+
+private:
+    /// The first device that the properties list, or else the context's first.
+    static Device device_for(const Context& context, const SemaphorePropertiesKhr& properties) {
+        const auto* const listed = properties.find(SemaphorePropertiesKhr::Key::device_handle_list);
+        for (const Device& device : context.devices()) {
+            if (!listed || *listed == reinterpret_cast<std::uintptr_t>(device.raw())) {
+                return device;
+            }
+        }
+        fail(c::CreateSemaphoreWithPropertiesKHR::name, ErrorCode::invalid_device,
+             "device_handle_list must name a device of the context");
+    }
+};
+
+} // namespace detail
+
+/// Orders commands between queues, or with another API (cl_khr_semaphore). Unlike an event, it can be used again and
+/// again. It has a getter for each SemaphoreInfoKhr. Copies share one semaphore.
+class Semaphore : public detail::SemaphoreInfoKhrGetters<detail::Queries<Semaphore, SemaphoreInfoKhr>> {
+    using HandleType = ExternalSemaphoreHandleTypeKhr;
+
+public:
+    /// It is binary unless the properties say otherwise. They also import a handle, or allow one to be exported.
+    explicit Semaphore(const Context& context, const SemaphorePropertiesKhr& properties = {})
+        : state_(std::in_place, context, properties) {}
+
+    /// The C handle, still owned by this object.
+    [[nodiscard]] cl_semaphore_khr raw() const noexcept { return state_->raw; }
+
+    /// Queues a signal. `signal(queue.async(events...))` returns an Event. A binary semaphore needs no payload.
+    template <detail::QueueOrAsync On>
+    auto signal(const On& on, std::optional<cl_ulong> payload = {}) const {
+        return enqueue<detail::c::EnqueueSignalSemaphoresKHR>(detail::Access::sink(on), payload);
+    }
+
+    /// Queues a wait, which resets a binary semaphore. The host doesn't block.
+    template <detail::QueueOrAsync On>
+    auto wait(const On& on, std::optional<cl_ulong> payload = {}) const {
+        return enqueue<detail::c::EnqueueWaitSemaphoresKHR>(detail::Access::sink(on), payload);
+    }
+
+    /// A file descriptor for another API, which the caller must close or hand over.
+    [[nodiscard]] int export_fd(HandleType type = HandleType::opaque_fd) const {
+        if (type != HandleType::opaque_fd && type != HandleType::sync_fd) {
+            detail::fail("exporting a semaphore", ErrorCode::invalid_value, "%s is no file descriptor",
+                         to_string(type).c_str());
+        }
+        return exported<int>(type);
+    }
+
+    /// The same for a Windows handle.
+    [[nodiscard]] void* export_handle(HandleType type = HandleType::opaque_win32) const {
+        if (type == HandleType::opaque_fd || type == HandleType::sync_fd) {
+            detail::fail("exporting a semaphore", ErrorCode::invalid_value, "%s is a file descriptor; use export_fd",
+                         to_string(type).c_str());
+        }
+        return exported<void*>(type);
+    }
+
+    /// Gives a semaphore that was made from a sync file descriptor the next one, once a wait has used up the last.
+    void reimport_sync_fd(int fd) const {
+        const auto table = detail::load_for_device<api::KhrExternalSemaphoreSyncFd>(state_->device.raw());
+        detail::run_in<detail::c::ReImportSemaphoreSyncFdKHR>(*table, raw(), nullptr, fd);
+    }
+
+private:
+    friend detail::Access;
+
+    template <class Command, class Sink>
+    auto enqueue(const Sink& sink, const std::optional<cl_ulong>& payload) const {
+        return sink.ticket(detail::enqueue_in<Command>(state_->table, state_->context.raw(), sink, sink.queue, 1U,
+                                                       &state_->raw, payload ? &*payload : nullptr));
+    }
+
+    template <class Native>
+    [[nodiscard]] Native exported(HandleType type) const {
+        const auto table = detail::load_for_device<api::KhrExternalSemaphore>(state_->device.raw());
+        Native native{};
+        detail::run_in<detail::c::GetSemaphoreHandleForTypeKHR>(*table, raw(), state_->device.raw(), detail::to_c(type),
+                                                                sizeof native, &native, nullptr);
+        return native;
+    }
+
+    cl_int ask(SemaphoreInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        return detail::ask_in<detail::c::GetSemaphoreInfoKHR>(state_->table, raw(), detail::to_c(query), size, value,
+                                                              size_ret);
+    }
+
+    detail::Shared<detail::SemaphoreState> state_;
+};
+
+} // namespace clef

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <clef/clef.hpp>
+#include <clef/ext/usm_allocator.hpp>
+
+#include <utility>
+
+namespace clef {
+
+/// An array of T in unified shared memory (cl_intel_unified_shared_memory). A queue's fill, copy, read, write and
+/// migrate take it, and so does a kernel. The host may touch the elements, unless their kind is `device`.
+///
+/// The destructor waits for the commands in its queue, and for those in other queues that were given the memory.
+template <class T>
+class Usm {
+    static_assert((detail::check_element<T>(), true));
+    using Heap = detail::Shared<detail::UsmHeap>;
+    using Count = detail::Count;
+
+public:
+    using value_type = T;
+
+    /// For the queue's device. The elements start out with no defined value.
+    Usm(const Queue& queue, Count count, UsmKind kind, const MemPropertiesIntel& properties = {})
+        : Usm(try_create(queue, count, kind, properties).value()) {}
+
+    static Result<Usm> try_create(const Queue& queue, Count count, UsmKind kind,
+                                  const MemPropertiesIntel& properties = {}) {
+        const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
+        const Result<T*> memory = heap ? (*heap)->template allocate<T>(count) : heap.error();
+        return memory ? Result<Usm>{Usm{*heap, *memory, count}} : memory.error();
+    }
+
+    Usm(Usm&& other) noexcept : Usm(other.heap_, std::exchange(other.data_, nullptr), std::exchange(other.size_, 0)) {}
+    Usm& operator=(Usm&& other) noexcept {
+        Usm taken{std::move(other)};
+        std::swap(heap_, taken.heap_);
+        std::swap(data_, taken.data_);
+        std::swap(size_, taken.size_);
+        return *this;
+    }
+    ~Usm() {
+        if (data_) {
+            heap_->free(data_);
+        }
+    }
+
+    [[nodiscard]] UsmKind kind() const noexcept { return heap_->kind; }
+    [[nodiscard]] MemInfoIntelView info() const { return slice().info(); }
+
+    [[nodiscard]] T* data() const noexcept { return data_; }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t size_bytes() const noexcept { return slice().size_bytes(); }
+
+    /// A part of the array, for a command or as a kernel argument. Throws if it runs past the end.
+    [[nodiscard]] UsmSlice<T> slice(Count offset, Count count) const& { return slice().slice(offset, count); }
+    [[nodiscard]] UsmSlice<T> slice(Count offset) const& { return slice().slice(offset); }
+    [[nodiscard]] UsmSlice<T> slice() const& noexcept { return {*heap_, data_, size_}; }
+
+    /// A slice would outlive a temporary allocation.
+    template <class... Counts>
+    void slice(Counts...) const&& = delete;
+
+private:
+    Usm(const Heap& heap, T* data, std::size_t size) noexcept : heap_(heap), data_(data), size_(size) {}
+
+    Heap heap_;
+    T* data_;
+    std::size_t size_;
+};
+
+template <class T>
+struct detail::Argument<Usm<T>> : Argument<UsmSlice<T>> {
+    static constexpr bool is_copied = false;
+};
+
+} // namespace clef
