@@ -1,8 +1,6 @@
 // The test's side of the driver.
 #include "fake_driver/state.hpp"
 
-#include <algorithm>
-
 namespace fake {
 namespace {
 
@@ -124,14 +122,16 @@ class Control final : public Driver {
         locked([](State& all) { all.is_shut_down = true; });
     }
 
-    /// A misspelt name would make a check that can't fail.
-    static std::string known(std::string_view function) {
-        const auto all = entries();
-        if (std::none_of(all.begin(), all.end(), [&](const Entry& entry) { return entry.function.name == function; })) {
-            throw std::logic_error("the registry has no function " + std::string{function});
+    const Function& function(std::string_view name) override {
+        const Entry* const entry = find_entry(name);
+        if (!entry) {
+            throw std::logic_error("the registry has no function " + std::string{name});
         }
-        return std::string{function};
+        return entry->function;
     }
+
+    /// A misspelt name would make a check that can't fail.
+    std::string known(std::string_view name) { return function(name).name; }
 };
 
 } // namespace

@@ -111,8 +111,9 @@ Word route(Call& call, int platform) {
             const auto* const events = call.get<cl_event*>("event_wait_list");
             call.wait_list.assign(events, events + call.get("num_events"));
         }
+        call.was_failed = is_due_to_fail(call);
         state().calls.push_back(call);
-        if (is_due_to_fail(call)) {
+        if (call.was_failed) {
             return conclude(call, state().script.failure, 0);
         }
         const auto& handlers = state().script.handlers;

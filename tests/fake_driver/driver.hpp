@@ -33,6 +33,8 @@ struct Call {
     std::vector<Word> arguments;
     /// A copy, which outlives the call as the other pointers' targets may not.
     std::vector<cl_event> wait_list;
+    /// Whether fail_call() struck it.
+    bool was_failed = false;
 
     /// Null if the function has no parameter whose name starts so; one of exactly that name comes first.
     [[nodiscard]] const Word* find(std::string_view parameter) const {
@@ -110,6 +112,8 @@ public:
     /// Calls a context's error callback.
     virtual void report_error(cl_context context, const char* message) = 0;
 
+    /// Throws if the registry has no such function.
+    virtual const Function& function(std::string_view name) = 0;
     /// Whether this thread is in an OpenCL function.
     virtual bool is_running() = 0;
     /// As a driver's exit handler does: any later call ends the process.

@@ -21,15 +21,6 @@ constexpr Model models[platform_count] = {
 
 constexpr cl_uint compute_units = 4;
 
-const Entry* find_entry(std::string_view name) {
-    for (const Entry& entry : entries()) {
-        if (entry.function.name == name) {
-            return &entry;
-        }
-    }
-    return nullptr;
-}
-
 void describe_device(Object& device, const Object& platform, std::size_t index) {
     const Model& model = models[static_cast<std::size_t>(platform.platform)];
     const std::string name = model.name + std::string{index == 0 ? " GPU" : " CPU"};
@@ -39,6 +30,7 @@ void describe_device(Object& device, const Object& platform, std::size_t index) 
     device.set_text(CL_DEVICE_PROFILE, "FULL_PROFILE");
     device.set_text(CL_DEVICE_VERSION, std::string{"OpenCL "} + model.version + " fake");
     device.set_text(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.1 fake");
+    device.set_text(CL_DEVICE_BUILT_IN_KERNELS, "k");
     device.set_text(CL_DRIVER_VERSION, "1.0");
     device.set(CL_DEVICE_PLATFORM, &platform);
     device.set(CL_DEVICE_TYPE, static_cast<cl_device_type>(index == 0 ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU));
@@ -121,6 +113,15 @@ Word extension_address(const Call& call) {
 }
 
 } // namespace
+
+const Entry* find_entry(std::string_view name) {
+    for (const Entry& entry : entries()) {
+        if (entry.function.name == name) {
+            return &entry;
+        }
+    }
+    return nullptr;
+}
 
 unsigned version_of(Platform which) { return models[static_cast<std::size_t>(which)].newest_functions; }
 

@@ -125,6 +125,7 @@ BuiltIns memory_functions();
 BuiltIns program_functions();
 BuiltIns queue_functions();
 
+const Entry* find_entry(std::string_view name);
 unsigned version_of(Platform which);
 void describe_platforms(State& all);
 void add_extension(Object& platform, std::string_view extension, cl_uint version);

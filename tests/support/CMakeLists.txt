@@ -15,6 +15,7 @@ foreach(part main device_main driver_setup fake_main)
     target_precompile_headers(clef_test_${part} REUSE_FROM clef_test_support)
 endforeach()
 
+target_sources(clef_test_fake_main PRIVATE allocations.cpp)
 if(NOT WIN32)
     set_property(SOURCE fake_main.cpp PROPERTY COMPILE_DEFINITIONS
         CLEF_FAKE_DRIVER="$<TARGET_FILE:clef_fake_driver>"

@@ -14,6 +14,9 @@ fake::Driver& fake_driver();
 /// Runs one hidden case of this program in a process of its own, and tells whether it passed.
 bool passes_in_new_process(const std::string& test_case);
 
+/// How often this thread allocates while it runs `action`, outside the driver.
+std::size_t allocations_in(const std::function<void()>& action);
+
 /// For TEST_CASE_METHOD: a driver with no script. The case fails if it leaks an object or misuses one.
 struct FakeDriver {
     fake::Driver& driver = fake_driver();
