@@ -45,6 +45,8 @@ public:
     /// fails. A negative status is an ErrorCode. The function must not call anything that blocks.
     template <class Function>
     void on_status(CommandExecutionStatus status, Function function) const {
+        static_assert(std::is_invocable_v<Function&> || std::is_invocable_v<Function&, CommandExecutionStatus>,
+                      "the callback must take a CommandExecutionStatus, or nothing");
         auto adapted = [own = std::move(function)](cl_event, [[maybe_unused]] cl_int reached) mutable {
             if constexpr (std::is_invocable_v<Function&>) {
                 own();

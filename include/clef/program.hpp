@@ -77,10 +77,8 @@ public:
     /// `names` are separated by semicolons, as in Device::built_in_kernels().
     [[nodiscard]] static Program from_built_in_kernels(const Context& context, List<Device> devices,
                                                        std::string_view names) {
-        detail::Scratch scratch;
-        return {detail::Adopt{}, detail::create_if_offered<detail::c::CreateProgramWithBuiltInKernels>(
-                                     context.raw(), devices.count(), detail::handles(devices.data()),
-                                     scratch.copy(names.data(), names.size()))};
+        return {detail::Adopt{}, detail::create_from_built_ins(context.raw(), detail::handles(devices.data()),
+                                                               devices.count(), names.data(), names.size())};
     }
 
     /// Sets a SPIR-V specialization constant for the next build.
@@ -88,7 +86,7 @@ public:
         requires std::is_arithmetic_v<T>
     void set_specialization_constant(cl_uint id, T value) const {
         const std::conditional_t<std::is_same_v<T, bool>, cl_uchar, T> stored = value;
-        detail::run_if_offered<detail::c::SetProgramSpecializationConstant>(raw(), id, sizeof stored, &stored);
+        detail::specialize(raw(), id, sizeof stored, &stored);
     }
 
     /// Gives this program, for chaining: `Program::from_il(context, il).build()`.
@@ -130,6 +128,11 @@ public:
     template <class Self = Program>
     static Built<Self> try_link(const Context& context, List<Program> programs, std::string_view options = {},
                                 List<Device> devices = {}) {
+        if (programs.empty()) {
+            return BuildError{detail::make_error(detail::c::LinkProgram::name, ErrorCode::invalid_value,
+                                                 "it needs at least one program"),
+                              ""};
+        }
         detail::Inquiry inquiry;
         const List<cl_device_id> targets = devices;
         const List<cl_program> inputs = static_cast<const List<Self>&>(programs);

@@ -47,7 +47,13 @@ cl_context create_reporting_context(Function on_error, const Create& create) {
         Function function;
 
         static void CL_CALLBACK report(const char* message, const void*, std::size_t, void* self) noexcept {
-            call_from_c(static_cast<Reporter*>(self)->function, std::string_view{message ? message : ""});
+            const char* const text = message ? message : "";
+            if (self) {
+                call_from_c(static_cast<Reporter*>(self)->function, std::string_view{text});
+            } else {
+                // Oclgrind loses the closure's address.
+                std::fprintf(stderr, "clef: the driver reported: %s\n", text);
+            }
         }
         static void CL_CALLBACK destroy(cl_context, void* self) noexcept { delete static_cast<Reporter*>(self); }
     };

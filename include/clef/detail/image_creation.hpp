@@ -32,6 +32,16 @@ struct ImageRequest {
     std::size_t host_bytes = 0;
 };
 
+CLEF_COLD inline const char* describe_image(Scratch& scratch, const ImageRequest& request) {
+    const ImageDesc& desc = request.desc;
+    const Extent size = extent_of(desc);
+    return scratch.format(
+        "%s of %zu x %zu x %zu, %s, %s", name_of_value(scratch, value_names<MemObjectType>, to_c(desc.image_type)),
+        size.width, size.height, size.depth,
+        name_of_value(scratch, value_names<ChannelOrder>, to_c(request.format.image_channel_order)),
+        name_of_value(scratch, value_names<ChannelType>, to_c(request.format.image_channel_data_type)));
+}
+
 /// The functions below leave a failure in the inquiry, and its cause, if Clef knows one, in `cause`.
 CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
     const auto* const format = reinterpret_cast<const _cl_image_format*>(&request.format);
@@ -56,12 +66,7 @@ CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequ
                                              desc.image_slice_pitch, host);
     }
     if (inquiry.failed() && *cause == '\0') {
-        const Extent size = extent_of(desc);
-        cause = inquiry.format(
-            "%s of %zu x %zu x %zu, %s, %s", name_of_value(inquiry, value_names<MemObjectType>, to_c(desc.image_type)),
-            size.width, size.height, size.depth,
-            name_of_value(inquiry, value_names<ChannelOrder>, to_c(request.format.image_channel_order)),
-            name_of_value(inquiry, value_names<ChannelType>, to_c(request.format.image_channel_data_type)));
+        cause = describe_image(inquiry, request);
     }
     return image;
 }
@@ -69,25 +74,38 @@ CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequ
 /// Only the driver knows the size of a pixel in every format, so it is asked about a tiny image.
 CLEF_COLD inline std::size_t pixel_size(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
     const MemFlags host_flags = MemFlags::copy_host_ptr | MemFlags::use_host_ptr;
-    const ImageRequest tiny{
-        request.context, request.flags & ~host_flags, request.format, {request.desc.image_type, 4, 4, 4, 1}};
+    const MemObjectType given = request.desc.image_type;
+    const MemObjectType type = given == MemObjectType::image1d_buffer ? MemObjectType::image1d : given;
+    const ImageRequest tiny{request.context, request.flags & ~host_flags, request.format, {type, 4, 4, 4, 1}};
     const Handle<cl_mem> probe{Adopt{}, create_unchecked_image(inquiry, tiny, cause)};
+    // The error is about the image that was asked for, not this one.
+    if (inquiry.failed()) {
+        cause = describe_image(inquiry, request);
+    }
     return static_cast<std::size_t>(inquiry.get(about<ImageInfo::element_size>, probe.raw()));
 }
 
+/// The bytes that an image takes in the flat memory that it is made from.
+CLEF_COLD inline std::size_t flat_size(const ImageDesc& desc, std::size_t pixel) noexcept {
+    const Extent size = extent_of(desc);
+    const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : multiply_add(size.width, pixel);
+    const bool rows_are_layers = desc.image_type == MemObjectType::image1d_array;
+    const std::size_t tight_slice = rows_are_layers ? row : multiply_add(row, size.height);
+    const std::size_t slice = desc.image_slice_pitch > tight_slice ? desc.image_slice_pitch : tight_slice;
+    return multiply_add(slice, rows_are_layers ? size.height : size.depth);
+}
+
 CLEF_COLD inline cl_mem create_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
-    if (request.host) {
-        const ImageDesc& desc = request.desc;
-        const Extent size = extent_of(desc);
-        const std::size_t pixel = pixel_size(inquiry, request, cause);
-        const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : multiply_add(size.width, pixel);
-        const bool rows_are_layers = desc.image_type == MemObjectType::image1d_array;
-        const std::size_t tight_slice = rows_are_layers ? row : multiply_add(row, size.height);
-        const std::size_t slice = desc.image_slice_pitch > tight_slice ? desc.image_slice_pitch : tight_slice;
-        const std::size_t needed = multiply_add(slice, rows_are_layers ? size.height : size.depth);
-        if (!inquiry.failed() && request.host_bytes < needed) {
+    cl_mem parent = request.desc.mem_object;
+    const bool is_on_buffer = parent && inquiry.get(about<MemInfo::type>, parent) == to_c(MemObjectType::buffer);
+    if (request.host || is_on_buffer) {
+        const auto available = is_on_buffer ? static_cast<std::size_t>(inquiry.get(about<MemInfo::size_bytes>, parent))
+                                            : request.host_bytes;
+        const std::size_t needed = inquiry.failed() ? 0 : flat_size(request.desc, pixel_size(inquiry, request, cause));
+        if (!inquiry.failed() && available < needed) {
             inquiry.record("clef::Image", to_c(ErrorCode::invalid_value));
-            cause = inquiry.format("the image needs %zu bytes, and the range has %zu", needed, request.host_bytes);
+            cause = inquiry.format("the image needs %zu bytes, and the %s has %zu", needed,
+                                   is_on_buffer ? "buffer" : "range", available);
         }
     }
     return inquiry.failed() ? nullptr : create_unchecked_image(inquiry, request, cause);

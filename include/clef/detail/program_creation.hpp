@@ -52,6 +52,49 @@ Result<Program> create_from_binaries(cl_context context, List<cl_device_id> devi
     return make_error(call, code);
 }
 
+CLEF_COLD inline cl_program create_from_built_ins(cl_context context, const cl_device_id* devices, cl_uint count,
+                                                  const char* names, std::size_t size) {
+    using Command = c::CreateProgramWithBuiltInKernels;
+    require<Command>(context);
+    Inquiry inquiry;
+    const char* const wanted = inquiry.copy(names, size);
+    const char* offered = "";
+    for (cl_uint i = 0; i < count; ++i) {
+        const char* const own = inquiry.get(about<DeviceInfo::built_in_kernels>, devices[i]);
+        offered = *own != '\0' ? own : offered;
+    }
+    inquiry.throw_if_failed();
+    // A driver that has none may leave the function null, whatever its version.
+    if (*offered == '\0') {
+        fail(Command::name, ErrorCode::invalid_value, "asked for '%s'; no device given has built-in kernels", wanted);
+    }
+    cl_int status = 0;
+    cl_program program = entry<Command>()(context, count, devices, wanted, &status);
+    if (status != 0) {
+        fail(Command::name, code_of(status), "asked for '%s'; the device has %s", wanted, offered);
+    }
+    return program;
+}
+
+/// A driver that takes no SPIR-V may abort where it should refuse.
+CLEF_COLD inline void specialize(cl_program program, cl_uint id, std::size_t size, const void* value) {
+    using Command = c::SetProgramSpecializationConstant;
+    require<Command>(program);
+    Inquiry inquiry;
+    const auto devices = inquiry.get(about<ContextInfo::devices>, inquiry.get(about<ProgramInfo::context>, program));
+    bool takes_il = false;
+    for (std::size_t i = 0; i < devices.count && !takes_il; ++i) {
+        takes_il = *inquiry.get(about<DeviceInfo::il_version>, devices.items[i]) != '\0';
+    }
+    inquiry.throw_if_failed();
+    if (!takes_il) {
+        fail(Command::name, ErrorCode::invalid_operation, "no device of the context takes SPIR-V");
+    }
+    if (const cl_int status = entry<Command>()(program, id, size, value); status != 0) {
+        fail(Command::name, code_of(status), "setting constant %u to a value of %zu bytes", id, size);
+    }
+}
+
 /// Leaves a failure in the inquiry, and gives its cause if that is not in the logs.
 template <class Header>
 const char* compile(Inquiry& inquiry, cl_program program, std::string_view options, List<Header> headers,

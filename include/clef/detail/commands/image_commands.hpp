@@ -27,6 +27,16 @@ CLEF_COLD inline void check_bytes(const char* call, std::size_t needed, std::siz
     }
 }
 
+/// How many host elements make up one row of the region.
+CLEF_COLD inline std::size_t elements_per_row(const char* call, const ImageRegion& image, std::size_t element_size) {
+    const std::size_t bytes = image.extent().width * image.element_size();
+    if (bytes % element_size != 0) {
+        fail(call, ErrorCode::invalid_value, "a row of %zu bytes is no whole number of elements of %zu", bytes,
+             element_size);
+    }
+    return bytes / element_size;
+}
+
 /// The driver reads a colour's bits by the image's channel type, whatever type the caller meant.
 CLEF_COLD inline void check_colour(cl_mem image, ValueType::Family given) {
     using Family = ValueType::Family;
@@ -128,14 +138,9 @@ private:
         check_element<T>();
         check_lifetime<Range, is_blocking<decltype(sink)>>();
         const ImageBox box{image};
-        const std::size_t row_bytes = box.extent[0] * image.element_size();
-        if (row_bytes % sizeof(T) != 0) {
-            fail(Command::name, ErrorCode::invalid_value, "a row of %zu bytes is no whole number of elements of %zu",
-                 row_bytes, sizeof(T));
-        }
-        const ByteLayout host =
-            place_box("placing pixels in a host range", layout, {row_bytes / sizeof(T), box.extent[1], box.extent[2]},
-                      sizeof(T), std::size(range));
+        const std::size_t width = elements_per_row(Command::name, image, sizeof(T));
+        const ByteLayout host = place_box("placing pixels in a host range", layout,
+                                          {width, box.extent[1], box.extent[2]}, sizeof(T), std::size(range));
         // OpenCL takes a one-dimensional array's rows for slices, and refuses a slice pitch where there are no slices.
         const bool has_slices = image.type() == MemObjectType::image3d || image.type() == MemObjectType::image2d_array;
         const std::size_t flat_pitch = image.type() == MemObjectType::image1d_array ? host.row_pitch : 0;

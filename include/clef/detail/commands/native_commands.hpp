@@ -9,6 +9,18 @@
 
 namespace clef::detail {
 
+/// A driver that has no native kernels may leave the function null, whatever its version.
+CLEF_COLD inline void require_native_kernels(cl_command_queue queue) {
+    require<c::SetEventCallback>(queue);
+    Inquiry inquiry;
+    cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue);
+    const cl_ulong abilities = inquiry.get(about<DeviceInfo::execution_capabilities>, device);
+    inquiry.throw_if_failed();
+    if ((abilities & to_c(DeviceExecCapabilities::native_kernel)) == 0) {
+        fail(c::EnqueueNativeKernel::name, ErrorCode::invalid_operation, "the device runs no native kernels");
+    }
+}
+
 template <class Self>
 class NativeCommands {
 public:
@@ -35,7 +47,7 @@ public:
         };
 
         const auto& sink = sink_of<Self>(this);
-        require<c::SetEventCallback>(sink.queue);
+        require_native_kernels(sink.queue);
         Closure<Function> closure{std::move(function)};
         Block block{closure.get(), {buffers.raw()...}};
         const cl_mem memory[count + 1] = {buffers.raw()...};

@@ -1,0 +1,42 @@
+"""Every class and command compiles without exceptions, and beside headers that claim common names."""
+
+import platform
+from pathlib import Path
+
+import pytest
+from compiler import Compiler
+
+EVERY_COMMAND = "tests/build/every_command.cpp"
+# In this order, since opencl.hpp itself doesn't compile after Xlib.h.
+SYSTEM_HEADERS = """
+#define CL_HPP_TARGET_OPENCL_VERSION 300
+#include <CL/opencl.hpp>
+#include <X11/Xlib.h>
+"""
+# detail/khronos.hpp sets the include guards of the intrinsics for a while. They must all still arrive.
+INTRINSICS = """
+#include <immintrin.h>
+inline __m256i twice(__m256i value) { return _mm256_add_epi32(value, value); }
+inline __m128 twice(__m128 value) { return _mm_add_ps(value, value); }
+"""
+CLEF = "#include <clef/clef.hpp>\n"
+
+
+def test_every_command_compiles_without_exceptions(compiler: Compiler) -> None:
+    compiler.check_syntax(EVERY_COMMAND, "-fno-exceptions", "-fno-rtti")
+
+
+@pytest.mark.parametrize("clef_is_first", [False, True])
+def test_clef_compiles_beside_xlib_opencl_hpp_and_intrinsics(
+    compiler: Compiler, clef_is_first: bool, tmp_path: Path
+) -> None:
+    is_x86 = platform.machine() in ("x86_64", "AMD64")
+    neighbours = INTRINSICS * is_x86 + SYSTEM_HEADERS
+    source = tmp_path / "neighbours.cpp"
+    # The use at the end shows that no macro has taken a name that a program spells.
+    use = (
+        '#include "benchmarks/compile/saxpy_clef.cpp"\n'
+        + "inline __m128 lanes(cl_float4 v) { return v.v4; }\n" * is_x86
+    )
+    source.write_text((CLEF + neighbours if clef_is_first else neighbours + CLEF) + use)
+    compiler.check_syntax(str(source), "-I.", *["-mavx2"] * is_x86)
