@@ -46,7 +46,8 @@ cl_int list(Handle* handles, cl_uint* count_ret, void* first, void* second = nul
 
 } // namespace
 
-// NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+// The names and signatures are those of the C API.
+// NOLINTBEGIN(readability-*)
 
 cl_int clGetPlatformIDs(cl_uint /*room*/, cl_platform_id* platforms, cl_uint* count) {
     return list(platforms, count, &broken_platform, &odd_platform);
@@ -89,4 +90,4 @@ void* clGetExtensionFunctionAddressForPlatform(cl_platform_id /*platform*/, cons
     return std::strcmp(name, "clRetainSemaphoreKHR") == 0 ? &odd_device : nullptr;
 }
 
-// NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-*)
