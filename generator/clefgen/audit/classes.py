@@ -84,7 +84,7 @@ def _makers(api: Api, classes: Classes, header: str) -> list[Command]:
 def _extensions_reached(api: Api, classes: Classes, header: str) -> list[str]:
     reached = [header]
     for path in reached:
-        if path.startswith("clef/ext/"):
+        if "/ext/" in path:
             reached += sorted(set(INCLUDE.findall(classes.get(path, ""))) - set(reached))
     return [name for name, extension in api.extensions.items() if extension.table and extension.table.header in reached]
 

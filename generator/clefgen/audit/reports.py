@@ -25,7 +25,8 @@ _OTHER_FILES = (
     (r"Platform #0: ", "it is from `clinfo --list`, which gives no extensions"),
     (r"(?i)command not found|is not recognized as", "it holds a shell's error message"),
     (r"Device Name|Device Extensions", "it lacks clinfo's first line, so its start is cut off"),
-    (r"CL_(?:DEVICE|PLATFORM)_[A-Z]", "its start is cut off, or it is clef-info's text and not its JSON"),
+    (r"Platform 0: ", "it is clef-info's text, not its JSON"),
+    (r"CL_(?:DEVICE|PLATFORM)_[A-Z]", "its start is cut off"),
 )
 
 

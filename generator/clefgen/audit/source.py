@@ -2,6 +2,7 @@
 
 import os
 import re
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +27,9 @@ _PRAGMA = re.compile(r"OPENCL[ \t\\\n]+EXTENSION[ \t\\\n]+(\w+)[ \t\\\n]*:[ \t\\
 _MACRO_TEST = re.compile(r"#[ \t]*(?:define|undef|ifn?def)[ \t]+\w+|defined[ \t(]+\w+")
 _QUOTED_COMMAND = re.compile(r'"(cl[A-Z]\w+)"')
 _QUOTED_HEADER = re.compile(r'"(clef/[\w/]+\.hpp)"')
-_SCOPED = re.compile(r"\b(\w+)(?=::(\w+))")
+_SCOPED = re.compile(r"::(\w+)")
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "_"
+_LONGEST_SCOPE = 100
 _MEMBER = re.compile(r"(?:\.|->)\s*([a-z]\w*)(?=\s*\()")
 _VENDOR_MEMBER = re.compile(r"_(?:khr|ext|amd|arm|img|intel|nv|qcom|pocl)\Z")
 _CLEF_ALIAS = re.compile(r"namespace\s+(\w+)\s*=\s*(?:::)?clef(?:::(api))?\s*;")
@@ -70,16 +73,24 @@ def _kept_of_string(literal: str) -> str:
     return f" {kept} " + "\n" * lost if lost >= 0 else f" {' '.join(kept.split())}{blank(literal)}"
 
 
+def _scope_before(code: str, position: int) -> str:
+    before = code[max(0, position - _LONGEST_SCOPE) : position]
+    return before[len(before.rstrip(_WORD_CHARACTERS)) :]
+
+
 def _clef_hits(code: str, words: Vocabulary) -> Iterator[_Hit]:
     aliases = {match[1]: match[2] or "clef" for match in _CLEF_ALIAS.finditer(code)}
     for match in INCLUDE.finditer(code):
         yield match.start(), f"<{match[1]}>", words.headers.get(match[1])
+    # Looking for the colons first is several times faster than trying every word.
     for match in _SCOPED.finditer(code):
-        name = f"{aliases.get(match[1], match[1])}::{match[2]}"
-        yield match.start(), name, words.scoped.get(name)
+        if match[1] in words.last_parts and (scope := _scope_before(code, match.start())):
+            name = f"{aliases.get(scope, scope)}::{match[1]}"
+            yield match.start(), name, words.scoped.get(name)
     for scope in sorted({match[1] or "clef" for match in _CLEF_DIRECTIVE.finditer(code)}):
         for match in _BARE_NAME.finditer(code):
-            yield match.start(), f"{scope}::{match[0]}", words.scoped.get(f"{scope}::{match[0]}")
+            if match[0] in words.last_parts:
+                yield match.start(), f"{scope}::{match[0]}", words.scoped.get(f"{scope}::{match[0]}")
 
 
 def _hits(code: str, words: Vocabulary) -> Iterator[_Hit]:

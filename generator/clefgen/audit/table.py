@@ -25,6 +25,10 @@ class Table:
     def first_device(self) -> int:
         return len(self.columns) - self.devices
 
+    @property
+    def remarks(self) -> Sequence[str]:
+        return self.notes if self.rows or self.notes else ["None."]
+
     def lacks(self, row: Sequence[Cell], column: int) -> bool:
         return column >= self.first_device and str(row[column]).startswith(NO)
 

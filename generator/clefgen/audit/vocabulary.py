@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from clefgen.audit.classes import Classes, class_origins, defined_functions
 from clefgen.audit.origins import numbers, type_origins
@@ -19,6 +20,10 @@ class Vocabulary:
     members: dict[str, Origins] = field(default_factory=dict)
     """Getters, setters and the functions of extension tables, which follow a dot or an arrow."""
     headers: dict[str, Origins] = field(default_factory=dict)
+
+    @cached_property
+    def last_parts(self) -> set[str]:
+        return {name.partition("::")[2] for name in self.scoped}
 
 
 def _simplest(api: Api, origins: Iterable[str]) -> Origins:

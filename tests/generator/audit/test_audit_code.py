@@ -108,6 +108,8 @@ def test_the_installed_headers_have_the_core_and_are_no_use_of_it(tmp_path):
         ("user.uuid();\nd->warp_size_nv();", {("cl_nv_device_attribute_query", 2)}),
         ('#include "clef/ext/semaphore.hpp"', {("cl_khr_semaphore", 1)}),
         ("clef::CommandBuffer c{q};", {("cl_khr_command_buffer", 1)}),
+        ("#include <clef/ext/usm.hpp>", {("cl_intel_unified_shared_memory", 1)}),
+        ("clef::MutableLaunch<int> m;", {("cl_khr_command_buffer_mutable_dispatch", 1)}),
     ],
 )
 def test_uses(text, found):

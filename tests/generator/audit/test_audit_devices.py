@@ -131,12 +131,15 @@ def test_a_name_stays_text_in_a_page(awkward, form, to_html):
     assert page.xpath("//@src | //@href[not(starts-with(., '#'))]") == []
 
 
-def test_a_narrow_terminal_gets_a_wide_matrix_in_parts(tmp_path, monkeypatch):
-    report = saved(tmp_path, clinfo_plain([[Card(f"gpu{number}", GPU.extensions) for number in range(7)]]))
-    monkeypatch.setattr("clefgen.audit.formats._PIPE_WIDTH", 80)
+def test_a_narrow_terminal_gets_a_matrix_in_parts_and_no_broken_name(tmp_path, monkeypatch):
+    names = [f"graphics{number}" for number in range(7)]
+    report = saved(tmp_path, clinfo_plain([[Card(name, GPU.extensions) for name in names]]))
+    monkeypatch.setattr("clefgen.audit.terminal._PIPE_WIDTH", 72)
     lines = audit("--report", report, "--table", "matrix").out.splitlines()
-    heads = [line.split()[4:] for line in lines if line.startswith("Extension ")]
-    assert heads == [["gpu0", "gpu1", "gpu2"], ["gpu3", "gpu4", "gpu5"], ["gpu6"]]
+    heads = [[word for word in line.split() if word in names] for line in lines if line.startswith("Extension ")]
+    assert heads == [names[:3], names[3:6], names[6:]]
+    assert sum(line.startswith("cl_khr_command_buffer ") for line in lines) == 3
+    assert "graphics0\n  Platform: Platform 0\n" in audit("--report", report, "--table", "devices").out
 
 
 def test_other_commands_start_without_the_audit():

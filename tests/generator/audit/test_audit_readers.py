@@ -120,6 +120,7 @@ def test_pasted_into_a_message(write, old, new):
         ("bash: clinfo: command not found", "shell's error"),
         ("Platform #0: PoCL\n `-- Device #0: cpu", "--list"),
         ("Number of platforms:\t\t1\n", "AMD's"),
+        ("Platform 0: PoCL\n  CL_PLATFORM_NAME  PoCL", "clef-info's text"),
         ('{"name": "left-pad"}', 'no "platforms"'),
         ('{"platforms": [{"os": "linux"}]}', "its platforms are not"),
         ('{"tool": "clef-info", "format": 2, "platforms": []}', "format 2"),
