@@ -1,0 +1,53 @@
+#pragma once
+
+#include <clef/queue.hpp>
+
+#include <algorithm>
+
+namespace clef {
+
+/// A host array that the context's devices transfer at full speed, and truly in the background. It is a contiguous
+/// range, so every transfer takes it. Pinning is slow and the memory can't be swapped out: keep a few, and reuse them.
+template <class T>
+class PinnedArray {
+public:
+    using value_type = T;
+
+    /// The elements start out with no defined value.
+    PinnedArray(const Context& context, detail::Count count) : mapping_(pin(context, count)) {}
+
+    /// Copies the range.
+    template <detail::HostRange Range>
+    PinnedArray(const Context& context, const Range& range) : PinnedArray(context, std::size(range)) {
+        detail::check_source<T, const Range>();
+        std::copy_n(std::data(range), size(), data());
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return mapping_.size(); }
+    [[nodiscard]] bool empty() const noexcept { return mapping_.empty(); }
+
+    [[nodiscard]] T* data() noexcept { return mapping_.data(); }
+    [[nodiscard]] T* begin() noexcept { return mapping_.begin(); }
+    [[nodiscard]] T* end() noexcept { return mapping_.end(); }
+    T& operator[](std::size_t index) noexcept { return mapping_[index]; }
+
+    [[nodiscard]] const T* data() const noexcept { return mapping_.data(); }
+    [[nodiscard]] const T* begin() const noexcept { return mapping_.begin(); }
+    [[nodiscard]] const T* end() const noexcept { return mapping_.end(); }
+    const T& operator[](std::size_t index) const noexcept { return mapping_[index]; }
+
+private:
+    /// OpenCL's way to pinned memory is to map a buffer that the driver allocated on the host. On a queue of its own,
+    /// neither that nor the unmapping waits for the program's commands.
+    static Mapping<T> pin(const Context& context, std::size_t count) {
+        const Buffer<T> buffer{context, count == 0 ? 1 : count, MemFlags::read_write | MemFlags::alloc_host_ptr};
+        return Queue{context}.map(buffer.slice(0, count));
+    }
+
+    Mapping<T> mapping_;
+};
+
+template <detail::HostRange Range>
+PinnedArray(const Context&, const Range&) -> PinnedArray<std::remove_const_t<detail::HostElement<const Range>>>;
+
+} // namespace clef

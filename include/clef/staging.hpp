@@ -1,0 +1,133 @@
+#pragma once
+
+#include <clef/detail/crew.hpp>
+#include <clef/detail/staged_transfer.hpp>
+#include <clef/pinned.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace clef {
+
+struct StagingOptions {
+    /// How many threads copy, the caller included. With 0, one for each hardware thread, up to 12.
+    std::size_t threads = 0;
+    /// Each thread has two pinned blocks of this size.
+    std::size_t block_bytes = std::size_t{2} << 20;
+    /// Smaller transfers go direct.
+    std::size_t threshold_bytes = std::size_t{8} << 20;
+    /// Stages every transfer, even where going direct is faster.
+    bool force = false;
+};
+
+/// Blocking transfers of ordinary memory, like a queue's own, but through pinned blocks and on several threads.
+/// Where that would gain nothing, they go direct. Any number of threads may share it.
+class Staging {
+public:
+    /// Pins the blocks and starts the threads, unless this device and host have no use for them.
+    explicit Staging(Queue queue, const StagingOptions& options = {}) : queue_(std::move(queue)), options_(options) {
+        if (options_.threads == 0) {
+            options_.threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads);
+        }
+        if (options_.block_bytes == 0 || options_.block_bytes > SIZE_MAX / 2 / options_.threads) {
+            detail::fail("clef::Staging", ErrorCode::invalid_value, "%zu threads can't have blocks of %zu bytes",
+                         options_.threads, options_.block_bytes);
+        }
+        if (options_.force || (options_.threads >= fewest_useful_threads && has_own_memory(queue_.device()))) {
+            workshop_ = std::make_unique<Workshop>(queue_.context(), options_);
+        }
+    }
+
+    template <detail::BufferPart Part, detail::HostRange Range>
+    void write(const Part& buffer, const Range& source) const {
+        detail::check_source<typename Part::value_type, const Range>();
+        transfer<const std::byte>("writing a buffer", buffer.slice(), source);
+    }
+
+    template <detail::BufferPart Part, detail::HostRange Range>
+    void read(const Part& buffer, Range&& target) const {
+        detail::check_target<typename Part::value_type, Range>();
+        transfer<std::byte>("reading a buffer", buffer.slice(), target);
+    }
+
+    template <detail::BufferPart Part>
+    [[nodiscard]] std::vector<typename Part::value_type> read(const Part& buffer) const {
+        std::vector<typename Part::value_type> elements(buffer.slice().size());
+        read(buffer, elements);
+        return elements;
+    }
+
+    /// All the memory that this object uses. It is 0 if every transfer goes direct.
+    [[nodiscard]] std::size_t pinned_bytes() const noexcept { return workshop_ ? workshop_->blocks.size() : 0; }
+
+private:
+    static constexpr std::size_t most_threads = 12;
+    /// Fewer don't surely beat the driver's own copy.
+    static constexpr std::size_t fewest_useful_threads = 4;
+    static constexpr std::size_t page_bytes = 4096;
+    /// Below this, a piece's command costs more than its bytes.
+    static constexpr std::size_t smallest_piece_bytes = std::size_t{512} << 10;
+
+    struct Workshop {
+        Workshop(const Context& context, const StagingOptions& options)
+            : blocks(context, 2 * options.threads * options.block_bytes), crew(options.threads) {}
+
+        PinnedArray<std::byte> blocks;
+        detail::Crew crew;
+        std::mutex in_use;
+    };
+
+    static bool has_own_memory(const Device& device) {
+        return !has(device.type(), DeviceType::cpu) &&
+               !device.try_get<DeviceInfo::host_unified_memory>().value_or(false);
+    }
+
+    static bool lies_on_host(cl_mem buffer) {
+        const MemFlags flags = Memory::retain(buffer).flags();
+        return has(flags, MemFlags::use_host_ptr) || has(flags, MemFlags::alloc_host_ptr);
+    }
+
+    template <class Byte, class T, class Range>
+    void transfer(const char* call, Slice<T> part, Range& range) const {
+        detail::check_within(call, part.offset(), std::size(range), part.offset() + part.size());
+        move_bytes(part.buffer(), part.offset_bytes(), reinterpret_cast<Byte*>(std::data(range)),
+                   std::size(range) * sizeof(T), std::is_same_v<std::remove_const_t<Range>, PinnedArray<T>>);
+    }
+
+    template <class Byte>
+    void move_bytes(cl_mem buffer, std::size_t offset, Byte* host, std::size_t size, bool is_pinned) const {
+        const auto go_direct = [&](std::size_t from, std::size_t to) {
+            detail::submit<typename detail::StagedTransfer<Byte>::Command>(detail::QueueSink{queue_.raw()}, to - from,
+                                                                           buffer, cl_uint{true}, offset + from,
+                                                                           to - from, host + from);
+        };
+        const std::size_t block = options_.block_bytes;
+        const std::size_t head = (std::min)(page_bytes, block);
+        if (!workshop_ || size <= head ||
+            (!options_.force && (is_pinned || size < options_.threshold_bytes || lies_on_host(buffer)))) {
+            return go_direct(0, size);
+        }
+        // Earlier commands may still be using the host range. This waits for just those that a plain transfer would.
+        go_direct(0, head);
+        const std::unique_lock lock{workshop_->in_use, std::try_to_lock};
+        if (!lock) {
+            return go_direct(head, size);
+        }
+        const std::size_t share = size / (2 * options_.threads) / page_bytes * page_bytes;
+        const std::size_t piece = (std::min)(block, (std::max)(share, smallest_piece_bytes));
+        detail::StagedTransfer<Byte> staged{queue_.raw(), buffer, offset + head, host + head, size - head, piece};
+        workshop_->crew.run([&](std::size_t member) {
+            std::byte* const own = workshop_->blocks.data() + 2 * member * block;
+            staged.work(own, own + block);
+        });
+        staged.throw_if_failed();
+    }
+
+    Queue queue_;
+    StagingOptions options_;
+    std::unique_ptr<Workshop> workshop_;
+};
+
+} // namespace clef
