@@ -115,7 +115,7 @@ private:
         using Command = c::EnqueueMigrateMemINTEL;
         const auto receipt =
             try_enqueue_in<Command>(heap->table, heap->context, *this, this->queue, *memory, *size, flags);
-        // No flags means "to the device", yet the extension lets a driver refuse that. The move is only a hint.
+        // No flags means "to the device", which revisions before 1.2.0 refuse. The move is only a hint.
         if (flags == 0 && code_of(receipt.status) == ErrorCode::invalid_value) {
             return this->skip();
         }
