@@ -5,6 +5,7 @@
 #include <clef/svm_slice.hpp>
 
 #include <type_traits>
+#include <utility>
 
 namespace clef {
 
@@ -19,8 +20,8 @@ public:
     using propagate_on_container_move_assignment = std::true_type;
     using propagate_on_container_swap = std::true_type;
 
-    explicit SvmAllocator(const Queue& queue, SvmMemFlags flags = SvmMemFlags::read_write)
-        : queue_(queue), flags_(flags | SvmMemFlags::svm_fine_grain_buffer) {}
+    explicit SvmAllocator(Queue queue, SvmMemFlags flags = SvmMemFlags::read_write)
+        : queue_(std::move(queue)), flags_(flags | SvmMemFlags::svm_fine_grain_buffer) {}
 
     // There is no move: a moved-from container must still be able to allocate.
     SvmAllocator(const SvmAllocator&) = default;

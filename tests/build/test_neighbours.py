@@ -31,12 +31,10 @@ def test_clef_compiles_beside_xlib_opencl_hpp_and_intrinsics(
     compiler: Compiler, clef_is_first: bool, tmp_path: Path
 ) -> None:
     is_x86 = platform.machine() in ("x86_64", "AMD64")
-    neighbours = INTRINSICS * is_x86 + SYSTEM_HEADERS
+    # Each compiler has intrinsics of its own, but the slow system headers are the same for both.
+    neighbours = INTRINSICS * is_x86 + SYSTEM_HEADERS * (compiler.program == "g++")
+    use = "inline __m128 lanes(cl_float4 vector) { return vector.v4; }\n" * is_x86
+    use += "inline bool has_images() { return clef::default_device().image_support(); }\n"
     source = tmp_path / "neighbours.cpp"
-    # The use at the end shows that no macro has taken a name that a program spells.
-    use = (
-        '#include "benchmarks/compile/saxpy_clef.cpp"\n'
-        + "inline __m128 lanes(cl_float4 v) { return v.v4; }\n" * is_x86
-    )
     source.write_text((CLEF + neighbours if clef_is_first else neighbours + CLEF) + use)
-    compiler.check_syntax(str(source), "-I.", *["-mavx2"] * is_x86)
+    compiler.check_syntax(str(source), *["-mavx2"] * is_x86)

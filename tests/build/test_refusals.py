@@ -13,7 +13,7 @@ from compiler import INCLUDE_FOLDERS, ROOT, Compiler
 
 @dataclass(frozen=True)
 class Mistake:
-    """`code` with `wrong` in place of its `@` must fail for `reason`, a regular expression. With `right` it compiles."""
+    """`code` with `wrong` in place of its `@` must fail for `reason`, a regular expression. `right` compiles."""
 
     code: str
     wrong: str

@@ -49,8 +49,8 @@ CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequ
     const ImageDesc& desc = request.desc;
     const cl_ulong flags = to_c(request.flags);
     void* const host = const_cast<void*>(request.host);
-    const bool has_old_form =
-        !desc.mem_object && (desc.image_type == MemObjectType::image2d || desc.image_type == MemObjectType::image3d);
+    const bool has_old_form = desc.mem_object == nullptr &&
+                              (desc.image_type == MemObjectType::image2d || desc.image_type == MemObjectType::image3d);
     cl_mem image = nullptr;
     if (request.properties) {
         cause = try_create<c::CreateImageWithProperties>(inquiry, image, request.context, request.properties, flags,
@@ -97,8 +97,9 @@ CLEF_COLD inline std::size_t flat_size(const ImageDesc& desc, std::size_t pixel)
 
 CLEF_COLD inline cl_mem create_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
     cl_mem parent = request.desc.mem_object;
-    const bool is_on_buffer = parent && inquiry.get(about<MemInfo::type>, parent) == to_c(MemObjectType::buffer);
-    if (request.host || is_on_buffer) {
+    const bool is_on_buffer =
+        parent != nullptr && inquiry.get(about<MemInfo::type>, parent) == to_c(MemObjectType::buffer);
+    if (request.host != nullptr || is_on_buffer) {
         const auto available = is_on_buffer ? static_cast<std::size_t>(inquiry.get(about<MemInfo::size_bytes>, parent))
                                             : request.host_bytes;
         const std::size_t needed = inquiry.failed() ? 0 : flat_size(request.desc, pixel_size(inquiry, request, cause));
