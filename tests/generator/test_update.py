@@ -27,7 +27,9 @@ SPOUT = """
   <param>size_t input_value_size</param><param>const void* input_value</param>
   <param>size_t param_value_size</param><param>void* param_value</param><param>size_t* param_value_size_ret</param>
 </command></commands>
-<extensions><extension name="cl_ext_spout"><require><command name="clGetSpoutInfoEXT"/></require></extension></extensions>
+<extensions>
+  <extension name="cl_ext_spout"><require><command name="clGetSpoutInfoEXT"/></require></extension>
+</extensions>
 """
 
 
@@ -158,7 +160,7 @@ def test_only_the_users_mention_of_a_dropped_name_warns(registry, tmp_path, monk
     void use(clef::Device device, clef::api::KhrTerminateContext old, clef::SpoutInfoView spout) {
         [[maybe_unused]] cl_uint size = device.warp_size_nv();
         (void)old.terminate_context_khr(nullptr);
-        [[maybe_unused]] clef::QueueRankKhr rank = clef::QueuePriorityKhr{};
+        [[maybe_unused]] clef::QueuePriorityKhr priority = clef::QueueRankKhr{};
         [[maybe_unused]] clef::SpoutShape shape = spout.shape();
     }"""
     done = compile_against(root / "generated", source)
