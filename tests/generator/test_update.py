@@ -55,7 +55,7 @@ class Tree:
             SPOUT,
             enums('name="cl_kettle_info"', {f"KETTLE_{name}": 32 + index for index, name in enumerate(QUERIES)}),
             enums('name="cl_kettle_properties"', {"KETTLE_STOPS": 64, "KETTLE_STOPS_LIST_END": 0}),
-            enums('name="more" start="65" end="66"', {"KETTLE_UNFILED": 65, "MYSTERY": 66}),
+            enums('name="more" start="65" end="67"', {"KETTLE_UNFILED": 65, "MYSTERY": 66, "SPOUT_AGE": 67}),
         )
 
 
@@ -86,6 +86,7 @@ def test_new_types_and_families_need_no_hand_edit(small, tree):
     assert types["CL_KETTLE_UNFILED"] == "std::vector<std::size_t>"
     assert (types["CL_SPOUT_FLOW"], symbols["CL_SPOUT_FLOW"]["input"]) == ("SpoutFlags", "List<std::size_t>")
     assert (types["CL_SPOUT_SHAPE"], symbols["CL_SPOUT_SHAPE"].get("input")) == ("SpoutShape", None)
+    assert symbols["CL_SPOUT_AGE"]["cpp"] == ["clef::SpoutInfo::age"]
     assert symbols["CL_KETTLE_STOPS"]["setter"] == {"takes": "cl_uint[]", "type": "List<cl_uint>", "end": 0}
     assert "learned: CL_SPOUT_SHAPE returns cl_spout_shape (OpenCL-Docs/api/kettle.asciidoc)" in outcome.out
     assert '[queries."OpenCL-Docs/api/kettle.asciidoc"]' in small.overlay.with_name("queries.toml").read_text()

@@ -14,7 +14,7 @@ from clefgen.overlay import Overlay, PropertyFact, QueryFact
 from clefgen.registry import Registry
 from clefgen.resolve.facts import Facts
 from clefgen.resolve.groups import groups_of
-from clefgen.resolve.type_system import Kind, TypeSystem, UnknownTypeError
+from clefgen.resolve.type_system import Kind, TypeSystem, UnknownTypeError, queried_type
 from clefgen.update.specification import Row, Table
 
 
@@ -65,12 +65,15 @@ class _Reader:
         return groups_of(token, self._facts, self._types)
 
     def groups(self, tables: list[Table]) -> Iterator[Lesson]:
-        """A token of no type gets the one that its table's heading names, or that all the table's other rows have."""
+        """A token of no type gets the one that its table's caption or heading names, or that its other rows have."""
         found: dict[str, tuple[str, set[str]]] = {}
         for table in tables:
             kind = Kind.INFO if table.lists_queries else Kind.PROPERTIES
             groups = {token: self._groups(token) for row in table.rows for token in row.tokens}
-            named = set(re.findall(r"\bcl_[a-z0-9_]*[a-z0-9]", table.heading))
+            # The caption's command first: a heading is sometimes copied from another family's table.
+            commands = filter(None, map(self._facts.registry.commands.get, re.findall(r"clGet\w+", table.caption)))
+            named = set(filter(None, map(queried_type, commands)))
+            named = named or set(re.findall(r"\bcl_[a-z0-9_]*[a-z0-9]", table.heading))
             known = [set(names) for names in groups.values() if names]
             candidates = named or (set.intersection(*known) if known else set())
             family = {name for name in candidates if self._types.kind_or_none(name) is kind}

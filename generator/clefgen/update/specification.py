@@ -30,20 +30,23 @@ class Table:
     file: str
     lists_queries: bool
     """If not, it lists property keys."""
+    caption: str
     heading: str
     rows: tuple[Row, ...]
 
 
 def read_tables(texts: dict[str, str]) -> list[Table]:
-    bodies = (
-        (file, body)
-        for file, text in texts.items()
-        for body in _DELIMITER.split(_DIRECTIVE.sub("", text.replace("\r\n", "\n").replace("{zwsp}", "")))[1::2]
-    )
-    return [table for file, body in bodies if (table := _table(f"OpenCL-Docs/{file}", body))]
+    tables = []
+    for file, text in texts.items():
+        parts = _DELIMITER.split(_DIRECTIVE.sub("", text.replace("\r\n", "\n").replace("{zwsp}", "")))
+        for before, body in zip(parts[::2], parts[1::2], strict=False):
+            lead_in = before.rstrip().rpartition("\n\n")[2].splitlines()
+            caption = next((line for line in lead_in if line.startswith(".")), "")
+            tables.append(_table(f"OpenCL-Docs/{file}", caption, body))
+    return [table for table in tables if table]
 
 
-def _table(file: str, body: str) -> Table | None:
+def _table(file: str, caption: str, body: str) -> Table | None:
     cells = [cell.strip() for cell in _CELL.split(body)[1:]]
     width = next((index for index, cell in enumerate(cells) if _LEADING_TOKEN.match(cell)), 0)
     titles = [" ".join(cell.strip("*").lower().split()) for cell in cells[:width]]
@@ -51,7 +54,7 @@ def _table(file: str, body: str) -> Table | None:
         if title in titles[1:]:
             inputs = titles.index("input type") if "input type" in titles else None
             rows = tuple(_rows(cells[width:], width, titles.index(title, 1), inputs))
-            return Table(file, title == "return type", cells[0], rows)
+            return Table(file, title == "return type", caption, cells[0], rows)
     return None
 
 
