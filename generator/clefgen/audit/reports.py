@@ -16,6 +16,7 @@ from clefgen.sources import Notify
 
 SIZE_LIMIT = 16 * MIB
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _ADVICE = "save the whole output of `clef-info --json`, `clinfo`, `clinfo --raw` or `clinfo --json`"
 _OTHER_FILES = (
     (r"\A\s*\Z", "it is empty"),
@@ -31,7 +32,8 @@ _OTHER_FILES = (
 
 
 def parse_report(data: bytes) -> list[Device]:
-    text = decode(data)
+    # Terminals add colours, and web pages turn spaces into unbreakable ones.
+    text = _COLOUR.sub("", decode(data)).replace("\N{NO-BREAK SPACE}", " ")
     has_text, has_json = clinfo_text.START.search(text), json_reports.START.search(text)
     if not has_text and not has_json:
         cause = next((cause for sign, cause in _OTHER_FILES if re.search(sign, text)), "it is in no known format")

@@ -56,7 +56,8 @@ class _Layout:
     def _widths(self, columns: list[int]) -> dict[int, int]:
         """Shares the spare room equally, and passes on what a column has no use for."""
         wanted = {column: max(0, self._most[column] - self._least[column]) for column in columns}
-        spare, widths = self._spare(columns), {}
+        spare = self._spare(columns)
+        widths: dict[int, int] = {}
         for column in sorted(columns, key=wanted.__getitem__):
             given = min(wanted[column], spare // (len(columns) - len(widths)))
             widths[column] = self._least[column] + given

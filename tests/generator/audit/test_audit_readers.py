@@ -25,6 +25,8 @@ SAVINGS = {
     "prompt": lambda text: f"me@box:~$ clinfo\nwarning: no ICD {{x}}\n{text}\nme@box:~$ ".encode(),
     "code fence": lambda text: f"Here it is:\n```console\n{text}\n```\nThanks!".encode(),
     "indented": lambda text: re.sub(r"(?m)^", "    ", text).encode(),
+    "coloured": lambda text: re.sub(r"(?m)^", "\x1b[1;39m", text).encode(),
+    "from a web page": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
     "trailing spaces": lambda text: text.replace("\n", " \t\n").encode(),
 }
 
