@@ -23,3 +23,8 @@ clef_write_source(getter_table)
 add_library(clef_getter_checks STATIC EXCLUDE_FROM_ALL getter_table.cpp c_answer.cpp comparison.cpp)
 target_link_libraries(clef_getter_checks PRIVATE clef_test_support)
 target_precompile_headers(clef_getter_checks REUSE_FROM clef_test_support)
+
+clef_write_source(extension_calls)
+add_library(clef_extension_calls STATIC EXCLUDE_FROM_ALL extension_calls.cpp)
+target_link_libraries(clef_extension_calls PRIVATE clef_test_support)
+target_compile_definitions(clef_extension_calls PRIVATE CLEF_FAKE_DRIVER="$<TARGET_FILE:clef_fake_driver>")

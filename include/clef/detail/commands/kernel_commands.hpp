@@ -77,6 +77,8 @@ public:
     /// Checks the arguments' types against the kernel's parameters. With no arguments, uses those of set_arg.
     template <class... Arguments>
     CLEF_INLINE auto launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
+        // Instantiated here, a refusal names the caller's line in Clang too.
+        static_assert(((sizeof(Argument<Arguments>) > 0) && ...));
         check_types<Arguments...>(Access::state(kernel));
         return set_and_enqueue(Access::state(kernel), Access::sizes(range), arguments...);
     }
