@@ -30,7 +30,7 @@ CLEF_COLD inline const char* why_no_extension(Inquiry& inquiry, ExtensionUser us
     }
     const auto devices = inquiry.failed() ? Items<cl_device_id>{} : device_ids(inquiry, user.platform, DeviceType::all);
     const char* cause = nullptr;
-    for (std::size_t i = 0; i < devices.count && !cause; ++i) {
+    for (std::size_t i = 0; i < devices.count && cause == nullptr; ++i) {
         cause = why_not_served(inquiry, devices.items[i], extension, served);
     }
     return cause;
