@@ -41,7 +41,7 @@ CLEF_COLD inline const char* why_no_extension(Inquiry& inquiry, ExtensionUser us
 CLEF_COLD inline bool is_exported_by_loader(Inquiry& inquiry, cl_platform_id platform, std::string_view extension,
                                             std::string_view function) {
     return extension == "cl_khr_gl_sharing" && !function.ends_with("KHR") &&
-           (function != "clCreateFromGLTexture" || !why_too_old(inquiry, platform, 120));
+           (function != "clCreateFromGLTexture" || why_too_old(inquiry, platform, 120) == nullptr);
 }
 
 /// Looks up each of `count` functions. Those that the driver lacks stay null. With no extension, asks the loader.
