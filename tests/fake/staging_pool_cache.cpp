@@ -151,13 +151,17 @@ TEST_CASE_METHOD(FakeQueue, "a pool drops a block whose marker fails") {
 }
 
 TEST_CASE_METHOD(FakeQueue, "a pool and pinned blocks leak nothing, whichever call fails") {
+    // They are kept until the end, since nothing can undo a mapping whose unmapping fails.
+    std::vector<clef::Staging> stagings;
     fail_each_call(driver, [&] {
-        const clef::Staging staging{queue, {.threads = 1, .block_bytes = 100, .force = true}};
+        const clef::Staging& staging =
+            stagings.emplace_back(queue, clef::StagingOptions{.threads = 1, .block_bytes = 100, .force = true});
         const clef::BufferPool pool{queue};
         for (const std::size_t size : {250U, 240U}) {
             const auto buffer = pool.acquire<Byte>(size);
             staging.write(buffer, random_bytes(size));
-            CHECK(staging.read(buffer) == random_bytes(size));
+            const auto arrived = staging.read(buffer);
+            CHECK(arrived == random_bytes(size));
         }
     });
 }

@@ -48,6 +48,15 @@ TEST_CASE_METHOD(CacheFixture, "a cached program gives the same result, and its 
                contains("float4* in"));
 }
 
+TEST_CASE_METHOD(CacheFixture, "a cached kernel is checked after its program is gone") {
+    static_cast<void>(cache.build(context, put_source, "-DVALUE=7"));
+    const clef::Kernel put = cache.build(context, put_source, "-DVALUE=7").kernel("put");
+    const clef::Kernel clone = cache.build(context, put_source, "-DVALUE=7").kernel("put").clone();
+    CHECK(cache.statistics().hits == 2);
+    CHECK_THAT(error_of([&] { queue.launch(put, 1, nullptr, 1.0F); }).what(), contains("(int add)"));
+    CHECK_THAT(error_of([&] { queue.launch(clone, 1, nullptr, 1.0F); }).what(), contains("(int add)"));
+}
+
 TEST_CASE_METHOD(CacheFixture, "a changed header is never served stale") {
     const clef_test::TemporaryFolder headers;
     const std::string options = "-I " + headers.path.generic_string();
@@ -86,8 +95,12 @@ TEST_CASE_METHOD(CacheFixture, "cache-sharing-process", "[.]") {
 }
 
 #ifdef __linux__
+// Read before main, since the Khronos loader cuts the list short in the process's own environment.
+const std::string listed_drivers = clef_test::environment("OCL_ICD_FILENAMES");
+
 TEST_CASE_METHOD(CacheFixture, "processes share a cache") {
-    const std::string command = "CLEF_CACHE_DIR='" + folder.path.string() + "' '" +
+    const std::string command = (listed_drivers.empty() ? "" : "OCL_ICD_FILENAMES='" + listed_drivers + "' ") +
+                                "CLEF_CACHE_DIR='" + folder.path.string() + "' '" +
                                 fs::read_symlink("/proc/self/exe").string() + "' cache-sharing-process -r compact";
     const auto run = [&] { return std::system(command.c_str()); };
     std::future<int> statuses[] = {std::async(std::launch::async, run), std::async(std::launch::async, run)};

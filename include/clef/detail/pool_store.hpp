@@ -54,6 +54,9 @@ class PoolStore {
 public:
     PoolStore(List<Queue> queues, std::size_t cap) : queues_(queues.begin(), queues.end()), cap_(cap) {
         markers_.reserve(queues_.size());
+        for (const Queue& queue : queues_) {
+            needs_flush_ = needs_flush_ || !has(queue.device().type(), DeviceType::cpu);
+        }
     }
 
     [[nodiscard]] std::size_t cap() const noexcept { return cap_; }
@@ -172,7 +175,7 @@ private:
             if (is_queued) {
                 markers_.emplace_back(Adopt{}, event);
             }
-            if (!is_queued || flush_(queue->raw()) != 0) {
+            if (!is_queued || (needs_flush_ && flush_(queue->raw()) != 0)) {
                 drop_all(fenced_, dropped);
             }
         }
@@ -184,6 +187,8 @@ private:
 
     std::vector<Queue> queues_;
     std::size_t cap_;
+    /// A GPU's driver may hold a marker back until a flush. On a CPU a flush gains little, and Oclgrind's blocks.
+    bool needs_flush_ = false;
 
     mutable std::mutex mutex_;
     // Each has its newest block first.

@@ -56,6 +56,9 @@ inline ParameterInfo noted_parameter(Inquiry& inquiry, cl_kernel kernel, cl_uint
     Inquiry own; // A large note is not kept for as long as the caller's inquiry.
     std::string_view letters = letters_in(own, own.get(about<KernelInfo::program>, kernel));
     const std::string start = to_letters(line_start(own.get(about<KernelInfo::function_name>, kernel), index));
+    if (own.code() == ErrorCode::invalid_program) {
+        return info; // An adopted kernel may have outlived its program's handle.
+    }
     if (own.failed()) {
         inquiry.record(own.failed_call(), to_c(own.code()));
     } else if (const std::size_t found = letters.find(start); found != std::string_view::npos) {
