@@ -6,4 +6,4 @@ add_subdirectory(fake/parts)
 
 clef_add_suite(unit FILE_LIBRARIES c_headers=clef_header_checks)
 clef_add_suite(real REAL_DRIVERS FILE_LIBRARIES getters_against_c=clef_getter_checks)
-clef_add_suite(fake FAKE_DRIVER FILE_LIBRARIES extension_calls=clef_extension_calls FILE_LIBRARIES answers=clef_width_checks processes=clef_plugins)
+clef_add_suite(fake FAKE_DRIVER FILE_LIBRARIES extension_calls=clef_extension_calls answers=clef_width_checks processes=clef_plugins)

@@ -15,8 +15,7 @@ class CLEF_EMPTY_BASES Context : public detail::Handle<cl_context>,
 public:
     using Handle::Handle;
 
-    explicit Context(const Device& device)
-        : Handle(detail::Adopt{}, detail::create_context(detail::handles(&device), 1, nullptr)) {}
+    explicit Context(const Device& device) : Handle(detail::Adopt{}, detail::create_context(device.raw())) {}
 
     /// Takes a braced list, a vector or one device.
     explicit Context(List<Device> devices, const ContextProperties& properties = {})

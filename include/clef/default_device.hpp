@@ -29,7 +29,7 @@ CLEF_COLD inline cl_device_id find_default_device() {
     Inquiry inquiry;
     const Items<cl_platform_id> platforms = platform_ids(inquiry);
     inquiry.throw_if_failed();
-    if (!find_entry<c::GetPlatformIDs>()) {
+    if (!CLEF_FIND(c::GetPlatformIDs)) {
         fail(call, ErrorCode::platform_not_found_khr, "%s", library().problem);
     }
     if (platforms.count == 0) {
@@ -45,7 +45,8 @@ CLEF_COLD inline cl_device_id find_default_device() {
         const Items<cl_device_id> devices = device_ids(inquiry, platforms.items[p], DeviceType::all);
         if (devices.count == 0) {
             // A platform that fails must not hide the others.
-            const char* const problem = name_of_value(inquiry, value_names<ErrorCode>, to_c(inquiry.code()));
+            const char* const problem =
+                name_of_value(inquiry, value_names<ErrorCode>, static_cast<cl_int>(inquiry.code()));
             seen = inquiry.format("%s\n  %s: %s", seen, platform, inquiry.failed() ? problem : "no device");
             inquiry.forget_failure();
         }

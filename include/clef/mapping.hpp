@@ -16,39 +16,54 @@ public:
           pointer_(std::exchange(other.pointer_, nullptr)) {}
     Mapped& operator=(Mapped&& other) noexcept {
         Mapped taken{std::move(other)};
-        unmap_and_wait();
+        unmap_quietly();
         queue_ = std::move(taken.queue_);
         memory_ = std::move(taken.memory_);
         pointer_ = std::exchange(taken.pointer_, nullptr);
         return *this;
     }
-    ~Mapped() { unmap_and_wait(); }
+    ~Mapped() { unmap_quietly(); }
 
     [[nodiscard]] void* pointer() const noexcept { return pointer_; }
     [[nodiscard]] cl_mem memory() const noexcept { return memory_.raw(); }
     void set_pointer(void* pointer) noexcept { pointer_ = pointer; }
 
-    /// Waits, so that the next command sees what was written, on whichever queue it is. Gives the status.
-    CLEF_COLD cl_int unmap_and_wait() noexcept {
-        void* const pointer = pointer_;
-        pointer_ = nullptr;
-        if (!pointer) {
-            return 0;
-        }
-        const auto unmap = find_entry<c::EnqueueUnmapMemObject>();
-        const auto unmap_svm = memory() ? nullptr : find_entry<c::EnqueueSVMUnmap>();
-        const auto wait = find_entry<c::WaitForEvents>();
-        if (!wait || (memory() ? !unmap : !unmap_svm)) {
-            return missing_entry_point;
-        }
-        cl_event event = nullptr;
-        const cl_int status = memory() ? unmap(queue_.raw(), memory(), pointer, 0, nullptr, &event)
-                                       : unmap_svm(queue_.raw(), pointer, 0, nullptr, &event);
-        const Handle<cl_event> owner{Adopt{}, event};
-        return status != 0 ? status : wait(1, &event);
+    void unmap() {
+        Inquiry outcome;
+        unmap_and_wait(outcome);
+        outcome.throw_if_failed();
     }
 
 private:
+    /// Waits, so that the next command sees what was written, on whichever queue it is.
+    CLEF_COLD void unmap_and_wait(Inquiry& outcome) noexcept {
+        if (!pointer_) {
+            return;
+        }
+        const auto unmap_object = find_entry<c::EnqueueUnmapMemObject>();
+        const auto unmap_svm = memory() ? nullptr : find_entry<c::EnqueueSVMUnmap>();
+        const auto wait = find_entry<c::WaitForEvents>();
+        cl_event event = nullptr;
+        if (memory()) {
+            outcome.record(c::EnqueueUnmapMemObject::name,
+                           unmap_object ? unmap_object(queue_.raw(), memory(), pointer_, 0, nullptr, &event)
+                                        : missing_entry_point);
+        } else {
+            outcome.record(c::EnqueueSVMUnmap::name,
+                           unmap_svm ? unmap_svm(queue_.raw(), pointer_, 0, nullptr, &event) : missing_entry_point);
+        }
+        if (!outcome.failed()) {
+            const Handle<cl_event> owner{Adopt{}, event};
+            pointer_ = nullptr;
+            outcome.record(c::WaitForEvents::name, wait ? wait(1, &event) : missing_entry_point);
+        }
+    }
+
+    void unmap_quietly() noexcept {
+        Inquiry ignored;
+        unmap_and_wait(ignored);
+    }
+
     Handle<cl_command_queue> queue_;
     Handle<cl_mem> memory_;
     void* pointer_ = nullptr;
@@ -72,7 +87,7 @@ public:
     T& operator[](std::size_t index) const noexcept { return data()[index]; }
 
     /// Does now what the destructor would, and throws if it fails. The range is then empty.
-    void unmap() { detail::check("unmapping memory", mapped_.unmap_and_wait()); }
+    void unmap() { mapped_.unmap(); }
 
 private:
     friend detail::Access;
@@ -98,7 +113,7 @@ public:
     [[nodiscard]] std::size_t slice_pitch_bytes() const noexcept { return slice_pitch_; }
 
     /// Does now what the destructor would, and throws if it fails.
-    void unmap() { detail::check("unmapping memory", mapped_.unmap_and_wait()); }
+    void unmap() { mapped_.unmap(); }
 
 private:
     friend detail::Access;

@@ -70,16 +70,16 @@ template <Integer T>
 struct Reader<T> {
     using Number = std::conditional_t<std::is_same_v<T, bool>, cl_uint, IntegerOf<T>>;
 
-    // Real drivers give four bytes for some eight-byte queries. One with more to say must refuse the call.
+    // Real drivers give four bytes for some eight-byte queries, and none at all for "no dimensions".
     template <class Question>
     static T read(const Question& question, Fault& fault) {
-        constexpr bool zeros_extend_it = std::is_unsigned_v<Number> && little_endian;
         Number value = 0;
         std::size_t size = sizeof value;
-        fault.status = question(sizeof value, &value, zeros_extend_it ? nullptr : &size);
-        if (!fault && (size == 0 || size > sizeof value)) {
+        fault.status = question(sizeof value, &value, &size);
+        constexpr bool zeros_extend_it = std::is_unsigned_v<Number> && little_endian;
+        if (!fault && (size > sizeof value || (size == 0 && !zeros_extend_it))) [[unlikely]] {
             fault.misshapen(size, sizeof value);
-        } else if (!fault && size < sizeof value) {
+        } else if (!zeros_extend_it && !fault && size < sizeof value) {
             const std::size_t unset_bits = 8 * (sizeof value - size);
             value = static_cast<Number>(static_cast<Number>(little_endian ? value << unset_bits : value) >> unset_bits);
         }

@@ -46,20 +46,32 @@ CLEF_COLD inline cl_program create_from_source(Inquiry& inquiry, cl_context cont
                                                std::size_t size) {
     // To OpenCL, a length of 0 means "look for the terminator".
     const char* text = size == 0 ? "" : source;
-    cl_program program = nullptr;
-    try_create<c::CreateProgramWithSource>(inquiry, program, context, 1U, &text, &size);
+    if (inquiry.failed()) {
+        return nullptr;
+    }
+    const auto function = CLEF_FIND(c::CreateProgramWithSource);
+    cl_int status = function ? 0 : missing_entry_point;
+    cl_program program = function ? function(context, 1, &text, &size, &status) : nullptr;
+    inquiry.record(c::CreateProgramWithSource::name, status);
     return program;
 }
 
 CLEF_COLD inline void build(Inquiry& inquiry, cl_context context, cl_program program, const char* options,
                             std::size_t size, const cl_device_id* devices, cl_uint count) {
     const char* const all_options = with_argument_info(inquiry, context, options, size);
-    if (!inquiry.failed()) {
-        const auto function = find_entry<c::BuildProgram>();
-        inquiry.record(c::BuildProgram::name, function
-                                                  ? function(program, count, devices, all_options, nullptr, nullptr)
-                                                  : missing_entry_point);
+    const auto function = CLEF_FIND(c::BuildProgram);
+    if (inquiry.failed()) {
+        return;
     }
+    cl_int status = function ? function(program, count, devices, all_options, nullptr, nullptr) : missing_entry_point;
+    // NVIDIA's assembler rejects the argument info of a kernel that has no parameters. Better unchecked than unbuilt.
+    if (status == static_cast<cl_int>(ErrorCode::build_program_failure) && function != nullptr) {
+        cl_device_id device = count > 0 ? devices[0] : first_device(inquiry, context);
+        if (std::strstr(inquiry.get(about<ProgramBuildInfo::log>, program, device), "ptxas fatal")) {
+            status = function(program, count, devices, inquiry.copy(options, size), nullptr, nullptr);
+        }
+    }
+    inquiry.record(c::BuildProgram::name, status);
 }
 
 CLEF_COLD inline cl_program build_from_source(cl_context context, const char* source, std::size_t source_size,
@@ -77,7 +89,7 @@ CLEF_COLD inline cl_kernel create_kernel(cl_program program, const char* name, s
     Inquiry inquiry;
     const char* const terminated = inquiry.copy(name, size);
     cl_int status = 0;
-    cl_kernel kernel = entry<c::CreateKernel>()(program, terminated, &status);
+    cl_kernel kernel = CLEF_ENTRY(c::CreateKernel)(program, terminated, &status);
     if (status != 0) {
         const bool is_misnamed = code_of(status) == ErrorCode::invalid_kernel_name;
         const char* const names = is_misnamed ? inquiry.get(about<ProgramInfo::kernel_names>, program) : "";

@@ -102,12 +102,12 @@ template <class Command, class Created, class Raw, class... Arguments>
 CLEF_INLINE const char* try_create(Inquiry& inquiry, Created& created, Raw raw, Arguments... arguments) {
     if constexpr (Versioned<Command>) {
         if (const char* const cause = why_too_old(inquiry, platform_of(inquiry, raw), Command::since)) {
-            inquiry.record(Command::name, to_c(ErrorCode::invalid_operation));
+            inquiry.record(Command::name, static_cast<cl_int>(ErrorCode::invalid_operation));
             return cause;
         }
     }
     if (!inquiry.failed()) {
-        const auto function = find_entry<Command>();
+        const auto function = CLEF_FIND(Command);
         cl_int status = function ? 0 : missing_entry_point;
         created = function ? function(raw, arguments..., &status) : nullptr;
         inquiry.record(Command::name, status);

@@ -17,6 +17,10 @@ CLEF_COLD inline void check_platform(Inquiry& inquiry, const char* call, cl_plat
     }
 }
 
+CLEF_COLD inline cl_context create_context(cl_device_id device) {
+    return create<c::CreateContext>(nullptr, 1U, &device, nullptr, nullptr);
+}
+
 using ErrorCallback = Callback<const char*, const void*, std::size_t, void*>;
 
 CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint count, const std::intptr_t* properties,

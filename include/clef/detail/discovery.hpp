@@ -6,7 +6,7 @@
 namespace clef::detail {
 
 CLEF_COLD inline Items<cl_platform_id> platform_ids(Inquiry& inquiry) {
-    const auto function = find_entry<c::GetPlatformIDs>();
+    const auto function = CLEF_FIND(c::GetPlatformIDs);
     cl_uint count = 0;
     cl_int status = function ? function(0, nullptr, &count) : 0;
     count = status == 0 ? count : 0;
@@ -19,13 +19,13 @@ CLEF_COLD inline Items<cl_platform_id> platform_ids(Inquiry& inquiry) {
 }
 
 CLEF_COLD inline Items<cl_device_id> device_ids(Inquiry& inquiry, cl_platform_id platform, DeviceType type) {
-    const auto function = entry<c::GetDeviceIDs>();
+    const auto function = CLEF_ENTRY(c::GetDeviceIDs);
     cl_uint count = 0;
-    cl_int status = function(platform, to_c(type), 0, nullptr, &count);
+    cl_int status = function(platform, static_cast<cl_ulong>(type), 0, nullptr, &count);
     count = status == 0 ? count : 0;
     auto* const items = reinterpret_cast<cl_device_id*>(inquiry.allocate(count * sizeof(void*)));
     cl_uint written = count;
-    status = count > 0 ? function(platform, to_c(type), count, items, &written) : status;
+    status = count > 0 ? function(platform, static_cast<cl_ulong>(type), count, items, &written) : status;
     inquiry.record(c::GetDeviceIDs::name, code_of(status) == ErrorCode::device_not_found ? 0 : status);
     count = written < count ? written : count;
     return {items, status == 0 ? count : 0};

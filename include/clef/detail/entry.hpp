@@ -43,29 +43,34 @@ CLEF_COLD inline void* address_or_fail(void** slot, const char* name) {
     return address;
 }
 
+// find_entry() and entry() as macros, for the code that every program compiles: each function costs, however small.
+#define CLEF_FIND(Command) reinterpret_cast<typename Command::Type>(find_address(&slots[Command::slot], Command::name))
+#define CLEF_ENTRY(Command)                                                                                            \
+    reinterpret_cast<typename Command::Type>(address_or_fail(&slots[Command::slot], Command::name))
+
 /// Null if the library lacks the function.
 template <class Command>
 CLEF_INLINE typename Command::Type find_entry() noexcept {
-    return reinterpret_cast<typename Command::Type>(find_address(&slots[Command::slot], Command::name));
+    return CLEF_FIND(Command);
 }
 
 /// Throws if the library lacks the function.
 template <class Command>
 CLEF_INLINE typename Command::Type entry() {
-    return reinterpret_cast<typename Command::Type>(address_or_fail(&slots[Command::slot], Command::name));
+    return CLEF_ENTRY(Command);
 }
 
 /// Calls a function that returns its status, and throws if it fails.
 template <class Command, class... Arguments>
 CLEF_INLINE void run(Arguments... arguments) {
-    check(Command::name, entry<Command>()(arguments...));
+    check(Command::name, CLEF_ENTRY(Command)(arguments...));
 }
 
 /// Calls a function that returns a handle or a pointer, and throws if it fails.
 template <class Command, class... Arguments>
 CLEF_INLINE auto create(Arguments... arguments) {
     cl_int status = 0;
-    const auto created = entry<Command>()(arguments..., &status);
+    const auto created = CLEF_ENTRY(Command)(arguments..., &status);
     check(Command::name, status);
     return created;
 }

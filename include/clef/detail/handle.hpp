@@ -12,6 +12,9 @@ CLEF_UNSHARED inline void* known_root_device = nullptr;
 
 /// Asking for the parent is safe on OpenCL 1.1, where retaining would crash.
 CLEF_COLD inline bool is_sub_device(cl_device_id device) noexcept {
+    if (!device) {
+        return false;
+    }
     Inquiry inquiry;
     const bool has_parent = inquiry.get(about<DeviceInfo::parent_device>, device) != nullptr;
     if (inquiry.failed()) {
@@ -33,6 +36,9 @@ inline constexpr bool is_short_lived = std::is_same_v<Raw, cl_event> || std::is_
 
 /// Retains or releases any handle, and gives the status. As in Inquiry, one function type serves for all of them.
 CLEF_COLD CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
+    if (!raw) {
+        return 0;
+    }
     const auto function = reinterpret_cast<cl_int(CL_API_CALL*)(void*)>(find_address(&slots[slot], name));
     return function ? function(raw) : missing_entry_point;
 }
@@ -51,7 +57,7 @@ CLEF_INLINE cl_int add_reference(Raw raw) noexcept {
     if constexpr (is_short_lived<Raw>) {
         return raw ? hot_entry<Retain>()(raw) : 0;
     } else {
-        return raw ? count_reference(Retain::slot, Retain::name, raw) : 0;
+        return count_reference(Retain::slot, Retain::name, raw);
     }
 }
 
@@ -90,9 +96,7 @@ public:
                 hot_entry<typename Counting<Raw>::Release>()(raw_);
             }
         } else if constexpr (Counted<Raw>) {
-            if (raw_) {
-                count_reference(Counting<Raw>::Release::slot, Counting<Raw>::Release::name, raw_);
-            }
+            count_reference(Counting<Raw>::Release::slot, Counting<Raw>::Release::name, raw_);
         }
     }
 

@@ -53,9 +53,10 @@ struct TopicFor<std::vector<Object>> {
     static constexpr cl_ushort size = 0;
 };
 
-/// `inquiry.get(about<DeviceInfo::name>, device)`
+/// `inquiry.get(about<DeviceInfo::name>, device)`. Only its value is used, and as a static it needs no section of its
+/// own.
 template <auto Id, class Command = typename Family<decltype(Id)>::Command, class For = TopicFor<AnswerOf<Id>>>
-inline constexpr typename For::Type about{{Command::name, static_cast<cl_uint>(Id), Command::slot, For::size}};
+static constexpr typename For::Type about{{Command::name, static_cast<cl_uint>(Id), Command::slot, For::size}};
 
 /// The queries that Clef makes for itself, of C handles. They share a few plain functions, where each getter compiles
 /// to code of its own. After the first failure every answer is empty, so a chain of queries needs only one check.

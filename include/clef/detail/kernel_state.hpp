@@ -31,7 +31,7 @@ CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
     auto* const state = new (std::nothrow) KernelState{raw, nullptr, nullptr, 0};
     if (!state) {
         count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, raw);
-        fail("clef::Kernel", to_c(ErrorCode::out_of_host_memory));
+        fail("clef::Kernel", static_cast<cl_int>(ErrorCode::out_of_host_memory));
     }
     return state;
 }
@@ -101,7 +101,7 @@ CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* g
     }
     for (cl_uint i = 0; i < count; ++i) {
         if (!accepts(kernel.parameters[i], given[i])) {
-            refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, i, given[i]);
+            refuse_argument(checking_arguments, static_cast<cl_int>(ErrorCode::invalid_arg_value), kernel, i, given[i]);
         }
     }
     kernel.checked = given;
@@ -117,8 +117,8 @@ CLEF_COLD inline void check_argument(KernelState& kernel, std::size_t index, con
              inquiry.get(about<KernelInfo::function_name>, kernel.raw), kernel.parameter_count, index);
     }
     if (!accepts(kernel.parameters[index], given)) {
-        refuse_argument(checking_arguments, to_c(ErrorCode::invalid_arg_value), kernel, static_cast<cl_uint>(index),
-                        given);
+        refuse_argument(checking_arguments, static_cast<cl_int>(ErrorCode::invalid_arg_value), kernel,
+                        static_cast<cl_uint>(index), given);
     }
     kernel.checked = argument_types<>;
 }

@@ -115,7 +115,11 @@ const char* compile(Inquiry& inquiry, cl_program program, std::string_view optio
             Adopt{}, create_from_source(inquiry, context, headers[i].source.data(), headers[i].source.size())};
         names[i] = inquiry.copy(headers[i].name.data(), headers[i].name.size());
     }
-    const char* const all_options = with_argument_info(inquiry, context, options.data(), options.size());
+    // As in build(), NVIDIA's assembler may reject argument info, but here it runs at the link, too late to try again.
+    const bool links_with_ptxas = advertises(inquiry, platform_of(inquiry, context), "cl_nv_compiler_options");
+    const char* const all_options = links_with_ptxas
+                                        ? inquiry.copy(options.data(), options.size())
+                                        : with_argument_info(inquiry, context, options.data(), options.size());
     if (!inquiry.failed()) {
         const auto function = find_entry<c::CompileProgram>();
         inquiry.record(c::CompileProgram::name,

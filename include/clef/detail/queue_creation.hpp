@@ -22,18 +22,20 @@ CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_devi
     cl_device_id device = given ? *given : first;
     const bool takes_list = offers<c::CreateCommandQueueWithProperties>(inquiry, device);
     check_platform(inquiry, "clef::Queue", platform_of(inquiry, first), device);
-    check_queue_flags(device, to_c(flags));
+    check_queue_flags(device, static_cast<cl_ulong>(flags));
     if (!takes_list) {
-        return create<c::CreateCommandQueue>(context, device, to_c(flags));
+        return create<c::CreateCommandQueue>(context, device, static_cast<cl_ulong>(flags));
     }
-    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), to_c(flags), 0};
-    return create<c::CreateCommandQueueWithProperties>(context, device, to_c(flags) == 0 ? nullptr : properties);
+    const cl_ulong properties[] = {static_cast<cl_ulong>(QueuePropertiesKey::properties), static_cast<cl_ulong>(flags),
+                                   0};
+    return create<c::CreateCommandQueueWithProperties>(context, device,
+                                                       static_cast<cl_ulong>(flags) == 0 ? nullptr : properties);
 }
 
 template <class Properties>
 CLEF_COLD cl_command_queue create_queue_with(cl_context context, cl_device_id device, const Properties& properties) {
     const List<cl_ulong> words = properties.words();
-    if (words.empty() || (words.size() == 2 && words[0] == to_c(QueuePropertiesKey::properties))) {
+    if (words.empty() || (words.size() == 2 && words[0] == static_cast<cl_ulong>(QueuePropertiesKey::properties))) {
         return create_queue(context, &device, static_cast<CommandQueueProperties>(words.empty() ? 0 : words[1]));
     }
     Inquiry inquiry;

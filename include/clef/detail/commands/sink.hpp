@@ -21,7 +21,7 @@ CLEF_INLINE typename Command::Type enqueue_entry() {
     if constexpr (std::is_same_v<Command, c::EnqueueNDRangeKernel>) {
         return hot_entry<Command>();
     } else {
-        return entry<Command>();
+        return CLEF_ENTRY(Command);
     }
 }
 
@@ -38,7 +38,9 @@ struct QueueSink {
 
     template <class Command, class... Arguments>
     CLEF_INLINE Receipt submit(Arguments... arguments) const {
-        require<Command>(queue);
+        if constexpr (Versioned<Command>) {
+            require_version(queue, Command::name, Command::since);
+        }
         return {enqueue_entry<Command>()(queue, arguments..., 0, nullptr, nullptr)};
     }
 
