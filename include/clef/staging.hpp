@@ -99,9 +99,8 @@ private:
     template <class Byte>
     void move_bytes(cl_mem buffer, std::size_t offset, Byte* host, std::size_t size, bool is_pinned) const {
         const auto go_direct = [&](std::size_t from, std::size_t to) {
-            detail::submit<typename detail::StagedTransfer<Byte>::Command>(detail::QueueSink{queue_.raw()}, to - from,
-                                                                           buffer, cl_uint{true}, offset + from,
-                                                                           to - from, host + from);
+            detail::submit<typename detail::StagedTransfer<Byte>::Command>(
+                detail::QueueSink{queue_.raw()}, to - from, buffer, cl_uint{1}, offset + from, to - from, host + from);
         };
         const std::size_t block = options_.block_bytes;
         const std::size_t head = (std::min)(page_bytes, block);

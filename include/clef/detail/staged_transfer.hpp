@@ -58,8 +58,8 @@ private:
             std::memcpy(piece.block, host_ + piece.start, piece.size);
         }
         cl_event event = nullptr;
-        if (!record(Command::name, enqueue_(queue_, buffer_, cl_uint{false}, offset_ + piece.start, piece.size,
-                                            piece.block, 0, nullptr, &event))) {
+        if (!record(Command::name, enqueue_(queue_, buffer_, cl_uint{0}, offset_ + piece.start, piece.size, piece.block,
+                                            0, nullptr, &event))) {
             return false;
         }
         piece.pending = Transfer{Event{Adopt{}, event}};
