@@ -24,6 +24,9 @@ function(clef_add_suite name)
         set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 300)
     endif()
 
+    # The files of a suite share most of their headers and template instances, so a few large units build far faster.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM stem)
         clef_add_test_program(${name}.${stem} ${source} "${libraries}")

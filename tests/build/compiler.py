@@ -1,6 +1,5 @@
 """Runs a C++ compiler the way a user of Clef would."""
 
-import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -26,11 +25,3 @@ class Compiler:
 
     def check_syntax(self, source: str, *flags: str) -> None:
         self.run(*WARNINGS, *flags, "-fsyntax-only", "-c", source, cached=True)
-
-    def instructions(self, *arguments: str) -> int:
-        """What the compiler and its assembler execute. Unlike their time, it is the same on a busy machine."""
-        counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-        includes = (f"-I{folder}" for folder in INCLUDE_FOLDERS)
-        command = [*counter, "--trace-children=yes", self.program, "-std=c++20", *includes, *arguments]
-        result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
-        return sum(int(count.replace(",", "")) for count in re.findall(r"I +refs: +([\d,]+)", result.stderr))
