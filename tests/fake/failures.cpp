@@ -56,7 +56,10 @@ TEST_CASE_METHOD(FakeQueue, "a link fails and returns null, or returns a program
 TEST_CASE_METHOD(FakeQueue, "the log query fails after a failed build") {
     const clef::Context both{platform_of(which).devices()};
     const auto build = [&] { return Program::build(both, "#error seen"); };
-    driver.fail_call(1, CL_OUT_OF_HOST_MEMORY, "clGetProgramBuildInfo");
+    driver.handle(which, "clGetProgramBuildInfo", [&](const fake::Call& call) {
+        const bool fails = call.get<cl_device_id>("device") == device.raw();
+        return fails ? fake::to_word(CL_OUT_OF_HOST_MEMORY) : driver.proceed();
+    });
     const auto logs = error_of<BuildError>(build).logs();
     CHECK(logs.at(0).text.empty());
     CHECK(logs.at(1).text == "#error seen");
@@ -74,7 +77,7 @@ struct Callbacks : FakeQueue {
     std::shared_ptr<int> calls = std::make_shared<int>(0);
 
     /// The driver ends the process if the exception reaches it.
-    auto throwing_closure() {
+    auto throwing_closure() const {
         return [own = calls](auto...) {
             ++*own;
             throw std::runtime_error("on purpose");
@@ -146,7 +149,7 @@ struct NthCall : FakeDriver {
     bool failed_before_end = false;
 
     void end() { failed_before_end = !driver.failed_call().empty(); }
-    auto closure() {
+    auto closure() const {
         return [own = token](auto...) {};
     }
 
@@ -293,8 +296,10 @@ struct NthCall : FakeDriver {
             // Only a destructor's own unmap was refused, and it has no other way.
             std::erase(leaks, "mapping");
         }
-        CHECK(leaks == std::vector<std::string>{});
-        CHECK(driver.misuses() == std::vector<std::string>{});
+        const std::vector misuses = driver.misuses();
+        CAPTURE(leaks, misuses);
+        CHECK(leaks.empty());
+        CHECK(misuses.empty());
         CHECK(token.use_count() == 1);
         CHECK(host == seen);
         if (error) {

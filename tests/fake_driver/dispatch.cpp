@@ -77,7 +77,7 @@ Word perform(const Call& call) {
         return submit(call);
     } else if (call.find("param_value_size_ret")) {
         return answer_query(call);
-    } else if (call.find("errcode_ret") && std::string_view{function.returns}.starts_with("cl_")) {
+    } else if (call.find("errcode_ret") != nullptr && std::string_view{function.returns}.starts_with("cl_")) {
         return to_word(&make_object(state(), call.platform, function.returns));
     }
     return 0;
@@ -107,7 +107,7 @@ Word route(Call& call, int platform) {
             crash(call, "called after the exit handler");
         }
         call.platform = platform == shared_address ? platform_of(call) : static_cast<Platform>(platform);
-        if (call.find("event_wait_list") && call.get("event_wait_list") != 0) {
+        if (call.find("event_wait_list") != nullptr && call.get("event_wait_list") != 0) {
             const auto* const events = call.get<cl_event*>("event_wait_list");
             call.wait_list.assign(events, events + call.get("num_events"));
         }

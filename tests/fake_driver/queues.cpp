@@ -154,7 +154,8 @@ Word submit(const Call& call, Action action) {
     }
     const Word* const blocking = call.find("blocking");
     const bool blocks = blocking != nullptr && *blocking != 0;
-    const bool gives_event = call.name != "clEnqueueWaitForEvents" && call.find("event") && call.get("event") != 0;
+    const bool gives_event =
+        call.name != "clEnqueueWaitForEvents" && call.find("event") != nullptr && call.get("event") != 0;
     event.references = gives_event ? 1 : 0;
     state().commands.push_back(std::move(command));
     make_progress();

@@ -59,8 +59,11 @@ FakeDriver::FakeDriver() {
 
 FakeDriver::~FakeDriver() {
     driver.run_commands();
-    CHECK(driver.leaks() == std::vector<std::string>{});
-    CHECK(driver.misuses() == std::vector<std::string>{});
+    const std::vector leaks = driver.leaks();
+    const std::vector misuses = driver.misuses();
+    CAPTURE(leaks, misuses);
+    CHECK(leaks.empty());
+    CHECK(misuses.empty());
     driver.reset();
 }
 
