@@ -8,13 +8,10 @@ set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 # A unity build has more sections than a plain COFF object can hold.
 set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
 
-# Binutils 2.40 takes minutes to read such an object, so LLVM's tools archive and link.
-find_program(CLEF_LLD ld.lld REQUIRED)
-file(REAL_PATH ${CLEF_LLD} lld)
-cmake_path(GET lld PARENT_PATH llvm_tools)
-set(CMAKE_AR ${llvm_tools}/llvm-ar CACHE FILEPATH "The archiver")
-set(CMAKE_RANLIB ${llvm_tools}/llvm-ranlib CACHE FILEPATH "The archive's indexer")
+# Binutils 2.40 takes minutes to read such an object, so LLVM's tools archive it, and unity_fake_suite.cmake links it.
+find_program(CMAKE_AR llvm-ar REQUIRED)
+find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
 # Static programs need none of MinGW's own DLLs.
 foreach(kind EXE SHARED MODULE)
-    set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -fuse-ld=lld -B${llvm_tools}")
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
 endforeach()
