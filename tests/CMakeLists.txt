@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/TestSuite.cmake)
 add_subdirectory(fake_driver)
 add_subdirectory(support)
 add_subdirectory(proofs)
-add_subdirectory(fake/parts)
+add_subdirectory(fake/parts fake_parts) # The suite's program is called "fake".
 
 clef_add_suite(unit FILE_LIBRARIES c_headers=clef_header_checks)
 clef_add_suite(real REAL_DRIVERS FILE_LIBRARIES getters_against_c=clef_getter_checks)

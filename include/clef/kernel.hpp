@@ -44,15 +44,10 @@ public:
     }
 
     /// A kernel of its own, for another thread. From OpenCL 2.1 on it starts with this one's arguments.
-    [[nodiscard]] CLEF_COLD Kernel clone() const {
-        detail::Inquiry inquiry;
-        if (detail::offers<detail::c::CloneKernel>(inquiry, raw())) {
-            return {detail::Adopt{}, detail::create<detail::c::CloneKernel>(raw())};
-        }
-        cl_program program = inquiry.get(detail::about<KernelInfo::program>, raw());
-        const char* const name = inquiry.get(detail::about<KernelInfo::function_name>, raw());
-        inquiry.throw_if_failed();
-        return {detail::Adopt{}, detail::create<detail::c::CreateKernel>(program, name)};
+    [[nodiscard]] Kernel clone() const {
+        Kernel copy{detail::Adopt{}, detail::clone_kernel(raw())};
+        detail::keep_program(*copy.state_, state_->program);
+        return copy;
     }
 
     /// Takes a `bool`, a number, or a range of pointers: `set_exec_info(KernelExecInfo::svm_ptrs, pointers)` names the

@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 #include <type_traits>
+#include <utility>
 
 namespace clef {
 namespace detail {
@@ -13,6 +14,9 @@ template <class Item, class T>
 concept StandsFor =
     std::is_same_v<std::remove_cvref_t<Item>, T> ||
     (std::is_same_v<typename std::remove_cvref_t<Item>::Raw, T> && std::remove_cvref_t<Item>::is_bare_handle);
+
+template <class Range>
+using ElementOf = std::remove_pointer_t<decltype(std::declval<const Range&>().data())>;
 
 /// An array of objects as the array of C handles that it is.
 template <class Object>
@@ -41,10 +45,7 @@ public:
     List(const Item (&items)[Size]) noexcept : List(as_items(items), Size) {}
 
     template <class Range>
-        requires requires(const Range& range) {
-            { *range.data() } -> detail::StandsFor<T>;
-            range.size();
-        }
+        requires detail::StandsFor<detail::ElementOf<Range>, T> && requires(const Range& range) { range.size(); }
     List(const Range& range) noexcept : List(as_items(range.data()), range.size()) {}
 
     /// Null when the list is empty, as OpenCL demands.

@@ -146,7 +146,9 @@ public:
     }
 
     [[nodiscard]] Kernel kernel(std::string_view name) const {
-        return {detail::Adopt{}, detail::create_kernel(raw(), name.data(), name.size())};
+        Kernel created{detail::Adopt{}, detail::create_kernel(raw(), name.data(), name.size())};
+        detail::keep_program(detail::Access::state(created), raw());
+        return created;
     }
 
     /// Checks the kernel's parameters against these C++ types, once.
@@ -159,7 +161,12 @@ public:
     template <class Item = Kernel>
     [[nodiscard]] std::vector<Item> kernels() const {
         detail::Scratch scratch;
-        return detail::adopt_all<Item>(detail::enumerate<detail::c::CreateKernelsInProgram, cl_kernel>(scratch, raw()));
+        std::vector<Item> all =
+            detail::adopt_all<Item>(detail::enumerate<detail::c::CreateKernelsInProgram, cl_kernel>(scratch, raw()));
+        for (const Item& each : all) {
+            detail::keep_program(detail::Access::state(each), raw());
+        }
+        return all;
     }
 
     [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const {

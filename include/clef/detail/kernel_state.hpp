@@ -19,6 +19,8 @@ struct KernelState {
     /// Null until the first check.
     ArgumentType* parameters;
     cl_uint parameter_count;
+    /// Intel's runtime refuses a program that the user has released, even while its kernels live.
+    cl_program program;
 };
 
 /// Spares every use of a Kernel a test for null. It is never written, since describe() refuses it first.
@@ -28,7 +30,7 @@ inline constexpr const char* checking_arguments = "checking a kernel's arguments
 
 /// Takes over the reference, even if it throws.
 CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
-    auto* const state = new (std::nothrow) KernelState{raw, nullptr, nullptr, 0};
+    auto* const state = new (std::nothrow) KernelState{raw, nullptr, nullptr, 0, nullptr};
     if (!state) {
         count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, raw);
         fail("clef::Kernel", static_cast<cl_int>(ErrorCode::out_of_host_memory));
@@ -36,12 +38,31 @@ CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
     return state;
 }
 
+CLEF_COLD inline void keep_program(KernelState& kernel, cl_program program) {
+    if (const cl_int status = count_reference(c::RetainProgram::slot, c::RetainProgram::name, program); status != 0) {
+        fail(c::RetainProgram::name, status);
+    }
+    kernel.program = program;
+}
+
 CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
     if (state->raw) {
         count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, state->raw);
+        count_reference(c::ReleaseProgram::slot, c::ReleaseProgram::name, state->program);
         ::operator delete(state->parameters);
         delete state;
     }
+}
+
+CLEF_COLD inline cl_kernel clone_kernel(cl_kernel kernel) {
+    Inquiry inquiry;
+    if (offers<c::CloneKernel>(inquiry, kernel)) {
+        return create<c::CloneKernel>(kernel);
+    }
+    cl_program program = inquiry.get(about<KernelInfo::program>, kernel);
+    const char* const name = inquiry.get(about<KernelInfo::function_name>, kernel);
+    inquiry.throw_if_failed();
+    return create<c::CreateKernel>(program, name);
 }
 
 CLEF_COLD inline void describe(KernelState& kernel) {

@@ -78,7 +78,7 @@ public:
     template <class... Arguments>
     CLEF_INLINE auto launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
         // Instantiated here, a refusal names the caller's line in Clang too.
-        static_assert(((sizeof(Argument<Arguments>) > 0) && ...));
+        static_assert((std::is_empty_v<Argument<Arguments>> && ...));
         check_types<Arguments...>(Access::state(kernel));
         return set_and_enqueue(Access::state(kernel), Access::sizes(range), arguments...);
     }
