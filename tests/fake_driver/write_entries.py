@@ -32,7 +32,21 @@ def definition(name: str, command: Symbol, index: int, platform: str) -> str:
 
 def dispatch_order(header: str) -> list[str]:
     body = header[header.index("typedef struct _cl_icd_dispatch") :]
-    return re.findall(r"\b(cl[A-Z]\w+);", body[: body.index("}")])
+    names = re.findall(r"\b(cl[A-Z][A-Za-z0-9]+);", body[: body.index("} cl_icd_dispatch;")])
+    # Newer headers declare a member in both branches of an #if.
+    return list(dict.fromkeys(names))
+
+
+def layout_checks(order: list[str]) -> list[str]:
+    """Has the compiler confirm the order. On Windows no loader reads the table, and the header needs Direct3D's."""
+    return [
+        "#ifndef _WIN32",
+        "#include <CL/cl_icd.h>",
+        "#include <cstddef>",
+        f"static_assert(sizeof(cl_icd_dispatch) == {len(order)} * sizeof(void*));",
+        *(f"static_assert(offsetof(cl_icd_dispatch, {name}) == {i} * sizeof(void*));" for i, name in enumerate(order)),
+        "#endif",
+    ]
 
 
 def source(symbols: dict[str, Symbol], icd_header: str) -> str:
@@ -53,6 +67,7 @@ def source(symbols: dict[str, Symbol], icd_header: str) -> str:
         addresses = ", ".join(f"reinterpret_cast<void*>(&{each})" for each in names)
         entries.append(f"{{{{{function}, {len(command['parameters'])}}}, {{{addresses}}}}},")
     queries = [symbol for symbol in symbols.values() if symbol["kind"] == "query" and since(symbol)]
+    order = dispatch_order(icd_header)
     lines = [
         '#include "fake_driver/entries.hpp"',
         "#include <clef/detail/c_types.hpp>",
@@ -66,11 +81,12 @@ def source(symbols: dict[str, Symbol], icd_header: str) -> str:
         "}; } }",
         "std::span<const fake::Entry> fake::entries() { return clef::detail::all_entries; }",
         "std::span<const char* const> fake::dispatch_order() { static const char* const names[] = {",
-        *(f'"{name}",' for name in dispatch_order(icd_header)),
+        *(f'"{name}",' for name in order),
         "}; return names; }",
         "std::span<const fake::CoreQuery> fake::core_queries() { static const CoreQuery queries[] = {",
         *(f"{{{query['value']}, {since(query)}}}," for query in queries),
         "}; return queries; }",
+        *layout_checks(order),
     ]
     return "\n".join(lines) + "\n"
 
