@@ -14,9 +14,11 @@ namespace clef_test {
 
 // The releases whose own bugs, each in docs/drivers.md, some cases step around.
 inline constexpr const char* pocl_3 = "PoCL 3.1";
+inline constexpr const char* pocl_5 = "PoCL 5.0";
 inline constexpr const char* pocl_7 = "PoCL 7.1";
 inline constexpr const char* rusticl_22 = "rusticl 22.3";
 inline constexpr const char* oclgrind_21 = "Oclgrind 21.10";
+inline constexpr const char* nvidia_580 = "NVIDIA CUDA 580";
 
 /// 0, 1, 2, ...
 inline std::vector<int> counting(std::size_t size) {
@@ -82,13 +84,18 @@ struct FeatureFixture : DeviceFixture {
     }
 
 private:
+    [[nodiscard]] bool mislabels(clef::CommandType type) const {
+        using enum clef::CommandType;
+        return ((type == write_image || type == fill_image) && driver_is(rusticl_22)) ||
+               ((type == marker || type == barrier) && driver_is(nvidia_580));
+    }
+
     void open(const clef::UserEvent& gate, const clef::Event& held, clef::CommandType type) const {
         INFO(clef::to_string(type));
         CHECK(is_pending(held));
         gate.complete();
         held.wait();
-        const bool is_mislabelled = type == clef::CommandType::write_image || type == clef::CommandType::fill_image;
-        if (!is_mislabelled || !driver_is(rusticl_22)) {
+        if (!mislabels(type)) {
             CHECK(clef::to_string(held.command_type()) == clef::to_string(type));
         }
     }

@@ -164,6 +164,12 @@ struct Subjects : getter_checks::Comparison {
     }
 
     void compare_command_buffer() {
+        const auto table = clef::api::KhrCommandBuffer::load(platform);
+        // The view needs the table, which refuses a revision with other signatures, such as PoCL 5.0's.
+        if (!table) {
+            CHECK_THAT(table.error().what(), clef_test::contains("these functions fit revisions from"));
+            return;
+        }
         const bool is_mutable = has_extension(clef::api::KhrCommandBufferMutableDispatch::name);
         const cl_ulong properties[] = {word(clef::CommandBufferPropertiesKhrKey::flags),
                                        is_mutable ? word(clef::CommandBufferFlagsKhr::mutable_) : 0, 0};
@@ -179,7 +185,7 @@ struct Subjects : getter_checks::Comparison {
             REQUIRE(*reinterpret_cast<cl_command_queue*>(listed) == raw_queue);
             left_out.insert("CL_COMMAND_BUFFER_QUEUES_KHR");
         }
-        run(clef::CommandBufferInfoKhrView{clef::api::KhrCommandBuffer::load(platform).value(), commands}, ask_buffer);
+        run(clef::CommandBufferInfoKhrView{table.value(), commands}, ask_buffer);
         if (is_mutable) {
             compare_mutable_command(commands);
         }

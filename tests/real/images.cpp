@@ -101,7 +101,9 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
         CHECK(std::erase(host, -1) == kind.size() - count);
         CHECK(host == kind.part_indices());
     }
-    if (!is_on_buffer || !driver_is(clef_test::pocl_3)) {
+    const bool fills_and_copies = !is_on_buffer || !(driver_is(clef_test::pocl_3) || driver_is(clef_test::pocl_5));
+    const bool copies_with_buffers = !is_1d_array || !driver_is(clef_test::nvidia_580);
+    if (fills_and_copies) {
         SECTION("fill") {
             queue.fill(part, cl_uint4{{7, 7, 7, 7}});
             CHECK(queue.read<int>(image) == kind.with_part(Ints(count, 0x07070707)));
@@ -112,17 +114,21 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
             queue.copy(part, corner);
             CHECK(queue.read<int>(corner) == kind.part_indices());
         }
+    }
+    if (fills_and_copies && copies_with_buffers) {
         SECTION("copy to a buffer") {
             const Buffer<int> buffer{context, count + 1};
             queue.copy(part, buffer.slice(1));
             CHECK(queue.read(buffer.slice(1)) == kind.part_indices());
         }
     }
-    SECTION("copy from a buffer") {
-        const Buffer<int> buffer{context, count + 1};
-        queue.write(buffer.slice(1), fresh);
-        queue.copy(buffer.slice(1), part);
-        CHECK(queue.read<int>(image) == kind.with_part(fresh));
+    if (copies_with_buffers) {
+        SECTION("copy from a buffer") {
+            const Buffer<int> buffer{context, count + 1};
+            queue.write(buffer.slice(1), fresh);
+            queue.copy(buffer.slice(1), part);
+            CHECK(queue.read<int>(image) == kind.with_part(fresh));
+        }
     }
     if (is_1d_array && driver_is(clef_test::rusticl_22)) {
         return;

@@ -14,6 +14,12 @@ TEST_CASE("the loader describes itself", "[no-device]") {
         CHECK_FALSE(info.has_value());
         return;
     }
+    // Every ocl-icd gives this function; the loader that comes with CUDA doesn't.
+    const auto find = clef::detail::entry<clef::detail::c::GetExtensionFunctionAddress>();
+    if (clef_test::driver() == "system" && find("clGetICDLoaderInfoOCLICD") == nullptr) {
+        CHECK_FALSE(info.has_value());
+        clef_test::skip_unsupported("cl_loader_info");
+    }
     REQUIRE(info.has_value());
     CHECK_THAT(info->name(), clef_test::contains("Loader"));
     CHECK_THAT(info->ocl_version(), clef_test::contains("OpenCL "));

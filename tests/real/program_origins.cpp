@@ -122,7 +122,8 @@ TEST_CASE_METHOD(Programs, "a built-in kernel runs") {
     }
     const Program program = load(name);
     CHECK(program.context() == context);
-    if (!program.try_build() && (driver_is(clef_test::pocl_3) || driver_is(clef_test::pocl_7))) {
+    if (!program.try_build() &&
+        (driver_is(clef_test::pocl_3) || driver_is(clef_test::pocl_5) || driver_is(clef_test::pocl_7))) {
         clef_test::skip_unsupported("this package of PoCL lacks the source of its built-in kernels");
     }
     const Buffer<cl_char> terms{context, std::vector<cl_char>{1, 2}};
@@ -166,6 +167,27 @@ TEST_CASE_METHOD(Programs, "a program's destructor callback runs, or is refused 
     }
     CHECK(clef_test::eventually([&] { return calls.use_count() == 1; }));
     CHECK(calls->load() == expected);
+}
+
+TEST_CASE_METHOD(Programs, "a kernel without parameters builds, links and launches") {
+    const std::string source = std::string{"kernel void none() {}\n"} + puts_three;
+    const bool is_linked = GENERATE(false, true);
+    CAPTURE(is_linked);
+    const Program program = is_linked ? Program::link(context, Program::from_source(context, source).compile())
+                                      : Program::build(context, source);
+    const clef::Kernel none = program.kernel("none");
+    CHECK(none.num_args() == 0);
+    gated(clef::CommandType::ndrange_kernel, [&](auto on) { return on.launch(none, 1); });
+    CHECK(result_of(program) == 3);
+}
+
+TEST_CASE_METHOD(Programs, "a kernel gives its program and a clone after the Program is gone") {
+    const clef::Kernel kernel = Program::build(context, puts_three).kernel("put");
+    SECTION("program") { CHECK(result_of(kernel.program()) == 3); }
+    SECTION("clone") {
+        queue.launch(kernel.clone(), 1, out);
+        CHECK(queue.read(out).front() == 3);
+    }
 }
 
 TEST_CASE_METHOD(Programs, "a clone has arguments of its own") {

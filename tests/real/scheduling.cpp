@@ -170,6 +170,11 @@ TEST_CASE_METHOD(FeatureFixture, "a user event that fails takes its waiters with
     if (held.command_execution_status() != Status::complete) {
         CHECK_THAT(message, contains("CL_COMMAND_FILL_BUFFER ended with"));
     }
+    if (driver_is(clef_test::nvidia_580)) {
+        CHECK(gate.command_execution_status() < Status::complete);
+        CHECK_THAT(refusal([&] { gate.complete(); }), contains("clSetUserEventStatus"));
+        return;
+    }
     CHECK_THAT(refusal([&] { gate.wait(); }), contains("CL_OUT_OF_RESOURCES"));
     CHECK_THAT(refusal([&] { gate.complete(); }), contains("CL_INVALID_OPERATION"));
 }
