@@ -13,6 +13,7 @@ namespace clef {
 class ProgramBuildInfoView
     : public detail::ProgramBuildInfoGetters<detail::Queries<ProgramBuildInfoView, ProgramBuildInfo>> {
 public:
+    template <class = void>
     explicit ProgramBuildInfoView(cl_program program, cl_device_id device)
         : function_(detail::find_entry<detail::c::GetProgramBuildInfo>()),
           program_(detail::retained(program)),
@@ -21,6 +22,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(ProgramBuildInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;
@@ -37,6 +39,7 @@ private:
 class KernelArgInfoView
     : public detail::KernelArgInfoGetters<detail::Queries<KernelArgInfoView, KernelArgInfo>> {
 public:
+    template <class = void>
     explicit KernelArgInfoView(cl_kernel kernel, cl_uint arg_index)
         : function_(detail::find_entry<detail::c::GetKernelArgInfo>()),
           kernel_(detail::retained(kernel)),
@@ -45,6 +48,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(KernelArgInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;
@@ -61,6 +65,7 @@ private:
 class KernelWorkGroupInfoView
     : public detail::KernelWorkGroupInfoGetters<detail::Queries<KernelWorkGroupInfoView, KernelWorkGroupInfo>> {
 public:
+    template <class = void>
     explicit KernelWorkGroupInfoView(cl_kernel kernel, cl_device_id device)
         : function_(detail::find_entry<detail::c::GetKernelWorkGroupInfo>()),
           kernel_(detail::retained(kernel)),
@@ -69,6 +74,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(KernelWorkGroupInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;
@@ -85,6 +91,7 @@ private:
 class KernelSubGroupInfoView
     : public detail::KernelSubGroupInfoGetters<detail::Queries<KernelSubGroupInfoView, KernelSubGroupInfo>> {
 public:
+    template <class = void>
     explicit KernelSubGroupInfoView(cl_kernel kernel, cl_device_id device)
         : function_(detail::promoted_entry<detail::c::GetKernelSubGroupInfo>(kernel)),
           kernel_(detail::retained(kernel)),
@@ -93,6 +100,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(
         KernelSubGroupInfo query, std::size_t input_size, const void* input, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
@@ -112,6 +120,7 @@ private:
 class ProfilingInfoView
     : public detail::ProfilingInfoGetters<detail::Queries<ProfilingInfoView, ProfilingInfo>> {
 public:
+    template <class = void>
     explicit ProfilingInfoView(cl_event event)
         : function_(detail::find_entry<detail::c::GetEventProfilingInfo>()),
           event_(detail::retained(event)) {}
@@ -119,6 +128,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(ProfilingInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

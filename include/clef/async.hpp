@@ -30,8 +30,12 @@ struct EventSink {
     }
 
     /// Whoever waits for the event must still wait for the list.
-    [[nodiscard]] CLEF_INLINE Receipt skip() const { return mark(queue, waits.count(), waits.data()); }
+    template <class = void>
+    [[nodiscard]] CLEF_INLINE Receipt skip() const {
+        return mark(queue, waits.count(), waits.data());
+    }
 
+    template <class = void>
     CLEF_COLD static Receipt mark(cl_command_queue queue, cl_uint count, const cl_event* events) {
         return EventSink{queue, {events, count}}.submit<c::EnqueueMarkerWithWaitList>();
     }

@@ -30,8 +30,8 @@ public:
     /// Copies the range.
     template <detail::HostRange Range>
     Buffer(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write)
-        : Memory(detail::Adopt{}, detail::create_buffer(context.raw(), flags | MemFlags::copy_host_ptr,
-                                                        std::size(range), sizeof(T), std::data(range))) {
+        : Memory(detail::Adopt{},
+                 detail::create_filled_buffer(context.raw(), flags, std::size(range), sizeof(T), std::data(range))) {
         detail::check_source<T, const Range>();
     }
 

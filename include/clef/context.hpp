@@ -18,6 +18,7 @@ public:
     explicit Context(const Device& device) : Handle(detail::Adopt{}, detail::create_context(device.raw())) {}
 
     /// Takes a braced list, a vector or one device.
+    template <class = void>
     explicit Context(List<Device> devices, const ContextProperties& properties = {})
         : Handle(detail::Adopt{},
                  detail::create_context(detail::handles(devices.data()), devices.count(), properties.data())) {}

@@ -9,14 +9,16 @@
 namespace clef {
 namespace detail {
 
-CLEF_COLD inline bool lists_word(TextTopic topic, void* raw, std::string_view word) {
+template <class = void>
+CLEF_COLD bool lists_word(TextTopic topic, void* raw, std::string_view word) {
     Inquiry inquiry;
     const bool found = has_word(inquiry.get(topic, raw), word);
     inquiry.throw_if_failed();
     return found;
 }
 
-CLEF_COLD inline Version version_in(TextTopic topic, void* raw, const char* pattern) {
+template <class = void>
+CLEF_COLD Version version_in(TextTopic topic, void* raw, const char* pattern) {
     Inquiry inquiry;
     const unsigned number = parse_version(inquiry.get(topic, raw), pattern);
     inquiry.throw_if_failed();
@@ -33,16 +35,19 @@ public:
     using Handle::Handle;
 
     /// Matches whole names only.
+    template <class = void>
     [[nodiscard]] bool has_extension(std::string_view name) const {
         return detail::lists_word(detail::about<DeviceInfo::extensions>, raw(), name);
     }
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
+    template <class = void>
     [[nodiscard]] Version api_version() const {
         return detail::version_in(detail::about<DeviceInfo::version>, raw(), "OpenCL %2u.%1u");
     }
 
     /// The number in opencl_c_version(). An OpenCL 3 device may take later ones too: see opencl_c_all_versions().
+    template <class = void>
     [[nodiscard]] Version language_version() const {
         // OpenCL 1.0 has no such query.
         return api_version() == Version{1, 0}
@@ -71,12 +76,14 @@ public:
         cl_ulong host;
     };
 
+    template <class = void>
     [[nodiscard]] Timestamps device_and_host_timer() const {
         Timestamps now{};
         detail::run_if_offered<detail::c::GetDeviceAndHostTimer>(raw(), &now.device, &now.host);
         return now;
     }
 
+    template <class = void>
     [[nodiscard]] cl_ulong host_timer() const {
         cl_ulong now = 0;
         detail::run_if_offered<detail::c::GetHostTimer>(raw(), &now);

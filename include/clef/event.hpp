@@ -7,7 +7,8 @@ namespace clef {
 namespace detail {
 
 /// The wait only says that some command failed; the events say which, and how.
-CLEF_COLD inline void wait_for(const cl_event* events, cl_uint count) {
+template <class = void>
+CLEF_COLD void wait_for(const cl_event* events, cl_uint count) {
     const cl_int status = entry<c::WaitForEvents>()(count, events);
     for (cl_uint i = 0; i < count && status != 0; ++i) {
         Inquiry inquiry;
@@ -32,9 +33,13 @@ public:
     using Handle::Handle;
 
     /// Blocks until the command has ended, and throws if it failed.
-    void wait() const { detail::wait_for(detail::handles(this), 1); }
+    template <class = void>
+    void wait() const {
+        detail::wait_for(detail::handles(this), 1);
+    }
 
     /// Blocks until all have ended: a braced list or a range, of events or transfers. Throws if any failed.
+    template <class = void>
     static void wait_all(List<cl_event> events) {
         if (!events.empty()) {
             detail::wait_for(events.data(), events.count());
@@ -64,7 +69,10 @@ public:
     }
 
     /// The command's times in nanoseconds, once it has ended. Its queue must have profiling enabled.
-    [[nodiscard]] ProfilingInfoView profiling() const { return ProfilingInfoView{raw()}; }
+    template <class = void>
+    [[nodiscard]] ProfilingInfoView profiling() const {
+        return ProfilingInfoView{raw()};
+    }
 };
 
 } // namespace clef

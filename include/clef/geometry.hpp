@@ -55,8 +55,9 @@ struct ByteLayout {
 };
 
 /// Throws unless the box lies within `size` elements.
-CLEF_COLD inline ByteLayout place_box(const char* call, const Layout& layout, const Extent& box,
-                                      std::size_t element_size, std::size_t size) {
+template <class = void>
+CLEF_COLD ByteLayout place_box(const char* call, const Layout& layout, const Extent& box, std::size_t element_size,
+                               std::size_t size) {
     if (box.empty()) {
         return {};
     }

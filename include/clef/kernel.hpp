@@ -44,6 +44,7 @@ public:
     }
 
     /// A kernel of its own, for another thread. From OpenCL 2.1 on it starts with this one's arguments.
+    template <class = void>
     [[nodiscard]] Kernel clone() const {
         Kernel copy{detail::Adopt{}, detail::clone_kernel(raw())};
         detail::keep_program(*copy.state_, state_->program);
@@ -65,15 +66,18 @@ public:
         }
     }
 
+    template <class = void>
     [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const {
         detail::require<detail::c::GetKernelArgInfo>(raw());
         return KernelArgInfoView{raw(), index};
     }
 
+    template <class = void>
     [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const {
         return KernelWorkGroupInfoView{raw(), device.raw()};
     }
 
+    template <class = void>
     [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
         return KernelSubGroupInfoView{raw(), device.raw()};
     }

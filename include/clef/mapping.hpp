@@ -10,6 +10,7 @@ namespace detail {
 /// A pointer that a map command gave, and what it takes to give it back. SVM has no memory object.
 class Mapped {
 public:
+    template <class = void>
     Mapped(cl_command_queue queue, cl_mem memory) : queue_(retained(queue)), memory_(retained(memory)) {}
     Mapped(Mapped&& other) noexcept
         : queue_(std::move(other.queue_)), memory_(std::move(other.memory_)),
@@ -28,6 +29,7 @@ public:
     [[nodiscard]] cl_mem memory() const noexcept { return memory_.raw(); }
     void set_pointer(void* pointer) noexcept { pointer_ = pointer; }
 
+    template <class = void>
     void unmap() {
         Inquiry outcome;
         unmap_and_wait(outcome);
@@ -36,6 +38,7 @@ public:
 
 private:
     /// Waits, so that the next command sees what was written, on whichever queue it is.
+    template <class = void>
     CLEF_COLD void unmap_and_wait(Inquiry& outcome) noexcept {
         if (!pointer_) {
             return;
@@ -59,6 +62,7 @@ private:
         }
     }
 
+    template <class = void>
     void unmap_quietly() noexcept {
         Inquiry ignored;
         unmap_and_wait(ignored);

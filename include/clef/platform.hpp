@@ -24,17 +24,22 @@ public:
     }
 
     /// Matches whole names only. A platform lists the extensions that all of its devices have, and often fewer.
+    template <class = void>
     [[nodiscard]] bool has_extension(std::string_view name) const {
         return detail::lists_word(detail::about<PlatformInfo::extensions>, raw(), name);
     }
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
+    template <class = void>
     [[nodiscard]] Version api_version() const {
         return detail::version_in(detail::about<PlatformInfo::version>, raw(), "OpenCL %2u.%1u");
     }
 
     /// Lets the driver free its compiler. The next build loads it again.
-    void unload_compiler() const { detail::run_if_offered<detail::c::UnloadPlatformCompiler>(raw()); }
+    template <class = void>
+    void unload_compiler() const {
+        detail::run_if_offered<detail::c::UnloadPlatformCompiler>(raw());
+    }
 };
 
 /// Empty if there is no loader or no driver; default_device() says which.

@@ -45,6 +45,7 @@ public:
 
     // These make a program that is yet to be built or compiled.
 
+    template <class = void>
     [[nodiscard]] static Program from_source(const Context& context, std::string_view source) {
         detail::Inquiry inquiry;
         cl_program program = detail::create_from_source(inquiry, context.raw(), source.data(), source.size());
@@ -75,6 +76,7 @@ public:
     }
 
     /// `names` are separated by semicolons, as in Device::built_in_kernels().
+    template <class = void>
     [[nodiscard]] static Program from_built_in_kernels(const Context& context, List<Device> devices,
                                                        std::string_view names) {
         return {detail::Adopt{}, detail::create_from_built_ins(context.raw(), detail::handles(devices.data()),
@@ -169,6 +171,7 @@ public:
         return all;
     }
 
+    template <class = void>
     [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const {
         return ProgramBuildInfoView{raw(), device.raw()};
     }

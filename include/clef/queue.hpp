@@ -49,6 +49,7 @@ public:
     void async(Events&&...) const&& = delete;
 
     /// The range with the local size that the driver would choose for it. The kernel's arguments must be set.
+    template <class = void>
     [[nodiscard]] CLEF_COLD NDRange suggest_local_size(const Kernel& kernel, NDRange range) const {
         using Command = detail::c::GetKernelSuggestedLocalWorkSize;
         detail::WorkSizes& sizes = detail::Access::sizes(range);
@@ -60,6 +61,7 @@ public:
     }
 
     /// Makes this on-device queue the one that kernels get from get_default_queue().
+    template <class = void>
     CLEF_COLD void make_device_default() const {
         detail::Inquiry inquiry;
         cl_context context = inquiry.get(detail::about<CommandQueueInfo::context>, raw());
@@ -69,10 +71,16 @@ public:
     }
 
     /// Sends the queued commands to the device, without waiting for them.
-    void flush() const { detail::run<detail::c::Flush>(raw()); }
+    template <class = void>
+    void flush() const {
+        detail::run<detail::c::Flush>(raw());
+    }
 
     /// Blocks until every queued command has ended.
-    void finish() const { detail::run<detail::c::Finish>(raw()); }
+    template <class = void>
+    void finish() const {
+        detail::run<detail::c::Finish>(raw());
+    }
 
 private:
     friend detail::Access;

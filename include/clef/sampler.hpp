@@ -12,15 +12,18 @@ class CLEF_EMPTY_BASES Sampler : public detail::Handle<cl_sampler>,
 public:
     using Handle::Handle;
 
+    template <class = void>
     Sampler(const Context& context, bool normalized_coords, AddressingMode addressing, FilterMode filter)
         : Handle(detail::Adopt{}, create(context.raw(), normalized_coords, addressing, filter)) {}
 
     /// Needs OpenCL 2.0.
+    template <class = void>
     Sampler(const Context& context, const SamplerProperties& properties)
         : Handle(detail::Adopt{},
                  detail::create_if_offered<detail::c::CreateSamplerWithProperties>(context.raw(), properties.data())) {}
 
 private:
+    template <class = void>
     CLEF_COLD static cl_sampler create(cl_context context, bool normalized, AddressingMode addressing,
                                        FilterMode filter) {
         using detail::to_c;

@@ -61,25 +61,21 @@ struct Family<ImageRequirementsInfoExt> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::size_t> query<ImageRequirementsInfoExt::row_pitch_alignment>{
-    "CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT"};
+Query<std::size_t> QueryTable::row<ImageRequirementsInfoExt::row_pitch_alignment>;
 template <>
-inline constexpr Query<std::size_t> query<ImageRequirementsInfoExt::slice_pitch_alignment>{
-    "CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT"};
+Query<std::size_t> QueryTable::row<ImageRequirementsInfoExt::slice_pitch_alignment>;
 template <>
-inline constexpr Query<std::size_t> query<ImageRequirementsInfoExt::base_address_alignment>{
-    "CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT"};
+Query<std::size_t> QueryTable::row<ImageRequirementsInfoExt::base_address_alignment>;
 template <>
-inline constexpr Query<std::size_t> query<ImageRequirementsInfoExt::size>{"CL_IMAGE_REQUIREMENTS_SIZE_EXT"};
+Query<std::size_t> QueryTable::row<ImageRequirementsInfoExt::size>;
 template <>
-inline constexpr Query<cl_uint> query<ImageRequirementsInfoExt::max_width>{"CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT"};
+Query<cl_uint> QueryTable::row<ImageRequirementsInfoExt::max_width>;
 template <>
-inline constexpr Query<cl_uint> query<ImageRequirementsInfoExt::max_height>{"CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT"};
+Query<cl_uint> QueryTable::row<ImageRequirementsInfoExt::max_height>;
 template <>
-inline constexpr Query<cl_uint> query<ImageRequirementsInfoExt::max_depth>{"CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT"};
+Query<cl_uint> QueryTable::row<ImageRequirementsInfoExt::max_depth>;
 template <>
-inline constexpr Query<cl_uint> query<ImageRequirementsInfoExt::max_array_size>{
-    "CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT"};
+Query<cl_uint> QueryTable::row<ImageRequirementsInfoExt::max_array_size>;
 
 /// A getter for each ImageRequirementsInfoExt. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -137,6 +133,7 @@ class ImageRequirementsInfoExtView
     : public detail::ImageRequirementsInfoExtGetters<
                 detail::Queries<ImageRequirementsInfoExtView, ImageRequirementsInfoExt>> {
 public:
+    template <class = void>
     explicit ImageRequirementsInfoExtView(
         const api::ExtImageRequirementsInfo& table, cl_context context, const MemProperties& properties, MemFlags flags,
         const ImageFormat* image_format, const ImageDesc* image_desc)
@@ -150,6 +147,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(ImageRequirementsInfoExt query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

@@ -106,14 +106,13 @@ struct Family<AcceleratorInfoIntel> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::vector<std::byte>> query<AcceleratorInfoIntel::descriptor>{
-    "CL_ACCELERATOR_DESCRIPTOR_INTEL"};
+Query<std::vector<std::byte>> QueryTable::row<AcceleratorInfoIntel::descriptor>;
 template <>
-inline constexpr Query<cl_uint> query<AcceleratorInfoIntel::reference_count>{"CL_ACCELERATOR_REFERENCE_COUNT_INTEL"};
+Query<cl_uint> QueryTable::row<AcceleratorInfoIntel::reference_count>;
 template <>
-inline constexpr Query<Context> query<AcceleratorInfoIntel::context>{"CL_ACCELERATOR_CONTEXT_INTEL"};
+Query<Context> QueryTable::row<AcceleratorInfoIntel::context>;
 template <>
-inline constexpr Query<AcceleratorTypeIntel> query<AcceleratorInfoIntel::type>{"CL_ACCELERATOR_TYPE_INTEL"};
+Query<AcceleratorTypeIntel> QueryTable::row<AcceleratorInfoIntel::type>;
 
 /// A getter for each AcceleratorInfoIntel. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -150,6 +149,7 @@ namespace clef {
 class AcceleratorInfoIntelView
     : public detail::AcceleratorInfoIntelGetters<detail::Queries<AcceleratorInfoIntelView, AcceleratorInfoIntel>> {
 public:
+    template <class = void>
     explicit AcceleratorInfoIntelView(const api::IntelAccelerator& table, cl_accelerator_intel accelerator)
         : function_(table.find_entry<detail::c::GetAcceleratorInfoINTEL>()),
           accelerator_(accelerator) {}
@@ -157,6 +157,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(AcceleratorInfoIntel query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

@@ -264,17 +264,17 @@ struct Family<MemInfoIntel> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<MemAllocFlagsIntel> query<MemInfoIntel::flags>{"CL_MEM_ALLOC_FLAGS_INTEL"};
+Query<MemAllocFlagsIntel> QueryTable::row<MemInfoIntel::flags>;
 template <>
-inline constexpr Query<UnifiedSharedMemoryTypeIntel> query<MemInfoIntel::type>{"CL_MEM_ALLOC_TYPE_INTEL"};
+Query<UnifiedSharedMemoryTypeIntel> QueryTable::row<MemInfoIntel::type>;
 template <>
-inline constexpr Query<void*> query<MemInfoIntel::base_ptr>{"CL_MEM_ALLOC_BASE_PTR_INTEL"};
+Query<void*> QueryTable::row<MemInfoIntel::base_ptr>;
 template <>
-inline constexpr Query<std::size_t> query<MemInfoIntel::size>{"CL_MEM_ALLOC_SIZE_INTEL"};
+Query<std::size_t> QueryTable::row<MemInfoIntel::size>;
 template <>
-inline constexpr Query<std::optional<Device>> query<MemInfoIntel::device>{"CL_MEM_ALLOC_DEVICE_INTEL"};
+Query<std::optional<Device>> QueryTable::row<MemInfoIntel::device>;
 template <>
-inline constexpr Query<cl_uint> query<MemInfoIntel::buffer_location>{"CL_MEM_ALLOC_BUFFER_LOCATION_INTEL"};
+Query<cl_uint> QueryTable::row<MemInfoIntel::buffer_location>;
 
 /// A getter for each MemInfoIntel. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -321,6 +321,7 @@ namespace clef {
 class MemInfoIntelView
     : public detail::MemInfoIntelGetters<detail::Queries<MemInfoIntelView, MemInfoIntel>> {
 public:
+    template <class = void>
     explicit MemInfoIntelView(const api::IntelUnifiedSharedMemory& table, cl_context context, const void* ptr)
         : function_(table.find_entry<detail::c::GetMemAllocInfoINTEL>()),
           context_(detail::retained(context)),
@@ -329,6 +330,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(MemInfoIntel query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

@@ -419,18 +419,17 @@ struct Family<CommandBufferInfoKhr> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::vector<Queue>> query<CommandBufferInfoKhr::queues>{"CL_COMMAND_BUFFER_QUEUES_KHR"};
+Query<std::vector<Queue>> QueryTable::row<CommandBufferInfoKhr::queues>;
 template <>
-inline constexpr Query<cl_uint> query<CommandBufferInfoKhr::num_queues>{"CL_COMMAND_BUFFER_NUM_QUEUES_KHR"};
+Query<cl_uint> QueryTable::row<CommandBufferInfoKhr::num_queues>;
 template <>
-inline constexpr Query<cl_uint> query<CommandBufferInfoKhr::reference_count>{"CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR"};
+Query<cl_uint> QueryTable::row<CommandBufferInfoKhr::reference_count>;
 template <>
-inline constexpr Query<CommandBufferStateKhr> query<CommandBufferInfoKhr::state>{"CL_COMMAND_BUFFER_STATE_KHR"};
+Query<CommandBufferStateKhr> QueryTable::row<CommandBufferInfoKhr::state>;
 template <>
-inline constexpr Query<CommandBufferPropertiesKhr> query<CommandBufferInfoKhr::properties_array>{
-    "CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR"};
+Query<CommandBufferPropertiesKhr> QueryTable::row<CommandBufferInfoKhr::properties_array>;
 template <>
-inline constexpr Query<Context> query<CommandBufferInfoKhr::context>{"CL_COMMAND_BUFFER_CONTEXT_KHR"};
+Query<Context> QueryTable::row<CommandBufferInfoKhr::context>;
 
 /// A getter for each CommandBufferInfoKhr. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -477,6 +476,7 @@ namespace clef {
 class CommandBufferInfoKhrView
     : public detail::CommandBufferInfoKhrGetters<detail::Queries<CommandBufferInfoKhrView, CommandBufferInfoKhr>> {
 public:
+    template <class = void>
     explicit CommandBufferInfoKhrView(const api::KhrCommandBuffer& table, cl_command_buffer_khr command_buffer)
         : function_(table.find_entry<detail::c::GetCommandBufferInfoKHR>()),
           command_buffer_(command_buffer) {}
@@ -484,6 +484,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(CommandBufferInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

@@ -74,29 +74,23 @@ struct Family<MutableCommandInfoKhr> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<Queue> query<MutableCommandInfoKhr::command_queue>{"CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR"};
+Query<Queue> QueryTable::row<MutableCommandInfoKhr::command_queue>;
 template <>
-inline constexpr Query<cl_command_buffer_khr> query<MutableCommandInfoKhr::command_buffer>{
-    "CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR"};
+Query<cl_command_buffer_khr> QueryTable::row<MutableCommandInfoKhr::command_buffer>;
 template <>
-inline constexpr Query<CommandPropertiesKhr> query<MutableCommandInfoKhr::properties_array>{
-    "CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR"};
+Query<CommandPropertiesKhr> QueryTable::row<MutableCommandInfoKhr::properties_array>;
 template <>
-inline constexpr Query<std::optional<Kernel>> query<MutableCommandInfoKhr::dispatch_kernel>{
-    "CL_MUTABLE_DISPATCH_KERNEL_KHR"};
+Query<std::optional<Kernel>> QueryTable::row<MutableCommandInfoKhr::dispatch_kernel>;
 template <>
-inline constexpr Query<cl_uint> query<MutableCommandInfoKhr::dispatch_dimensions>{"CL_MUTABLE_DISPATCH_DIMENSIONS_KHR"};
+Query<cl_uint> QueryTable::row<MutableCommandInfoKhr::dispatch_dimensions>;
 template <>
-inline constexpr Query<std::vector<std::size_t>> query<MutableCommandInfoKhr::dispatch_global_work_offset>{
-    "CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR"};
+Query<std::vector<std::size_t>> QueryTable::row<MutableCommandInfoKhr::dispatch_global_work_offset>;
 template <>
-inline constexpr Query<std::vector<std::size_t>> query<MutableCommandInfoKhr::dispatch_global_work_size>{
-    "CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR"};
+Query<std::vector<std::size_t>> QueryTable::row<MutableCommandInfoKhr::dispatch_global_work_size>;
 template <>
-inline constexpr Query<std::vector<std::size_t>> query<MutableCommandInfoKhr::dispatch_local_work_size>{
-    "CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR"};
+Query<std::vector<std::size_t>> QueryTable::row<MutableCommandInfoKhr::dispatch_local_work_size>;
 template <>
-inline constexpr Query<CommandType> query<MutableCommandInfoKhr::command_type>{"CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR"};
+Query<CommandType> QueryTable::row<MutableCommandInfoKhr::command_type>;
 
 /// A getter for each MutableCommandInfoKhr. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -158,6 +152,7 @@ namespace clef {
 class MutableCommandInfoKhrView
     : public detail::MutableCommandInfoKhrGetters<detail::Queries<MutableCommandInfoKhrView, MutableCommandInfoKhr>> {
 public:
+    template <class = void>
     explicit MutableCommandInfoKhrView(
         const api::KhrCommandBufferMutableDispatch& table, cl_mutable_command_khr command)
         : function_(table.find_entry<detail::c::GetMutableCommandInfoKHR>()),
@@ -166,6 +161,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(MutableCommandInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

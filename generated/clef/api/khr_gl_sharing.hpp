@@ -221,11 +221,9 @@ struct Family<GlContextInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::optional<Device>> query<GlContextInfo::current_device_for_gl_context_khr>{
-    "CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR"};
+Query<std::optional<Device>> QueryTable::row<GlContextInfo::current_device_for_gl_context_khr>;
 template <>
-inline constexpr Query<std::vector<Device>> query<GlContextInfo::devices_for_gl_context_khr>{
-    "CL_DEVICES_FOR_GL_CONTEXT_KHR"};
+Query<std::vector<Device>> QueryTable::row<GlContextInfo::devices_for_gl_context_khr>;
 
 /// A getter for each GlContextInfo. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -250,11 +248,11 @@ struct Family<GlTextureInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<unsigned int> query<GlTextureInfo::target>{"CL_GL_TEXTURE_TARGET"};
+Query<unsigned int> QueryTable::row<GlTextureInfo::target>;
 template <>
-inline constexpr Query<int> query<GlTextureInfo::mipmap_level>{"CL_GL_MIPMAP_LEVEL"};
+Query<int> QueryTable::row<GlTextureInfo::mipmap_level>;
 template <>
-inline constexpr Query<int> query<GlTextureInfo::num_samples>{"CL_GL_NUM_SAMPLES"};
+Query<int> QueryTable::row<GlTextureInfo::num_samples>;
 
 /// A getter for each GlTextureInfo. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -286,6 +284,7 @@ namespace clef {
 class GlContextInfoView
     : public detail::GlContextInfoGetters<detail::Queries<GlContextInfoView, GlContextInfo>> {
 public:
+    template <class = void>
     explicit GlContextInfoView(const api::KhrGlSharing& table, const ContextProperties& properties)
         : function_(table.find_entry<detail::c::GetGLContextInfoKHR>()),
           properties_(properties) {}
@@ -293,6 +292,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(GlContextInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;
@@ -308,6 +308,7 @@ private:
 class GlTextureInfoView
     : public detail::GlTextureInfoGetters<detail::Queries<GlTextureInfoView, GlTextureInfo>> {
 public:
+    template <class = void>
     explicit GlTextureInfoView(const api::KhrGlSharing& table, cl_mem memobj)
         : function_(table.find_entry<detail::c::GetGLTextureInfo>()),
           memobj_(detail::retained(memobj)) {}
@@ -315,6 +316,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(GlTextureInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

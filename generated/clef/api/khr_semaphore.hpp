@@ -147,23 +147,21 @@ struct Family<SemaphoreInfoKhr> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<Context> query<SemaphoreInfoKhr::context>{"CL_SEMAPHORE_CONTEXT_KHR"};
+Query<Context> QueryTable::row<SemaphoreInfoKhr::context>;
 template <>
-inline constexpr Query<cl_uint> query<SemaphoreInfoKhr::reference_count>{"CL_SEMAPHORE_REFERENCE_COUNT_KHR"};
+Query<cl_uint> QueryTable::row<SemaphoreInfoKhr::reference_count>;
 template <>
-inline constexpr Query<SemaphorePropertiesKhr> query<SemaphoreInfoKhr::properties>{"CL_SEMAPHORE_PROPERTIES_KHR"};
+Query<SemaphorePropertiesKhr> QueryTable::row<SemaphoreInfoKhr::properties>;
 template <>
-inline constexpr Query<cl_ulong> query<SemaphoreInfoKhr::payload>{"CL_SEMAPHORE_PAYLOAD_KHR"};
+Query<cl_ulong> QueryTable::row<SemaphoreInfoKhr::payload>;
 template <>
-inline constexpr Query<SemaphoreTypeKhr> query<SemaphoreInfoKhr::type>{"CL_SEMAPHORE_TYPE_KHR"};
+Query<SemaphoreTypeKhr> QueryTable::row<SemaphoreInfoKhr::type>;
 template <>
-inline constexpr Query<std::vector<ExternalSemaphoreHandleTypeKhr>> query<SemaphoreInfoKhr::export_handle_types>{
-    "CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalSemaphoreHandleTypeKhr>> QueryTable::row<SemaphoreInfoKhr::export_handle_types>;
 template <>
-inline constexpr Query<std::vector<Device>> query<SemaphoreInfoKhr::device_handle_list>{
-    "CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR"};
+Query<std::vector<Device>> QueryTable::row<SemaphoreInfoKhr::device_handle_list>;
 template <>
-inline constexpr Query<bool> query<SemaphoreInfoKhr::exportable>{"CL_SEMAPHORE_EXPORTABLE_KHR"};
+Query<bool> QueryTable::row<SemaphoreInfoKhr::exportable>;
 
 /// A getter for each SemaphoreInfoKhr. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -220,6 +218,7 @@ namespace clef {
 class SemaphoreInfoKhrView
     : public detail::SemaphoreInfoKhrGetters<detail::Queries<SemaphoreInfoKhrView, SemaphoreInfoKhr>> {
 public:
+    template <class = void>
     explicit SemaphoreInfoKhrView(const api::KhrSemaphore& table, cl_semaphore_khr sema_object)
         : function_(table.find_entry<detail::c::GetSemaphoreInfoKHR>()),
           sema_object_(sema_object) {}
@@ -227,6 +226,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(SemaphoreInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

@@ -112,20 +112,19 @@ struct Family<SvmPointerInfoKhr> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<cl_uint> query<SvmPointerInfoKhr::type_index>{"CL_SVM_INFO_TYPE_INDEX_KHR"};
+Query<cl_uint> QueryTable::row<SvmPointerInfoKhr::type_index>;
 template <>
-inline constexpr Query<SvmCapabilitiesKhr> query<SvmPointerInfoKhr::capabilities>{"CL_SVM_INFO_CAPABILITIES_KHR"};
+Query<SvmCapabilitiesKhr> QueryTable::row<SvmPointerInfoKhr::capabilities>;
 template <>
-inline constexpr Query<SvmAllocPropertiesKhr> query<SvmPointerInfoKhr::properties>{"CL_SVM_INFO_PROPERTIES_KHR"};
+Query<SvmAllocPropertiesKhr> QueryTable::row<SvmPointerInfoKhr::properties>;
 template <>
-inline constexpr Query<SvmAllocAccessFlagsKhr> query<SvmPointerInfoKhr::access_flags>{"CL_SVM_INFO_ACCESS_FLAGS_KHR"};
+Query<SvmAllocAccessFlagsKhr> QueryTable::row<SvmPointerInfoKhr::access_flags>;
 template <>
-inline constexpr Query<void*> query<SvmPointerInfoKhr::base_ptr>{"CL_SVM_INFO_BASE_PTR_KHR"};
+Query<void*> QueryTable::row<SvmPointerInfoKhr::base_ptr>;
 template <>
-inline constexpr Query<std::size_t> query<SvmPointerInfoKhr::size>{"CL_SVM_INFO_SIZE_KHR"};
+Query<std::size_t> QueryTable::row<SvmPointerInfoKhr::size>;
 template <>
-inline constexpr Query<std::optional<Device>> query<SvmPointerInfoKhr::associated_device_handle>{
-    "CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR"};
+Query<std::optional<Device>> QueryTable::row<SvmPointerInfoKhr::associated_device_handle>;
 
 /// A getter for each SvmPointerInfoKhr. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -177,6 +176,7 @@ namespace clef {
 class SvmPointerInfoKhrView
     : public detail::SvmPointerInfoKhrGetters<detail::Queries<SvmPointerInfoKhrView, SvmPointerInfoKhr>> {
 public:
+    template <class = void>
     explicit SvmPointerInfoKhrView(
         const api::KhrUnifiedSvm& table, cl_context context, cl_device_id device, const void* ptr)
         : function_(table.find_entry<detail::c::GetSVMPointerInfoKHR>()),
@@ -187,6 +187,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(SvmPointerInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

@@ -54,13 +54,13 @@ struct Family<IcdlInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::string> query<IcdlInfo::ocl_version>{"CL_ICDL_OCL_VERSION"};
+Query<std::string> QueryTable::row<IcdlInfo::ocl_version>;
 template <>
-inline constexpr Query<std::string> query<IcdlInfo::version>{"CL_ICDL_VERSION"};
+Query<std::string> QueryTable::row<IcdlInfo::version>;
 template <>
-inline constexpr Query<std::string> query<IcdlInfo::name>{"CL_ICDL_NAME"};
+Query<std::string> QueryTable::row<IcdlInfo::name>;
 template <>
-inline constexpr Query<std::string> query<IcdlInfo::vendor>{"CL_ICDL_VENDOR"};
+Query<std::string> QueryTable::row<IcdlInfo::vendor>;
 
 /// A getter for each IcdlInfo. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -97,12 +97,14 @@ namespace clef {
 class IcdlInfoView
     : public detail::IcdlInfoGetters<detail::Queries<IcdlInfoView, IcdlInfo>> {
 public:
+    template <class = void>
     explicit IcdlInfoView(const api::LoaderInfo& table)
         : function_(table.find_entry<detail::c::GetICDLoaderInfoOCLICD>()) {}
 
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(IcdlInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

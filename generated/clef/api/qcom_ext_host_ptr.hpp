@@ -58,13 +58,13 @@ struct Family<ImagePitchInfoQcom> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::size_t> query<ImagePitchInfoQcom::row_pitch>{"CL_IMAGE_ROW_PITCH"};
+Query<std::size_t> QueryTable::row<ImagePitchInfoQcom::row_pitch>;
 template <>
-inline constexpr Query<std::size_t> query<ImagePitchInfoQcom::slice_pitch>{"CL_IMAGE_SLICE_PITCH"};
+Query<std::size_t> QueryTable::row<ImagePitchInfoQcom::slice_pitch>;
 template <>
-inline constexpr Query<cl_uint> query<ImagePitchInfoQcom::row_alignment>{"CL_IMAGE_ROW_ALIGNMENT_QCOM"};
+Query<cl_uint> QueryTable::row<ImagePitchInfoQcom::row_alignment>;
 template <>
-inline constexpr Query<cl_uint> query<ImagePitchInfoQcom::slice_alignment>{"CL_IMAGE_SLICE_ALIGNMENT_QCOM"};
+Query<cl_uint> QueryTable::row<ImagePitchInfoQcom::slice_alignment>;
 
 /// A getter for each ImagePitchInfoQcom. As members of a template, they cost nothing to compile until they are called.
 template <class Base>
@@ -101,6 +101,7 @@ namespace clef {
 class ImagePitchInfoQcomView
     : public detail::ImagePitchInfoQcomGetters<detail::Queries<ImagePitchInfoQcomView, ImagePitchInfoQcom>> {
 public:
+    template <class = void>
     explicit ImagePitchInfoQcomView(
         const api::QcomExtHostPtr& table, cl_device_id device, std::size_t image_width, std::size_t image_height,
         const ImageFormat* image_format)
@@ -113,6 +114,7 @@ public:
 private:
     friend detail::Access;
 
+    template <class = void>
     cl_int ask(ImagePitchInfoQcom query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
         if (!function_) {
             return detail::missing_entry_point;

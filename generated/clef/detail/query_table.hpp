@@ -21,44 +21,37 @@ struct Family<PlatformInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::string> query<PlatformInfo::profile>{"CL_PLATFORM_PROFILE"};
+Query<std::string> QueryTable::row<PlatformInfo::profile>;
 template <>
-inline constexpr Query<std::string> query<PlatformInfo::version>{"CL_PLATFORM_VERSION"};
+Query<std::string> QueryTable::row<PlatformInfo::version>;
 template <>
-inline constexpr Query<std::string> query<PlatformInfo::name>{"CL_PLATFORM_NAME"};
+Query<std::string> QueryTable::row<PlatformInfo::name>;
 template <>
-inline constexpr Query<std::string> query<PlatformInfo::vendor>{"CL_PLATFORM_VENDOR"};
+Query<std::string> QueryTable::row<PlatformInfo::vendor>;
 template <>
-inline constexpr Query<std::string> query<PlatformInfo::extensions>{"CL_PLATFORM_EXTENSIONS"};
+Query<std::string> QueryTable::row<PlatformInfo::extensions>;
 template <>
-inline constexpr Query<cl_ulong> query<PlatformInfo::host_timer_resolution>{"CL_PLATFORM_HOST_TIMER_RESOLUTION"};
+Query<cl_ulong> QueryTable::row<PlatformInfo::host_timer_resolution>;
 template <>
-inline constexpr Query<Version> query<PlatformInfo::numeric_version>{"CL_PLATFORM_NUMERIC_VERSION"};
+Query<Version> QueryTable::row<PlatformInfo::numeric_version>;
 template <>
-inline constexpr Query<std::vector<NameVersion>> query<PlatformInfo::extensions_with_version>{
-    "CL_PLATFORM_EXTENSIONS_WITH_VERSION"};
+Query<std::vector<NameVersion>> QueryTable::row<PlatformInfo::extensions_with_version>;
 template <>
-inline constexpr Query<PlatformCommandBufferCapabilitiesKhr> query<PlatformInfo::command_buffer_capabilities_khr>{
-    "CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR"};
+Query<PlatformCommandBufferCapabilitiesKhr> QueryTable::row<PlatformInfo::command_buffer_capabilities_khr>;
 template <>
-inline constexpr Query<std::vector<SvmCapabilitiesKhr>> query<PlatformInfo::svm_type_capabilities_khr>{
-    "CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR"};
+Query<std::vector<SvmCapabilitiesKhr>> QueryTable::row<PlatformInfo::svm_type_capabilities_khr>;
 template <>
-inline constexpr Query<std::string> query<PlatformInfo::icd_suffix_khr>{"CL_PLATFORM_ICD_SUFFIX_KHR"};
+Query<std::string> QueryTable::row<PlatformInfo::icd_suffix_khr>;
 template <>
-inline constexpr Query<bool> query<PlatformInfo::unloadable_khr>{"CL_PLATFORM_UNLOADABLE_KHR"};
+Query<bool> QueryTable::row<PlatformInfo::unloadable_khr>;
 template <>
-inline constexpr Query<std::vector<SemaphoreTypeKhr>> query<PlatformInfo::semaphore_types_khr>{
-    "CL_PLATFORM_SEMAPHORE_TYPES_KHR"};
+Query<std::vector<SemaphoreTypeKhr>> QueryTable::row<PlatformInfo::semaphore_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalSemaphoreHandleTypeKhr>> query<PlatformInfo::semaphore_import_handle_types_khr>{
-    "CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalSemaphoreHandleTypeKhr>> QueryTable::row<PlatformInfo::semaphore_import_handle_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalSemaphoreHandleTypeKhr>> query<PlatformInfo::semaphore_export_handle_types_khr>{
-    "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalSemaphoreHandleTypeKhr>> QueryTable::row<PlatformInfo::semaphore_export_handle_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalMemoryHandleTypeKhr>> query<PlatformInfo::external_memory_import_handle_types_khr>{
-    "CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalMemoryHandleTypeKhr>> QueryTable::row<PlatformInfo::external_memory_import_handle_types_khr>;
 
 template <>
 struct Family<DeviceInfo> {
@@ -66,515 +59,431 @@ struct Family<DeviceInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<DeviceType> query<DeviceInfo::type>{"CL_DEVICE_TYPE"};
+Query<DeviceType> QueryTable::row<DeviceInfo::type>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::vendor_id>{"CL_DEVICE_VENDOR_ID"};
+Query<cl_uint> QueryTable::row<DeviceInfo::vendor_id>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_compute_units>{"CL_DEVICE_MAX_COMPUTE_UNITS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_compute_units>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_work_item_dimensions>{"CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_work_item_dimensions>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::max_work_group_size>{"CL_DEVICE_MAX_WORK_GROUP_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::max_work_group_size>;
 template <>
-inline constexpr Query<std::vector<std::size_t>> query<DeviceInfo::max_work_item_sizes>{
-    "CL_DEVICE_MAX_WORK_ITEM_SIZES"};
+Query<std::vector<std::size_t>> QueryTable::row<DeviceInfo::max_work_item_sizes>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_char>{"CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_char>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_short>{
-    "CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_short>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_int>{"CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_int>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_long>{"CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_long>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_float>{
-    "CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_float>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_double>{
-    "CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_double>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_clock_frequency>{"CL_DEVICE_MAX_CLOCK_FREQUENCY"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_clock_frequency>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::address_bits>{"CL_DEVICE_ADDRESS_BITS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::address_bits>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_read_image_args>{"CL_DEVICE_MAX_READ_IMAGE_ARGS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_read_image_args>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_write_image_args>{"CL_DEVICE_MAX_WRITE_IMAGE_ARGS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_write_image_args>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::max_mem_alloc_size>{"CL_DEVICE_MAX_MEM_ALLOC_SIZE"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::max_mem_alloc_size>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image2d_max_width>{"CL_DEVICE_IMAGE2D_MAX_WIDTH"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image2d_max_width>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image2d_max_height>{"CL_DEVICE_IMAGE2D_MAX_HEIGHT"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image2d_max_height>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image3d_max_width>{"CL_DEVICE_IMAGE3D_MAX_WIDTH"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image3d_max_width>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image3d_max_height>{"CL_DEVICE_IMAGE3D_MAX_HEIGHT"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image3d_max_height>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image3d_max_depth>{"CL_DEVICE_IMAGE3D_MAX_DEPTH"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image3d_max_depth>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::image_support>{"CL_DEVICE_IMAGE_SUPPORT"};
+Query<bool> QueryTable::row<DeviceInfo::image_support>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::max_parameter_size>{"CL_DEVICE_MAX_PARAMETER_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::max_parameter_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_samplers>{"CL_DEVICE_MAX_SAMPLERS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_samplers>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::mem_base_addr_align>{"CL_DEVICE_MEM_BASE_ADDR_ALIGN"};
+Query<cl_uint> QueryTable::row<DeviceInfo::mem_base_addr_align>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::min_data_type_align_size>{"CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::min_data_type_align_size>;
 template <>
-inline constexpr Query<DeviceFpConfig> query<DeviceInfo::single_fp_config>{"CL_DEVICE_SINGLE_FP_CONFIG"};
+Query<DeviceFpConfig> QueryTable::row<DeviceInfo::single_fp_config>;
 template <>
-inline constexpr Query<DeviceMemCacheType> query<DeviceInfo::global_mem_cache_type>{"CL_DEVICE_GLOBAL_MEM_CACHE_TYPE"};
+Query<DeviceMemCacheType> QueryTable::row<DeviceInfo::global_mem_cache_type>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::global_mem_cacheline_size>{"CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::global_mem_cacheline_size>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::global_mem_cache_size>{"CL_DEVICE_GLOBAL_MEM_CACHE_SIZE"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::global_mem_cache_size>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::global_mem_size>{"CL_DEVICE_GLOBAL_MEM_SIZE"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::global_mem_size>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::max_constant_buffer_size>{"CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::max_constant_buffer_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_constant_args>{"CL_DEVICE_MAX_CONSTANT_ARGS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_constant_args>;
 template <>
-inline constexpr Query<DeviceLocalMemType> query<DeviceInfo::local_mem_type>{"CL_DEVICE_LOCAL_MEM_TYPE"};
+Query<DeviceLocalMemType> QueryTable::row<DeviceInfo::local_mem_type>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::local_mem_size>{"CL_DEVICE_LOCAL_MEM_SIZE"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::local_mem_size>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::error_correction_support>{"CL_DEVICE_ERROR_CORRECTION_SUPPORT"};
+Query<bool> QueryTable::row<DeviceInfo::error_correction_support>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::profiling_timer_resolution>{
-    "CL_DEVICE_PROFILING_TIMER_RESOLUTION"};
+Query<std::size_t> QueryTable::row<DeviceInfo::profiling_timer_resolution>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::endian_little>{"CL_DEVICE_ENDIAN_LITTLE"};
+Query<bool> QueryTable::row<DeviceInfo::endian_little>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::available>{"CL_DEVICE_AVAILABLE"};
+Query<bool> QueryTable::row<DeviceInfo::available>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::compiler_available>{"CL_DEVICE_COMPILER_AVAILABLE"};
+Query<bool> QueryTable::row<DeviceInfo::compiler_available>;
 template <>
-inline constexpr Query<DeviceExecCapabilities> query<DeviceInfo::execution_capabilities>{
-    "CL_DEVICE_EXECUTION_CAPABILITIES"};
+Query<DeviceExecCapabilities> QueryTable::row<DeviceInfo::execution_capabilities>;
 template <>
-inline constexpr Query<CommandQueueProperties> query<DeviceInfo::queue_properties>{"CL_DEVICE_QUEUE_PROPERTIES"};
+Query<CommandQueueProperties> QueryTable::row<DeviceInfo::queue_properties>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::name>{"CL_DEVICE_NAME"};
+Query<std::string> QueryTable::row<DeviceInfo::name>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::vendor>{"CL_DEVICE_VENDOR"};
+Query<std::string> QueryTable::row<DeviceInfo::vendor>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::driver_version>{"CL_DRIVER_VERSION"};
+Query<std::string> QueryTable::row<DeviceInfo::driver_version>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::profile>{"CL_DEVICE_PROFILE"};
+Query<std::string> QueryTable::row<DeviceInfo::profile>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::version>{"CL_DEVICE_VERSION"};
+Query<std::string> QueryTable::row<DeviceInfo::version>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::extensions>{"CL_DEVICE_EXTENSIONS"};
+Query<std::string> QueryTable::row<DeviceInfo::extensions>;
 template <>
-inline constexpr Query<Platform> query<DeviceInfo::platform>{"CL_DEVICE_PLATFORM"};
+Query<Platform> QueryTable::row<DeviceInfo::platform>;
 template <>
-inline constexpr Query<DeviceFpConfig> query<DeviceInfo::double_fp_config>{"CL_DEVICE_DOUBLE_FP_CONFIG"};
+Query<DeviceFpConfig> QueryTable::row<DeviceInfo::double_fp_config>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_vector_width_half>{"CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_vector_width_half>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::host_unified_memory>{"CL_DEVICE_HOST_UNIFIED_MEMORY"};
+Query<bool> QueryTable::row<DeviceInfo::host_unified_memory>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_char>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_char>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_short>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_short>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_int>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_INT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_int>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_long>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_long>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_float>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_float>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_double>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_double>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::native_vector_width_half>{"CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF"};
+Query<cl_uint> QueryTable::row<DeviceInfo::native_vector_width_half>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::opencl_c_version>{"CL_DEVICE_OPENCL_C_VERSION"};
+Query<std::string> QueryTable::row<DeviceInfo::opencl_c_version>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::linker_available>{"CL_DEVICE_LINKER_AVAILABLE"};
+Query<bool> QueryTable::row<DeviceInfo::linker_available>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::built_in_kernels>{"CL_DEVICE_BUILT_IN_KERNELS"};
+Query<std::string> QueryTable::row<DeviceInfo::built_in_kernels>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image_max_buffer_size>{"CL_DEVICE_IMAGE_MAX_BUFFER_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image_max_buffer_size>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::image_max_array_size>{"CL_DEVICE_IMAGE_MAX_ARRAY_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::image_max_array_size>;
 template <>
-inline constexpr Query<std::optional<Device>> query<DeviceInfo::parent_device>{"CL_DEVICE_PARENT_DEVICE"};
+Query<std::optional<Device>> QueryTable::row<DeviceInfo::parent_device>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::partition_max_sub_devices>{"CL_DEVICE_PARTITION_MAX_SUB_DEVICES"};
+Query<cl_uint> QueryTable::row<DeviceInfo::partition_max_sub_devices>;
 template <>
-inline constexpr Query<std::vector<DevicePartitionPropertyKey>> query<DeviceInfo::partition_properties>{
-    "CL_DEVICE_PARTITION_PROPERTIES"};
+Query<std::vector<DevicePartitionPropertyKey>> QueryTable::row<DeviceInfo::partition_properties>;
 template <>
-inline constexpr Query<DeviceAffinityDomain> query<DeviceInfo::partition_affinity_domain>{
-    "CL_DEVICE_PARTITION_AFFINITY_DOMAIN"};
+Query<DeviceAffinityDomain> QueryTable::row<DeviceInfo::partition_affinity_domain>;
 template <>
-inline constexpr Query<DevicePartitionProperty> query<DeviceInfo::partition_type>{"CL_DEVICE_PARTITION_TYPE"};
+Query<DevicePartitionProperty> QueryTable::row<DeviceInfo::partition_type>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::reference_count>{"CL_DEVICE_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::reference_count>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::preferred_interop_user_sync>{"CL_DEVICE_PREFERRED_INTEROP_USER_SYNC"};
+Query<bool> QueryTable::row<DeviceInfo::preferred_interop_user_sync>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::printf_buffer_size>{"CL_DEVICE_PRINTF_BUFFER_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::printf_buffer_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::image_pitch_alignment>{"CL_DEVICE_IMAGE_PITCH_ALIGNMENT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::image_pitch_alignment>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::image_base_address_alignment>{
-    "CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::image_base_address_alignment>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_read_write_image_args>{"CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_read_write_image_args>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::max_global_variable_size>{"CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::max_global_variable_size>;
 template <>
-inline constexpr Query<CommandQueueProperties> query<DeviceInfo::queue_on_device_properties>{
-    "CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES"};
+Query<CommandQueueProperties> QueryTable::row<DeviceInfo::queue_on_device_properties>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::queue_on_device_preferred_size>{
-    "CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::queue_on_device_preferred_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::queue_on_device_max_size>{"CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::queue_on_device_max_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_on_device_queues>{"CL_DEVICE_MAX_ON_DEVICE_QUEUES"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_on_device_queues>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_on_device_events>{"CL_DEVICE_MAX_ON_DEVICE_EVENTS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_on_device_events>;
 template <>
-inline constexpr Query<DeviceSvmCapabilities> query<DeviceInfo::svm_capabilities>{"CL_DEVICE_SVM_CAPABILITIES"};
+Query<DeviceSvmCapabilities> QueryTable::row<DeviceInfo::svm_capabilities>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::global_variable_preferred_total_size>{
-    "CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::global_variable_preferred_total_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_pipe_args>{"CL_DEVICE_MAX_PIPE_ARGS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_pipe_args>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::pipe_max_active_reservations>{
-    "CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::pipe_max_active_reservations>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::pipe_max_packet_size>{"CL_DEVICE_PIPE_MAX_PACKET_SIZE"};
+Query<cl_uint> QueryTable::row<DeviceInfo::pipe_max_packet_size>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_platform_atomic_alignment>{
-    "CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_platform_atomic_alignment>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_global_atomic_alignment>{
-    "CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_global_atomic_alignment>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::preferred_local_atomic_alignment>{
-    "CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::preferred_local_atomic_alignment>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::il_version>{"CL_DEVICE_IL_VERSION"};
+Query<std::string> QueryTable::row<DeviceInfo::il_version>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_num_sub_groups>{"CL_DEVICE_MAX_NUM_SUB_GROUPS"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_num_sub_groups>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::sub_group_independent_forward_progress>{
-    "CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS"};
+Query<bool> QueryTable::row<DeviceInfo::sub_group_independent_forward_progress>;
 template <>
-inline constexpr Query<Version> query<DeviceInfo::numeric_version>{"CL_DEVICE_NUMERIC_VERSION"};
+Query<Version> QueryTable::row<DeviceInfo::numeric_version>;
 template <>
-inline constexpr Query<std::vector<NameVersion>> query<DeviceInfo::extensions_with_version>{
-    "CL_DEVICE_EXTENSIONS_WITH_VERSION"};
+Query<std::vector<NameVersion>> QueryTable::row<DeviceInfo::extensions_with_version>;
 template <>
-inline constexpr Query<std::vector<NameVersion>> query<DeviceInfo::ils_with_version>{"CL_DEVICE_ILS_WITH_VERSION"};
+Query<std::vector<NameVersion>> QueryTable::row<DeviceInfo::ils_with_version>;
 template <>
-inline constexpr Query<std::vector<NameVersion>> query<DeviceInfo::built_in_kernels_with_version>{
-    "CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION"};
+Query<std::vector<NameVersion>> QueryTable::row<DeviceInfo::built_in_kernels_with_version>;
 template <>
-inline constexpr Query<DeviceAtomicCapabilities> query<DeviceInfo::atomic_memory_capabilities>{
-    "CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES"};
+Query<DeviceAtomicCapabilities> QueryTable::row<DeviceInfo::atomic_memory_capabilities>;
 template <>
-inline constexpr Query<DeviceAtomicCapabilities> query<DeviceInfo::atomic_fence_capabilities>{
-    "CL_DEVICE_ATOMIC_FENCE_CAPABILITIES"};
+Query<DeviceAtomicCapabilities> QueryTable::row<DeviceInfo::atomic_fence_capabilities>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::non_uniform_work_group_support>{
-    "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"};
+Query<bool> QueryTable::row<DeviceInfo::non_uniform_work_group_support>;
 template <>
-inline constexpr Query<std::vector<NameVersion>> query<DeviceInfo::opencl_c_all_versions>{
-    "CL_DEVICE_OPENCL_C_ALL_VERSIONS"};
+Query<std::vector<NameVersion>> QueryTable::row<DeviceInfo::opencl_c_all_versions>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::preferred_work_group_size_multiple>{
-    "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"};
+Query<std::size_t> QueryTable::row<DeviceInfo::preferred_work_group_size_multiple>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::work_group_collective_functions_support>{
-    "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT"};
+Query<bool> QueryTable::row<DeviceInfo::work_group_collective_functions_support>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::generic_address_space_support>{
-    "CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT"};
+Query<bool> QueryTable::row<DeviceInfo::generic_address_space_support>;
 template <>
-inline constexpr Query<std::array<cl_uchar, 16>> query<DeviceInfo::uuid>{"CL_DEVICE_UUID"};
+Query<std::array<cl_uchar, 16>> QueryTable::row<DeviceInfo::uuid>;
 template <>
-inline constexpr Query<std::array<cl_uchar, 16>> query<DeviceInfo::driver_uuid>{"CL_DRIVER_UUID"};
+Query<std::array<cl_uchar, 16>> QueryTable::row<DeviceInfo::driver_uuid>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::luid_valid>{"CL_DEVICE_LUID_VALID"};
+Query<bool> QueryTable::row<DeviceInfo::luid_valid>;
 template <>
-inline constexpr Query<std::array<cl_uchar, 8>> query<DeviceInfo::luid>{"CL_DEVICE_LUID"};
+Query<std::array<cl_uchar, 8>> QueryTable::row<DeviceInfo::luid>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::node_mask>{"CL_DEVICE_NODE_MASK"};
+Query<cl_uint> QueryTable::row<DeviceInfo::node_mask>;
 template <>
-inline constexpr Query<std::vector<NameVersion>> query<DeviceInfo::opencl_c_features>{"CL_DEVICE_OPENCL_C_FEATURES"};
+Query<std::vector<NameVersion>> QueryTable::row<DeviceInfo::opencl_c_features>;
 template <>
-inline constexpr Query<DeviceDeviceEnqueueCapabilities> query<DeviceInfo::device_enqueue_capabilities>{
-    "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"};
+Query<DeviceDeviceEnqueueCapabilities> QueryTable::row<DeviceInfo::device_enqueue_capabilities>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::pipe_support>{"CL_DEVICE_PIPE_SUPPORT"};
+Query<bool> QueryTable::row<DeviceInfo::pipe_support>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::latest_conformance_version_passed>{
-    "CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED"};
+Query<std::string> QueryTable::row<DeviceInfo::latest_conformance_version_passed>;
 template <>
-inline constexpr Query<DeviceIntegerDotProductCapabilities> query<DeviceInfo::integer_dot_product_capabilities>{
-    "CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES"};
+Query<DeviceIntegerDotProductCapabilities> QueryTable::row<DeviceInfo::integer_dot_product_capabilities>;
 template <>
-inline constexpr Query<DeviceIntegerDotProductAccelerationProperties> query<DeviceInfo::integer_dot_product_acceleration_properties_8bit>{
-    "CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT"};
+Query<DeviceIntegerDotProductAccelerationProperties> QueryTable::row<DeviceInfo::integer_dot_product_acceleration_properties_8bit>;
 template <>
-inline constexpr Query<DeviceIntegerDotProductAccelerationProperties> query<DeviceInfo::integer_dot_product_acceleration_properties_4x8bit_packed>{
-    "CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED"};
+Query<DeviceIntegerDotProductAccelerationProperties> QueryTable::row<DeviceInfo::integer_dot_product_acceleration_properties_4x8bit_packed>;
 template <>
-inline constexpr Query<std::vector<std::string>> query<DeviceInfo::spirv_extended_instruction_sets>{
-    "CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS"};
+Query<std::vector<std::string>> QueryTable::row<DeviceInfo::spirv_extended_instruction_sets>;
 template <>
-inline constexpr Query<std::vector<std::string>> query<DeviceInfo::spirv_extensions>{"CL_DEVICE_SPIRV_EXTENSIONS"};
+Query<std::vector<std::string>> QueryTable::row<DeviceInfo::spirv_extensions>;
 template <>
-inline constexpr Query<std::vector<cl_uint>> query<DeviceInfo::spirv_capabilities>{"CL_DEVICE_SPIRV_CAPABILITIES"};
+Query<std::vector<cl_uint>> QueryTable::row<DeviceInfo::spirv_capabilities>;
 template <>
-inline constexpr Query<DeviceFpConfig> query<DeviceInfo::half_fp_config>{"CL_DEVICE_HALF_FP_CONFIG"};
+Query<DeviceFpConfig> QueryTable::row<DeviceInfo::half_fp_config>;
 template <>
-inline constexpr Query<Version> query<DeviceInfo::opencl_c_numeric_version_khr>{
-    "CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR"};
+Query<Version> QueryTable::row<DeviceInfo::opencl_c_numeric_version_khr>;
 template <>
-inline constexpr Query<DeviceKernelClockCapabilitiesKhr> query<DeviceInfo::kernel_clock_capabilities_khr>{
-    "CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR"};
+Query<DeviceKernelClockCapabilitiesKhr> QueryTable::row<DeviceInfo::kernel_clock_capabilities_khr>;
 template <>
-inline constexpr Query<std::vector<SvmCapabilitiesKhr>> query<DeviceInfo::svm_type_capabilities_khr>{
-    "CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR"};
+Query<std::vector<SvmCapabilitiesKhr>> QueryTable::row<DeviceInfo::svm_type_capabilities_khr>;
 template <>
-inline constexpr Query<CommandQueueProperties> query<DeviceInfo::command_buffer_supported_queue_properties_khr>{
-    "CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR"};
+Query<CommandQueueProperties> QueryTable::row<DeviceInfo::command_buffer_supported_queue_properties_khr>;
 template <>
-inline constexpr Query<DeviceCommandBufferCapabilitiesKhr> query<DeviceInfo::command_buffer_capabilities_khr>{
-    "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR"};
+Query<DeviceCommandBufferCapabilitiesKhr> QueryTable::row<DeviceInfo::command_buffer_capabilities_khr>;
 template <>
-inline constexpr Query<CommandQueueProperties> query<DeviceInfo::command_buffer_required_queue_properties_khr>{
-    "CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR"};
+Query<CommandQueueProperties> QueryTable::row<DeviceInfo::command_buffer_required_queue_properties_khr>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::command_buffer_num_sync_devices_khr>{
-    "CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR"};
+Query<cl_uint> QueryTable::row<DeviceInfo::command_buffer_num_sync_devices_khr>;
 template <>
-inline constexpr Query<std::vector<Device>> query<DeviceInfo::command_buffer_sync_devices_khr>{
-    "CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR"};
+Query<std::vector<Device>> QueryTable::row<DeviceInfo::command_buffer_sync_devices_khr>;
 template <>
-inline constexpr Query<MutableDispatchFieldsKhr> query<DeviceInfo::mutable_dispatch_capabilities_khr>{
-    "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR"};
+Query<MutableDispatchFieldsKhr> QueryTable::row<DeviceInfo::mutable_dispatch_capabilities_khr>;
 template <>
-inline constexpr Query<DeviceTerminateCapabilityKhr> query<DeviceInfo::terminate_capability_khr>{
-    "CL_DEVICE_TERMINATE_CAPABILITY_KHR"};
+Query<DeviceTerminateCapabilityKhr> QueryTable::row<DeviceInfo::terminate_capability_khr>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_named_barrier_count_khr>{"CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_named_barrier_count_khr>;
 template <>
-inline constexpr Query<std::vector<SemaphoreTypeKhr>> query<DeviceInfo::semaphore_types_khr>{
-    "CL_DEVICE_SEMAPHORE_TYPES_KHR"};
+Query<std::vector<SemaphoreTypeKhr>> QueryTable::row<DeviceInfo::semaphore_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalSemaphoreHandleTypeKhr>> query<DeviceInfo::semaphore_import_handle_types_khr>{
-    "CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalSemaphoreHandleTypeKhr>> QueryTable::row<DeviceInfo::semaphore_import_handle_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalSemaphoreHandleTypeKhr>> query<DeviceInfo::semaphore_export_handle_types_khr>{
-    "CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalSemaphoreHandleTypeKhr>> QueryTable::row<DeviceInfo::semaphore_export_handle_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalMemoryHandleTypeKhr>> query<DeviceInfo::external_memory_import_handle_types_khr>{
-    "CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalMemoryHandleTypeKhr>> QueryTable::row<DeviceInfo::external_memory_import_handle_types_khr>;
 template <>
-inline constexpr Query<std::vector<ExternalMemoryHandleTypeKhr>> query<DeviceInfo::external_memory_import_assume_linear_images_handle_types_khr>{
-    "CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR"};
+Query<std::vector<ExternalMemoryHandleTypeKhr>> QueryTable::row<DeviceInfo::external_memory_import_assume_linear_images_handle_types_khr>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::compute_capability_major_nv>{"CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV"};
+Query<cl_uint> QueryTable::row<DeviceInfo::compute_capability_major_nv>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::compute_capability_minor_nv>{"CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV"};
+Query<cl_uint> QueryTable::row<DeviceInfo::compute_capability_minor_nv>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::registers_per_block_nv>{"CL_DEVICE_REGISTERS_PER_BLOCK_NV"};
+Query<cl_uint> QueryTable::row<DeviceInfo::registers_per_block_nv>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::warp_size_nv>{"CL_DEVICE_WARP_SIZE_NV"};
+Query<cl_uint> QueryTable::row<DeviceInfo::warp_size_nv>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::gpu_overlap_nv>{"CL_DEVICE_GPU_OVERLAP_NV"};
+Query<bool> QueryTable::row<DeviceInfo::gpu_overlap_nv>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::kernel_exec_timeout_nv>{"CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV"};
+Query<bool> QueryTable::row<DeviceInfo::kernel_exec_timeout_nv>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::integrated_memory_nv>{"CL_DEVICE_INTEGRATED_MEMORY_NV"};
+Query<bool> QueryTable::row<DeviceInfo::integrated_memory_nv>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::preferred_work_group_size_amd>{
-    "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD"};
+Query<std::size_t> QueryTable::row<DeviceInfo::preferred_work_group_size_amd>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::max_work_group_size_amd>{"CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD"};
+Query<std::size_t> QueryTable::row<DeviceInfo::max_work_group_size_amd>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::preferred_constant_buffer_size_amd>{
-    "CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::preferred_constant_buffer_size_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::pcie_id_amd>{"CL_DEVICE_PCIE_ID_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::pcie_id_amd>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::profiling_timer_offset_amd>{"CL_DEVICE_PROFILING_TIMER_OFFSET_AMD"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::profiling_timer_offset_amd>;
 template <>
-inline constexpr Query<std::array<cl_uchar, 24>> query<DeviceInfo::topology_amd>{"CL_DEVICE_TOPOLOGY_AMD"};
+Query<std::array<cl_uchar, 24>> QueryTable::row<DeviceInfo::topology_amd>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::board_name_amd>{"CL_DEVICE_BOARD_NAME_AMD"};
+Query<std::string> QueryTable::row<DeviceInfo::board_name_amd>;
 template <>
-inline constexpr Query<std::array<std::size_t, 2>> query<DeviceInfo::global_free_memory_amd>{
-    "CL_DEVICE_GLOBAL_FREE_MEMORY_AMD"};
+Query<std::array<std::size_t, 2>> QueryTable::row<DeviceInfo::global_free_memory_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::simd_per_compute_unit_amd>{"CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::simd_per_compute_unit_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::simd_width_amd>{"CL_DEVICE_SIMD_WIDTH_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::simd_width_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::simd_instruction_width_amd>{"CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::simd_instruction_width_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::wavefront_width_amd>{"CL_DEVICE_WAVEFRONT_WIDTH_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::wavefront_width_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::global_mem_channels_amd>{"CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::global_mem_channels_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::global_mem_channel_banks_amd>{
-    "CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::global_mem_channel_banks_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::global_mem_channel_bank_width_amd>{
-    "CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::global_mem_channel_bank_width_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::local_mem_size_per_compute_unit_amd>{
-    "CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::local_mem_size_per_compute_unit_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::local_mem_banks_amd>{"CL_DEVICE_LOCAL_MEM_BANKS_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::local_mem_banks_amd>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::thread_trace_supported_amd>{"CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD"};
+Query<bool> QueryTable::row<DeviceInfo::thread_trace_supported_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::gfxip_major_amd>{"CL_DEVICE_GFXIP_MAJOR_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::gfxip_major_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::gfxip_minor_amd>{"CL_DEVICE_GFXIP_MINOR_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::gfxip_minor_amd>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::available_async_queues_amd>{"CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD"};
+Query<cl_uint> QueryTable::row<DeviceInfo::available_async_queues_amd>;
 template <>
-inline constexpr Query<std::optional<Device>> query<DeviceInfo::parent_device_ext>{"CL_DEVICE_PARENT_DEVICE_EXT"};
+Query<std::optional<Device>> QueryTable::row<DeviceInfo::parent_device_ext>;
 template <>
-inline constexpr Query<std::vector<DevicePartitionPropertyExtKey>> query<DeviceInfo::partition_types_ext>{
-    "CL_DEVICE_PARTITION_TYPES_EXT"};
+Query<std::vector<DevicePartitionPropertyExtKey>> QueryTable::row<DeviceInfo::partition_types_ext>;
 template <>
-inline constexpr Query<std::vector<cl_ulong>> query<DeviceInfo::affinity_domains_ext>{"CL_DEVICE_AFFINITY_DOMAINS_EXT"};
+Query<std::vector<cl_ulong>> QueryTable::row<DeviceInfo::affinity_domains_ext>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::reference_count_ext>{"CL_DEVICE_REFERENCE_COUNT_EXT"};
+Query<cl_uint> QueryTable::row<DeviceInfo::reference_count_ext>;
 template <>
-inline constexpr Query<DevicePartitionPropertyExt> query<DeviceInfo::partition_style_ext>{
-    "CL_DEVICE_PARTITION_STYLE_EXT"};
+Query<DevicePartitionPropertyExt> QueryTable::row<DeviceInfo::partition_style_ext>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::me_version_intel>{"CL_DEVICE_ME_VERSION_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::me_version_intel>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::device_ext_mem_padding_in_bytes_qcom>{
-    "CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM"};
+Query<std::size_t> QueryTable::row<DeviceInfo::device_ext_mem_padding_in_bytes_qcom>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::page_size_qcom>{"CL_DEVICE_PAGE_SIZE_QCOM"};
+Query<std::size_t> QueryTable::row<DeviceInfo::page_size_qcom>;
 template <>
-inline constexpr Query<DeviceSvmCapabilitiesArm> query<DeviceInfo::svm_capabilities_arm>{
-    "CL_DEVICE_SVM_CAPABILITIES_ARM"};
+Query<DeviceSvmCapabilitiesArm> QueryTable::row<DeviceInfo::svm_capabilities_arm>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::compute_units_bitfield_arm>{"CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::compute_units_bitfield_arm>;
 template <>
-inline constexpr Query<MemAllocFlagsImg> query<DeviceInfo::memory_capabilities_img>{
-    "CL_DEVICE_MEMORY_CAPABILITIES_IMG"};
+Query<MemAllocFlagsImg> QueryTable::row<DeviceInfo::memory_capabilities_img>;
 template <>
-inline constexpr Query<DeviceSvmCapabilities> query<DeviceInfo::workgroup_protection_svm_capabilities_img>{
-    "CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG"};
+Query<DeviceSvmCapabilities> QueryTable::row<DeviceInfo::workgroup_protection_svm_capabilities_img>;
 template <>
-inline constexpr Query<DeviceDeviceEnqueueCapabilities> query<DeviceInfo::workgroup_protection_device_enqueue_capabilities_img>{
-    "CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG"};
+Query<DeviceDeviceEnqueueCapabilities> QueryTable::row<DeviceInfo::workgroup_protection_device_enqueue_capabilities_img>;
 template <>
-inline constexpr Query<cl_ulong> query<DeviceInfo::safety_mem_size_img>{"CL_DEVICE_SAFETY_MEM_SIZE_IMG"};
+Query<cl_ulong> QueryTable::row<DeviceInfo::safety_mem_size_img>;
 template <>
-inline constexpr Query<std::string> query<DeviceInfo::spir_versions>{"CL_DEVICE_SPIR_VERSIONS"};
+Query<std::string> QueryTable::row<DeviceInfo::spir_versions>;
 template <>
-inline constexpr Query<std::vector<cl_uint>> query<DeviceInfo::simultaneous_interops_intel>{
-    "CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL"};
+Query<std::vector<cl_uint>> QueryTable::row<DeviceInfo::simultaneous_interops_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::num_simultaneous_interops_intel>{
-    "CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::num_simultaneous_interops_intel>;
 template <>
-inline constexpr Query<std::vector<std::size_t>> query<DeviceInfo::sub_group_sizes_intel>{
-    "CL_DEVICE_SUB_GROUP_SIZES_INTEL"};
+Query<std::vector<std::size_t>> QueryTable::row<DeviceInfo::sub_group_sizes_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::avc_me_version_intel>{"CL_DEVICE_AVC_ME_VERSION_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::avc_me_version_intel>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::avc_me_supports_texture_sampler_use_intel>{
-    "CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL"};
+Query<bool> QueryTable::row<DeviceInfo::avc_me_supports_texture_sampler_use_intel>;
 template <>
-inline constexpr Query<bool> query<DeviceInfo::avc_me_supports_preemption_intel>{
-    "CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL"};
+Query<bool> QueryTable::row<DeviceInfo::avc_me_supports_preemption_intel>;
 template <>
-inline constexpr Query<DevicePciBusInfoKhr> query<DeviceInfo::pci_bus_info_khr>{"CL_DEVICE_PCI_BUS_INFO_KHR"};
+Query<DevicePciBusInfoKhr> QueryTable::row<DeviceInfo::pci_bus_info_khr>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::planar_yuv_max_width_intel>{
-    "CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL"};
+Query<std::size_t> QueryTable::row<DeviceInfo::planar_yuv_max_width_intel>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::planar_yuv_max_height_intel>{
-    "CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL"};
+Query<std::size_t> QueryTable::row<DeviceInfo::planar_yuv_max_height_intel>;
 template <>
-inline constexpr Query<std::vector<QueueFamilyPropertiesIntel>> query<DeviceInfo::queue_family_properties_intel>{
-    "CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL"};
+Query<std::vector<QueueFamilyPropertiesIntel>> QueryTable::row<DeviceInfo::queue_family_properties_intel>;
 template <>
-inline constexpr Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> query<DeviceInfo::host_mem_capabilities_intel>{
-    "CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL"};
+Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> QueryTable::row<DeviceInfo::host_mem_capabilities_intel>;
 template <>
-inline constexpr Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> query<DeviceInfo::device_mem_capabilities_intel>{
-    "CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL"};
+Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> QueryTable::row<DeviceInfo::device_mem_capabilities_intel>;
 template <>
-inline constexpr Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> query<DeviceInfo::single_device_shared_mem_capabilities_intel>{
-    "CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL"};
+Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> QueryTable::row<DeviceInfo::single_device_shared_mem_capabilities_intel>;
 template <>
-inline constexpr Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> query<DeviceInfo::cross_device_shared_mem_capabilities_intel>{
-    "CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL"};
+Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> QueryTable::row<DeviceInfo::cross_device_shared_mem_capabilities_intel>;
 template <>
-inline constexpr Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> query<DeviceInfo::shared_system_mem_capabilities_intel>{
-    "CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL"};
+Query<DeviceUnifiedSharedMemoryCapabilitiesIntel> QueryTable::row<DeviceInfo::shared_system_mem_capabilities_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::job_slots_arm>{"CL_DEVICE_JOB_SLOTS_ARM"};
+Query<cl_uint> QueryTable::row<DeviceInfo::job_slots_arm>;
 template <>
-inline constexpr Query<DeviceSchedulingControlsCapabilitiesArm> query<DeviceInfo::scheduling_controls_capabilities_arm>{
-    "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM"};
+Query<DeviceSchedulingControlsCapabilitiesArm> QueryTable::row<DeviceInfo::scheduling_controls_capabilities_arm>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::max_warp_count_arm>{"CL_DEVICE_MAX_WARP_COUNT_ARM"};
+Query<cl_uint> QueryTable::row<DeviceInfo::max_warp_count_arm>;
 template <>
-inline constexpr Query<std::vector<cl_int>> query<DeviceInfo::supported_register_allocations_arm>{
-    "CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM"};
+Query<std::vector<cl_int>> QueryTable::row<DeviceInfo::supported_register_allocations_arm>;
 template <>
-inline constexpr Query<DeviceControlledTerminationCapabilitiesArm> query<DeviceInfo::controlled_termination_capabilities_arm>{
-    "CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM"};
+Query<DeviceControlledTerminationCapabilitiesArm> QueryTable::row<DeviceInfo::controlled_termination_capabilities_arm>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::max_host_read_pipes_intel>{"CL_DEVICE_MAX_HOST_READ_PIPES_INTEL"};
+Query<std::size_t> QueryTable::row<DeviceInfo::max_host_read_pipes_intel>;
 template <>
-inline constexpr Query<std::size_t> query<DeviceInfo::max_host_write_pipes_intel>{
-    "CL_DEVICE_MAX_HOST_WRITE_PIPES_INTEL"};
+Query<std::size_t> QueryTable::row<DeviceInfo::max_host_write_pipes_intel>;
 template <>
-inline constexpr Query<std::vector<std::byte>> query<DeviceInfo::scheduling_controls_capabilities_img>{
-    "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG"};
+Query<std::vector<std::byte>> QueryTable::row<DeviceInfo::scheduling_controls_capabilities_img>;
 template <>
-inline constexpr Query<Version> query<DeviceInfo::cxx_for_opencl_numeric_version_ext>{
-    "CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT"};
+Query<Version> QueryTable::row<DeviceInfo::cxx_for_opencl_numeric_version_ext>;
 template <>
-inline constexpr Query<DeviceFpAtomicCapabilitiesExt> query<DeviceInfo::single_fp_atomic_capabilities_ext>{
-    "CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT"};
+Query<DeviceFpAtomicCapabilitiesExt> QueryTable::row<DeviceInfo::single_fp_atomic_capabilities_ext>;
 template <>
-inline constexpr Query<DeviceFpAtomicCapabilitiesExt> query<DeviceInfo::double_fp_atomic_capabilities_ext>{
-    "CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT"};
+Query<DeviceFpAtomicCapabilitiesExt> QueryTable::row<DeviceInfo::double_fp_atomic_capabilities_ext>;
 template <>
-inline constexpr Query<DeviceFpAtomicCapabilitiesExt> query<DeviceInfo::half_fp_atomic_capabilities_ext>{
-    "CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT"};
+Query<DeviceFpAtomicCapabilitiesExt> QueryTable::row<DeviceInfo::half_fp_atomic_capabilities_ext>;
 template <>
-inline constexpr Query<Version> query<DeviceInfo::ip_version_intel>{"CL_DEVICE_IP_VERSION_INTEL"};
+Query<Version> QueryTable::row<DeviceInfo::ip_version_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::id_intel>{"CL_DEVICE_ID_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::id_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::num_slices_intel>{"CL_DEVICE_NUM_SLICES_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::num_slices_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::num_sub_slices_per_slice_intel>{
-    "CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::num_sub_slices_per_slice_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::num_eus_per_sub_slice_intel>{"CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::num_eus_per_sub_slice_intel>;
 template <>
-inline constexpr Query<cl_uint> query<DeviceInfo::num_threads_per_eu_intel>{"CL_DEVICE_NUM_THREADS_PER_EU_INTEL"};
+Query<cl_uint> QueryTable::row<DeviceInfo::num_threads_per_eu_intel>;
 template <>
-inline constexpr Query<DeviceFeatureCapabilitiesIntel> query<DeviceInfo::feature_capabilities_intel>{
-    "CL_DEVICE_FEATURE_CAPABILITIES_INTEL"};
+Query<DeviceFeatureCapabilitiesIntel> QueryTable::row<DeviceInfo::feature_capabilities_intel>;
 
 template <>
 struct Family<ContextInfo> {
@@ -582,19 +491,17 @@ struct Family<ContextInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<cl_uint> query<ContextInfo::reference_count>{"CL_CONTEXT_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<ContextInfo::reference_count>;
 template <>
-inline constexpr Query<std::vector<Device>> query<ContextInfo::devices>{"CL_CONTEXT_DEVICES"};
+Query<std::vector<Device>> QueryTable::row<ContextInfo::devices>;
 template <>
-inline constexpr Query<ContextProperties> query<ContextInfo::properties>{"CL_CONTEXT_PROPERTIES"};
+Query<ContextProperties> QueryTable::row<ContextInfo::properties>;
 template <>
-inline constexpr Query<cl_uint> query<ContextInfo::num_devices>{"CL_CONTEXT_NUM_DEVICES"};
+Query<cl_uint> QueryTable::row<ContextInfo::num_devices>;
 template <>
-inline constexpr Query<bool> query<ContextInfo::d3d10_prefer_shared_resources_khr>{
-    "CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR"};
+Query<bool> QueryTable::row<ContextInfo::d3d10_prefer_shared_resources_khr>;
 template <>
-inline constexpr Query<bool> query<ContextInfo::d3d11_prefer_shared_resources_khr>{
-    "CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR"};
+Query<bool> QueryTable::row<ContextInfo::d3d11_prefer_shared_resources_khr>;
 
 template <>
 struct Family<CommandQueueInfo> {
@@ -602,23 +509,23 @@ struct Family<CommandQueueInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<Context> query<CommandQueueInfo::context>{"CL_QUEUE_CONTEXT"};
+Query<Context> QueryTable::row<CommandQueueInfo::context>;
 template <>
-inline constexpr Query<Device> query<CommandQueueInfo::device>{"CL_QUEUE_DEVICE"};
+Query<Device> QueryTable::row<CommandQueueInfo::device>;
 template <>
-inline constexpr Query<cl_uint> query<CommandQueueInfo::reference_count>{"CL_QUEUE_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<CommandQueueInfo::reference_count>;
 template <>
-inline constexpr Query<CommandQueueProperties> query<CommandQueueInfo::properties>{"CL_QUEUE_PROPERTIES"};
+Query<CommandQueueProperties> QueryTable::row<CommandQueueInfo::properties>;
 template <>
-inline constexpr Query<cl_uint> query<CommandQueueInfo::size>{"CL_QUEUE_SIZE"};
+Query<cl_uint> QueryTable::row<CommandQueueInfo::size>;
 template <>
-inline constexpr Query<std::optional<Queue>> query<CommandQueueInfo::device_default>{"CL_QUEUE_DEVICE_DEFAULT"};
+Query<std::optional<Queue>> QueryTable::row<CommandQueueInfo::device_default>;
 template <>
-inline constexpr Query<QueueProperties> query<CommandQueueInfo::properties_array>{"CL_QUEUE_PROPERTIES_ARRAY"};
+Query<QueueProperties> QueryTable::row<CommandQueueInfo::properties_array>;
 template <>
-inline constexpr Query<cl_uint> query<CommandQueueInfo::family_intel>{"CL_QUEUE_FAMILY_INTEL"};
+Query<cl_uint> QueryTable::row<CommandQueueInfo::family_intel>;
 template <>
-inline constexpr Query<cl_uint> query<CommandQueueInfo::index_intel>{"CL_QUEUE_INDEX_INTEL"};
+Query<cl_uint> QueryTable::row<CommandQueueInfo::index_intel>;
 
 template <>
 struct Family<MemInfo> {
@@ -626,47 +533,45 @@ struct Family<MemInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<MemObjectType> query<MemInfo::type>{"CL_MEM_TYPE"};
+Query<MemObjectType> QueryTable::row<MemInfo::type>;
 template <>
-inline constexpr Query<MemFlags> query<MemInfo::flags>{"CL_MEM_FLAGS"};
+Query<MemFlags> QueryTable::row<MemInfo::flags>;
 template <>
-inline constexpr Query<std::size_t> query<MemInfo::size_bytes>{"CL_MEM_SIZE"};
+Query<std::size_t> QueryTable::row<MemInfo::size_bytes>;
 template <>
-inline constexpr Query<void*> query<MemInfo::host_ptr>{"CL_MEM_HOST_PTR"};
+Query<void*> QueryTable::row<MemInfo::host_ptr>;
 template <>
-inline constexpr Query<cl_uint> query<MemInfo::map_count>{"CL_MEM_MAP_COUNT"};
+Query<cl_uint> QueryTable::row<MemInfo::map_count>;
 template <>
-inline constexpr Query<cl_uint> query<MemInfo::reference_count>{"CL_MEM_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<MemInfo::reference_count>;
 template <>
-inline constexpr Query<Context> query<MemInfo::context>{"CL_MEM_CONTEXT"};
+Query<Context> QueryTable::row<MemInfo::context>;
 template <>
-inline constexpr Query<std::optional<Memory>> query<MemInfo::associated_memobject>{"CL_MEM_ASSOCIATED_MEMOBJECT"};
+Query<std::optional<Memory>> QueryTable::row<MemInfo::associated_memobject>;
 template <>
-inline constexpr Query<std::size_t> query<MemInfo::offset>{"CL_MEM_OFFSET"};
+Query<std::size_t> QueryTable::row<MemInfo::offset>;
 template <>
-inline constexpr Query<bool> query<MemInfo::uses_svm_pointer>{"CL_MEM_USES_SVM_POINTER"};
+Query<bool> QueryTable::row<MemInfo::uses_svm_pointer>;
 template <>
-inline constexpr Query<MemProperties> query<MemInfo::properties>{"CL_MEM_PROPERTIES"};
+Query<MemProperties> QueryTable::row<MemInfo::properties>;
 template <>
-inline constexpr Query<Dx9MediaAdapterTypeKhr> query<MemInfo::dx9_media_adapter_type_khr>{
-    "CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR"};
+Query<Dx9MediaAdapterTypeKhr> QueryTable::row<MemInfo::dx9_media_adapter_type_khr>;
 template <>
-inline constexpr Query<Dx9SurfaceInfoKhr> query<MemInfo::dx9_media_surface_info_khr>{
-    "CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR"};
+Query<Dx9SurfaceInfoKhr> QueryTable::row<MemInfo::dx9_media_surface_info_khr>;
 template <>
-inline constexpr Query<ID3D10Resource*> query<MemInfo::d3d10_resource_khr>{"CL_MEM_D3D10_RESOURCE_KHR"};
+Query<ID3D10Resource*> QueryTable::row<MemInfo::d3d10_resource_khr>;
 template <>
-inline constexpr Query<ID3D11Resource*> query<MemInfo::d3d11_resource_khr>{"CL_MEM_D3D11_RESOURCE_KHR"};
+Query<ID3D11Resource*> QueryTable::row<MemInfo::d3d11_resource_khr>;
 template <>
-inline constexpr Query<IDirect3DResource9*> query<MemInfo::dx9_resource_intel>{"CL_MEM_DX9_RESOURCE_INTEL"};
+Query<IDirect3DResource9*> QueryTable::row<MemInfo::dx9_resource_intel>;
 template <>
-inline constexpr Query<void*> query<MemInfo::dx9_shared_handle_intel>{"CL_MEM_DX9_SHARED_HANDLE_INTEL"};
+Query<void*> QueryTable::row<MemInfo::dx9_shared_handle_intel>;
 template <>
-inline constexpr Query<unsigned int*> query<MemInfo::va_api_media_surface_intel>{"CL_MEM_VA_API_MEDIA_SURFACE_INTEL"};
+Query<unsigned int*> QueryTable::row<MemInfo::va_api_media_surface_intel>;
 template <>
-inline constexpr Query<bool> query<MemInfo::uses_svm_pointer_arm>{"CL_MEM_USES_SVM_POINTER_ARM"};
+Query<bool> QueryTable::row<MemInfo::uses_svm_pointer_arm>;
 template <>
-inline constexpr Query<std::vector<cl_ulong>> query<MemInfo::device_address_ext>{"CL_MEM_DEVICE_ADDRESS_EXT"};
+Query<std::vector<cl_ulong>> QueryTable::row<MemInfo::device_address_ext>;
 
 template <>
 struct Family<ImageInfo> {
@@ -674,39 +579,39 @@ struct Family<ImageInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<ImageFormat> query<ImageInfo::format>{"CL_IMAGE_FORMAT"};
+Query<ImageFormat> QueryTable::row<ImageInfo::format>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::element_size>{"CL_IMAGE_ELEMENT_SIZE"};
+Query<std::size_t> QueryTable::row<ImageInfo::element_size>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::row_pitch>{"CL_IMAGE_ROW_PITCH"};
+Query<std::size_t> QueryTable::row<ImageInfo::row_pitch>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::slice_pitch>{"CL_IMAGE_SLICE_PITCH"};
+Query<std::size_t> QueryTable::row<ImageInfo::slice_pitch>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::width>{"CL_IMAGE_WIDTH"};
+Query<std::size_t> QueryTable::row<ImageInfo::width>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::height>{"CL_IMAGE_HEIGHT"};
+Query<std::size_t> QueryTable::row<ImageInfo::height>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::depth>{"CL_IMAGE_DEPTH"};
+Query<std::size_t> QueryTable::row<ImageInfo::depth>;
 template <>
-inline constexpr Query<std::size_t> query<ImageInfo::array_size>{"CL_IMAGE_ARRAY_SIZE"};
+Query<std::size_t> QueryTable::row<ImageInfo::array_size>;
 template <>
-inline constexpr Query<std::optional<Memory>> query<ImageInfo::buffer>{"CL_IMAGE_BUFFER"};
+Query<std::optional<Memory>> QueryTable::row<ImageInfo::buffer>;
 template <>
-inline constexpr Query<cl_uint> query<ImageInfo::num_mip_levels>{"CL_IMAGE_NUM_MIP_LEVELS"};
+Query<cl_uint> QueryTable::row<ImageInfo::num_mip_levels>;
 template <>
-inline constexpr Query<cl_uint> query<ImageInfo::num_samples>{"CL_IMAGE_NUM_SAMPLES"};
+Query<cl_uint> QueryTable::row<ImageInfo::num_samples>;
 template <>
-inline constexpr Query<cl_uint> query<ImageInfo::dx9_media_plane_khr>{"CL_IMAGE_DX9_MEDIA_PLANE_KHR"};
+Query<cl_uint> QueryTable::row<ImageInfo::dx9_media_plane_khr>;
 template <>
-inline constexpr Query<cl_uint> query<ImageInfo::d3d10_subresource_khr>{"CL_IMAGE_D3D10_SUBRESOURCE_KHR"};
+Query<cl_uint> QueryTable::row<ImageInfo::d3d10_subresource_khr>;
 template <>
-inline constexpr Query<cl_uint> query<ImageInfo::d3d11_subresource_khr>{"CL_IMAGE_D3D11_SUBRESOURCE_KHR"};
+Query<cl_uint> QueryTable::row<ImageInfo::d3d11_subresource_khr>;
 template <>
-inline constexpr Query<unsigned int> query<ImageInfo::dx9_plane_intel>{"CL_IMAGE_DX9_PLANE_INTEL"};
+Query<unsigned int> QueryTable::row<ImageInfo::dx9_plane_intel>;
 template <>
-inline constexpr Query<cl_uint> query<ImageInfo::va_api_plane_intel>{"CL_IMAGE_VA_API_PLANE_INTEL"};
+Query<cl_uint> QueryTable::row<ImageInfo::va_api_plane_intel>;
 template <>
-inline constexpr Query<cl_int> query<ImageInfo::egl_yuv_plane_intel>{"CL_EGL_YUV_PLANE_INTEL"};
+Query<cl_int> QueryTable::row<ImageInfo::egl_yuv_plane_intel>;
 
 template <>
 struct Family<SamplerInfo> {
@@ -714,23 +619,23 @@ struct Family<SamplerInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<cl_uint> query<SamplerInfo::reference_count>{"CL_SAMPLER_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<SamplerInfo::reference_count>;
 template <>
-inline constexpr Query<Context> query<SamplerInfo::context>{"CL_SAMPLER_CONTEXT"};
+Query<Context> QueryTable::row<SamplerInfo::context>;
 template <>
-inline constexpr Query<bool> query<SamplerInfo::normalized_coords>{"CL_SAMPLER_NORMALIZED_COORDS"};
+Query<bool> QueryTable::row<SamplerInfo::normalized_coords>;
 template <>
-inline constexpr Query<AddressingMode> query<SamplerInfo::addressing_mode>{"CL_SAMPLER_ADDRESSING_MODE"};
+Query<AddressingMode> QueryTable::row<SamplerInfo::addressing_mode>;
 template <>
-inline constexpr Query<FilterMode> query<SamplerInfo::filter_mode>{"CL_SAMPLER_FILTER_MODE"};
+Query<FilterMode> QueryTable::row<SamplerInfo::filter_mode>;
 template <>
-inline constexpr Query<FilterMode> query<SamplerInfo::mip_filter_mode>{"CL_SAMPLER_MIP_FILTER_MODE"};
+Query<FilterMode> QueryTable::row<SamplerInfo::mip_filter_mode>;
 template <>
-inline constexpr Query<cl_float> query<SamplerInfo::lod_min>{"CL_SAMPLER_LOD_MIN"};
+Query<cl_float> QueryTable::row<SamplerInfo::lod_min>;
 template <>
-inline constexpr Query<cl_float> query<SamplerInfo::lod_max>{"CL_SAMPLER_LOD_MAX"};
+Query<cl_float> QueryTable::row<SamplerInfo::lod_max>;
 template <>
-inline constexpr Query<SamplerProperties> query<SamplerInfo::properties>{"CL_SAMPLER_PROPERTIES"};
+Query<SamplerProperties> QueryTable::row<SamplerInfo::properties>;
 
 template <>
 struct Family<PipeInfo> {
@@ -738,11 +643,11 @@ struct Family<PipeInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<cl_uint> query<PipeInfo::packet_size>{"CL_PIPE_PACKET_SIZE"};
+Query<cl_uint> QueryTable::row<PipeInfo::packet_size>;
 template <>
-inline constexpr Query<cl_uint> query<PipeInfo::max_packets>{"CL_PIPE_MAX_PACKETS"};
+Query<cl_uint> QueryTable::row<PipeInfo::max_packets>;
 template <>
-inline constexpr Query<PipeProperties> query<PipeInfo::properties>{"CL_PIPE_PROPERTIES"};
+Query<PipeProperties> QueryTable::row<PipeInfo::properties>;
 
 template <>
 struct Family<ProgramInfo> {
@@ -750,34 +655,35 @@ struct Family<ProgramInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<cl_uint> query<ProgramInfo::reference_count>{"CL_PROGRAM_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<ProgramInfo::reference_count>;
 template <>
-inline constexpr Query<Context> query<ProgramInfo::context>{"CL_PROGRAM_CONTEXT"};
+Query<Context> QueryTable::row<ProgramInfo::context>;
 template <>
-inline constexpr Query<cl_uint> query<ProgramInfo::num_devices>{"CL_PROGRAM_NUM_DEVICES"};
+Query<cl_uint> QueryTable::row<ProgramInfo::num_devices>;
 template <>
-inline constexpr Query<std::vector<Device>> query<ProgramInfo::devices>{"CL_PROGRAM_DEVICES"};
+Query<std::vector<Device>> QueryTable::row<ProgramInfo::devices>;
 template <>
-inline constexpr Query<std::string> query<ProgramInfo::source>{"CL_PROGRAM_SOURCE"};
+Query<std::string> QueryTable::row<ProgramInfo::source>;
 template <>
-inline constexpr Query<std::vector<std::size_t>> query<ProgramInfo::binary_sizes>{"CL_PROGRAM_BINARY_SIZES"};
+Query<std::vector<std::size_t>> QueryTable::row<ProgramInfo::binary_sizes>;
 template <>
-inline constexpr Query<std::vector<std::vector<std::byte>>> query<ProgramInfo::binaries>{
-    "CL_PROGRAM_BINARIES", static_cast<cl_uint>(ProgramInfo::binary_sizes)};
+Query<std::vector<std::vector<std::byte>>> QueryTable::row<ProgramInfo::binaries>;
 template <>
-inline constexpr Query<std::size_t> query<ProgramInfo::num_kernels>{"CL_PROGRAM_NUM_KERNELS"};
+inline constexpr ProgramInfo sizes_query<ProgramInfo::binaries> = ProgramInfo::binary_sizes;
 template <>
-inline constexpr Query<std::string> query<ProgramInfo::kernel_names>{"CL_PROGRAM_KERNEL_NAMES"};
+Query<std::size_t> QueryTable::row<ProgramInfo::num_kernels>;
 template <>
-inline constexpr Query<std::vector<std::byte>> query<ProgramInfo::il>{"CL_PROGRAM_IL"};
+Query<std::string> QueryTable::row<ProgramInfo::kernel_names>;
 template <>
-inline constexpr Query<bool> query<ProgramInfo::scope_global_ctors_present>{"CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT"};
+Query<std::vector<std::byte>> QueryTable::row<ProgramInfo::il>;
 template <>
-inline constexpr Query<bool> query<ProgramInfo::scope_global_dtors_present>{"CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT"};
+Query<bool> QueryTable::row<ProgramInfo::scope_global_ctors_present>;
 template <>
-inline constexpr Query<std::size_t> query<ProgramInfo::num_host_pipes_intel>{"CL_PROGRAM_NUM_HOST_PIPES_INTEL"};
+Query<bool> QueryTable::row<ProgramInfo::scope_global_dtors_present>;
 template <>
-inline constexpr Query<std::string> query<ProgramInfo::host_pipe_names_intel>{"CL_PROGRAM_HOST_PIPE_NAMES_INTEL"};
+Query<std::size_t> QueryTable::row<ProgramInfo::num_host_pipes_intel>;
+template <>
+Query<std::string> QueryTable::row<ProgramInfo::host_pipe_names_intel>;
 
 template <>
 struct Family<ProgramBuildInfo> {
@@ -785,16 +691,15 @@ struct Family<ProgramBuildInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<BuildStatus> query<ProgramBuildInfo::status>{"CL_PROGRAM_BUILD_STATUS"};
+Query<BuildStatus> QueryTable::row<ProgramBuildInfo::status>;
 template <>
-inline constexpr Query<std::string> query<ProgramBuildInfo::options>{"CL_PROGRAM_BUILD_OPTIONS"};
+Query<std::string> QueryTable::row<ProgramBuildInfo::options>;
 template <>
-inline constexpr Query<std::string> query<ProgramBuildInfo::log>{"CL_PROGRAM_BUILD_LOG"};
+Query<std::string> QueryTable::row<ProgramBuildInfo::log>;
 template <>
-inline constexpr Query<ProgramBinaryType> query<ProgramBuildInfo::binary_type>{"CL_PROGRAM_BINARY_TYPE"};
+Query<ProgramBinaryType> QueryTable::row<ProgramBuildInfo::binary_type>;
 template <>
-inline constexpr Query<std::size_t> query<ProgramBuildInfo::global_variable_total_size>{
-    "CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE"};
+Query<std::size_t> QueryTable::row<ProgramBuildInfo::global_variable_total_size>;
 
 template <>
 struct Family<KernelInfo> {
@@ -802,19 +707,19 @@ struct Family<KernelInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::string> query<KernelInfo::function_name>{"CL_KERNEL_FUNCTION_NAME"};
+Query<std::string> QueryTable::row<KernelInfo::function_name>;
 template <>
-inline constexpr Query<cl_uint> query<KernelInfo::num_args>{"CL_KERNEL_NUM_ARGS"};
+Query<cl_uint> QueryTable::row<KernelInfo::num_args>;
 template <>
-inline constexpr Query<cl_uint> query<KernelInfo::reference_count>{"CL_KERNEL_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<KernelInfo::reference_count>;
 template <>
-inline constexpr Query<Context> query<KernelInfo::context>{"CL_KERNEL_CONTEXT"};
+Query<Context> QueryTable::row<KernelInfo::context>;
 template <>
-inline constexpr Query<Program> query<KernelInfo::program>{"CL_KERNEL_PROGRAM"};
+Query<Program> QueryTable::row<KernelInfo::program>;
 template <>
-inline constexpr Query<std::string> query<KernelInfo::attributes>{"CL_KERNEL_ATTRIBUTES"};
+Query<std::string> QueryTable::row<KernelInfo::attributes>;
 template <>
-inline constexpr Query<cl_uint> query<KernelInfo::max_warp_count_arm>{"CL_KERNEL_MAX_WARP_COUNT_ARM"};
+Query<cl_uint> QueryTable::row<KernelInfo::max_warp_count_arm>;
 
 template <>
 struct Family<KernelArgInfo> {
@@ -822,20 +727,17 @@ struct Family<KernelArgInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<KernelArgAddressQualifier> query<KernelArgInfo::address_qualifier>{
-    "CL_KERNEL_ARG_ADDRESS_QUALIFIER"};
+Query<KernelArgAddressQualifier> QueryTable::row<KernelArgInfo::address_qualifier>;
 template <>
-inline constexpr Query<KernelArgAccessQualifier> query<KernelArgInfo::access_qualifier>{
-    "CL_KERNEL_ARG_ACCESS_QUALIFIER"};
+Query<KernelArgAccessQualifier> QueryTable::row<KernelArgInfo::access_qualifier>;
 template <>
-inline constexpr Query<std::string> query<KernelArgInfo::type_name>{"CL_KERNEL_ARG_TYPE_NAME"};
+Query<std::string> QueryTable::row<KernelArgInfo::type_name>;
 template <>
-inline constexpr Query<KernelArgTypeQualifier> query<KernelArgInfo::type_qualifier>{"CL_KERNEL_ARG_TYPE_QUALIFIER"};
+Query<KernelArgTypeQualifier> QueryTable::row<KernelArgInfo::type_qualifier>;
 template <>
-inline constexpr Query<std::string> query<KernelArgInfo::name>{"CL_KERNEL_ARG_NAME"};
+Query<std::string> QueryTable::row<KernelArgInfo::name>;
 template <>
-inline constexpr Query<bool> query<KernelArgInfo::host_accessible_pipe_intel>{
-    "CL_KERNEL_ARG_HOST_ACCESSIBLE_PIPE_INTEL"};
+Query<bool> QueryTable::row<KernelArgInfo::host_accessible_pipe_intel>;
 
 template <>
 struct Family<KernelWorkGroupInfo> {
@@ -843,25 +745,21 @@ struct Family<KernelWorkGroupInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::size_t> query<KernelWorkGroupInfo::work_group_size>{"CL_KERNEL_WORK_GROUP_SIZE"};
+Query<std::size_t> QueryTable::row<KernelWorkGroupInfo::work_group_size>;
 template <>
-inline constexpr Query<std::array<std::size_t, 3>> query<KernelWorkGroupInfo::compile_work_group_size>{
-    "CL_KERNEL_COMPILE_WORK_GROUP_SIZE"};
+Query<std::array<std::size_t, 3>> QueryTable::row<KernelWorkGroupInfo::compile_work_group_size>;
 template <>
-inline constexpr Query<cl_ulong> query<KernelWorkGroupInfo::local_mem_size>{"CL_KERNEL_LOCAL_MEM_SIZE"};
+Query<cl_ulong> QueryTable::row<KernelWorkGroupInfo::local_mem_size>;
 template <>
-inline constexpr Query<std::size_t> query<KernelWorkGroupInfo::preferred_work_group_size_multiple>{
-    "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"};
+Query<std::size_t> QueryTable::row<KernelWorkGroupInfo::preferred_work_group_size_multiple>;
 template <>
-inline constexpr Query<cl_ulong> query<KernelWorkGroupInfo::private_mem_size>{"CL_KERNEL_PRIVATE_MEM_SIZE"};
+Query<cl_ulong> QueryTable::row<KernelWorkGroupInfo::private_mem_size>;
 template <>
-inline constexpr Query<std::array<std::size_t, 3>> query<KernelWorkGroupInfo::global_work_size>{
-    "CL_KERNEL_GLOBAL_WORK_SIZE"};
+Query<std::array<std::size_t, 3>> QueryTable::row<KernelWorkGroupInfo::global_work_size>;
 template <>
-inline constexpr Query<cl_ulong> query<KernelWorkGroupInfo::spill_mem_size_intel>{"CL_KERNEL_SPILL_MEM_SIZE_INTEL"};
+Query<cl_ulong> QueryTable::row<KernelWorkGroupInfo::spill_mem_size_intel>;
 template <>
-inline constexpr Query<std::vector<KernelAllocationInfoIntel>> query<KernelWorkGroupInfo::allocations_info_intel>{
-    "CL_KERNEL_ALLOCATIONS_INFO_INTEL"};
+Query<std::vector<KernelAllocationInfoIntel>> QueryTable::row<KernelWorkGroupInfo::allocations_info_intel>;
 
 template <>
 struct Family<KernelSubGroupInfo> {
@@ -869,22 +767,17 @@ struct Family<KernelSubGroupInfo> {
     static constexpr bool takes_input = true;
 };
 template <>
-inline constexpr Query<std::vector<std::size_t>, std::size_t> query<KernelSubGroupInfo::local_size_for_sub_group_count>{
-    "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT"};
+Query<std::vector<std::size_t>, std::size_t> QueryTable::row<KernelSubGroupInfo::local_size_for_sub_group_count>;
 template <>
-inline constexpr Query<std::size_t> query<KernelSubGroupInfo::max_num_sub_groups>{"CL_KERNEL_MAX_NUM_SUB_GROUPS"};
+Query<std::size_t> QueryTable::row<KernelSubGroupInfo::max_num_sub_groups>;
 template <>
-inline constexpr Query<std::size_t> query<KernelSubGroupInfo::compile_num_sub_groups>{
-    "CL_KERNEL_COMPILE_NUM_SUB_GROUPS"};
+Query<std::size_t> QueryTable::row<KernelSubGroupInfo::compile_num_sub_groups>;
 template <>
-inline constexpr Query<std::size_t, List<std::size_t>> query<KernelSubGroupInfo::max_sub_group_size_for_ndrange>{
-    "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE"};
+Query<std::size_t, List<std::size_t>> QueryTable::row<KernelSubGroupInfo::max_sub_group_size_for_ndrange>;
 template <>
-inline constexpr Query<std::size_t, List<std::size_t>> query<KernelSubGroupInfo::sub_group_count_for_ndrange>{
-    "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE"};
+Query<std::size_t, List<std::size_t>> QueryTable::row<KernelSubGroupInfo::sub_group_count_for_ndrange>;
 template <>
-inline constexpr Query<std::size_t> query<KernelSubGroupInfo::compile_sub_group_size_intel>{
-    "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL"};
+Query<std::size_t> QueryTable::row<KernelSubGroupInfo::compile_sub_group_size_intel>;
 
 template <>
 struct Family<EventInfo> {
@@ -892,19 +785,17 @@ struct Family<EventInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<std::optional<Queue>> query<EventInfo::command_queue>{"CL_EVENT_COMMAND_QUEUE"};
+Query<std::optional<Queue>> QueryTable::row<EventInfo::command_queue>;
 template <>
-inline constexpr Query<CommandType> query<EventInfo::command_type>{"CL_EVENT_COMMAND_TYPE"};
+Query<CommandType> QueryTable::row<EventInfo::command_type>;
 template <>
-inline constexpr Query<cl_uint> query<EventInfo::reference_count>{"CL_EVENT_REFERENCE_COUNT"};
+Query<cl_uint> QueryTable::row<EventInfo::reference_count>;
 template <>
-inline constexpr Query<CommandExecutionStatus> query<EventInfo::command_execution_status>{
-    "CL_EVENT_COMMAND_EXECUTION_STATUS"};
+Query<CommandExecutionStatus> QueryTable::row<EventInfo::command_execution_status>;
 template <>
-inline constexpr Query<Context> query<EventInfo::context>{"CL_EVENT_CONTEXT"};
+Query<Context> QueryTable::row<EventInfo::context>;
 template <>
-inline constexpr Query<CommandTerminationReasonArm> query<EventInfo::command_termination_reason_arm>{
-    "CL_EVENT_COMMAND_TERMINATION_REASON_ARM"};
+Query<CommandTerminationReasonArm> QueryTable::row<EventInfo::command_termination_reason_arm>;
 
 template <>
 struct Family<ProfilingInfo> {
@@ -912,14 +803,14 @@ struct Family<ProfilingInfo> {
     static constexpr bool takes_input = false;
 };
 template <>
-inline constexpr Query<cl_ulong> query<ProfilingInfo::queued>{"CL_PROFILING_COMMAND_QUEUED"};
+Query<cl_ulong> QueryTable::row<ProfilingInfo::queued>;
 template <>
-inline constexpr Query<cl_ulong> query<ProfilingInfo::submit>{"CL_PROFILING_COMMAND_SUBMIT"};
+Query<cl_ulong> QueryTable::row<ProfilingInfo::submit>;
 template <>
-inline constexpr Query<cl_ulong> query<ProfilingInfo::start>{"CL_PROFILING_COMMAND_START"};
+Query<cl_ulong> QueryTable::row<ProfilingInfo::start>;
 template <>
-inline constexpr Query<cl_ulong> query<ProfilingInfo::end>{"CL_PROFILING_COMMAND_END"};
+Query<cl_ulong> QueryTable::row<ProfilingInfo::end>;
 template <>
-inline constexpr Query<cl_ulong> query<ProfilingInfo::complete>{"CL_PROFILING_COMMAND_COMPLETE"};
+Query<cl_ulong> QueryTable::row<ProfilingInfo::complete>;
 
 } // namespace clef::detail

@@ -50,6 +50,13 @@ CLEF_INLINE cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t
     return buffer;
 }
 
+CLEF_COLD inline cl_mem create_filled_buffer(cl_context context, MemFlags flags, std::size_t count,
+                                             std::size_t element_size, const void* host) {
+    const auto copying =
+        static_cast<MemFlags>(static_cast<cl_ulong>(flags) | static_cast<cl_ulong>(MemFlags::copy_host_ptr));
+    return create_buffer(context, copying, count, element_size, host);
+}
+
 template <class Buffer>
 Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t count, const void* host,
                                  const MemProperties& properties) {
@@ -73,7 +80,8 @@ Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t
     return Buffer::adopt(buffer);
 }
 
-CLEF_COLD inline cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region) {
+template <class = void>
+CLEF_COLD cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region) {
     require<c::CreateSubBuffer>(buffer);
     Inquiry inquiry;
     // OpenCL has no sub-buffer of a sub-buffer, so take it from the parent.

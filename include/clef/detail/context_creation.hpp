@@ -23,8 +23,9 @@ CLEF_COLD inline cl_context create_context(cl_device_id device) {
 
 using ErrorCallback = Callback<const char*, const void*, std::size_t, void*>;
 
-CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint count, const std::intptr_t* properties,
-                                           ErrorCallback callback = nullptr, void* closure = nullptr) {
+template <class = void>
+CLEF_COLD cl_context create_context(const cl_device_id* devices, cl_uint count, const std::intptr_t* properties,
+                                    ErrorCallback callback = nullptr, void* closure = nullptr) {
     if (count == 0) {
         fail("clef::Context", ErrorCode::invalid_value, "it needs at least one device");
     }

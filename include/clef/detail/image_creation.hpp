@@ -32,7 +32,8 @@ struct ImageRequest {
     std::size_t host_bytes = 0;
 };
 
-CLEF_COLD inline const char* describe_image(Scratch& scratch, const ImageRequest& request) {
+template <class = void>
+CLEF_COLD const char* describe_image(Scratch& scratch, const ImageRequest& request) {
     const ImageDesc& desc = request.desc;
     const Extent size = extent_of(desc);
     return scratch.format(
@@ -43,7 +44,8 @@ CLEF_COLD inline const char* describe_image(Scratch& scratch, const ImageRequest
 }
 
 /// The functions below leave a failure in the inquiry, and its cause, if Clef knows one, in `cause`.
-CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+template <class = void>
+CLEF_COLD cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
     const auto* const format = reinterpret_cast<const _cl_image_format*>(&request.format);
     const auto* const c_desc = reinterpret_cast<const _cl_image_desc*>(&request.desc);
     const ImageDesc& desc = request.desc;
@@ -72,7 +74,8 @@ CLEF_COLD inline cl_mem create_unchecked_image(Inquiry& inquiry, const ImageRequ
 }
 
 /// Only the driver knows the size of a pixel in every format, so it is asked about a tiny image.
-CLEF_COLD inline std::size_t pixel_size(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+template <class = void>
+CLEF_COLD std::size_t pixel_size(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
     const MemFlags host_flags = MemFlags::copy_host_ptr | MemFlags::use_host_ptr;
     const MemObjectType given = request.desc.image_type;
     const MemObjectType type = given == MemObjectType::image1d_buffer ? MemObjectType::image1d : given;
@@ -86,7 +89,8 @@ CLEF_COLD inline std::size_t pixel_size(Inquiry& inquiry, const ImageRequest& re
 }
 
 /// The bytes that an image takes in the flat memory that it is made from.
-CLEF_COLD inline std::size_t flat_size(const ImageDesc& desc, std::size_t pixel) noexcept {
+template <class = void>
+CLEF_COLD std::size_t flat_size(const ImageDesc& desc, std::size_t pixel) noexcept {
     const Extent size = extent_of(desc);
     const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : multiply_add(size.width, pixel);
     const bool rows_are_layers = desc.image_type == MemObjectType::image1d_array;
@@ -95,7 +99,8 @@ CLEF_COLD inline std::size_t flat_size(const ImageDesc& desc, std::size_t pixel)
     return multiply_add(slice, rows_are_layers ? size.height : size.depth);
 }
 
-CLEF_COLD inline cl_mem create_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+template <class = void>
+CLEF_COLD cl_mem create_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
     cl_mem parent = request.desc.mem_object;
     const bool is_on_buffer =
         parent != nullptr && inquiry.get(about<MemInfo::type>, parent) == to_c(MemObjectType::buffer);

@@ -54,7 +54,8 @@ CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
     }
 }
 
-CLEF_COLD inline cl_kernel clone_kernel(cl_kernel kernel) {
+template <class = void>
+CLEF_COLD cl_kernel clone_kernel(cl_kernel kernel) {
     Inquiry inquiry;
     if (offers<c::CloneKernel>(inquiry, kernel)) {
         return create<c::CloneKernel>(kernel);
@@ -128,7 +129,8 @@ CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* g
     kernel.checked = given;
 }
 
-CLEF_COLD inline void check_argument(KernelState& kernel, std::size_t index, const ArgumentType& given) {
+template <class = void>
+CLEF_COLD void check_argument(KernelState& kernel, std::size_t index, const ArgumentType& given) {
     if (!kernel.parameters) {
         describe(kernel);
     }

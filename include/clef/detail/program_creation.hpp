@@ -10,7 +10,8 @@
 namespace clef::detail {
 
 /// A new reference, or null with the failure left in the inquiry.
-CLEF_COLD inline cl_program retain_in(Inquiry& inquiry, cl_program program) noexcept {
+template <class = void>
+CLEF_COLD cl_program retain_in(Inquiry& inquiry, cl_program program) noexcept {
     inquiry.record(c::RetainProgram::name, add_reference(program));
     return inquiry.failed() ? nullptr : program;
 }
@@ -52,8 +53,9 @@ Result<Program> create_from_binaries(cl_context context, List<cl_device_id> devi
     return make_error(call, code);
 }
 
-CLEF_COLD inline cl_program create_from_built_ins(cl_context context, const cl_device_id* devices, cl_uint count,
-                                                  const char* names, std::size_t size) {
+template <class = void>
+CLEF_COLD cl_program create_from_built_ins(cl_context context, const cl_device_id* devices, cl_uint count,
+                                           const char* names, std::size_t size) {
     using Command = c::CreateProgramWithBuiltInKernels;
     require<Command>(context);
     Inquiry inquiry;
@@ -77,7 +79,8 @@ CLEF_COLD inline cl_program create_from_built_ins(cl_context context, const cl_d
 }
 
 /// A driver that takes no SPIR-V may abort where it should refuse.
-CLEF_COLD inline void specialize(cl_program program, cl_uint id, std::size_t size, const void* value) {
+template <class = void>
+CLEF_COLD void specialize(cl_program program, cl_uint id, std::size_t size, const void* value) {
     using Command = c::SetProgramSpecializationConstant;
     require<Command>(program);
     Inquiry inquiry;

@@ -8,7 +8,8 @@
 namespace clef::detail {
 
 /// Whether the platform, or any of its devices, lists the extension.
-CLEF_COLD inline bool advertises(Inquiry& inquiry, cl_platform_id platform, const char* extension) {
+template <class = void>
+CLEF_COLD bool advertises(Inquiry& inquiry, cl_platform_id platform, const char* extension) {
     bool found = has_word(inquiry.get(about<PlatformInfo::extensions>, platform), extension);
     const auto devices = inquiry.failed() ? Items<cl_device_id>{} : device_ids(inquiry, platform, DeviceType::all);
     for (std::size_t i = 0; i < devices.count && !found; ++i) {
@@ -18,7 +19,8 @@ CLEF_COLD inline bool advertises(Inquiry& inquiry, cl_platform_id platform, cons
 }
 
 /// Null if the driver lacks it. The platform must advertise its extension.
-CLEF_COLD inline void* extension_address(Inquiry& inquiry, cl_platform_id platform, const char* name) {
+template <class = void>
+CLEF_COLD void* extension_address(Inquiry& inquiry, cl_platform_id platform, const char* name) {
     if (offers<c::GetExtensionFunctionAddressForPlatform>(inquiry, platform)) {
         return find_entry<c::GetExtensionFunctionAddressForPlatform>()(platform, name);
     }

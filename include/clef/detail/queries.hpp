@@ -11,18 +11,20 @@
 namespace clef::detail {
 
 /// Names the call as "clGetDeviceInfo(CL_DEVICE_NAME)".
-CLEF_COLD inline Error query_error(const char* command, const char* name, cl_uint id, cl_int status, const char* cause,
-                                   std::size_t size, std::size_t unit) {
+template <class = void>
+CLEF_COLD Error query_error(const char* command, const char* names, cl_uint id, cl_int status, const char* cause,
+                            std::size_t size, std::size_t unit) {
     Scratch scratch;
-    const char* const call = scratch.format("%s(%s)", command, name ? name : scratch.format("0x%X", id));
+    const char* const call = scratch.format("%s(%s)", command, name_of_value(scratch, names, id));
     return make_error(call, code_of(status),
                       unit == 0 ? cause
                                 : scratch.format("the driver answered with %zu bytes for a type of %zu", size, unit));
 }
 
-[[noreturn]] CLEF_COLD inline void refuse_answer(const char* command, const char* name, cl_uint id, cl_int status,
-                                                 const char* cause, std::size_t size, std::size_t unit) {
-    CLEF_THROW(query_error(command, name, id, status, cause, size, unit));
+template <class = void>
+[[noreturn]] CLEF_COLD void refuse_answer(const char* command, const char* names, cl_uint id, cl_int status,
+                                          const char* cause, std::size_t size, std::size_t unit) {
+    CLEF_THROW(query_error(command, names, id, status, cause, size, unit));
 }
 
 /// One query, put to one source: a view, which has an `ask`, or an object, whose handle is enough.
@@ -32,8 +34,7 @@ struct Question {
 
     const Source& source;
     Info id;
-    const char* name;
-    cl_uint sizes_id = 0;
+    Info sizes_id{};
     std::size_t input_size = 0;
     const void* input = nullptr;
 
@@ -47,14 +48,14 @@ struct Question {
         }
     }
 
-    [[nodiscard]] Question sizes() const noexcept { return {source, static_cast<Info>(sizes_id), name}; }
+    [[nodiscard]] Question sizes() const noexcept { return {source, sizes_id}; }
 
     template <class Input>
     [[nodiscard]] Question with(const Input& given) const noexcept {
         if constexpr (requires { given.data(); }) {
-            return {source, id, name, sizes_id, given.size() * sizeof *given.data(), given.data()};
+            return {source, id, sizes_id, given.size() * sizeof *given.data(), given.data()};
         } else {
-            return {source, id, name, sizes_id, sizeof given, &given};
+            return {source, id, sizes_id, sizeof given, &given};
         }
     }
 
@@ -63,7 +64,8 @@ struct Question {
         Fault fault;
         T value = Reader<T>::read(*this, fault);
         if (fault) [[unlikely]] {
-            refuse_answer(Command::name, name, to_c(id), fault.status, fault.cause, fault.size, fault.unit);
+            refuse_answer(Command::name, value_names<Info>, to_c(id), fault.status, fault.cause, fault.size,
+                          fault.unit);
         }
         return value;
     }
@@ -73,7 +75,8 @@ struct Question {
         Fault fault;
         T value = Reader<T>::read(*this, fault);
         if (fault) [[unlikely]] {
-            return query_error(Command::name, name, to_c(id), fault.status, fault.cause, fault.size, fault.unit);
+            return query_error(Command::name, value_names<Info>, to_c(id), fault.status, fault.cause, fault.size,
+                               fault.unit);
         }
         return value;
     }
@@ -113,12 +116,12 @@ public:
     /// Reads a query that the registry doesn't have, as any type that a getter could return.
     template <class T>
     [[nodiscard]] T get_raw(cl_uint id) const {
-        return Question<Self, Info>{self(), static_cast<Info>(id), nullptr}.template answer<T>();
+        return Question<Self, Info>{self(), static_cast<Info>(id)}.template answer<T>();
     }
 
     template <class T>
     Result<T> try_get_raw(cl_uint id) const {
-        return Question<Self, Info>{self(), static_cast<Info>(id), nullptr}.template try_answer<T>();
+        return Question<Self, Info>{self(), static_cast<Info>(id)}.template try_answer<T>();
     }
 
 private:
@@ -126,7 +129,7 @@ private:
 
     template <auto Id>
     Question<Self, decltype(Id)> question() const noexcept {
-        return {self(), Id, query<Id>.name, query<Id>.sizes};
+        return {self(), Id, sizes_query<Id>};
     }
 };
 

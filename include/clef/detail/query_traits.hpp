@@ -16,20 +16,23 @@ template <class AnswerType, class InputType = void>
 struct Query {
     using Answer = AnswerType;
     using Input = InputType;
+};
 
-    const char* name;
-    /// For an answer that the caller must make room for, the query that gives each element's size.
-    cl_uint sizes = 0;
+/// The table declares a `row` for each query and defines none, which is the form that compiles fastest.
+struct QueryTable {
+    template <auto Id>
+    static int row;
 };
 
 template <auto Id>
-inline constexpr bool query = false;
+using AnswerOf = typename decltype(QueryTable::row<Id>)::Answer;
 
 template <auto Id>
-using AnswerOf = typename decltype(query<Id>)::Answer;
+using InputOf = typename decltype(QueryTable::row<Id>)::Input;
 
+/// For an answer that the caller must make room for, the query that gives each element's size.
 template <auto Id>
-using InputOf = typename decltype(query<Id>)::Input;
+inline constexpr decltype(Id) sizes_query{};
 
 template <class T, class>
 struct Postponed {

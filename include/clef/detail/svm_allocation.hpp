@@ -6,7 +6,8 @@
 namespace clef::detail {
 
 /// Why the queue's device can't have such an allocation, or null if it can or the inquiry fails.
-CLEF_COLD inline const char* why_no_svm(Inquiry& inquiry, cl_command_queue queue, SvmMemFlags flags) {
+template <class = void>
+CLEF_COLD const char* why_no_svm(Inquiry& inquiry, cl_command_queue queue, SvmMemFlags flags) {
     cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue);
     if (const char* const cause = why_too_old(inquiry, platform_of(inquiry, device), c::SVMAlloc::since)) {
         return cause;
@@ -50,7 +51,8 @@ Result<T*> allocate_svm(cl_command_queue queue, SvmMemFlags flags, std::size_t c
 }
 
 /// Frees the memory once every command now in the queue has ended, without waiting for them.
-CLEF_COLD inline void free_svm(cl_command_queue queue, void* memory) noexcept {
+template <class = void>
+CLEF_COLD void free_svm(cl_command_queue queue, void* memory) noexcept {
     const auto mark = find_entry<c::EnqueueMarkerWithWaitList>();
     const auto enqueue_free = find_entry<c::EnqueueSVMFree>();
     const auto flush = find_entry<c::Flush>();

@@ -21,14 +21,16 @@ struct ImageBox {
     std::size_t size_bytes;
 };
 
-CLEF_COLD inline void check_bytes(const char* call, std::size_t needed, std::size_t available) {
+template <class = void>
+CLEF_COLD void check_bytes(const char* call, std::size_t needed, std::size_t available) {
     if (needed > available) {
         fail(call, ErrorCode::invalid_value, "the pixels take %zu bytes, and there are only %zu", needed, available);
     }
 }
 
 /// How many host elements make up one row of the region.
-CLEF_COLD inline std::size_t elements_per_row(const char* call, const ImageRegion& image, std::size_t element_size) {
+template <class = void>
+CLEF_COLD std::size_t elements_per_row(const char* call, const ImageRegion& image, std::size_t element_size) {
     const std::size_t bytes = image.extent().width * image.element_size();
     if (bytes % element_size != 0) {
         fail(call, ErrorCode::invalid_value, "a row of %zu bytes is no whole number of elements of %zu", bytes,
@@ -38,7 +40,8 @@ CLEF_COLD inline std::size_t elements_per_row(const char* call, const ImageRegio
 }
 
 /// The driver reads a colour's bits by the image's channel type, whatever type the caller meant.
-CLEF_COLD inline void check_colour(cl_mem image, ValueType::Family given) {
+template <class = void>
+CLEF_COLD void check_colour(cl_mem image, ValueType::Family given) {
     using Family = ValueType::Family;
     ImageFormat format;
     run<c::GetImageInfo>(image, to_c(ImageInfo::format), sizeof format, &format, nullptr);

@@ -10,7 +10,8 @@
 namespace clef::detail {
 
 /// A driver that has no native kernels may leave the function null, whatever its version.
-CLEF_COLD inline void require_native_kernels(cl_command_queue queue) {
+template <class = void>
+CLEF_COLD void require_native_kernels(cl_command_queue queue) {
     require<c::SetEventCallback>(queue);
     Inquiry inquiry;
     cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue);
