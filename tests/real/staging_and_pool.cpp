@@ -41,6 +41,16 @@ int count_successes(int count, Work work) {
     return successes;
 }
 
+/// rusticl 22.3 returns early from a blocking call if another thread has just flushed the queue.
+bool skips_shared_blocking_calls() {
+    const clef::Device device = clef::default_device();
+    const bool skips = device.platform().name() == "rusticl" && device.driver_version().starts_with("22.");
+    if (skips) {
+        WARN("skipped on rusticl 22: blocking calls on a queue that threads share");
+    }
+    return skips;
+}
+
 /// Oclgrind runs a queue's commands on whichever thread waits, with no lock.
 bool skips_shared_queues() {
     const bool skips = clef_test::driver() == "oclgrind";
@@ -130,7 +140,7 @@ TEST_CASE_METHOD(DeviceFixture, "staging waits for earlier commands, on the buff
 }
 
 TEST_CASE_METHOD(DeviceFixture, "threads share a staging object", "[threads]") {
-    if (skips_shared_queues()) {
+    if (skips_shared_queues() || skips_shared_blocking_calls()) {
         return;
     }
     const clef::Staging staging{queue, small_blocks};
@@ -236,7 +246,7 @@ TEST_CASE_METHOD(DeviceFixture, "a pool needs queues of one context") {
 }
 
 TEST_CASE_METHOD(DeviceFixture, "threads share a pool", "[threads]") {
-    if (skips_shared_queues()) {
+    if (skips_shared_queues() || skips_shared_blocking_calls()) {
         return;
     }
     const std::vector queues{queue, clef::Queue{context}, clef::Queue{context}, clef::Queue{context}};

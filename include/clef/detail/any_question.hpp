@@ -64,7 +64,7 @@ struct AnyQuestion {
 
 template <class Source, class Info>
 cl_int call_source(const AnyQuestion& any, std::size_t size, void* value, std::size_t* size_ret) noexcept {
-    const Question<Source, Info> question{*static_cast<const Source*>(any.source), static_cast<Info>(any.id), nullptr};
+    const Question<Source, Info> question{*static_cast<const Source*>(any.source), static_cast<Info>(any.id)};
     return question.with(any.input)(size, value, size_ret);
 }
 
