@@ -58,7 +58,7 @@ struct AnyQuestion {
     [[nodiscard]] AnyQuestion sizes() const noexcept { return {row, row.sizes_id, source, call, input, answered}; }
 
     [[nodiscard]] Error error(const Fault& fault) const {
-        return query_error(row.command, row.c_name, id, fault.status, fault.cause, fault.size, fault.unit);
+        return query_error(row.command, row.c_name, fault);
     }
 };
 

@@ -12,19 +12,25 @@ namespace clef::detail {
 
 /// Names the call as "clGetDeviceInfo(CL_DEVICE_NAME)".
 template <class = void>
-CLEF_COLD Error query_error(const char* command, const char* names, cl_uint id, cl_int status, const char* cause,
-                            std::size_t size, std::size_t unit) {
+CLEF_COLD Error query_error(const char* command, const char* name, Fault fault) {
     Scratch scratch;
-    const char* const call = scratch.format("%s(%s)", command, name_of_value(scratch, names, id));
-    return make_error(call, code_of(status),
-                      unit == 0 ? cause
-                                : scratch.format("the driver answered with %zu bytes for a type of %zu", size, unit));
+    const char* const misshapen =
+        scratch.format("the driver answered with %zu bytes for a type of %zu", fault.size, fault.unit);
+    return make_error(scratch.format("%s(%s)", command, name), code_of(fault.status),
+                      fault.unit == 0 ? fault.cause : misshapen);
 }
 
-template <class = void>
-[[noreturn]] CLEF_COLD void refuse_answer(const char* command, const char* names, cl_uint id, cl_int status,
-                                          const char* cause, std::size_t size, std::size_t unit) {
-    CLEF_THROW(query_error(command, names, id, status, cause, size, unit));
+template <class Info>
+CLEF_COLD Error query_error(Info id, Fault fault) {
+    Scratch scratch;
+    return query_error(Family<Info>::Command::name, name_of_value(scratch, value_names<Info>, to_c(id)), fault);
+}
+
+/// It takes the fault in parts, which lets the caller keep them in registers.
+template <class Info>
+[[noreturn]] CLEF_COLD void refuse_answer(Info id, cl_int status, const char* cause, std::size_t size,
+                                          std::size_t unit) {
+    CLEF_THROW(query_error(id, {status, cause, size, unit}));
 }
 
 /// One query, put to one source: a view, which has an `ask`, or an object, whose handle is enough.
@@ -64,8 +70,7 @@ struct Question {
         Fault fault;
         T value = Reader<T>::read(*this, fault);
         if (fault) [[unlikely]] {
-            refuse_answer(Command::name, value_names<Info>, to_c(id), fault.status, fault.cause, fault.size,
-                          fault.unit);
+            refuse_answer(id, fault.status, fault.cause, fault.size, fault.unit);
         }
         return value;
     }
@@ -75,8 +80,7 @@ struct Question {
         Fault fault;
         T value = Reader<T>::read(*this, fault);
         if (fault) [[unlikely]] {
-            return query_error(Command::name, value_names<Info>, to_c(id), fault.status, fault.cause, fault.size,
-                               fault.unit);
+            return query_error(id, fault);
         }
         return value;
     }
