@@ -1,4 +1,6 @@
 // An OpenCL library that answers a few queries and otherwise does nothing, so that only a binding's own cost is left.
+#include "operations.hpp"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
