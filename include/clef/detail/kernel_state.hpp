@@ -46,7 +46,8 @@ CLEF_COLD inline void keep_program(KernelState& kernel, cl_program program) {
 }
 
 CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
-    if (state->raw) {
+    // Another shared library may have a moved_from_kernel of its own.
+    if (state != &moved_from_kernel && state->raw != nullptr) {
         count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, state->raw);
         count_reference(c::ReleaseProgram::slot, c::ReleaseProgram::name, state->program);
         ::operator delete(state->parameters);
