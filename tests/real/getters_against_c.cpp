@@ -92,6 +92,10 @@ struct Subjects : getter_checks::Comparison {
     }
 
     void compare_programs() {
+        if (clef_test::driver() == "oclgrind") {
+            // It answers out of freed memory.
+            left_out.insert("CL_KERNEL_ATTRIBUTES");
+        }
         run(program, ask(c_function("clGetProgramInfo"), program.raw()));
         CHECK(answered.contains("CL_PROGRAM_BINARIES"));
         run(program.build_info(device), ask(c_function("clGetProgramBuildInfo"), program.raw(), device.raw()));
