@@ -57,9 +57,7 @@ struct AnyQuestion {
 
     [[nodiscard]] AnyQuestion sizes() const noexcept { return {row, row.sizes_id, source, call, input, answered}; }
 
-    [[nodiscard]] Error error(const Fault& fault) const {
-        return query_error(row.command, row.c_name, fault);
-    }
+    [[nodiscard]] Error error(const Fault& fault) const { return query_error(row.command, row.c_name, fault); }
 };
 
 template <class Source, class Info>
