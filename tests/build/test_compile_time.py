@@ -1,4 +1,4 @@
-"""A program compiles with under half the work with Clef that it takes with opencl.hpp."""
+"""Bounds what a program costs to compile with Clef, as a share of what it costs with opencl.hpp."""
 
 import shutil
 import sys
@@ -9,10 +9,11 @@ from compiler import ROOT, Compiler
 sys.path.append(str(ROOT / "benchmarks"))
 from compile_cost import instructions
 
+# The target is a half. Clang misses it, so its limit only keeps the cost from growing.
 LIMITS = {"g++": 0.5, "clang++": 0.56}
 
 
-def test_saxpy_compiles_in_half_the_instructions_of_opencl_hpp(compiler: Compiler) -> None:
+def test_saxpy_compiles_within_its_share_of_opencl_hpp(compiler: Compiler) -> None:
     if not shutil.which("valgrind"):
         pytest.skip("valgrind is not installed")
     clef, opencl_hpp = (instructions(compiler.program, binding) // 10**6 for binding in ("clef", "opencl_hpp"))
