@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from clefgen import model
+from clefgen import model, single_header
 from clefgen.audit.command import add_audit_command
 from clefgen.diff import compare
 from clefgen.diff.formats import FORMATS, as_text
@@ -17,7 +17,7 @@ from clefgen.errors import InputError
 from clefgen.fetch import fetch
 from clefgen.output import find_drift
 from clefgen.overlay import PropertyFact, QueryFact
-from clefgen.project import Project
+from clefgen.project import Project, own_root
 from clefgen.render import render
 from clefgen.sources import load_for_comparison, load_model
 from clefgen.update import release, update
@@ -47,6 +47,29 @@ def _generate(arguments: argparse.Namespace) -> int:
     else:
         drift.mend()
         print(f"{folder}: wrote {len(drift.outdated)} of {len(files)} files, removed {len(drift.obsolete)}")
+    return 0
+
+
+def _include_folder(project: Project) -> Path:
+    in_checkout = project.root / "include"
+    return in_checkout if (in_checkout / single_header.MAIN_HEADER).is_file() else own_root() / "include"
+
+
+def _include_dir(_: argparse.Namespace) -> int:
+    print(_include_folder(Project.find()))
+    return 0
+
+
+def _single_header(arguments: argparse.Namespace) -> int:
+    project = Project.find()
+    headers = single_header.read_headers(_include_folder(project))
+    headers |= render(load_model(project, arguments.registry, notify))
+    extras = [single_header.find_header(name, headers) for name in arguments.headers]
+    if arguments.all:
+        extras = single_header.public_headers(headers)
+    text = single_header.paste_together(headers, extras, version("clefgen"))
+    single_header.write_single_header(arguments.out, text)
+    print(f"{arguments.out}: wrote {len(text.splitlines())} lines")
     return 0
 
 
@@ -95,18 +118,32 @@ def _diff(arguments: argparse.Namespace) -> int:
     return int(arguments.check and any(change.breaking for change in changes))
 
 
+def _add_registry_option(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--registry", type=Path, metavar="cl.xml", help="default: $CLEF_REGISTRY, the fetched file, or else api.json"
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="clefgen", description="Generates Clef from the Khronos OpenCL registry.")
     parser.add_argument("--version", action="version", version=f"clefgen {version('clefgen')}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    generate = commands.add_parser("generate", help="write the headers and api.json")
-    generate.add_argument(
-        "--registry", type=Path, metavar="cl.xml", help="default: $CLEF_REGISTRY, the fetched file, or else api.json"
-    )
+    generate = commands.add_parser("generate", help="write the headers, the reference pages and api.json")
+    _add_registry_option(generate)
     generate.add_argument("--out", type=Path, metavar="DIR", help="default: generated/")
     generate.add_argument("--check", action="store_true", help="write nothing; exit with 1 if a file would change")
     generate.set_defaults(run=_generate)
+
+    single = commands.add_parser("single-header", help="write Clef as one header")
+    single.add_argument("headers", nargs="*", metavar="HEADER", help="an opt-in header to add, such as format.hpp")
+    single.add_argument("--all", action="store_true", help="add every opt-in header")
+    _add_registry_option(single)
+    single.add_argument("--out", type=Path, metavar="FILE", default=Path("clef.hpp"), help="default: clef.hpp")
+    single.set_defaults(run=_single_header)
+
+    include_dir = commands.add_parser("include-dir", help="print the folder of the handwritten headers")
+    include_dir.set_defaults(run=_include_dir)
 
     commands.add_parser("fetch", help="download the pinned cl.xml and verify it").set_defaults(run=_fetch)
 
