@@ -153,7 +153,7 @@ class Reference:
         facts = {
             "Revision": "none stated" if extension.revision == "0.0.0" else extension.revision,
             "Status": ", ".join(part for part in status if part),
-            "Needs": depends.replace("+", " and ").replace(",", " or "),
+            "Needs": depends.replace("+", " and ").replace(",", ", or "),
         }
         if extension.table:
             facts["Table"] = f"`api::{extension.table.cpp}` in `<{extension.table.header}>`"
