@@ -1,19 +1,37 @@
-cmake_minimum_required(VERSION 3.21)
-project(clef VERSION 0.1.0 DESCRIPTION "OpenCL for C++20" LANGUAGES CXX)
+cmake_minimum_required(VERSION 3.21...3.28)
 
-# FindOpenCL would insist on a library to link; Clef loads OpenCL at run time and needs only the headers.
-find_path(CLEF_OPENCL_INCLUDE_DIR CL/cl.h DOC "The folder that holds the Khronos C headers' CL/ folder")
-if(NOT CLEF_OPENCL_INCLUDE_DIR)
-    message(FATAL_ERROR "Clef needs the Khronos C headers, and CL/cl.h was not found. Install them "
-                        "(opencl-c-headers on Debian and Ubuntu) or set CLEF_OPENCL_INCLUDE_DIR.")
+set(clef_parent_version "${CMAKE_PROJECT_VERSION}")
+project(clef VERSION 0.1.0 DESCRIPTION "OpenCL for C++20" LANGUAGES CXX)
+if(NOT PROJECT_IS_TOP_LEVEL AND clef_parent_version STREQUAL "")
+    # project() has just given Clef's version to a parent that has none, where CPack would pick it up.
+    foreach(part "" _MAJOR _MINOR _PATCH _TWEAK)
+        unset(CMAKE_PROJECT_VERSION${part} CACHE)
+    endforeach()
 endif()
+
+option(CLEF_INSTALL "Install Clef" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/ClefDependencies.cmake)
+include(cmake/ClefEmbedKernels.cmake)
+include(cmake/ClefModule.cmake)
+
+_clef_find_dependencies(clef_failure)
+if(clef_failure)
+    message(FATAL_ERROR "${clef_failure}")
+endif()
+
+set(clef_header_folders "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/generated")
+set_property(GLOBAL PROPERTY _CLEF_HEADER_FOLDERS ${clef_header_folders})
 
 add_library(clef INTERFACE)
 add_library(clef::clef ALIAS clef)
 target_compile_features(clef INTERFACE cxx_std_20)
-target_include_directories(clef INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/generated)
-target_include_directories(clef SYSTEM INTERFACE ${CLEF_OPENCL_INCLUDE_DIR})
-target_link_libraries(clef INTERFACE ${CMAKE_DL_LIBS})
+target_include_directories(clef INTERFACE "$<BUILD_INTERFACE:${clef_header_folders}>")
+_clef_use_dependencies(clef)
+
+if(CLEF_INSTALL)
+    include(cmake/Install.cmake)
+endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
@@ -38,4 +56,7 @@ if(CLEF_BUILD_TOOLS)
 endif()
 if(CLEF_BUILD_BENCHMARKS)
     add_subdirectory(benchmarks)
+endif()
+if(CLEF_INSTALL)
+    include(cmake/Package.cmake)
 endif()

@@ -7,7 +7,15 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(NOT MSVC)
-    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+endif()
+
+# Warnings stop only work on Clef itself, and only with the compilers that it is known to satisfy.
+if(NOT DEFINED CMAKE_COMPILE_WARNING_AS_ERROR AND (BUILD_TESTING OR CLEF_BUILD_BENCHMARKS))
+    if((CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14) OR
+       (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 20))
+        set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+    endif()
 endif()
 
 set(CLEF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")

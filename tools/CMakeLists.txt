@@ -1,2 +1,5 @@
 add_executable(clef-info clef-info/main.cpp)
 target_link_libraries(clef-info PRIVATE clef::clef)
+if(CLEF_INSTALL)
+    install(TARGETS clef-info)
+endif()
