@@ -49,7 +49,7 @@ template <class T>
 concept Awaitable = std::is_class_v<std::remove_cvref_t<T>> && StandsFor<T, cl_event>;
 
 /// Holds a reference to a temporary event, which a stored async() would otherwise outlive.
-inline Handle<cl_event> keep(Event&& temporary) noexcept { return {Adopt{}, disown(temporary)}; }
+inline Handle<cl_event> keep(Event&& temporary) noexcept { return {Adopt{}, Access::disown(temporary)}; }
 
 template <class Other>
 Handle<cl_event> keep(Other&& event) {

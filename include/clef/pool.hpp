@@ -161,7 +161,7 @@ private:
             if (!created) {
                 return created.error();
             }
-            taken.push_back({{detail::Adopt{}, disown(*created)}, size});
+            taken.push_back({{detail::Adopt{}, detail::Access::disown(*created)}, size});
             taken.front().own_references = taken.front().references();
         }
         if (const Result<void> cut = cut_to(taken.front(), bytes); !cut) {

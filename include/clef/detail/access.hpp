@@ -19,6 +19,14 @@ struct Access {
         return owner.sink();
     }
 
+    /// Takes an owner's C handle or pointer, and leaves it empty.
+    template <class Owner>
+    CLEF_INLINE static auto disown(Owner& owner) noexcept {
+        const auto raw = owner.raw_;
+        owner.raw_ = nullptr;
+        return raw;
+    }
+
     template <class Range>
     CLEF_INLINE static auto& sizes(Range& range) noexcept {
         return range.sizes_;

@@ -82,7 +82,7 @@ CLEF_COLD inline cl_program build_from_source(cl_context context, const char* so
     if (inquiry.failed()) {
         CLEF_THROW(build_error(inquiry, program.raw()));
     }
-    return disown(program);
+    return Access::disown(program);
 }
 
 CLEF_COLD inline cl_kernel create_kernel(cl_program program, const char* name, std::size_t size) {

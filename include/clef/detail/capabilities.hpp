@@ -42,10 +42,9 @@ CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) {
     }
 }
 
-CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot,
-                                      const char* name) {
+CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot) {
     return parse_version(inquiry.get(about<PlatformInfo::version>, platform)) >= since &&
-           find_address(&slots[slot], name) != nullptr;
+           find_address(slot) != nullptr;
 }
 
 template <class Command>
@@ -54,7 +53,7 @@ concept Versioned = requires { Command::since; };
 /// Whether a function can be called on the platform that `raw` belongs to. False if the inquiry fails.
 template <Versioned Command, class Raw>
 CLEF_INLINE bool offers(Inquiry& inquiry, Raw raw) {
-    return platform_offers(inquiry, platform_of(inquiry, raw), Command::since, Command::slot, Command::name);
+    return platform_offers(inquiry, platform_of(inquiry, raw), Command::since, Command::slot);
 }
 
 /// Why the platform is too old for a function, or null if it isn't or the inquiry fails.

@@ -73,7 +73,7 @@ cl_context create_reporting_context(Function on_error, const Create& create) {
         reporter.get()->link.previous = exchange_slot(&KeptForGood::last, reporter.get());
     }
     reporter.hand_over();
-    return disown(context);
+    return Access::disown(context);
 }
 
 } // namespace clef::detail

@@ -5,6 +5,7 @@
 #include <clef/detail/failure.hpp>
 #include <clef/loader.hpp>
 
+#include <cstring>
 #include <type_traits>
 
 #if !defined(__GNUC__) && !defined(__clang__)
@@ -26,27 +27,34 @@ inline void* exchange_slot(void** slot, void* value) noexcept {
 inline void* exchange_slot(void** slot, void* value) noexcept { return _InterlockedExchangePointer(slot, value); }
 #endif
 
-CLEF_COLD inline void* find_address(void** slot, const char* name) noexcept {
-    void* address = CLEF_LOAD(*slot);
+CLEF_COLD inline const char* slot_name(int slot) noexcept {
+    const char* name = slot_names;
+    for (; slot > 0; --slot) {
+        name += std::strlen(name) + 1;
+    }
+    return name;
+}
+
+CLEF_COLD inline void* find_address(int slot) noexcept {
+    void* address = CLEF_LOAD(slots[slot]);
     if (!address) {
-        address = library().find(name);
-        CLEF_STORE(*slot, address);
+        address = library().find(slot_name(slot));
+        CLEF_STORE(slots[slot], address);
     }
     return address;
 }
 
-CLEF_COLD inline void* address_or_fail(void** slot, const char* name) {
-    void* const address = find_address(slot, name);
+CLEF_COLD inline void* address_or_fail(int slot) {
+    void* const address = find_address(slot);
     if (!address) {
-        fail(name, missing_entry_point);
+        fail(slot_name(slot), missing_entry_point);
     }
     return address;
 }
 
 // find_entry() and entry() as macros, for the code that every program compiles: each function costs, however small.
-#define CLEF_FIND(Command) reinterpret_cast<typename Command::Type>(find_address(&slots[Command::slot], Command::name))
-#define CLEF_ENTRY(Command)                                                                                            \
-    reinterpret_cast<typename Command::Type>(address_or_fail(&slots[Command::slot], Command::name))
+#define CLEF_FIND(Command) reinterpret_cast<typename Command::Type>(find_address(Command::slot))
+#define CLEF_ENTRY(Command) reinterpret_cast<typename Command::Type>(address_or_fail(Command::slot))
 
 /// Null if the library lacks the function.
 template <class Command>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/access.hpp>
 #include <clef/detail/capabilities.hpp>
 #include <clef/detail/hot_entry.hpp>
 
@@ -35,19 +36,19 @@ template <class Raw>
 inline constexpr bool is_short_lived = std::is_same_v<Raw, cl_event> || std::is_same_v<Raw, cl_mem>;
 
 /// Retains or releases any handle, and gives the status. As in Inquiry, one function type serves for all of them.
-CLEF_COLD CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, const char* name, void* raw) noexcept {
+CLEF_COLD CLEF_UNCHECKED_CALLS inline cl_int count_reference(int slot, void* raw) noexcept {
     if (!raw) {
         return 0;
     }
-    const auto function = reinterpret_cast<cl_int(CL_API_CALL*)(void*)>(find_address(&slots[slot], name));
+    const auto function = reinterpret_cast<cl_int(CL_API_CALL*)(void*)>(find_address(slot));
     return function ? function(raw) : missing_entry_point;
 }
 
-CLEF_INLINE cl_int count_reference(int slot, const char* name, cl_device_id device) noexcept {
+CLEF_INLINE cl_int count_reference(int slot, cl_device_id device) noexcept {
     if (CLEF_LOAD(known_root_device) == device || !is_sub_device(device)) [[likely]] {
         return 0;
     }
-    return count_reference(slot, name, static_cast<void*>(device));
+    return count_reference(slot, static_cast<void*>(device));
 }
 
 /// Gives the status. A null handle needs no reference.
@@ -57,7 +58,7 @@ CLEF_INLINE cl_int add_reference(Raw raw) noexcept {
     if constexpr (is_short_lived<Raw>) {
         return raw ? hot_entry<Retain>()(raw) : 0;
     } else {
-        return count_reference(Retain::slot, Retain::name, raw);
+        return count_reference(Retain::slot, raw);
     }
 }
 
@@ -96,21 +97,16 @@ public:
                 hot_entry<typename Counting<Raw>::Release>()(raw_);
             }
         } else if constexpr (Counted<Raw>) {
-            count_reference(Counting<Raw>::Release::slot, Counting<Raw>::Release::name, raw_);
+            count_reference(Counting<Raw>::Release::slot, raw_);
         }
     }
 
     /// The C handle, still owned by this object.
     [[nodiscard]] CLEF_INLINE Raw raw() const noexcept { return raw_; }
 
-    /// Hands the reference to the caller.
-    CLEF_INLINE friend Raw disown(Handle& handle) noexcept {
-        Raw raw = handle.raw_;
-        handle.raw_ = nullptr;
-        return raw;
-    }
-
 private:
+    friend Access;
+
     Raw raw_;
 };
 

@@ -17,7 +17,7 @@ struct HotEntry<Command, Returned(CL_API_CALL*)(Parameters...)> {
 
     /// Binds the function and calls it.
     CLEF_UNSHARED CLEF_COLD static Returned CL_API_CALL first_call(Parameters... arguments) noexcept {
-        if (const auto function = reinterpret_cast<Function>(library().find(Command::name))) {
+        if (const auto function = CLEF_FIND(Command)) {
             CLEF_STORE(address, function);
             return function(arguments...);
         }

@@ -32,14 +32,14 @@ inline constexpr const char* checking_arguments = "checking a kernel's arguments
 CLEF_COLD inline KernelState* new_kernel_state(cl_kernel raw) {
     auto* const state = new (std::nothrow) KernelState{raw, nullptr, nullptr, 0, nullptr};
     if (!state) {
-        count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, raw);
+        count_reference(c::ReleaseKernel::slot, raw);
         fail("clef::Kernel", static_cast<cl_int>(ErrorCode::out_of_host_memory));
     }
     return state;
 }
 
 CLEF_COLD inline void keep_program(KernelState& kernel, cl_program program) {
-    if (const cl_int status = count_reference(c::RetainProgram::slot, c::RetainProgram::name, program); status != 0) {
+    if (const cl_int status = count_reference(c::RetainProgram::slot, program); status != 0) {
         fail(c::RetainProgram::name, status);
     }
     kernel.program = program;
@@ -48,8 +48,8 @@ CLEF_COLD inline void keep_program(KernelState& kernel, cl_program program) {
 CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
     // Another shared library may have a moved_from_kernel of its own.
     if (state != &moved_from_kernel && state->raw != nullptr) {
-        count_reference(c::ReleaseKernel::slot, c::ReleaseKernel::name, state->raw);
-        count_reference(c::ReleaseProgram::slot, c::ReleaseProgram::name, state->program);
+        count_reference(c::ReleaseKernel::slot, state->raw);
+        count_reference(c::ReleaseProgram::slot, state->program);
         ::operator delete(state->parameters);
         delete state;
     }
