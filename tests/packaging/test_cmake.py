@@ -1,0 +1,147 @@
+"""The three ways to clef::clef, and what each leaves in the user's project."""
+
+import re
+import shutil
+import tomllib
+
+import pytest
+from consumer import ROOT, SAXPY_KERNEL, SAXPY_OUTPUT, documented, require, saxpy
+
+APP = documented("CMake", "cmake")
+FIND_PACKAGE = documented("find_package", "cmake")
+ADD_SUBDIRECTORY = documented("add_subdirectory", "cmake")
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+
+def run_embedded_saxpy(user, way_in, *options):
+    user.project(way_in, APP, "clef_embed_kernels(app saxpy.cl)")
+    user.write("saxpy.cl", SAXPY_KERNEL)
+    user.write(
+        "main.cpp",
+        saxpy(
+            "#include <clef/clef.hpp>\n#include <clef/embedded/saxpy_cl.hpp>",
+            "clef::Program program = clef::Program::build(context, clef::embedded::saxpy_cl);",
+        ),
+    )
+    user.configure(*options)
+    assert re.findall(r"Building CXX object (\S+)", user.build()) == ["CMakeFiles/app.dir/main.cpp.o"]
+    assert user.output_on_driver("build/app") == SAXPY_OUTPUT
+
+
+def test_find_package_in_a_moved_prefix(user_of_package):
+    run_embedded_saxpy(user_of_package, FIND_PACKAGE)
+
+
+def test_fetch_content(user):
+    require("git")
+    repository = user.check_out_clef().rename(user.home / "clef.git")
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=Clef"]):
+        user.run(*git, *command)
+    run_embedded_saxpy(user, documented("FetchContent", "cmake"), f"-Dclef_url={repository}")
+
+
+def test_add_subdirectory(user):
+    user.check_out_clef()
+    run_embedded_saxpy(user, ADD_SUBDIRECTORY)
+    user.run("cmake", "--install", "build", "--prefix", "prefix")
+    assert not (user.folder / "prefix").exists()
+
+
+def test_a_subproject_leaves_its_parent_as_it_was(user):
+    def settings(*lines):
+        user.project(*lines, "add_executable(other other.cpp)")
+        user.configure()
+        cache = (user.folder / "build/CMakeCache.txt").read_text()
+        entries = set(re.findall(r"^(\w+):(?!INTERNAL)\w+=(.*)", cache, re.MULTILINE))
+        return {entry for entry in entries if not entry[0].startswith("clef_")}, user.shell(
+            "ninja -C build -t commands"
+        )
+
+    user.check_out_clef()
+    user.write("other.cpp", "")
+    cache_before, commands_before = settings()
+    cache_after, commands_after = settings(ADD_SUBDIRECTORY)
+    assert {name for name, _ in cache_before ^ cache_after} == {"CLEF_INSTALL", "CLEF_OPENCL_INCLUDE_DIR"}
+    assert commands_after == commands_before
+
+
+def test_without_tests_and_tools_there_is_nothing_to_build_or_find(user):
+    user.check_out_clef()
+    user.run("cmake", "-S", "clef", "-B", "build", "-DBUILD_TESTING=OFF", "-DCLEF_BUILD_TOOLS=OFF")
+    assert "no work to do" in user.build()
+    assert not re.search(r"^_?(Python|Catch2)", (user.folder / "build/CMakeCache.txt").read_text(), re.MULTILINE)
+
+
+def test_a_library_installs_clef_beside_itself(user):
+    clef = user.check_out_clef()
+    user.project(documented("In a library that you install", "cmake"), "export(EXPORT solverTargets)")
+    user.configure()
+    user.run("cmake", "--install", "build", "--prefix", user.home / "prefix")
+    shutil.rmtree(clef)
+    shutil.rmtree(user.folder / "build")
+    (user.home / "prefix/share/cmake/solver/solverConfig.cmake").write_text(
+        "include(CMakeFindDependencyMacro)\nfind_dependency(clef)\n"
+        "include(${CMAKE_CURRENT_LIST_DIR}/solverTargets.cmake)"
+    )
+
+    user.project("find_package(solver REQUIRED)", APP.replace("clef::clef", "solver"))
+    user.write("main.cpp", "#include <clef/version.hpp>\nint main() { return clef::Version{}.raw() != 0; }")
+    user.configure(f"-DCMAKE_PREFIX_PATH={user.home / 'prefix'}")
+    user.build()
+    user.run("build/app")
+
+
+def test_the_install_holds_every_header_and_no_absolute_path(installed):
+    def headers(*folders):
+        return {path.relative_to(folder) for folder in folders for path in folder.rglob("*.hpp")}
+
+    assert headers(installed / "include") == headers(ROOT / "include", ROOT / "generated")
+    for path in filter(lambda path: path.is_file(), (installed / "share").rglob("*")):
+        code = re.sub(r"^\s*#.*", "", path.read_text(), flags=re.MULTILINE)
+        assert str(installed.parent) not in code, path
+        assert "/usr/include" not in code, path
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"), [(f"{VERSION} EXACT", True), ("0.0.1", True), ("0.999", False), ("999", False)]
+)
+def test_versions(user_of_package, wanted, found):
+    user_of_package.project(f"find_package(clef {wanted} QUIET)", 'message(STATUS "<${clef_FOUND}>")', languages="NONE")
+    assert f"<{found:d}>" in user_of_package.run("cmake", "-B", "build")
+
+
+@pytest.mark.parametrize("way_in", [FIND_PACKAGE, ADD_SUBDIRECTORY], ids=["package", "subproject"])
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "set(CLEF_OPENCL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/khronos)",
+        """add_library(Headers INTERFACE)
+           add_library(OpenCL::Headers ALIAS Headers)
+           target_include_directories(Headers INTERFACE khronos)""",
+    ],
+    ids=["variable", "target"],
+)
+def test_the_user_chooses_the_khronos_headers(user_of_package, way_in, choice):
+    user = user_of_package
+    (user.folder / "clef").symlink_to(ROOT)
+    user.write("khronos/CL/cl.h", "int chosen_headers;")
+    user.write("main.cpp", "#include <CL/cl.h>\nint main() { return chosen_headers; }")
+    user.project("set(CLEF_INSTALL ON)", choice, way_in, APP)
+    user.configure()
+    user.build()
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("-DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF", "CL/cl.h was not found. Install them"),
+        ("-DCLEF_OPENCL_INCLUDE_DIR=/nowhere", "is /nowhere, which has no CL/cl.h"),
+    ],
+)
+def test_without_the_khronos_headers_the_package_is_not_found(user_of_package, option, message):
+    user_of_package.project(FIND_PACKAGE, languages="NONE")
+    assert message in user_of_package.refusal("cmake", "-B", "build", option)
+
+    user_of_package.project("find_package(clef QUIET)", "add_library(clef::clef INTERFACE IMPORTED)", languages="NONE")
+    user_of_package.configure()
