@@ -3,7 +3,11 @@
 import json
 
 import pytest
-from checkout import edit
+from checkout import ROOT, edit
+from msgspec.structs import replace
+
+from clefgen.api_json import read_api
+from clefgen.diff import compare
 
 
 @pytest.fixture
@@ -57,3 +61,22 @@ def test_a_bad_file_is_named(small, newer, content, message):
     line = small.refusal("diff", small.xml, newer)
     assert message in line
     assert "newer.xml" in line
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "detail"),
+    [
+        ("cl_profiling_info", {"view": None}, "view: ProfilingInfoView -> none"),
+        ("cl_context_properties", {"key": "Other"}, "key: ContextPropertiesKey -> Other"),
+    ],
+)
+def test_the_names_that_come_with_a_type_are_compared(name, change, detail):
+    old = read_api(ROOT / "generated/api.json")
+    new = replace(old, types=old.types | {name: replace(old.types[name], **change)})
+    assert [(found.detail, found.breaking) for found in compare(old, new)] == [(detail, True)]
+
+
+def test_losing_a_former_name_is_a_break():
+    old = read_api(ROOT / "tests/compatibility/stored/updated/generated/api.json")
+    [found] = compare(old, replace(old, former={}))
+    assert (found.detail, found.breaking) == ("clef::api::ExtBrew::brew_ext is gone", True)

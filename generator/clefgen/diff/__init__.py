@@ -65,6 +65,10 @@ class _Comparison:
         yield from self._section(self._old.extensions, self._new.extensions)
         yield from self._section(self._old.types, self._new.types)
         yield from self._section(self._old.symbols, self._new.symbols)
+        for name, retired in self._old.former.items():
+            for symbol in retired:
+                for cpp in self._spellings.missing(symbol):
+                    yield Change(name, _kind(symbol), "changed", f"{cpp} is gone", breaking=True)
 
     def _section(self, old: Mapping[str, _Item], new: Mapping[str, _Item]) -> Iterator[Change]:
         for name, before in old.items():
@@ -141,6 +145,10 @@ class _Comparison:
         if isinstance(item, model.Token):
             relied_on["value"] = hex(item.value)
             relied_on |= {"takes": spelt(item.setter.type)} if item.setter else {}
+        if isinstance(item, model.Info):
+            relied_on["view"] = item.view.cpp if item.view else ""
+        if isinstance(item, model.Properties):
+            relied_on["key"] = spelt(item.key)
         match item:
             case model.Query():
                 relied_on |= {"answer": spelt(item.type), "input": spelt(item.input or "")}
