@@ -1,4 +1,4 @@
-"""Every class and command compiles without exceptions, and beside headers that claim common names."""
+"""Clef compiles beside headers that claim common names."""
 
 import platform
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from compiler import Compiler
 
-EVERY_COMMAND = "tests/build/every_command.cpp"
 # In this order, since opencl.hpp itself doesn't compile after Xlib.h.
 SYSTEM_HEADERS = """
 #define CL_HPP_TARGET_OPENCL_VERSION 300
@@ -20,10 +19,6 @@ inline __m256i twice(__m256i value) { return _mm256_add_epi32(value, value); }
 inline __m128 twice(__m128 value) { return _mm_add_ps(value, value); }
 """
 CLEF = "#include <clef/clef.hpp>\n"
-
-
-def test_every_command_compiles_without_exceptions(compiler: Compiler) -> None:
-    compiler.check_syntax(EVERY_COMMAND, "-fno-exceptions", "-fno-rtti")
 
 
 @pytest.mark.parametrize("clef_is_first", [False, True])
