@@ -9,6 +9,7 @@
 
 #include <array>
 
+// Each operator== is a template, so that only a program that uses it pays to compile it.
 namespace clef {
 
 /// cl_dx9_surface_info_khr (cl_khr_dx9_media_sharing)
@@ -16,7 +17,11 @@ struct Dx9SurfaceInfoKhr {
     IDirect3DSurface9* resource{};
     void* shared_handle{};
 
-    friend bool operator==(const Dx9SurfaceInfoKhr&, const Dx9SurfaceInfoKhr&) = default;
+    template <detail::Is<Dx9SurfaceInfoKhr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.resource == right.resource &&
+               left.shared_handle == right.shared_handle;
+    }
 };
 
 /// cl_motion_estimation_desc_intel (cl_intel_motion_estimation)
@@ -26,7 +31,13 @@ struct MotionEstimationDescIntel {
     cl_uint sad_adjust_mode{};
     cl_uint search_path_type{};
 
-    friend bool operator==(const MotionEstimationDescIntel&, const MotionEstimationDescIntel&) = default;
+    template <detail::Is<MotionEstimationDescIntel> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.mb_block_type == right.mb_block_type &&
+               left.subpixel_mode == right.subpixel_mode &&
+               left.sad_adjust_mode == right.sad_adjust_mode &&
+               left.search_path_type == right.search_path_type;
+    }
 };
 
 /// cl_mem_ext_host_ptr (cl_qcom_ext_host_ptr, cl_qcom_ion_host_ptr)
@@ -34,7 +45,11 @@ struct MemExtHostPtr {
     cl_uint allocation_type{};
     cl_uint host_cache_policy{};
 
-    friend bool operator==(const MemExtHostPtr&, const MemExtHostPtr&) = default;
+    template <detail::Is<MemExtHostPtr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.allocation_type == right.allocation_type &&
+               left.host_cache_policy == right.host_cache_policy;
+    }
 };
 
 /// cl_mem_ion_host_ptr (cl_qcom_ion_host_ptr)
@@ -43,7 +58,12 @@ struct MemIonHostPtr {
     int ion_filedesc{};
     void* ion_hostptr{};
 
-    friend bool operator==(const MemIonHostPtr&, const MemIonHostPtr&) = default;
+    template <detail::Is<MemIonHostPtr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.ext_host_ptr == right.ext_host_ptr &&
+               left.ion_filedesc == right.ion_filedesc &&
+               left.ion_hostptr == right.ion_hostptr;
+    }
 };
 
 /// cl_mem_android_native_buffer_host_ptr (cl_qcom_android_native_buffer_host_ptr)
@@ -51,7 +71,11 @@ struct MemAndroidNativeBufferHostPtr {
     MemExtHostPtr ext_host_ptr{};
     void* anb_ptr{};
 
-    friend bool operator==(const MemAndroidNativeBufferHostPtr&, const MemAndroidNativeBufferHostPtr&) = default;
+    template <detail::Is<MemAndroidNativeBufferHostPtr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.ext_host_ptr == right.ext_host_ptr &&
+               left.anb_ptr == right.anb_ptr;
+    }
 };
 
 /// cl_image_format (OpenCL 1.0)
@@ -59,7 +83,11 @@ struct ImageFormat {
     ChannelOrder image_channel_order{};
     ChannelType image_channel_data_type{};
 
-    friend bool operator==(const ImageFormat&, const ImageFormat&) = default;
+    template <detail::Is<ImageFormat> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.image_channel_order == right.image_channel_order &&
+               left.image_channel_data_type == right.image_channel_data_type;
+    }
 };
 
 /// cl_image_desc (OpenCL 1.2)
@@ -75,7 +103,19 @@ struct ImageDesc {
     cl_uint num_samples{};
     cl_mem mem_object{};
 
-    friend bool operator==(const ImageDesc&, const ImageDesc&) = default;
+    template <detail::Is<ImageDesc> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.image_type == right.image_type &&
+               left.image_width == right.image_width &&
+               left.image_height == right.image_height &&
+               left.image_depth == right.image_depth &&
+               left.image_array_size == right.image_array_size &&
+               left.image_row_pitch == right.image_row_pitch &&
+               left.image_slice_pitch == right.image_slice_pitch &&
+               left.num_mip_levels == right.num_mip_levels &&
+               left.num_samples == right.num_samples &&
+               left.mem_object == right.mem_object;
+    }
 };
 
 /// cl_buffer_region (OpenCL 1.0)
@@ -83,7 +123,11 @@ struct BufferRegion {
     std::size_t origin{};
     std::size_t size{};
 
-    friend bool operator==(const BufferRegion&, const BufferRegion&) = default;
+    template <detail::Is<BufferRegion> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.origin == right.origin &&
+               left.size == right.size;
+    }
 };
 
 /// cl_name_version (OpenCL 3.0)
@@ -91,7 +135,11 @@ struct NameVersion {
     Version version{};
     FixedString<64> name{};
 
-    friend bool operator==(const NameVersion&, const NameVersion&) = default;
+    template <detail::Is<NameVersion> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.version == right.version &&
+               left.name == right.name;
+    }
 };
 
 /// cl_name_version_khr (cl_khr_extended_versioning)
@@ -104,7 +152,13 @@ struct DevicePciBusInfoKhr {
     cl_uint pci_device{};
     cl_uint pci_function{};
 
-    friend bool operator==(const DevicePciBusInfoKhr&, const DevicePciBusInfoKhr&) = default;
+    template <detail::Is<DevicePciBusInfoKhr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.pci_domain == right.pci_domain &&
+               left.pci_bus == right.pci_bus &&
+               left.pci_device == right.pci_device &&
+               left.pci_function == right.pci_function;
+    }
 };
 
 /// cl_queue_family_properties_intel (cl_intel_command_queue_families)
@@ -114,7 +168,13 @@ struct QueueFamilyPropertiesIntel {
     cl_uint count{};
     FixedString<64> name{};
 
-    friend bool operator==(const QueueFamilyPropertiesIntel&, const QueueFamilyPropertiesIntel&) = default;
+    template <detail::Is<QueueFamilyPropertiesIntel> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.properties == right.properties &&
+               left.capabilities == right.capabilities &&
+               left.count == right.count &&
+               left.name == right.name;
+    }
 };
 
 /// cl_kernel_allocation_info_intel (cl_intel_kernel_allocations_info)
@@ -124,7 +184,13 @@ struct KernelAllocationInfoIntel {
     UnifiedSharedMemoryTypeIntel type{};
     cl_int arg_index{};
 
-    friend bool operator==(const KernelAllocationInfoIntel&, const KernelAllocationInfoIntel&) = default;
+    template <detail::Is<KernelAllocationInfoIntel> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.base == right.base &&
+               left.size == right.size &&
+               left.type == right.type &&
+               left.arg_index == right.arg_index;
+    }
 };
 
 /// cl_device_integer_dot_product_acceleration_properties (OpenCL 3.1)
@@ -136,9 +202,15 @@ struct DeviceIntegerDotProductAccelerationProperties {
     Boolean accumulating_saturating_unsigned_accelerated{};
     Boolean accumulating_saturating_mixed_signedness_accelerated{};
 
-    friend bool operator==(
-        const DeviceIntegerDotProductAccelerationProperties&,
-        const DeviceIntegerDotProductAccelerationProperties&) = default;
+    template <detail::Is<DeviceIntegerDotProductAccelerationProperties> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.signed_accelerated == right.signed_accelerated &&
+               left.unsigned_accelerated == right.unsigned_accelerated &&
+               left.mixed_signedness_accelerated == right.mixed_signedness_accelerated &&
+               left.accumulating_saturating_signed_accelerated == right.accumulating_saturating_signed_accelerated &&
+               left.accumulating_saturating_unsigned_accelerated == right.accumulating_saturating_unsigned_accelerated &&
+               left.accumulating_saturating_mixed_signedness_accelerated == right.accumulating_saturating_mixed_signedness_accelerated;
+    }
 };
 
 /// cl_device_integer_dot_product_acceleration_properties_khr (cl_khr_integer_dot_product)
@@ -150,7 +222,12 @@ struct MutableDispatchArgKhr {
     std::size_t arg_size{};
     const void* arg_value{};
 
-    friend bool operator==(const MutableDispatchArgKhr&, const MutableDispatchArgKhr&) = default;
+    template <detail::Is<MutableDispatchArgKhr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.arg_index == right.arg_index &&
+               left.arg_size == right.arg_size &&
+               left.arg_value == right.arg_value;
+    }
 };
 
 /// cl_mutable_dispatch_exec_info_khr (cl_khr_command_buffer_mutable_dispatch)
@@ -159,7 +236,12 @@ struct MutableDispatchExecInfoKhr {
     std::size_t param_value_size{};
     const void* param_value{};
 
-    friend bool operator==(const MutableDispatchExecInfoKhr&, const MutableDispatchExecInfoKhr&) = default;
+    template <detail::Is<MutableDispatchExecInfoKhr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.param_name == right.param_name &&
+               left.param_value_size == right.param_value_size &&
+               left.param_value == right.param_value;
+    }
 };
 
 /// cl_mutable_dispatch_config_khr (cl_khr_command_buffer_mutable_dispatch)
@@ -176,7 +258,20 @@ struct MutableDispatchConfigKhr {
     const std::size_t* global_work_size{};
     const std::size_t* local_work_size{};
 
-    friend bool operator==(const MutableDispatchConfigKhr&, const MutableDispatchConfigKhr&) = default;
+    template <detail::Is<MutableDispatchConfigKhr> Self>
+    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+        return left.command == right.command &&
+               left.num_args == right.num_args &&
+               left.num_svm_args == right.num_svm_args &&
+               left.num_exec_infos == right.num_exec_infos &&
+               left.work_dim == right.work_dim &&
+               left.arg_list == right.arg_list &&
+               left.arg_svm_list == right.arg_svm_list &&
+               left.exec_info_list == right.exec_info_list &&
+               left.global_work_offset == right.global_work_offset &&
+               left.global_work_size == right.global_work_size &&
+               left.local_work_size == right.local_work_size;
+    }
 };
 
 } // namespace clef

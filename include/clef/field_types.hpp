@@ -4,8 +4,15 @@
 #include <clef/detail/config.hpp>
 
 #include <string_view>
+#include <type_traits>
 
 namespace clef {
+namespace detail {
+
+template <class T, class Wanted>
+concept Is = std::is_same_v<T, Wanted>;
+
+} // namespace detail
 
 /// A cl_bool inside a struct: four bytes wide, and used as a `bool`.
 class Boolean {

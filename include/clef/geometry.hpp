@@ -61,8 +61,10 @@ CLEF_COLD ByteLayout place_box(const char* call, const Layout& layout, const Ext
     if (box.empty()) {
         return {};
     }
-    const std::size_t row = layout.row_pitch == 0 ? box.width : std::size_t{layout.row_pitch};
-    const std::size_t slice = layout.slice_pitch == 0 ? multiply_add(row, box.height) : std::size_t{layout.slice_pitch};
+    std::size_t row = layout.row_pitch;
+    std::size_t slice = layout.slice_pitch;
+    row = row == 0 ? box.width : row;
+    slice = slice == 0 ? multiply_add(row, box.height) : slice;
     if (row < box.width || slice < multiply_add(row, box.height)) {
         fail(call, ErrorCode::invalid_value, "pitches of %zu and %zu are too small for rows of %zu, %zu to a slice",
              row, slice, box.width, box.height);

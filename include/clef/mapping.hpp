@@ -14,13 +14,14 @@ public:
     Mapped(cl_command_queue queue, cl_mem memory) : queue_(retained(queue)), memory_(retained(memory)) {}
     Mapped(Mapped&& other) noexcept
         : queue_(std::move(other.queue_)), memory_(std::move(other.memory_)),
-          pointer_(std::exchange(other.pointer_, nullptr)) {}
+          pointer_(other.pointer_) { other.pointer_ = nullptr; }
     Mapped& operator=(Mapped&& other) noexcept {
         Mapped taken{std::move(other)};
         unmap_quietly();
         queue_ = std::move(taken.queue_);
         memory_ = std::move(taken.memory_);
-        pointer_ = std::exchange(taken.pointer_, nullptr);
+        pointer_ = taken.pointer_;
+        taken.pointer_ = nullptr;
         return *this;
     }
     ~Mapped() { unmap_quietly(); }

@@ -23,12 +23,13 @@ public:
     /// Throws if the elements run past the end.
     [[nodiscard]] Slice slice(detail::Count offset, detail::Count count) const {
         detail::check_within("taking a slice", offset, count, size_);
-        return {buffer_, offset_ + offset, count};
+        return {buffer_, offset_ + std::size_t{offset}, count};
     }
 
     /// The elements from `offset` to the end.
-    [[nodiscard]] Slice slice(detail::Count offset = 0) const {
-        return slice(offset, offset < size_ ? size_ - offset : 0);
+    [[nodiscard]] Slice slice(detail::Count offset = std::size_t{0}) const {
+        const std::size_t start = offset;
+        return slice(start, start < size_ ? size_ - start : 0);
     }
 
 private:

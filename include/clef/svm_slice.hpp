@@ -42,8 +42,9 @@ public:
     }
 
     /// The elements from `offset` to the end.
-    [[nodiscard]] SvmSlice slice(detail::Count offset = 0) const {
-        return slice(offset, offset < size_ ? size_ - offset : 0);
+    [[nodiscard]] SvmSlice slice(detail::Count offset = std::size_t{0}) const {
+        const std::size_t start = offset;
+        return slice(start, start < size_ ? size_ - start : 0);
     }
 
 private:

@@ -36,7 +36,8 @@ CLEF_COLD inline Error allocation_error(const char* call, ErrorCode code, cl_con
 
 // OpenCL has one parameter for host memory that it copies and for memory that it keeps and writes to, hence the casts.
 
-CLEF_INLINE cl_mem create_buffer(cl_context context, MemFlags flags, std::size_t count, std::size_t element_size,
+/// By reference, the context needs no register across the call.
+CLEF_INLINE cl_mem create_buffer(const cl_context& context, MemFlags flags, std::size_t count, std::size_t element_size,
                                  const void* host) {
     if (count > SIZE_MAX / element_size) [[unlikely]] {
         refuse_buffer(static_cast<cl_int>(ErrorCode::invalid_buffer_size), context, count, element_size);

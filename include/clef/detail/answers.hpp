@@ -30,6 +30,10 @@ concept Integer = std::is_integral_v<T> || std::is_enum_v<T>;
 template <class T>
 using IntegerOf = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::type_identity<T>>::type;
 
+/// One that stays the same if its last bytes are left zero.
+template <class T>
+concept PlainNumber = Integer<T> && std::is_unsigned_v<IntegerOf<T>> && little_endian;
+
 /// Why an answer can't be used. It is plain data, so that it stays in registers while all goes well.
 struct Fault {
     cl_int status = 0;
@@ -76,10 +80,9 @@ struct Reader<T> {
         Number value = 0;
         std::size_t size = sizeof value;
         fault.status = question(sizeof value, &value, &size);
-        constexpr bool zeros_extend_it = std::is_unsigned_v<Number> && little_endian;
-        if (!fault && (size > sizeof value || (size == 0 && !zeros_extend_it))) [[unlikely]] {
+        if (!fault && (size > sizeof value || (size == 0 && !PlainNumber<T>))) [[unlikely]] {
             fault.misshapen(size, sizeof value);
-        } else if (!zeros_extend_it && !fault && size < sizeof value) {
+        } else if (!PlainNumber<T> && !fault && size < sizeof value) {
             const std::size_t unset_bits = 8 * (sizeof value - size);
             value = static_cast<Number>(static_cast<Number>(little_endian ? value << unset_bits : value) >> unset_bits);
         }
@@ -91,24 +94,33 @@ struct Reader<T> {
 template <std::size_t Unit, class Question>
 CLEF_INLINE std::size_t ask_count(const Question& question, Fault& fault) {
     std::size_t size = 0;
-    fault.status = question(0, nullptr, &size);
-    if (!fault && (size % Unit != 0 || size > largest_answer)) [[unlikely]] {
-        fault.misshapen(size, Unit);
+    if (const cl_int status = question(0, nullptr, &size); status != 0) [[unlikely]] {
+        fault.status = status;
+        return 0;
     }
-    return fault ? 0 : size / Unit;
+    if (size > largest_answer || size % Unit != 0) [[unlikely]] {
+        fault.misshapen(size, Unit);
+        return 0;
+    }
+    return size / Unit;
 }
 
 /// Fills zeroed memory for `count` elements, and gives how many came.
 template <std::size_t Unit, class Question>
 CLEF_INLINE std::size_t ask_elements(const Question& question, Fault& fault, void* elements, std::size_t count) {
     std::size_t size = count * Unit;
-    if (count > 0) [[likely]] {
-        fault.status = question(size, elements, &size);
+    if (const cl_int status = count > 0 ? question(size, elements, &size) : 0; status != 0) [[unlikely]] {
+        fault.status = status;
+        return 0;
     }
-    if (!fault && (size % Unit != 0 || size > count * Unit)) [[unlikely]] {
+    if (size == count * Unit) [[likely]] {
+        return count;
+    }
+    if (size > count * Unit || size % Unit != 0) {
         fault.misshapen(size, Unit);
+        return 0;
     }
-    return fault ? 0 : size / Unit;
+    return size / Unit;
 }
 
 /// A vector or Array of plain elements.
@@ -125,14 +137,31 @@ struct Reader<std::string> {
     template <class Question>
     static auto read(const Question& question, Fault& fault) {
         const std::size_t size = ask_count<1>(question, fault);
-        Lazy<std::string, Question> text(size, '\0');
-        char* const letters = text.data();
-        std::size_t length = ask_elements<1>(question, fault, letters, size);
-        while (length > 0 && letters[length - 1] == '\0') {
-            --length;
+        if (size == 0) [[unlikely]] {
+            return Lazy<std::string, Question>{};
         }
-        text.erase(length);
+        return read(question, fault, size);
+    }
+
+    template <class Question>
+    static auto read(const Question& question, Fault& fault, std::size_t size) {
+        // The driver's terminator lands on the string's own, so a well-formed answer needs no more work.
+        Lazy<std::string, Question> text(size - 1, '\0');
+        char* const letters = text.data();
+        fault.status = question(size, letters, nullptr);
+        if (letters[size - 1] != '\0' || (size > 1 && letters[size - 2] == '\0')) [[unlikely]] {
+            mend(text);
+        }
         return text;
+    }
+
+    /// For an answer with no terminator, or several.
+    template <class String>
+    CLEF_COLD static void mend(String& text) {
+        const char last = text[text.size()];
+        text[text.size()] = '\0';
+        text.push_back(last);
+        text.erase(text.find_last_not_of('\0') + 1);
     }
 };
 
@@ -256,13 +285,26 @@ template <CoreObject Object>
 struct Reader<std::vector<Object>> {
     template <class Question>
     static std::vector<Object> read(const Question& question, Fault& fault) {
-        using Raw = typename Object::Raw;
-        // Most lists are short enough for the stack.
-        Raw few[4] = {};
-        std::size_t count = ask_count<sizeof(void*)>(question, fault);
-        const Array<Raw> many(count > std::size(few) ? count : 0);
-        Raw* const handles = count > std::size(few) ? many.data() : few;
-        count = ask_elements<sizeof(void*)>(question, fault, handles, count);
+        const std::size_t room = ask_count<sizeof(void*)>(question, fault);
+        return room == 1 ? read_one(question, fault) : read_many(question, fault, room);
+    }
+
+    /// The usual case needs no array for the handles.
+    template <class Question>
+    static std::vector<Object> read_one(const Question& question, Fault& fault) {
+        std::vector<Object> objects;
+        objects.reserve(1);
+        typename Object::Raw raw = nullptr;
+        if (ask_elements<sizeof(void*)>(question, fault, &raw, 1) == 1 && claim(raw, fault)) [[likely]] {
+            objects.emplace_back(Adopt{}, raw);
+        }
+        return objects;
+    }
+
+    template <class Question>
+    static std::vector<Object> read_many(const Question& question, Fault& fault, std::size_t room) {
+        const Array<typename Object::Raw> handles(room);
+        const std::size_t count = ask_elements<sizeof(void*)>(question, fault, handles.data(), room);
         std::vector<Object> objects;
         objects.reserve(count);
         for (std::size_t i = 0; i < count && claim(handles[i], fault); ++i) {

@@ -16,13 +16,13 @@ CLEF_COLD inline unsigned parse_version(const char* text, const char* pattern = 
     return is_valid ? major_part * 100 + minor_part * 10 : 100;
 }
 
-CLEF_COLD inline cl_device_id first_device(Inquiry& inquiry, cl_context context) {
+CLEF_COLD inline cl_device_id first_device(Inquiry& inquiry, cl_context context) noexcept {
     const auto devices = inquiry.get(about<ContextInfo::devices>, context);
     return devices.count > 0 ? devices.items[0] : nullptr;
 }
 
 template <class Raw>
-CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) {
+CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) noexcept {
     if constexpr (std::is_same_v<Raw, cl_platform_id>) {
         return raw;
     } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
@@ -42,7 +42,7 @@ CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) {
     }
 }
 
-CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot) {
+CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot) noexcept {
     return parse_version(inquiry.get(about<PlatformInfo::version>, platform)) >= since &&
            find_address(slot) != nullptr;
 }
@@ -52,12 +52,12 @@ concept Versioned = requires { Command::since; };
 
 /// Whether a function can be called on the platform that `raw` belongs to. False if the inquiry fails.
 template <Versioned Command, class Raw>
-CLEF_INLINE bool offers(Inquiry& inquiry, Raw raw) {
+CLEF_INLINE bool offers(Inquiry& inquiry, Raw raw) noexcept {
     return platform_offers(inquiry, platform_of(inquiry, raw), Command::since, Command::slot);
 }
 
 /// Why the platform is too old for a function, or null if it isn't or the inquiry fails.
-CLEF_COLD inline const char* why_too_old(Inquiry& inquiry, cl_platform_id platform, unsigned needed) {
+CLEF_COLD inline const char* why_too_old(Inquiry& inquiry, cl_platform_id platform, unsigned needed) noexcept {
     const unsigned found = parse_version(inquiry.get(about<PlatformInfo::version>, platform));
     if (inquiry.failed() || found >= needed) {
         return nullptr;

@@ -60,7 +60,7 @@ inline constexpr typename TopicFor<AnswerOf<Id>>::Type about{
 class Inquiry : public Scratch {
 public:
     /// A terminator inside the text becomes a line break, so that nothing behind it is lost.
-    CLEF_COLD char* get(TextTopic topic, void* raw, cl_device_id device = nullptr, cl_uint index = 0) {
+    CLEF_COLD char* get(TextTopic topic, void* raw, cl_device_id device = nullptr, cl_uint index = 0) noexcept {
         std::size_t size = 0;
         char* const text = read_bytes(static_cast<cl_ulong>(topic), raw, device, index, size);
         for (; size > 1; --size) {
@@ -86,7 +86,7 @@ public:
         return reinterpret_cast<Raw>(static_cast<std::uintptr_t>(get(NumberTopic{topic.number}, raw)));
     }
 
-    CLEF_COLD Items<cl_device_id> get(DevicesTopic topic, void* raw) {
+    CLEF_COLD Items<cl_device_id> get(DevicesTopic topic, void* raw) noexcept {
         std::size_t size = 0;
         void* const items = read_bytes(static_cast<cl_ulong>(topic), raw, nullptr, 0, size);
         return {static_cast<cl_device_id*>(items), size / sizeof(void*)};
@@ -133,22 +133,26 @@ private:
         }
     }
 
-    CLEF_COLD char* read_bytes(cl_ulong topic, void* raw, cl_device_id device, cl_uint index, std::size_t& size) {
+    CLEF_COLD char* read_bytes(cl_ulong topic, void* raw, cl_device_id device, cl_uint index,
+                               std::size_t& size) noexcept {
         ask(topic, raw, device, index, 0, nullptr, &size);
-        size = status_ == 0 && size <= largest_answer ? size : 0;
-        char* const bytes = allocate(size);
-        if (size > 0) {
+        if (status_ == 0 && size > 0 && size <= largest_answer) {
+            char* const bytes = try_allocate(size);
+            if (!bytes) {
+                record("operator new", static_cast<cl_int>(ErrorCode::out_of_host_memory));
+            }
             ask(topic, raw, device, index, size, bytes, nullptr);
+            if (status_ == 0) {
+                return bytes;
+            }
         }
-        if (status_ != 0) {
-            size = 0;
-            *bytes = '\0';
-        }
-        return bytes;
+        size = 0;
+        return &nothing_;
     }
 
     const char* call_ = "";
     cl_int status_ = 0;
+    char nothing_ = '\0';
 };
 
 } // namespace clef::detail

@@ -8,13 +8,13 @@
 
 namespace clef::detail {
 
-/// One address for each list of C++ argument types. A null name ends the list.
+/// One address for each list of C++ argument types.
 template <class... Arguments>
-inline constexpr ArgumentType argument_types[] = {Argument<Arguments>::type..., {{}, {}, nullptr}};
+inline constexpr ArgumentType argument_types[] = {Argument<Arguments>::type...};
 
 struct KernelState {
     cl_kernel raw;
-    /// The list of types that passed last. After set_arg it is the empty list: the arguments are in place.
+    /// The list of types that passed last. Null at first and after set_arg, when a launch may pass no arguments.
     const ArgumentType* checked;
     /// Null until the first check.
     ArgumentType* parameters;
@@ -23,8 +23,10 @@ struct KernelState {
     cl_program program;
 };
 
+inline constexpr ArgumentType no_argument{};
+
 /// Spares every use of a Kernel a test for null. It is never written, since describe() refuses it first.
-inline KernelState moved_from_kernel{};
+inline KernelState moved_from_kernel{nullptr, &no_argument, nullptr, 0, nullptr};
 
 inline constexpr const char* checking_arguments = "checking a kernel's arguments";
 
@@ -77,7 +79,8 @@ CLEF_COLD inline void describe(KernelState& kernel) {
     const std::size_t size = count * sizeof(ArgumentType);
     auto* const parameters = reinterpret_cast<ArgumentType*>(inquiry.allocate(size));
     for (cl_uint i = 0; i < count && has_info && !inquiry.failed(); ++i) {
-        parameters[i] = describe_parameter(inquiry, kernel.raw, i);
+        const ParameterInfo info = parameter_info(inquiry, kernel.raw, i);
+        parameters[i] = {kind_of(info), parse_value_type(info.type)};
     }
     inquiry.throw_if_failed();
     kernel.parameters = static_cast<ArgumentType*>(std::memcpy(::operator new(size), parameters, size));
@@ -117,9 +120,7 @@ CLEF_COLD inline void check_arguments(KernelState& kernel, const ArgumentType* g
     if (!kernel.parameters) {
         describe(kernel);
     }
-    // Arguments may have been set through the C handle, and then only the driver knows.
-    const bool relies_on_set_arg = count == 0 && (kernel.checked == nullptr || kernel.checked->name == nullptr);
-    if (count != kernel.parameter_count && !relies_on_set_arg) {
+    if (count != kernel.parameter_count) {
         refuse_count(kernel, count);
     }
     for (cl_uint i = 0; i < count; ++i) {
@@ -144,13 +145,18 @@ CLEF_COLD void check_argument(KernelState& kernel, std::size_t index, const Argu
         refuse_argument(checking_arguments, static_cast<cl_int>(ErrorCode::invalid_arg_value), kernel,
                         static_cast<cl_uint>(index), given);
     }
-    kernel.checked = argument_types<>;
+    kernel.checked = nullptr;
 }
 
 /// Throws unless the types suit the parameters. Repeating the last list of types costs one comparison.
 template <class... Arguments>
 CLEF_INLINE void check_types(KernelState& kernel) {
-    if (kernel.checked != argument_types<Arguments...>) [[unlikely]] {
+    if constexpr (sizeof...(Arguments) == 0) {
+        // They may have been set through the C handle, so only the driver knows whether any is missing.
+        if (kernel.checked) [[unlikely]] {
+            check_arguments(kernel, nullptr, 0);
+        }
+    } else if (kernel.checked != argument_types<Arguments...>) [[unlikely]] {
         check_arguments(kernel, argument_types<Arguments...>, sizeof...(Arguments));
     }
 }

@@ -75,6 +75,17 @@ struct Question {
         return value;
     }
 
+    /// As cheap as in C, since it doesn't ask for the answer's size. A short answer is extended by the zeros that are
+    /// there, and the driver must refuse a long one.
+    template <PlainNumber T>
+    [[nodiscard]] T number() const {
+        typename Reader<T>::Number value = 0;
+        if (const cl_int status = (*this)(sizeof value, &value, nullptr); status != 0) [[unlikely]] {
+            refuse_answer(id, status, "", 0, 0);
+        }
+        return static_cast<T>(value);
+    }
+
     template <class T>
     Result<T> try_answer() const {
         Fault fault;
@@ -96,7 +107,11 @@ public:
     template <auto Id>
         requires(OneOf<decltype(Id), Info, More...> && std::is_void_v<InputOf<Id>>)
     [[nodiscard]] AnswerOf<Id> get() const {
-        return question<Id>().template answer<AnswerOf<Id>>();
+        if constexpr (PlainNumber<AnswerOf<Id>>) {
+            return question<Id>().template number<AnswerOf<Id>>();
+        } else {
+            return question<Id>().template answer<AnswerOf<Id>>();
+        }
     }
 
     template <auto Id>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/config.hpp>
+#include <clef/error.hpp>
 
 #include <cstdarg>
 #include <cstdio>
@@ -22,26 +22,41 @@ public:
         }
     }
 
-    /// Zeroed, and with one more zero behind it, so that any text in it is terminated.
-    CLEF_COLD char* allocate(std::size_t size) {
-        auto* const block = static_cast<Block*>(::operator new(sizeof(Block) + size + 1));
+    /// Zeroed, and with one more zero behind it, so that any text in it is terminated. Null if there is no memory.
+    CLEF_COLD char* try_allocate(std::size_t size) noexcept {
+        auto* const block = static_cast<Block*>(::operator new(sizeof(Block) + size + 1, std::nothrow));
+        if (!block) {
+            return nullptr;
+        }
         block->previous = last_;
         last_ = block;
         return static_cast<char*>(std::memset(block + 1, 0, size + 1));
     }
 
-    CLEF_COLD const char* format_list(const char* pattern, std::va_list arguments) {
+    CLEF_COLD char* allocate(std::size_t size) {
+        char* const bytes = try_allocate(size);
+        if (!bytes) {
+            CLEF_THROW(std::bad_alloc{});
+        }
+        return bytes;
+    }
+
+    /// Without memory it gives the bare pattern, so that bad_alloc never takes the place of the error being described.
+    CLEF_COLD const char* format_list(const char* pattern, std::va_list arguments) noexcept {
         std::va_list again;
         va_copy(again, arguments);
         const int length = std::vsnprintf(nullptr, 0, pattern, again);
         va_end(again);
         const std::size_t size = length < 0 ? 0 : static_cast<std::size_t>(length);
-        char* const text = allocate(size);
+        char* const text = try_allocate(size);
+        if (!text) {
+            return pattern;
+        }
         std::vsnprintf(text, size + 1, pattern, arguments);
         return text;
     }
 
-    CLEF_COLD CLEF_PRINTF(2) const char* format(const char* pattern, ...) {
+    CLEF_COLD CLEF_PRINTF(2) const char* format(const char* pattern, ...) noexcept {
         std::va_list arguments;
         va_start(arguments, pattern);
         const char* const text = format_list(pattern, arguments);

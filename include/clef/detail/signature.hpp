@@ -68,28 +68,28 @@ CLEF_COLD inline ParameterInfo parameter_info(Inquiry& inquiry, cl_kernel kernel
     return find_noted_parameter ? find_noted_parameter(inquiry, kernel, index) : info;
 }
 
-/// Of unknown kind if the driver has no argument info, as is usual for a program made from a binary.
-CLEF_COLD inline ArgumentType describe_parameter(Inquiry& inquiry, cl_kernel kernel, cl_uint index) {
+/// Unknown if the driver has no argument info, as is usual for a program made from a binary.
+CLEF_COLD inline ArgumentType::Kind kind_of(const ParameterInfo& info) noexcept {
     using Kind = ArgumentType::Kind;
-    const ParameterInfo info = parameter_info(inquiry, kernel, index);
-    const char* const name = info.type;
-    const auto address = static_cast<KernelArgAddressQualifier>(info.address);
-    const auto access = static_cast<KernelArgAccessQualifier>(info.access);
-    Kind kind = address == KernelArgAddressQualifier::local ? Kind::local : Kind::memory;
-    if (*name == '\0') {
-        kind = Kind::unknown;
-    } else if ((info.qualifiers & static_cast<cl_ulong>(KernelArgTypeQualifier::pipe)) != 0) {
-        kind = Kind::pipe;
-    } else if (std::strcmp(name, "sampler_t") == 0) {
-        kind = Kind::sampler;
-    } else if (std::strcmp(name, "queue_t") == 0) {
-        kind = Kind::queue;
-    } else if (access != KernelArgAccessQualifier::none && !std::strchr(name, '*')) {
-        kind = Kind::image;
-    } else if (address == KernelArgAddressQualifier::private_) {
-        kind = Kind::value;
+    if (*info.type == '\0') {
+        return Kind::unknown;
     }
-    return {kind, parse_value_type(name)};
+    if ((info.qualifiers & static_cast<cl_ulong>(KernelArgTypeQualifier::pipe)) != 0) {
+        return Kind::pipe;
+    }
+    if (std::strcmp(info.type, "sampler_t") == 0) {
+        return Kind::sampler;
+    }
+    if (std::strcmp(info.type, "queue_t") == 0) {
+        return Kind::queue;
+    }
+    if (info.access != static_cast<cl_ulong>(KernelArgAccessQualifier::none) && !std::strchr(info.type, '*')) {
+        return Kind::image;
+    }
+    if (info.address == static_cast<cl_ulong>(KernelArgAddressQualifier::private_)) {
+        return Kind::value;
+    }
+    return info.address == static_cast<cl_ulong>(KernelArgAddressQualifier::local) ? Kind::local : Kind::memory;
 }
 
 CLEF_COLD inline bool accepts(const ArgumentType& parameter, const ArgumentType& argument) noexcept {
@@ -119,7 +119,7 @@ CLEF_COLD inline bool accepts(const ArgumentType& parameter, const ArgumentType&
 }
 
 /// "int", "Buffer<float4>", "a struct of 12 bytes"
-CLEF_COLD inline const char* spell(Scratch& scratch, const ArgumentType& type) {
+CLEF_COLD inline const char* spell(Scratch& scratch, const ArgumentType& type) noexcept {
     const char* value = scratch.format("a struct of %zu bytes", type.value.size);
     for (const ScalarName& scalar : scalar_names) {
         if (scalar.family == type.value.family && scalar.size == type.value.size) {

@@ -12,26 +12,26 @@ template <class Enum>
 inline constexpr const char* value_names = nullptr;
 
 /// Null if the value has no name.
-CLEF_COLD inline const char* find_name(Scratch& scratch, const char* table, long long value) {
+CLEF_COLD inline const char* find_name(Scratch& scratch, const char* table, long long value) noexcept {
     while (*table != '\0') {
         char* name = nullptr;
         const bool found = std::strtoull(table, &name, 0) == static_cast<unsigned long long>(value);
         const std::size_t length = std::strcspn(++name, "\n");
         if (found) {
-            return scratch.copy(name, length);
+            return scratch.format("%.*s", static_cast<int>(length), name);
         }
         table = name + length + 1;
     }
     return nullptr;
 }
 
-CLEF_COLD inline const char* name_of_value(Scratch& scratch, const char* table, long long value) {
+CLEF_COLD inline const char* name_of_value(Scratch& scratch, const char* table, long long value) noexcept {
     const auto bits = static_cast<unsigned long long>(value);
     const char* const name = find_name(scratch, table, value);
     return name ? name : scratch.format("%s0x%llX", value < 0 ? "-" : "", value < 0 ? 0 - bits : bits);
 }
 
-CLEF_COLD inline const char* names_of_bits(Scratch& scratch, const char* table, long long value) {
+CLEF_COLD inline const char* names_of_bits(Scratch& scratch, const char* table, long long value) noexcept {
     if (const char* const name = find_name(scratch, table, value)) {
         return name;
     }

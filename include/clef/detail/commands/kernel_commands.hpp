@@ -9,7 +9,7 @@
 namespace clef::detail {
 
 /// "1024 x 768"
-CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* sizes, cl_uint count) {
+CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* sizes, cl_uint count) noexcept {
     const char* text = "";
     for (cl_uint i = 0; i < count; ++i) {
         text = scratch.format("%s%s%zu", text, i > 0 ? " x " : "", sizes[i]);
@@ -19,10 +19,10 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
 
 /// Names the kernel, the range, and any limit that the launch exceeds.
 [[noreturn]] CLEF_COLD inline void refuse_launch(const char* call, cl_int status, cl_command_queue queue,
-                                                 const KernelState& kernel, cl_uint dimensions,
+                                                 cl_kernel kernel, cl_uint dimensions,
                                                  const std::size_t* global, const std::size_t* local) {
     Inquiry inquiry;
-    const char* text = inquiry.format("kernel '%s' over %s", inquiry.get(about<KernelInfo::function_name>, kernel.raw),
+    const char* text = inquiry.format("kernel '%s' over %s", inquiry.get(about<KernelInfo::function_name>, kernel),
                                       spell_sizes(inquiry, global, dimensions));
     std::size_t group_size = 1;
     if (local) {
@@ -35,11 +35,12 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
                               divides ? "" : ", which don't divide it");
     }
     if (code_of(status) == ErrorCode::invalid_kernel_args) {
-        text = inquiry.format("%s; not all of its %u arguments are set", text, kernel.parameter_count);
+        text = inquiry.format("%s; not all of its %u arguments are set", text,
+ static_cast<cl_uint>(inquiry.get(about<KernelInfo::num_args>, kernel)));
     }
     cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue);
-    const unsigned long long largest = inquiry.get(about<KernelWorkGroupInfo::work_group_size>, kernel.raw, device);
-    const unsigned long long used = inquiry.get(about<KernelWorkGroupInfo::local_mem_size>, kernel.raw, device);
+    const unsigned long long largest = inquiry.get(about<KernelWorkGroupInfo::work_group_size>, kernel, device);
+    const unsigned long long used = inquiry.get(about<KernelWorkGroupInfo::local_mem_size>, kernel, device);
     const unsigned long long available = inquiry.get(about<DeviceInfo::local_mem_size>, device);
     if (!inquiry.failed() && group_size > largest) {
         text = inquiry.format("%s; %zu work-items exceed its work_group_size of %llu", text, group_size, largest);
@@ -80,21 +81,22 @@ public:
         // Instantiated here, a refusal names the caller's line in Clang too.
         static_assert((std::is_empty_v<Argument<Arguments>> && ...));
         check_types<Arguments...>(Access::state(kernel));
-        return set_and_enqueue(Access::state(kernel), Access::sizes(range), arguments...);
+        return set_and_enqueue(kernel, Access::sizes(range), arguments...);
     }
 
     template <class... Parameters>
     CLEF_INLINE auto launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                             const std::type_identity_t<Parameters>&... arguments) const {
-        return set_and_enqueue(Access::state(kernel.untyped()), Access::sizes(range), arguments...);
+        return set_and_enqueue(kernel.untyped(), Access::sizes(range), arguments...);
     }
 
 private:
     template <class... Arguments>
-    CLEF_INLINE auto set_and_enqueue(const KernelState& kernel, const WorkSizes& sizes,
+    CLEF_INLINE auto set_and_enqueue(const Kernel& kernel, const WorkSizes& sizes,
                                      const Arguments&... arguments) const {
+        const KernelState& state = Access::state(kernel);
         [[maybe_unused]] cl_uint index = 0;
-        (set_argument(kernel, index++, arguments), ...);
+        (set_argument(state, index++, arguments), ...);
 
         const auto& sink = sink_of<Self>(this);
         if (sizes.global[0] == 0 || sizes.global[1] == 0 || sizes.global[2] == 0) [[unlikely]] {
@@ -109,9 +111,10 @@ private:
         const std::size_t* const local = sizes.has_local ? copies[1].take(sizes.local, dimensions) : nullptr;
         const std::size_t* const offset = sizes.has_offset ? copies[2].take(sizes.offset, dimensions) : nullptr;
         const auto receipt =
-            sink.template submit<c::EnqueueNDRangeKernel>(kernel.raw, dimensions, offset, global, local);
+            sink.template submit<c::EnqueueNDRangeKernel>(state.raw, dimensions, offset, global, local);
         if (receipt.status != 0) [[unlikely]] {
-            refuse_launch(launch_call<std::remove_cvref_t<decltype(sink)>>, receipt.status, sink.queue, kernel,
+            // Read again, the handles needn't be kept in registers across the call.
+            refuse_launch(launch_call<std::remove_cvref_t<decltype(sink)>>, receipt.status, sink_of<Self>(this).queue, Access::state(kernel).raw,
                           dimensions, global, local);
         }
         return sink.ticket(receipt);
