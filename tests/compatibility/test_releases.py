@@ -54,7 +54,7 @@ def assert_kept(old: object, new: object, path: str = "") -> None:
 
 
 def assert_opens_whole(clefgen, folder: Path) -> None:
-    """Without a cl.xml, `generate` reads the model, and goes on only if the overlay is the one that it was made from."""
+    """Without a cl.xml, `generate` reads the model, and goes on only with the overlay that it was made from."""
     model = folder / "generated/api.json"
     stored = json.loads(model.read_text())
     assert stored["format"] == 1

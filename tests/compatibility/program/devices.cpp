@@ -60,15 +60,15 @@ void queries(Objects& my) {
 }
 
 template <class Object>
-void enters_and_compares(const Object& object) {
+void enters_and_compares(const Object& object, const Object& other) {
     gives<Object>(Object::adopt(object.raw()), Object::retain(object.raw()));
-    gives<bool>(object == object, object < object);
+    gives<bool>(object == other, object < other);
     gives<std::size_t>(std::hash<Object>{}(object));
 }
 
 template <class... Classes>
 void each_enters_and_compares(const Classes&... objects) {
-    (enters_and_compares(objects), ...);
+    (enters_and_compares(objects, objects), ...);
 }
 
 void handles(Objects& my, const clef::Context& other) {

@@ -96,7 +96,7 @@ void svm_allocators(const clef::Queue& queue, clef::SvmMemFlags flags) {
 void mappings(clef::Mapping<float>& flat, clef::ImageMapping<float>& rows,
               clef::PendingMapping<clef::Mapping<float>>& pending) {
     gives<float>(clef::Mapping<float>::value_type{}, clef::ImageMapping<float>::value_type{});
-    gives<float*>(flat.data(), flat.begin(), flat.end(), &flat[0], rows.row(1), rows.row(1, 2));
+    gives<float*>(flat.data(), flat.begin(), flat.end(), &flat[1], rows.row(1), rows.row(1, 2));
     gives<std::size_t>(flat.size(), rows.row_pitch_bytes(), rows.slice_pitch_bytes());
     gives<bool>(flat.empty());
     flat.unmap();

@@ -16,8 +16,8 @@ void pinned_memory(Objects& my) {
     clef::PinnedArray<float> array{my.context, 8};
     const clef::PinnedArray fixed{my.context, my.host};
     gives<float>(clef::PinnedArray<float>::value_type{});
-    gives<float*>(array.data(), array.begin(), array.end(), &array[0]);
-    gives<const float*>(fixed.data(), fixed.begin(), fixed.end(), &fixed[0]);
+    gives<float*>(array.data(), array.begin(), array.end(), &array[1]);
+    gives<const float*>(fixed.data(), fixed.begin(), fixed.end(), &fixed[1]);
     gives<std::size_t>(fixed.size());
     gives<bool>(fixed.empty());
     my.queue.write(my.buffer, fixed);
