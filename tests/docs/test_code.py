@@ -34,7 +34,7 @@ def test_the_fragments_and_the_reference_compile() -> None:
     compile_source(fragments.unit() + reference_checks.unit(), "-Itests", "-fsyntax-only")
 
 
-@pytest.mark.parametrize("program", filter(fragments.is_program, BLOCKS), ids=str)
+@pytest.mark.parametrize("program", [code for code in BLOCKS if fragments.is_program(code)], ids=str)
 def test_a_whole_program_runs(program: Code, tmp_path: Path) -> None:
     # Clef itself links to nothing.
     libraries = ["-lOpenCL"] if "<CL/opencl.hpp>" in program.text else []
