@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.21...3.28)
 
+file(STRINGS include/clef/library_version.hpp clef_version REGEX "^#define")
+list(TRANSFORM clef_version REPLACE ".* " "")
+list(JOIN clef_version . clef_version)
+
 set(clef_parent_version "${CMAKE_PROJECT_VERSION}")
-project(clef VERSION 0.1.0 DESCRIPTION "OpenCL for C++20" LANGUAGES CXX)
+project(clef VERSION ${clef_version} DESCRIPTION "OpenCL for C++20" LANGUAGES CXX)
 if(NOT PROJECT_IS_TOP_LEVEL AND clef_parent_version STREQUAL "")
     # project() has just given Clef's version to a parent that has none, where CPack would pick it up.
     foreach(part "" _MAJOR _MINOR _PATCH _TWEAK)

@@ -14,7 +14,7 @@ public:
     /// The whole image.
     ImageRegion(const Image& image);
 
-    [[nodiscard]] cl_mem image() const noexcept { return image_; }
+    [[nodiscard]] cl_mem raw_image() const noexcept { return image_; }
     [[nodiscard]] const Origin& origin() const noexcept { return origin_; }
     [[nodiscard]] const Extent& extent() const noexcept { return extent_; }
     [[nodiscard]] MemObjectType type() const noexcept { return type_; }

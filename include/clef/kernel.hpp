@@ -7,6 +7,7 @@
 #include <clef/views.hpp>
 
 #include <type_traits>
+#include <utility>
 
 namespace clef {
 
@@ -41,6 +42,15 @@ public:
                       "a temporary buffer would be gone before the launch; keep it in a variable");
         detail::check_argument(*state_, index, Argument::type);
         detail::set_argument(*state_, static_cast<cl_uint>(index), argument);
+    }
+
+    /// The same for every argument, in order.
+    template <class First, class... Rest>
+    void set_args(First&& first, Rest&&... rest) {
+        detail::check_types<std::remove_cvref_t<First>, std::remove_cvref_t<Rest>...>(*state_);
+        std::size_t index = 0;
+        set_arg(index, std::forward<First>(first));
+        (set_arg(++index, std::forward<Rest>(rest)), ...);
     }
 
     /// A kernel of its own, for another thread. From OpenCL 2.1 on it starts with this one's arguments.

@@ -39,6 +39,25 @@ public:
         return range;
     }
 
+    /// The same range, grown to whole work-groups. The kernel must leave out the work-items that this adds.
+    template <class = void>
+    [[nodiscard]] constexpr NDRange rounded_up() const {
+        NDRange range = *this;
+        for (cl_uint i = 0; i < sizes_.dimensions; ++i) {
+            const std::size_t group = sizes_.local[i];
+            if (group == 0) {
+                detail::fail("clef::NDRange::rounded_up", ErrorCode::invalid_work_group_size,
+                             "it needs the size of a work-group; call local() first, with no 0");
+            }
+            const std::size_t missing = (group - sizes_.global[i] % group) % group;
+            if (missing > SIZE_MAX - sizes_.global[i]) {
+                detail::fail("clef::NDRange::rounded_up", ErrorCode::invalid_global_work_size, "the range overflows");
+            }
+            range.sizes_.global[i] += missing;
+        }
+        return range;
+    }
+
     /// The same range with its global IDs starting here.
     template <class... Numbers>
     [[nodiscard]] constexpr NDRange offset(Numbers... starts) const {

@@ -53,4 +53,16 @@ template <class Item = Platform>
     return detail::adopt_all<Item>(found);
 }
 
+/// The devices of that type, platform by platform. Only those of one platform can share a context.
+template <class Item = Device>
+[[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) {
+    std::vector<Item> all;
+    for (const auto& platform : platforms<detail::Lazy<Platform, Item>>()) {
+        for (const Item& device : platform.devices(type)) {
+            all.push_back(device);
+        }
+    }
+    return all;
+}
+
 } // namespace clef

@@ -12,7 +12,7 @@
 namespace clef {
 
 /// The text that `#include "name"` finds in Program::compile.
-struct Header {
+struct ProgramHeader {
     std::string_view name;
     std::string_view source;
 };
@@ -108,12 +108,12 @@ public:
 
     /// Compiles without linking, and gives this program.
     template <class Self = Program>
-    Self compile(std::string_view options = {}, List<Header> headers = {}, List<Device> devices = {}) const {
+    Self compile(std::string_view options = {}, List<ProgramHeader> headers = {}, List<Device> devices = {}) const {
         return try_compile<Self>(options, headers, devices).value();
     }
 
     template <class Self = Program>
-    Built<Self> try_compile(std::string_view options = {}, List<Header> headers = {}, List<Device> devices = {}) const {
+    Built<Self> try_compile(std::string_view options = {}, List<ProgramHeader> headers = {}, List<Device> devices = {}) const {
         detail::Inquiry inquiry;
         Self program{detail::Adopt{}, detail::retain_in(inquiry, raw())};
         const char* const cause = detail::compile(inquiry, raw(), options, headers, devices);

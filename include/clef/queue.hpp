@@ -4,6 +4,7 @@
 #include <clef/context.hpp>
 #include <clef/detail/queue_creation.hpp>
 
+#include <optional>
 #include <utility>
 
 namespace clef {
@@ -43,6 +44,16 @@ public:
     Async<Range> async(Range&& events) const& {
         return {raw(), [&]() -> Range&& { return std::forward<Range>(events); }};
     }
+
+    /// The same for one that may not be there, such as that of a loop's previous round.
+    template <detail::Awaitable Item>
+    auto async(const std::optional<Item>& event) const& {
+        return Async<List<cl_event>>{raw(), [&] { return event ? List<cl_event>(*event) : List<cl_event>(); }};
+    }
+
+    /// The result would outlive a temporary optional.
+    template <class Item>
+    void async(const std::optional<Item>&&) const& = delete;
 
     /// The result would outlive a temporary queue.
     template <class... Events>

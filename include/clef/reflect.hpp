@@ -63,7 +63,7 @@ public:
     }
 
     /// The size of its type, unless that varies.
-    [[nodiscard]] std::optional<std::size_t> expected_size() const noexcept {
+    [[nodiscard]] std::optional<std::size_t> expected_size_bytes() const noexcept {
         return row_->reading.size == 0 ? std::nullopt : std::optional{row_->reading.size};
     }
     /// Whether ask() needs an input, as some queries about sub-groups do.

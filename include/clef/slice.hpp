@@ -14,7 +14,7 @@ class Slice {
 public:
     using value_type = T;
 
-    [[nodiscard]] CLEF_INLINE cl_mem buffer() const noexcept { return buffer_; }
+    [[nodiscard]] CLEF_INLINE cl_mem raw_buffer() const noexcept { return buffer_; }
     [[nodiscard]] CLEF_INLINE std::size_t offset() const noexcept { return offset_; }
     [[nodiscard]] CLEF_INLINE std::size_t size() const noexcept { return size_; }
     [[nodiscard]] CLEF_INLINE std::size_t offset_bytes() const noexcept { return offset_ * sizeof(T); }

@@ -92,7 +92,7 @@ private:
     template <class Byte, class T, class Range>
     void transfer(const char* call, Slice<T> part, Range& range) const {
         detail::check_within(call, part.offset(), std::size(range), part.offset() + part.size());
-        move_bytes(part.buffer(), part.offset_bytes(), reinterpret_cast<Byte*>(std::data(range)),
+        move_bytes(part.raw_buffer(), part.offset_bytes(), reinterpret_cast<Byte*>(std::data(range)),
                    std::size(range) * sizeof(T), std::is_same_v<std::remove_const_t<Range>, PinnedArray<T>>);
     }
 

@@ -34,47 +34,43 @@ public:
     }
 
     Svm(Svm&& other) noexcept
-        : queue_(std::move(other.queue_)), data_(std::exchange(other.data_, nullptr)),
-          size_(std::exchange(other.size_, 0)) {}
+        : queue_(std::move(other.queue_)), raw_(std::exchange(other.raw_, nullptr)),
+          size_(other.size_) {}
     Svm& operator=(Svm&& other) noexcept {
         Svm taken{std::move(other)};
         std::swap(queue_, taken.queue_);
-        std::swap(data_, taken.data_);
+        std::swap(raw_, taken.raw_);
         std::swap(size_, taken.size_);
         return *this;
     }
     ~Svm() {
-        if (data_) {
-            detail::free_svm(queue_.raw(), data_);
+        if (raw_) {
+            detail::free_svm(queue_.raw(), raw_);
         }
     }
 
-    [[nodiscard]] T* data() const noexcept { return data_; }
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+    [[nodiscard]] T* data() const noexcept { return raw_; }
+    [[nodiscard]] std::size_t size() const noexcept { return raw_ ? size_ : 0; }
+    [[nodiscard]] std::size_t size_bytes() const noexcept { return size() * sizeof(T); }
 
     /// A part of the array, for a command or as a kernel argument. Throws if it runs past the end.
     [[nodiscard]] SvmSlice<T> slice(detail::Count offset, detail::Count count) const& {
         return slice().slice(offset, count);
     }
     [[nodiscard]] SvmSlice<T> slice(detail::Count offset) const& { return slice().slice(offset); }
-    [[nodiscard]] SvmSlice<T> slice() const& noexcept { return {data_, size_}; }
+    [[nodiscard]] SvmSlice<T> slice() const& noexcept { return {raw_, size()}; }
 
     /// A slice would outlive a temporary allocation.
     template <class... Counts>
     void slice(Counts...) const&& = delete;
 
-    /// Hands the memory to the caller, who must free it.
-    [[nodiscard]] T* release() noexcept {
-        size_ = 0;
-        return std::exchange(data_, nullptr);
-    }
-
 private:
-    Svm(Queue&& queue, T* data, std::size_t size) noexcept : queue_(std::move(queue)), data_(data), size_(size) {}
+    friend detail::Access;
+
+    Svm(Queue&& queue, T* data, std::size_t size) noexcept : queue_(std::move(queue)), raw_(data), size_(size) {}
 
     Queue queue_;
-    T* data_;
+    T* raw_;
     std::size_t size_;
 };
 

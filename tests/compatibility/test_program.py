@@ -14,7 +14,7 @@ NO_EXCEPTIONS = ["-fno-exceptions", "-fno-rtti"]
 # The generator copies Version from a template, so api.json has none of its members.
 HANDWRITTEN = (ROOT / "include", ROOT / "generated/clef/version.hpp")
 # Within a user's reach only because Clef's own code needs them. docs/compatibility.md lists the same.
-NOT_PUBLIC = {"added_to", "disown", "find_entry", "is_bare_handle"}
+NOT_PUBLIC = {"added_to", "find_entry", "is_bare_handle"}
 NOT_PUBLIC_CONSTRUCTORS = {"Answer", "Async", "BuildError", "PendingMapping"}
 
 

@@ -6,7 +6,7 @@
 #include <clef/ext/dx9.hpp>
 #include <clef/ext/egl.hpp>
 #include <clef/ext/gl.hpp>
-#include <clef/ext/loader.hpp>
+#include <clef/ext/icd.hpp>
 #include <clef/ext/va_api.hpp>
 
 #include <algorithm>

@@ -3,6 +3,7 @@
 #include <clef/api.hpp>
 
 #include <chrono>
+#include <optional>
 #include <stdexcept>
 #include <thread>
 #include <vector>
@@ -47,6 +48,13 @@ TEST_CASE_METHOD(DeviceFixture, "a command waits for every event of its list") {
         return event;
     };
 
+    SECTION("one that may not be there") {
+        std::optional<clef::Event> previous;
+        previous = queue.async(previous).fill(buffer.slice(0, 1), 1);
+        previous = queue.async(previous).fill(buffer.slice(1, 1), 2);
+        queue.flush();
+        second.async(previous).read(buffer, result).wait();
+    }
     SECTION("variables") {
         const clef::Event one = fill(0);
         const clef::Event two = fill(1);

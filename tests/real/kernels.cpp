@@ -85,6 +85,17 @@ TEST_CASE_METHOD(Kernels, "a typed kernel is checked once and converts its argum
     CHECK_THROWS_WITH(program.kernel<float>("scale"), contains("takes 2 arguments"));
 }
 
+TEST_CASE_METHOD(Kernels, "set_args sets every argument for launches that pass none") {
+    queue.launch(scale, 2, 1.0f, data);
+    CHECK_THROWS_WITH(queue.launch(scale, 2), contains("takes 2 arguments"));
+    CHECK_THROWS_WITH(scale.set_args(2.0f), contains("takes 2 arguments"));
+    CHECK_THROWS_WITH(scale.set_args(2, data), contains("can't take int"));
+    scale.set_args(2.0f, data);
+    queue.launch(scale, 2);
+    queue.launch(scale, 2);
+    CHECK(queue.read(data) == std::vector{4.0f, 8.0f});
+}
+
 TEST_CASE_METHOD(Kernels, "structs pass by value and by pointer") {
     struct Point {
         cl_int x;

@@ -1,7 +1,7 @@
 #include "support/test.hpp"
 
 #include <clef/clef.hpp>
-#include <clef/ext/loader.hpp>
+#include <clef/ext/icd.hpp>
 
 #include <algorithm>
 

@@ -133,7 +133,7 @@ TEST_CASE_METHOD(Programs, "a built-in kernel runs") {
 }
 
 TEST_CASE_METHOD(Programs, "programs compile apart, with headers, and link") {
-    const clef::Header header{"number.h", "int number(void);"};
+    const clef::ProgramHeader header{"number.h", "int number(void);"};
     const Program caller =
         Program::from_source(context, "#include \"number.h\"\nkernel void put(global int* out) { *out = number(); }")
             .compile({}, header);

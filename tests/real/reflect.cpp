@@ -38,11 +38,11 @@ TEST_CASE("a query describes itself, and is found by each of its names", "[no-de
     CHECK(query.id() == static_cast<cl_uint>(clef::DeviceInfo::max_num_sub_groups));
     CHECK(query.origins() == std::vector<std::string_view>{"CL_VERSION_2_1"});
     CHECK(query.since() == clef::Version{2, 1});
-    CHECK(query.expected_size() == 4U);
+    CHECK(query.expected_size_bytes() == 4U);
     CHECK(find_query<clef::Device>(query.cpp_name()).value().c_name() == query.c_name());
     CHECK(find_query<clef::Device>("max_num_sub_groups").value().c_name() == query.c_name());
     CHECK_FALSE(find_query<clef::Device>("warp_size_nv").value().since());
-    CHECK_FALSE(find_query<clef::Device>("name").value().expected_size());
+    CHECK_FALSE(find_query<clef::Device>("name").value().expected_size_bytes());
     CHECK_FALSE(find_query<clef::Device>(""));
 }
 
@@ -59,7 +59,7 @@ TEST_CASE_METHOD(DeviceFixture, "a driver's refusal has its code and no size") {
     REQUIRE_FALSE(answer);
     CHECK(answer.error().code() == clef::ErrorCode::invalid_value);
     CHECK_THAT(printed(answer), contains("clGetMemObjectInfo(CL_MEM_D3D10_RESOURCE_KHR)"));
-    CHECK_FALSE(answer.size());
+    CHECK_FALSE(answer.size_bytes());
 }
 
 TEST_CASE_METHOD(DeviceFixture, "objects answer with addresses, and keep their reference counts") {
@@ -85,7 +85,7 @@ TEST_CASE_METHOD(KernelFixture, "programs, kernels and views answer as their get
     CHECK(ask(program, "source")->text() == program.source());
     CHECK(ask(program, "binaries")->items().at(0).text().size() == 2 * program.binary_sizes().at(0));
     CHECK(printed(ask(program.build_info(device), "status")) == "CL_BUILD_SUCCESS");
-    CHECK(ask(kernel, "function_name").size() == sizeof "clear");
+    CHECK(ask(kernel, "function_name").size_bytes() == sizeof "clear");
     CHECK(printed(ask(kernel.work_group_info(device), "compile_work_group_size")) == "[4, 2, 1]");
 }
 

@@ -67,6 +67,13 @@ TEST_CASE("a copy of a property list is independent") {
     CHECK(*original.find(clef::QueuePropertiesKey::size) == 1);
 }
 
+TEST_CASE("an NDRange rounds up to whole work-groups") {
+    constexpr clef::NDRange range = clef::NDRange{17, 32, 0}.local(16, 16, 4).rounded_up();
+    CHECK(std::vector(range.global_sizes().begin(), range.global_sizes().end()) == std::vector<std::size_t>{32, 32, 0});
+    CHECK_THROWS_WITH(clef::NDRange{17}.rounded_up(), clef_test::contains("call local() first"));
+    CHECK_THROWS_WITH(clef::NDRange{SIZE_MAX}.local(16).rounded_up(), clef_test::contains("overflows"));
+}
+
 TEST_CASE("an NDRange lists only the sizes it was given") {
     const clef::NDRange plain{8, 4, 2};
     CHECK(plain.dimensions() == 3);

@@ -62,11 +62,11 @@ inline std::string queries(const Subject& subject, std::size_t depth) {
     Group all{"{}", depth};
     for (const auto& [query, answer, is_claimed] : subject.entries) {
         Group one = answer ? Group{"{}"}.add("value", value(*answer)) : failure(answer.error());
-        if (answer.size()) {
-            one.add("size", std::to_string(*answer.size()));
+        if (answer.size_bytes()) {
+            one.add("size", std::to_string(*answer.size_bytes()));
         }
-        if (query.expected_size()) {
-            one.add("expected_size", std::to_string(*query.expected_size()));
+        if (query.expected_size_bytes()) {
+            one.add("expected_size", std::to_string(*query.expected_size_bytes()));
         }
         all.add(query.c_name(), one.text());
     }

@@ -24,8 +24,8 @@ inline std::string failure(const clef::Error& error) {
 
 /// Empty unless the size of the answer was wrong.
 inline std::string size_note(const Entry& entry) {
-    const auto size = entry.answer.size();
-    const auto expected = entry.query.expected_size();
+    const auto size = entry.answer.size_bytes();
+    const auto expected = entry.query.expected_size_bytes();
     if (!size || size == expected || (entry.answer && !expected)) {
         return "";
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/khronos.hpp>
+#include <clef/library_version.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,10 @@
 // costs to compile. Nothing is inlined into it but CLEF_INLINE, so it keeps to plain functions and C strings.
 #if defined(__clang__)
 #define CLEF_COLD [[clang::optnone]]
+#define CLEF_INLINE [[gnu::always_inline]] inline
+#elif defined(__GNUC__) && defined(CLEF_MODULE)
+// GCC's modules don't take the optimize attribute.
+#define CLEF_COLD [[gnu::noinline]]
 #define CLEF_INLINE [[gnu::always_inline]] inline
 #elif defined(__GNUC__)
 #define CLEF_COLD [[gnu::noinline, gnu::optimize("O0")]]

@@ -100,7 +100,7 @@ public:
         : Result(std::move(result)), size_(bytes) {}
 
     /// How many bytes the driver answered with. An error has a size only if the answer was what was wrong.
-    [[nodiscard]] std::optional<std::size_t> size() const noexcept { return size_; }
+    [[nodiscard]] std::optional<std::size_t> size_bytes() const noexcept { return size_; }
 
 private:
     std::optional<std::size_t> size_;

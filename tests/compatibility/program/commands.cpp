@@ -1,6 +1,8 @@
 // Queues, events, and every command: on a queue, and through async().
 #include "use.hpp"
 
+#include <optional>
+
 namespace frozen {
 
 static_assert(are_copyable<clef::Queue, clef::Event, clef::UserEvent>);
@@ -104,6 +106,8 @@ void wait_lists(const clef::Queue& queue, const clef::Transfer& transfer, const 
     const clef::Async none = queue.async();
     gives<clef::Event>(none.marker(), queue.async(events[0], transfer, none.marker()).marker(),
                        queue.async(events).marker());
+    std::optional<clef::Event> previous;
+    previous = queue.async(previous).marker();
     clef::Event::wait_all(events);
     clef::Event::wait_all({events[0], events[1]});
 }

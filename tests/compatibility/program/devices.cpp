@@ -9,10 +9,13 @@ namespace frozen {
 static_assert(are_copyable<clef::Platform, clef::Device, clef::Context>);
 static_assert(are_movable<clef::Platform, clef::Device, clef::Context>);
 
+static_assert(CLEF_VERSION_MAJOR * 10000 + CLEF_VERSION_MINOR * 100 + CLEF_VERSION_PATCH >= 100);
+
 void loading(void* (*find)(const char*)) {
     const clef::Resolver resolver = find;
     gives<bool>(clef::set_resolver(resolver));
     gives<std::vector<clef::Platform>>(clef::platforms());
+    gives<std::vector<clef::Device>>(clef::devices(), clef::devices(clef::DeviceType::gpu));
     gives<clef::Device>(clef::default_device());
 }
 

@@ -4,7 +4,7 @@
 #include <clef/api/pocl_content_size.hpp>
 #include <clef/ext/command_buffer.hpp>
 #include <clef/ext/device_address.hpp>
-#include <clef/ext/loader.hpp>
+#include <clef/ext/icd.hpp>
 #include <clef/ext/semaphore.hpp>
 #include <clef/ext/usm.hpp>
 

@@ -30,7 +30,7 @@ void buffers(const Buffer& buffer, clef::MemFlags flags) {
     const clef::Slice<float> part = buffer.slice();
     gives<clef::Slice<float>>(buffer.slice(1), buffer.slice(1, 2), part.slice(), part.slice(1), part.slice(1, 2));
     gives<std::size_t>(part.offset(), part.size(), part.offset_bytes(), part.size_bytes());
-    gives<cl_mem>(part.buffer());
+    gives<cl_mem>(part.raw_buffer());
 }
 
 void making_images(Objects& my, clef::ImageFormat format, clef::MemFlags flags, const clef::MemProperties& more) {
@@ -55,7 +55,7 @@ void images(const Image& image) {
     gives<clef::Origin>(region.origin());
     gives<clef::MemObjectType>(region.type());
     gives<std::size_t>(region.element_size());
-    gives<cl_mem>(region.image());
+    gives<cl_mem>(region.raw_image());
 }
 
 void samplers_and_pipes(const clef::Context& context) {
@@ -76,7 +76,7 @@ void shared_virtual_memory(Objects& my, clef::SvmMemFlags flags) {
     const Slice part = my.svm.slice();
     gives<Slice>(my.svm.slice(1), my.svm.slice(1, 2), part.slice(), part.slice(1), part.slice(1, 2),
                  Slice::from_pointer(my.context, my.host.data(), 8));
-    gives<float*>(my.svm.data(), part.data(), my.svm.release());
+    gives<float*>(my.svm.data(), part.data());
     gives<std::size_t>(my.svm.size(), my.svm.size_bytes(), part.size(), part.size_bytes());
 }
 

@@ -21,7 +21,7 @@ void making_programs(Objects& my, const std::vector<cl_uint>& words) {
 }
 
 void building(const clef::Context& context, const Program& program, const clef::Device& device) {
-    const clef::Header header{"name", "source"};
+    const clef::ProgramHeader header{"name", "source"};
     gives<std::string_view>(header.name, header.source);
     program.set_specialization_constant(0, true);
     gives<Program>(program.build(), program.build("options", device));
@@ -41,6 +41,7 @@ void kernels(Objects& my) {
     gives<cl_kernel>(raw);
     my.kernel.set_arg(0, my.buffer);
     my.kernel.set_arg(1, 1.0F);
+    my.kernel.set_args(my.buffer, 1.0F);
     my.kernel.set_exec_info(clef::KernelExecInfo::svm_ptrs, std::array{my.svm.data()});
     my.kernel.set_exec_info(clef::KernelExecInfo::svm_fine_grain_system, true);
     gives<clef::KernelArgInfoView>(my.kernel.arg_info(0));

@@ -22,7 +22,7 @@ void listing_queries(const clef::Sampler& sampler, reflect::Query query) {
     gives<cl_uint>(query.id());
     gives<std::vector<std::string_view>>(query.origins());
     gives<std::optional<clef::Version>>(query.since());
-    gives<std::optional<std::size_t>>(query.expected_size());
+    gives<std::optional<std::size_t>>(query.expected_size_bytes());
     gives<bool>(query.takes_input());
 }
 
@@ -30,7 +30,7 @@ void asking(const clef::Sampler& sampler, reflect::Query query) {
     const reflect::Answer answer = reflect::ask(sampler, query);
     gives<clef::Result<reflect::Value>>(answer, reflect::ask(sampler, query, {8, 8}), reflect::ask(sampler, "context"),
                                         reflect::ask(sampler, "context", {8, 8}));
-    gives<std::optional<std::size_t>>(answer.size());
+    gives<std::optional<std::size_t>>(answer.size_bytes());
 }
 
 void reflected_values(const reflect::Value& value) {

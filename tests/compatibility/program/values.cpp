@@ -73,7 +73,7 @@ void fields(const clef::FixedString<64>& name, const clef::FixedString<64>& othe
 
 void ranges() {
     gives<clef::NDRange>(8, clef::NDRange{8}, clef::NDRange{8, 8, 8});
-    const clef::NDRange range = clef::NDRange{8, 8}.local(2, 2).offset(1, 1);
+    const clef::NDRange range = clef::NDRange{8, 8}.local(2, 2).offset(1, 1).rounded_up();
     gives<cl_uint>(range.dimensions());
     gives<bool>(range.empty());
     gives<clef::List<std::size_t>>(range.global_sizes(), range.local_sizes(), range.offsets());

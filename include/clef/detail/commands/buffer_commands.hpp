@@ -32,7 +32,7 @@ public:
                 return copy(repeated(part, value), part);
             }
         }
-        return sink.ticket(submit<c::EnqueueFillBuffer>(sink, part.size(), part.buffer(), &value,
+        return sink.ticket(submit<c::EnqueueFillBuffer>(sink, part.size(), part.raw_buffer(), &value,
                                                         is_pattern_size(sizeof(T)) ? sizeof(T) : 1, part.offset_bytes(),
                                                         part.size_bytes()));
     }
@@ -46,7 +46,7 @@ public:
         const auto to = target.slice();
         check_within("copying a buffer", 0, from.size(), to.size());
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyBuffer>(sink, from.size(), from.buffer(), to.buffer(),
+        return sink.ticket(submit<c::EnqueueCopyBuffer>(sink, from.size(), from.raw_buffer(), to.raw_buffer(),
                                                         from.offset_bytes(), to.offset_bytes(), from.size_bytes()));
     }
 
@@ -58,7 +58,7 @@ private:
         for (std::size_t i = 0; i < part.size(); ++i) {
             std::memcpy(bytes + i * sizeof(T), &value, sizeof(T));
         }
-        cl_context context = inquiry.get(about<MemInfo::context>, part.buffer());
+        cl_context context = inquiry.get(about<MemInfo::context>, part.raw_buffer());
         inquiry.throw_if_failed();
         return {Adopt{}, create_buffer(context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes)};
     }

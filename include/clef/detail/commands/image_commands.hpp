@@ -67,11 +67,11 @@ public:
     auto fill(const ImageRegion& image, const Colour& colour) const {
         static_assert(sizeof colour == 16 && value_type_of<Colour>().lanes == 4,
                       "a colour is a cl_float4, cl_int4 or cl_uint4");
-        check_colour(image.image(), value_type_of<Colour>().family);
+        check_colour(image.raw_image(), value_type_of<Colour>().family);
         const ImageBox box{image};
         const auto& sink = sink_of<Self>(this);
         return sink.ticket(
-            submit<c::EnqueueFillImage>(sink, box.size_bytes, image.image(), &colour, box.origin, box.extent));
+            submit<c::EnqueueFillImage>(sink, box.size_bytes, image.raw_image(), &colour, box.origin, box.extent));
     }
 
     /// Copies all of `source` to the origin of `target`.
@@ -82,7 +82,7 @@ public:
             check_within("copying an image", 0, from.extent[i], to.extent[i]);
         }
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyImage>(sink, from.size_bytes, source.image(), target.image(),
+        return sink.ticket(submit<c::EnqueueCopyImage>(sink, from.size_bytes, source.raw_image(), target.raw_image(),
                                                        from.origin, to.origin, from.extent));
     }
 
@@ -93,7 +93,7 @@ public:
         const auto to = target.slice();
         check_bytes("copying an image to a buffer", from.size_bytes, to.size_bytes());
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyImageToBuffer>(sink, from.size_bytes, source.image(), to.buffer(),
+        return sink.ticket(submit<c::EnqueueCopyImageToBuffer>(sink, from.size_bytes, source.raw_image(), to.raw_buffer(),
                                                                from.origin, from.extent, to.offset_bytes()));
     }
 
@@ -103,7 +103,7 @@ public:
         const ImageBox to{target};
         check_bytes("copying a buffer to an image", to.size_bytes, from.size_bytes());
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyBufferToImage>(sink, to.size_bytes, from.buffer(), target.image(),
+        return sink.ticket(submit<c::EnqueueCopyBufferToImage>(sink, to.size_bytes, from.raw_buffer(), target.raw_image(),
                                                                from.offset_bytes(), to.origin, to.extent));
     }
 };
@@ -148,7 +148,7 @@ private:
         const bool has_slices = image.type() == MemObjectType::image3d || image.type() == MemObjectType::image2d_array;
         const std::size_t flat_pitch = image.type() == MemObjectType::image1d_array ? host.row_pitch : 0;
         return sink.guard(submit<Command>(
-            sink, box.size_bytes, image.image(), cl_uint{is_blocking<decltype(sink)>}, box.origin, box.extent,
+            sink, box.size_bytes, image.raw_image(), cl_uint{is_blocking<decltype(sink)>}, box.origin, box.extent,
             host.row_pitch, has_slices ? host.slice_pitch : flat_pitch, std::data(range) + host.start / sizeof(T)));
     }
 };

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] auto map(const Part& buffer, MapFlags flags = read_and_write) const {
         const auto part = buffer.slice();
         const auto& sink = sink_of<Self>(this);
-        Mapped mapped{sink.queue, part.buffer()};
+        Mapped mapped{sink.queue, part.raw_buffer()};
         const auto receipt =
             map_object<c::EnqueueMapBuffer>(mapped, part.size(), flags, part.offset_bytes(), part.size_bytes());
         return deliver(Mapping<typename Part::value_type>{std::move(mapped), part.size()}, receipt);
@@ -30,7 +30,7 @@ public:
         check_element<T>();
         elements_per_row(c::EnqueueMapImage::name, image, sizeof(T));
         const ImageBox box{image};
-        Mapped mapped{sink_of<Self>(this).queue, image.image()};
+        Mapped mapped{sink_of<Self>(this).queue, image.raw_image()};
         std::size_t row_pitch = 0;
         std::size_t slice_pitch = 0;
         const auto receipt = map_object<c::EnqueueMapImage>(mapped, box.size_bytes, flags, box.origin, box.extent,

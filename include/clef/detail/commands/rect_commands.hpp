@@ -34,7 +34,7 @@ public:
         const ByteLayout b = place_box("copying to a buffer", in_target, box, to);
         const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyBufferRect>(sink, box.empty() ? 0 : 1, from.buffer(), to.buffer(),
+        return sink.ticket(submit<c::EnqueueCopyBufferRect>(sink, box.empty() ? 0 : 1, from.raw_buffer(), to.raw_buffer(),
                                                             a.origin, b.origin, region, a.row_pitch, a.slice_pitch,
                                                             b.row_pitch, b.slice_pitch));
     }
@@ -67,7 +67,7 @@ private:
         const ByteLayout a = place_box("placing a box in a buffer", in_buffer, box, part);
         const ByteLayout b = place_box("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
         const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
-        return sink.guard(submit<Command>(sink, box.empty() ? 0 : 1, part.buffer(),
+        return sink.guard(submit<Command>(sink, box.empty() ? 0 : 1, part.raw_buffer(),
                                           cl_uint{is_blocking<decltype(sink)>}, a.origin, b.origin, region, a.row_pitch,
                                           a.slice_pitch, b.row_pitch, b.slice_pitch, std::data(range)));
     }

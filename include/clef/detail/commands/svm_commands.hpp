@@ -103,7 +103,7 @@ public:
         void* pointer = memory.data();
         const auto& sink = sink_of<Self>(this);
         const auto receipt = submit<c::EnqueueSVMFree>(sink, memory.size(), 1U, &pointer, nullptr, nullptr);
-        (void)memory.release();
+        Access::disown(memory);
         return sink.ticket(receipt);
     }
 

@@ -41,7 +41,7 @@ private:
         check_lifetime<Range, blocking>();
         const std::size_t count = std::size(range);
         check_within(call, part.offset(), count, part.offset() + part.size());
-        return sink.guard(submit<Command>(sink, count, part.buffer(), cl_uint{blocking}, part.offset_bytes(),
+        return sink.guard(submit<Command>(sink, count, part.raw_buffer(), cl_uint{blocking}, part.offset_bytes(),
                                           count * sizeof(T), std::data(range)));
     }
 };

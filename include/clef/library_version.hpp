@@ -1,0 +1,6 @@
+// Clef's own version, for programs that test for a later addition. Every header brings it.
+#pragma once
+
+#define CLEF_VERSION_MAJOR 0
+#define CLEF_VERSION_MINOR 1
+#define CLEF_VERSION_PATCH 0
