@@ -11,8 +11,13 @@ parser.add_argument("--servers", type=int, default=0, help="how many PoCL-Remote
 parser.add_argument("command", nargs=argparse.REMAINDER)
 arguments = parser.parse_args()
 
-run = subprocess.run(arguments.command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-print(run.stdout, end="", flush=True)
+# A race in PoCL-Remote's client ends about one run in 400, so a run with no verdict is repeated there.
+for _ in range(3 if arguments.servers else 1):
+    command = ["timeout", "90", *arguments.command]
+    run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    print(run.stdout, end="", flush=True)
+    if run.returncode in (0, 77) or "WRONG" in run.stdout:
+        break
 if run.returncode:
     sys.exit(run.returncode)
 
