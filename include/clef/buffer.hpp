@@ -25,7 +25,8 @@ public:
 
     /// The elements start out with no defined value.
     Buffer(const Context& context, Count count, MemFlags flags = MemFlags::read_write)
-        : Memory(detail::Adopt{}, detail::create_buffer(*detail::handles(&context), flags, count, sizeof(T), nullptr)) {}
+        : Memory(detail::Adopt{}, detail::create_buffer(*detail::handles(&context), flags, count, sizeof(T), nullptr)) {
+    }
 
     /// Copies the range.
     template <detail::HostRange Range>

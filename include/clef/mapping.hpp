@@ -13,8 +13,9 @@ public:
     template <class = void>
     Mapped(cl_command_queue queue, cl_mem memory) : queue_(retained(queue)), memory_(retained(memory)) {}
     Mapped(Mapped&& other) noexcept
-        : queue_(std::move(other.queue_)), memory_(std::move(other.memory_)),
-          pointer_(other.pointer_) { other.pointer_ = nullptr; }
+        : queue_(std::move(other.queue_)), memory_(std::move(other.memory_)), pointer_(other.pointer_) {
+        other.pointer_ = nullptr;
+    }
     Mapped& operator=(Mapped&& other) noexcept {
         Mapped taken{std::move(other)};
         unmap_quietly();

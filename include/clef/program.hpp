@@ -113,7 +113,8 @@ public:
     }
 
     template <class Self = Program>
-    Built<Self> try_compile(std::string_view options = {}, List<ProgramHeader> headers = {}, List<Device> devices = {}) const {
+    Built<Self> try_compile(std::string_view options = {}, List<ProgramHeader> headers = {},
+                            List<Device> devices = {}) const {
         detail::Inquiry inquiry;
         Self program{detail::Adopt{}, detail::retain_in(inquiry, raw())};
         const char* const cause = detail::compile(inquiry, raw(), options, headers, devices);

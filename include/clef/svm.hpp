@@ -34,8 +34,7 @@ public:
     }
 
     Svm(Svm&& other) noexcept
-        : queue_(std::move(other.queue_)), raw_(std::exchange(other.raw_, nullptr)),
-          size_(other.size_) {}
+        : queue_(std::move(other.queue_)), raw_(std::exchange(other.raw_, nullptr)), size_(other.size_) {}
     Svm& operator=(Svm&& other) noexcept {
         Svm taken{std::move(other)};
         std::swap(queue_, taken.queue_);

@@ -35,7 +35,8 @@ TEST_CASE("devices() lists those of every platform", "[no-device]") {
         std::ranges::copy(platform.devices(), std::back_inserter(expected));
     }
     CHECK(clef::devices() == expected);
-    std::erase_if(expected, [](const clef::Device& device) { return !clef::has(device.type(), clef::DeviceType::gpu); });
+    std::erase_if(expected,
+                  [](const clef::Device& device) { return !clef::has(device.type(), clef::DeviceType::gpu); });
     CHECK(clef::devices(clef::DeviceType::gpu) == expected);
 }
 

@@ -43,8 +43,7 @@ CLEF_COLD cl_platform_id platform_of(Inquiry& inquiry, Raw raw) noexcept {
 }
 
 CLEF_COLD inline bool platform_offers(Inquiry& inquiry, cl_platform_id platform, unsigned since, int slot) noexcept {
-    return parse_version(inquiry.get(about<PlatformInfo::version>, platform)) >= since &&
-           find_address(slot) != nullptr;
+    return parse_version(inquiry.get(about<PlatformInfo::version>, platform)) >= since && find_address(slot) != nullptr;
 }
 
 template <class Command>

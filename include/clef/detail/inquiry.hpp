@@ -50,8 +50,9 @@ struct TopicFor<std::optional<Object>> : TopicFor<Object> {};
 
 /// `inquiry.get(about<DeviceInfo::name>, device)`
 template <auto Id>
-inline constexpr typename TopicFor<AnswerOf<Id>>::Type about{
-    static_cast<cl_uint>(Id) | cl_ulong{Family<decltype(Id)>::Command::slot} << 32 | TopicFor<AnswerOf<Id>>::size << 48};
+inline constexpr typename TopicFor<AnswerOf<Id>>::Type about{static_cast<cl_uint>(Id) |
+                                                             cl_ulong{Family<decltype(Id)>::Command::slot} << 32 |
+                                                             TopicFor<AnswerOf<Id>>::size << 48};
 
 /// The queries that Clef makes for itself, of C handles. They share a few plain functions, where each getter compiles
 /// to code of its own. After the first failure every answer is empty, so a chain of queries needs only one check.
@@ -76,8 +77,8 @@ public:
         cl_ulong wide = 0;
         cl_uint narrow = 0;
         const auto size = static_cast<std::size_t>(static_cast<cl_ulong>(topic) >> 48);
-        ask(static_cast<cl_ulong>(topic), raw, device, index, size, size == sizeof wide ? &wide : static_cast<void*>(&narrow),
-            nullptr);
+        ask(static_cast<cl_ulong>(topic), raw, device, index, size,
+            size == sizeof wide ? &wide : static_cast<void*>(&narrow), nullptr);
         return status_ == 0 ? wide | narrow : 0;
     }
 
@@ -123,8 +124,7 @@ private:
         } else if (slot == c::GetKernelArgInfo::slot) {
             status_ = reinterpret_cast<InfoCommand<cl_uint>>(function)(raw, index, id, size, value, size_ret);
         } else if (slot == c::GetProgramBuildInfo::slot || slot == c::GetKernelWorkGroupInfo::slot) {
-            status_ =
-                reinterpret_cast<InfoCommand<cl_device_id>>(function)(raw, device, id, size, value, size_ret);
+            status_ = reinterpret_cast<InfoCommand<cl_device_id>>(function)(raw, device, id, size, value, size_ret);
         } else {
             status_ = reinterpret_cast<InfoCommand<>>(function)(raw, id, size, value, size_ret);
         }

@@ -93,8 +93,8 @@ public:
         const auto to = target.slice();
         check_bytes("copying an image to a buffer", from.size_bytes, to.size_bytes());
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyImageToBuffer>(sink, from.size_bytes, source.raw_image(), to.raw_buffer(),
-                                                               from.origin, from.extent, to.offset_bytes()));
+        return sink.ticket(submit<c::EnqueueCopyImageToBuffer>(
+            sink, from.size_bytes, source.raw_image(), to.raw_buffer(), from.origin, from.extent, to.offset_bytes()));
     }
 
     template <BufferPart Part>
@@ -103,8 +103,8 @@ public:
         const ImageBox to{target};
         check_bytes("copying a buffer to an image", to.size_bytes, from.size_bytes());
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyBufferToImage>(sink, to.size_bytes, from.raw_buffer(), target.raw_image(),
-                                                               from.offset_bytes(), to.origin, to.extent));
+        return sink.ticket(submit<c::EnqueueCopyBufferToImage>(
+            sink, to.size_bytes, from.raw_buffer(), target.raw_image(), from.offset_bytes(), to.origin, to.extent));
     }
 };
 

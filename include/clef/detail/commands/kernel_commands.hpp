@@ -19,8 +19,8 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
 
 /// Names the kernel, the range, and any limit that the launch exceeds.
 [[noreturn]] CLEF_COLD inline void refuse_launch(const char* call, cl_int status, cl_command_queue queue,
-                                                 cl_kernel kernel, cl_uint dimensions,
-                                                 const std::size_t* global, const std::size_t* local) {
+                                                 cl_kernel kernel, cl_uint dimensions, const std::size_t* global,
+                                                 const std::size_t* local) {
     Inquiry inquiry;
     const char* text = inquiry.format("kernel '%s' over %s", inquiry.get(about<KernelInfo::function_name>, kernel),
                                       spell_sizes(inquiry, global, dimensions));
@@ -36,7 +36,7 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
     }
     if (code_of(status) == ErrorCode::invalid_kernel_args) {
         text = inquiry.format("%s; not all of its %u arguments are set", text,
- static_cast<cl_uint>(inquiry.get(about<KernelInfo::num_args>, kernel)));
+                              static_cast<cl_uint>(inquiry.get(about<KernelInfo::num_args>, kernel)));
     }
     cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue);
     const unsigned long long largest = inquiry.get(about<KernelWorkGroupInfo::work_group_size>, kernel, device);
@@ -114,8 +114,8 @@ private:
             sink.template submit<c::EnqueueNDRangeKernel>(state.raw, dimensions, offset, global, local);
         if (receipt.status != 0) [[unlikely]] {
             // Read again, the handles needn't be kept in registers across the call.
-            refuse_launch(launch_call<std::remove_cvref_t<decltype(sink)>>, receipt.status, sink_of<Self>(this).queue, Access::state(kernel).raw,
-                          dimensions, global, local);
+            refuse_launch(launch_call<std::remove_cvref_t<decltype(sink)>>, receipt.status, sink_of<Self>(this).queue,
+                          Access::state(kernel).raw, dimensions, global, local);
         }
         return sink.ticket(receipt);
     }

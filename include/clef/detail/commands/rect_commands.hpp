@@ -34,9 +34,9 @@ public:
         const ByteLayout b = place_box("copying to a buffer", in_target, box, to);
         const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
         const auto& sink = sink_of<Self>(this);
-        return sink.ticket(submit<c::EnqueueCopyBufferRect>(sink, box.empty() ? 0 : 1, from.raw_buffer(), to.raw_buffer(),
-                                                            a.origin, b.origin, region, a.row_pitch, a.slice_pitch,
-                                                            b.row_pitch, b.slice_pitch));
+        return sink.ticket(submit<c::EnqueueCopyBufferRect>(sink, box.empty() ? 0 : 1, from.raw_buffer(),
+                                                            to.raw_buffer(), a.origin, b.origin, region, a.row_pitch,
+                                                            a.slice_pitch, b.row_pitch, b.slice_pitch));
     }
 };
 
