@@ -67,7 +67,7 @@ TEST_CASE_METHOD(DeviceFixture, "objects answer with addresses, and keep their r
     CHECK(ask(queue, "context")->as<std::uintptr_t>() == reinterpret_cast<std::uintptr_t>(context.raw()));
     CHECK(context.reference_count() == references);
     const Answer devices = ask(context, "devices");
-    CHECK(devices.size() == sizeof(void*));
+    CHECK(devices.size_bytes() == sizeof(void*));
     CHECK(devices->items().at(0).as<std::uintptr_t>() == reinterpret_cast<std::uintptr_t>(device.raw()));
 }
 
