@@ -117,7 +117,10 @@ private:
         Self table{Unloaded{}};
         const auto loaded =
             load_extension(user, Self::advertised_as, served, names, table.addresses_, sizeof...(Commands));
-        return loaded ? Result<Self>{table} : loaded.error();
+        if (!loaded) {
+            return loaded.error();
+        }
+        return table;
     }
 
     template <class Command>

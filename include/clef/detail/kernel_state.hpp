@@ -55,6 +55,12 @@ CLEF_COLD inline void delete_kernel_state(KernelState* state) noexcept {
         ::operator delete(state->parameters);
         delete state;
     }
+#ifdef __clang_analyzer__
+    // The analyzer forgets that a live state's handle is never null, and would report a leak in the user's code.
+    else if (state != &moved_from_kernel) {
+        __builtin_unreachable();
+    }
+#endif
 }
 
 template <class = void>
