@@ -40,6 +40,12 @@ public:
         return detail::lists_word(detail::about<DeviceInfo::extensions>, raw(), name);
     }
 
+    /// The names in extensions(), one by one.
+    template <class Item = std::string>
+    [[nodiscard]] std::vector<Item> extension_names() const {
+        return detail::split_words<Item>(static_cast<const detail::Lazy<Device, Item>&>(*this).extensions());
+    }
+
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
     template <class = void>
     [[nodiscard]] Version api_version() const {

@@ -46,6 +46,12 @@ public:
         }
     }
 
+    template <detail::StandsFor<cl_event>... Events>
+        requires(sizeof...(Events) > 1)
+    static void wait_all(const Events&... events) {
+        wait_all({events.raw()...});
+    }
+
     /// Calls `function(CommandExecutionStatus)` or `function()` once, on any thread, when the command gets that far or
     /// fails. A negative status is an ErrorCode. The function must not call anything that blocks.
     template <class Function>
@@ -72,6 +78,13 @@ public:
     template <class = void>
     [[nodiscard]] ProfilingInfoView profiling() const {
         return ProfilingInfoView{raw()};
+    }
+
+    /// From the start of profiling() to its end.
+    template <class Self = Event>
+    [[nodiscard]] cl_ulong duration_ns() const {
+        const auto times = static_cast<const Self&>(*this).profiling();
+        return times.end() - times.start();
     }
 };
 

@@ -48,6 +48,9 @@ public:
           const MemProperties& properties = {})
         : Image(try_create(context, format, desc, pixels, flags, properties).value()) {}
 
+    Image() = delete; // No object starts out empty. Hold one that comes later in a std::optional.
+    Image(const Context&, ImageFormat, ...) = delete; // Give its size as image_2d(width, height), or the like.
+
     /// Uses the range as the image's memory. It must outlive the image and its commands.
     template <detail::HostRange Range>
     [[nodiscard]] static Image wrap(const Context& context, ImageFormat format, const ImageDesc& desc, Range&& pixels,
@@ -99,7 +102,9 @@ private:
 
     template <class Range, class Self = Image>
     static Result<Self> with_pixels(detail::ImageRequest request, const Range& pixels) {
-        detail::check_element<std::remove_const_t<detail::HostElement<const Range>>>();
+        using Element = std::remove_const_t<detail::HostElement<const Range>>;
+        detail::check_element<Element>();
+        request.host_element = detail::value_type_of<Element>();
         // An empty range has no address, and must still be found too small.
         request.host = std::size(pixels) == 0 ? static_cast<const void*>("") : std::data(pixels);
         request.host_bytes = std::size(pixels) * sizeof *std::data(pixels);

@@ -6,6 +6,7 @@
 #include <clef/device.hpp>
 #include <clef/views.hpp>
 
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -21,6 +22,9 @@ public:
     static constexpr bool is_bare_handle = false;
 
     Kernel(detail::Adopt /*tag*/, cl_kernel raw) : state_(detail::new_kernel_state(raw)) {}
+    Kernel() = delete;              // No object starts out empty. Hold one that comes later in a std::optional.
+    Kernel(const Kernel&) = delete; // Its arguments are shared state: pass a reference, or use clone().
+    Kernel(const Program&, std::string_view) = delete; // Use program.kernel(name).
     Kernel(Kernel&& other) noexcept : state_(other.state_) { other.state_ = &detail::moved_from_kernel; }
     Kernel& operator=(Kernel&& other) noexcept {
         detail::KernelState* const taken = other.state_;

@@ -9,8 +9,8 @@ namespace clef {
 template <class T>
 class Local {
 public:
-    explicit Local(detail::Count count) : size_bytes_(count * sizeof(T)) {
-        if (count > SIZE_MAX / sizeof(T)) [[unlikely]] {
+    explicit Local(detail::Count count) : size_bytes_(std::size_t{count} * sizeof(T)) {
+        if (std::size_t{count} > SIZE_MAX / sizeof(T)) [[unlikely]] {
             detail::fail("clef::Local", ErrorCode::invalid_arg_size, "the size of %zu elements of %zu bytes overflows",
                          std::size_t{count}, sizeof(T));
         }

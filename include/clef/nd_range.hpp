@@ -91,8 +91,8 @@ private:
         static_assert(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= 3, "give one number for each dimension");
         if (sizeof...(Numbers) != sizes_.dimensions) {
             detail::fail(call, ErrorCode::invalid_work_dimension,
-                         "it was given %zu numbers for a range of %u dimensions", sizeof...(Numbers),
-                         sizes_.dimensions);
+                         "it needs one number for each dimension, so %u, not %zu", sizes_.dimensions,
+                         sizeof...(Numbers));
         }
         ((*target++ = Count{numbers}), ...);
     }

@@ -29,6 +29,12 @@ public:
         return detail::lists_word(detail::about<PlatformInfo::extensions>, raw(), name);
     }
 
+    /// The names in extensions(), one by one.
+    template <class Item = std::string>
+    [[nodiscard]] std::vector<Item> extension_names() const {
+        return detail::split_words<Item>(static_cast<const detail::Lazy<Platform, Item>&>(*this).extensions());
+    }
+
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
     template <class = void>
     [[nodiscard]] Version api_version() const {

@@ -4,6 +4,7 @@
 #include <clef/detail/building.hpp>
 #include <clef/detail/host_range.hpp>
 #include <clef/detail/program_creation.hpp>
+#include <clef/detail/text.hpp>
 #include <clef/typed_kernel.hpp>
 
 #include <string_view>
@@ -29,14 +30,16 @@ class CLEF_EMPTY_BASES Program : public detail::Handle<cl_program>,
 public:
     using Handle::Handle;
 
+    Program(const Context&, ...) = delete; // Use Program::build(context, source).
+
     /// Builds OpenCL C for every device of the context.
-    [[nodiscard]] static Program build(const Context& context, std::string_view source, std::string_view options = {}) {
+    [[nodiscard]] static Program build(const Context& context, detail::Text source, detail::Text options = {}) {
         return {detail::Adopt{},
                 detail::build_from_source(context.raw(), source.data(), source.size(), options.data(), options.size())};
     }
 
     template <class Self = Program>
-    static Built<Self> try_build(const Context& context, std::string_view source, std::string_view options = {}) {
+    static Built<Self> try_build(const Context& context, detail::Text source, detail::Text options = {}) {
         detail::Inquiry inquiry;
         Self program{detail::Adopt{}, detail::create_from_source(inquiry, context.raw(), source.data(), source.size())};
         detail::build(inquiry, context.raw(), program.raw(), options.data(), options.size(), nullptr, 0);
@@ -46,7 +49,7 @@ public:
     // These make a program that is yet to be built or compiled.
 
     template <class = void>
-    [[nodiscard]] static Program from_source(const Context& context, std::string_view source) {
+    [[nodiscard]] static Program from_source(const Context& context, detail::Text source) {
         detail::Inquiry inquiry;
         cl_program program = detail::create_from_source(inquiry, context.raw(), source.data(), source.size());
         inquiry.throw_if_failed();
@@ -93,12 +96,12 @@ public:
 
     /// Gives this program, for chaining: `Program::from_il(context, il).build()`.
     template <class Self = Program>
-    Self build(std::string_view options = {}, List<Device> devices = {}) const {
+    Self build(detail::Text options = {}, List<Device> devices = {}) const {
         return try_build<Self>(options, devices).value();
     }
 
     template <class Self = Program>
-    Built<Self> try_build(std::string_view options = {}, List<Device> devices = {}) const {
+    Built<Self> try_build(detail::Text options = {}, List<Device> devices = {}) const {
         detail::Inquiry inquiry;
         Self program{detail::Adopt{}, detail::retain_in(inquiry, raw())};
         detail::build(inquiry, inquiry.get(detail::about<ProgramInfo::context>, raw()), raw(), options.data(),
@@ -108,12 +111,12 @@ public:
 
     /// Compiles without linking, and gives this program.
     template <class Self = Program>
-    Self compile(std::string_view options = {}, List<ProgramHeader> headers = {}, List<Device> devices = {}) const {
+    Self compile(detail::Text options = {}, List<ProgramHeader> headers = {}, List<Device> devices = {}) const {
         return try_compile<Self>(options, headers, devices).value();
     }
 
     template <class Self = Program>
-    Built<Self> try_compile(std::string_view options = {}, List<ProgramHeader> headers = {},
+    Built<Self> try_compile(detail::Text options = {}, List<ProgramHeader> headers = {},
                             List<Device> devices = {}) const {
         detail::Inquiry inquiry;
         Self program{detail::Adopt{}, detail::retain_in(inquiry, raw())};
@@ -123,13 +126,13 @@ public:
 
     /// Links compiled programs into an executable, or with "-create-library" into a library.
     template <class Self = Program>
-    [[nodiscard]] static Self link(const Context& context, List<Program> programs, std::string_view options = {},
+    [[nodiscard]] static Self link(const Context& context, List<Program> programs, detail::Text options = {},
                                    List<Device> devices = {}) {
         return try_link<Self>(context, programs, options, devices).value();
     }
 
     template <class Self = Program>
-    static Built<Self> try_link(const Context& context, List<Program> programs, std::string_view options = {},
+    static Built<Self> try_link(const Context& context, List<Program> programs, detail::Text options = {},
                                 List<Device> devices = {}) {
         if (programs.empty()) {
             return BuildError{detail::make_error(detail::c::LinkProgram::name, ErrorCode::invalid_value,

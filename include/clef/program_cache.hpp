@@ -33,12 +33,12 @@ public:
         : folder_(options.folder.empty() ? detail::cache::default_folder() : options.folder, options.max_bytes) {}
 
     /// Like Program::build. On a hit the program was made from a binary, so it has no source() and no build log.
-    [[nodiscard]] Program build(const Context& context, std::string_view source, std::string_view options = {}) const {
+    [[nodiscard]] Program build(const Context& context, detail::Text source, detail::Text options = {}) const {
         return try_build(context, source, options).value();
     }
 
-    Result<Program, BuildError> try_build(const Context& context, std::string_view source,
-                                          std::string_view options = {}) const {
+    Result<Program, BuildError> try_build(const Context& context, detail::Text source,
+                                          detail::Text options = {}) const {
         namespace cache = detail::cache;
         const auto key = folder().empty() ? std::nullopt : cache::key_for(context, source, options);
         if (!key) {

@@ -12,15 +12,6 @@
 
 namespace clef::detail {
 
-inline std::vector<std::string_view> split_at_spaces(std::string_view words) {
-    std::vector<std::string_view> all;
-    while (!words.empty()) {
-        all.push_back(words.substr(0, words.find(' ')));
-        words.remove_prefix(all.back().size() + (all.back().size() < words.size() ? 1 : 0));
-    }
-    return all;
-}
-
 template <class Self, class... Infos>
 struct Families;
 
@@ -56,7 +47,9 @@ public:
     [[nodiscard]] cl_uint id() const noexcept { return row_->id; }
 
     /// The versions and extensions that bring it, such as "CL_VERSION_1_2" and "cl_khr_fp64".
-    [[nodiscard]] std::vector<std::string_view> origins() const { return detail::split_at_spaces(row_->origins); }
+    [[nodiscard]] std::vector<std::string_view> origins() const {
+        return detail::split_words<std::string_view>(row_->origins);
+    }
     /// The version that brought it into the core, if any did.
     [[nodiscard]] std::optional<Version> since() const noexcept {
         return row_->since == Version{} ? std::nullopt : std::optional{row_->since};
@@ -158,7 +151,7 @@ inline Result<std::vector<ExtensionFunction>> extension_functions(detail::Borrow
     for (const detail::FunctionList& list : detail::function_lists) {
         detail::Inquiry inquiry;
         if (detail::advertises(inquiry, platform.raw, list.advertised_as)) {
-            for (const std::string_view name : detail::split_at_spaces(list.functions)) {
+            for (const std::string_view name : detail::split_words<std::string_view>(list.functions)) {
                 const char* const terminated = inquiry.copy(name.data(), name.size());
                 all.push_back(
                     {list.extension, name, detail::extension_address(inquiry, platform.raw, terminated) != nullptr});

@@ -23,7 +23,7 @@ public:
     Svm(const Queue& queue, detail::Count count, SvmMemFlags flags = SvmMemFlags::read_write)
         : Svm(try_create(queue, count, flags).value()) {}
 
-    static Result<Svm> try_create(const Queue& queue, detail::Count count,
+    static Result<Svm> try_create(const Queue& queue, detail::AnyCount count,
                                   SvmMemFlags flags = SvmMemFlags::read_write) {
         Result<Queue> owner = Queue::try_retain(queue.raw());
         const Result<T*> memory = owner ? detail::allocate_svm<T>(queue.raw(), flags, count) : owner.error();

@@ -3,7 +3,9 @@
 #include <clef/detail/name_table.hpp>
 #include <clef/version.hpp>
 
+#include <iosfwd>
 #include <string>
+#include <type_traits>
 
 namespace clef {
 namespace detail {
@@ -27,6 +29,13 @@ template <class String = std::string>
 [[nodiscard]] String to_string(Version version) {
     detail::Scratch scratch;
     return scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version());
+}
+
+/// Streams take these without <clef/format.hpp>, which prints every other type.
+template <class Traits, class T>
+    requires detail::Named<T> || std::is_same_v<T, Version>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const T& value) {
+    return stream << to_string(value);
 }
 
 } // namespace clef

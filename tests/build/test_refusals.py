@@ -8,6 +8,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from compiler import INCLUDE_FOLDERS, ROOT, Compiler
 
 
@@ -36,6 +37,8 @@ extern TypedKernel<float, Buffer<float>> typed; extern ImageFormat format;
 # Where no static_assert can speak, the reason is the compiler's, in GCC's or Clang's words.
 NO_MATCH = "no match|no viable|cannot convert|could not convert|cannot initialize|conversion from|invalid operands"
 DELETED = "deleted"
+COUNT_OR_RANGE = "Pass a count or a contiguous range"
+NEVER_EMPTY = "Hold one that comes later in a std::optional"
 GONE_EARLY = "a temporary range would be gone before the transfer ends"
 NEEDS_RANGE = "a read that doesn't block needs a range"
 OTHER_ELEMENTS = "the range's elements must be of the buffer's element type"
@@ -47,10 +50,20 @@ def mismatch(named: str) -> str:
 
 # A template gives its error only once, so no two mistakes may instantiate the same one.
 MISTAKES = [
-    Mistake("Buffer<int>(context, 4, @)", "MapFlags::read", "MemFlags::read_only", mismatch("MapFlags")),
+    Mistake("Buffer<int>(context, 4, @)", "MapFlags::read", "MemFlags::read_only", COUNT_OR_RANGE),
     Mistake("Queue(context, device, @)", "MemFlags{}", "CommandQueueProperties{}", mismatch("MemFlags")),
     Mistake("MemFlags::read_only | @", "MapFlags::read", "MemFlags::host_no_access", mismatch("MapFlags")),
-    Mistake("Buffer<int>(context, @)", "MemFlags::read_only, 4", "4, MemFlags::read_only", mismatch("MemFlags")),
+    Mistake("Buffer<int>(context, @)", "MemFlags::read_only, 4", "4, MemFlags::read_only", COUNT_OR_RANGE),
+    Mistake("Buffer<int>(context, @)", "host.data(), 4", "std::span{host.data(), 4}", COUNT_OR_RANGE),
+    Mistake("[[maybe_unused]] @ later", "Buffer<int>", "std::optional<Buffer<int>>", NEVER_EMPTY),
+    Mistake("[[maybe_unused]] @ later", "Event", "std::optional<Event>", NEVER_EMPTY),
+    Mistake("Program@", '(context, "source")', '::build(context, "source")', "Use Program::build"),
+    Mistake("@", 'Kernel(program, "name")', 'program.kernel("name")', "Use program.kernel"),
+    Mistake("Image(context, format, @)", "4, 4", "image_2d(4, 4)", "Give its size as image_2d"),
+    Mistake("Program::build(context, @)", '{"a", "b"}', '"a" "b"', "Join the pieces"),
+    Mistake("queue.write(ints, @)", "host.data(), 4", "std::span{host.data(), 4}", "then a contiguous range"),
+    Mistake("queue.read@(image)", "", "<float>", "or read<Pixel>"),
+    Mistake("queue.fill(ints, @)", "0.5", "1", "the fraction would be lost"),
     Mistake(
         "ImageFormat{@}",
         "ChannelType::float_, ChannelOrder::r",
@@ -64,7 +77,7 @@ MISTAKES = [
         "[[maybe_unused]] Context copy = @", "context.raw()", "Context::retain(context.raw())", mismatch("cl_context")
     ),
     Mistake("Buffer<int>{@}", "ints.raw()", "ints", mismatch("cl_mem")),
-    Mistake("Kernel{@}", "kernel", "kernel.clone()", DELETED),
+    Mistake("Kernel{@}", "kernel", "kernel.clone()", r"or use clone\(\)"),
     Mistake("queue.launch(kernel, 1, @)", "true", "1", "bool is not a kernel argument"),
     Mistake("queue.launch(kernel, 1, @)", "host.data()", "ints", "a host pointer is not a kernel argument"),
     Mistake("queue.launch(kernel, 1, @)", "host", "ints", "a container is not a kernel argument"),
@@ -146,19 +159,32 @@ def diagnostics_by_mistake(output: str) -> dict[int, str]:
 
 def test_each_mistake_is_refused_for_its_reason(compiler: Compiler, tmp_path: Path) -> None:
     source = program_of(tmp_path, [mistake.code.replace("@", mistake.wrong) for mistake in MISTAKES])
-    # Without the quoted source lines, a reason can only come from a message.
-    is_clang = "clang" in compiler.program
-    flags = ["-ferror-limit=0", "-fno-caret-diagnostics"] if is_clang else ["-fno-diagnostics-show-caret"]
+    flags = ["-ferror-limit=0"] if "clang" in compiler.program else []
     includes = [f"-I{folder}" for folder in INCLUDE_FOLDERS]
     command = [compiler.program, "-std=c++20", "-fsyntax-only", "-w", *flags, *includes, source]
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stderr
-    found = diagnostics_by_mistake(output)
+    # Quoted source could match a reason by chance. Only a deleted function has its reason there, as a comment.
+    found = diagnostics_by_mistake(re.sub(r"^ (?!.*= delete;).*\n", "", output, flags=re.MULTILINE))
     unexplained = [
         f"{mistake}\n{found.get(number, 'It compiled.')[:600]}"
         for number, mistake in enumerate(MISTAKES)
         if not re.search(mistake.reason, found.get(number, ""))
     ]
     assert not unexplained, "\n\n".join(unexplained)
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (["-std=c++17", "-Iinclude", "-Igenerated"], "compile with -std=c++20"),
+        (["-std=c++20", "-Iinclude"], "add Clef's folder generated/ to the include path"),
+    ],
+)
+def test_a_wrong_command_line_gets_one_short_error(compiler: Compiler, flags: list[str], advice: str) -> None:
+    command = [compiler.program, *flags, "-fsyntax-only", "benchmarks/compile/saxpy_clef.cpp"]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stderr
+    assert advice in output
+    assert len(output.splitlines()) < 30
 
 
 def test_each_mistake_compiles_once_mended(compiler: Compiler, tmp_path: Path) -> None:

@@ -132,6 +132,19 @@ TEST_CASE_METHOD(Answers, "an answer is shorter or longer than its type, or no m
     }
 }
 
+TEST_CASE_METHOD(Answers, "extensions are split at any white space") {
+    answer(CL_DEVICE_EXTENSIONS, " cl_a  cl_ab\ncl_c "s);
+    CHECK(device.extension_names() == std::vector{"cl_a"s, "cl_ab"s, "cl_c"s});
+}
+
+TEST_CASE_METHOD(Answers, "an event has no profiling times") {
+    const clef::Event event = queue.async().marker();
+    driver.handle(which, "clGetEventProfilingInfo", [](const fake::Call&) -> fake::Word {
+        return static_cast<fake::Word>(CL_PROFILING_INFO_NOT_AVAILABLE);
+    });
+    CHECK_THROWS_WITH(event.duration_ns(), contains("profiling_enable"));
+}
+
 TEST_CASE_METHOD(Answers, "a string has no NUL, several at the end, size 0, or one inside a build log") {
     for (const std::string& given : {"name"s, "name\0"s, "name\0\0\0"s, ""s, "\0"s}) {
         answer(CL_DEVICE_NAME, given);

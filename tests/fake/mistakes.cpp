@@ -32,6 +32,20 @@ TEST_CASE_METHOD(User, "2 or 2.0 for a float parameter; Buffer<int> for float*; 
     CHECK(driver.calls("clEnqueueNDRangeKernel").empty());
 }
 
+TEST_CASE_METHOD(User, "a try_ form returns a negative count as an error") {
+    CHECK_FALSE(Buffer<char>::try_create(context, -1).has_value());
+    CHECK_FALSE(Buffer<float>::try_create(context, -1LL).has_value());
+    CHECK_FALSE(clef::Svm<float>::try_create(queue, -1).has_value());
+}
+
+#ifndef __OPTIMIZE__
+TEST_CASE_METHOD(User, "a buffer that was moved from as a kernel argument") {
+    const Buffer<float> taken = std::move(floats);
+    CHECK_THROWS_WITH(queue.launch(scale, 4, 2.0f, floats), contains("argument 1 was moved from"));
+    CHECK(driver.calls("clEnqueueNDRangeKernel").empty());
+}
+#endif
+
 TEST_CASE_METHOD(User, "a transfer past the buffer's end; an element count whose size in bytes overflows") {
     std::vector<float> five(5);
     const Buffer<float> larger{context, five};

@@ -36,6 +36,7 @@ TEST_CASE_METHOD(DeviceFixture, "profiling gives ordered times, on a queue that 
     CHECK(times.queued() <= times.submit());
     CHECK(times.submit() <= times.start());
     CHECK(times.start() <= times.end());
+    CHECK(event.duration_ns() == times.end() - times.start());
 }
 
 TEST_CASE_METHOD(DeviceFixture, "a command waits for every event of its list") {
@@ -63,6 +64,10 @@ TEST_CASE_METHOD(DeviceFixture, "a command waits for every event of its list") {
     SECTION("temporaries that a stored async() outlives") {
         const auto after = second.async(fill(0), fill(1));
         after.read(buffer, result).wait();
+    }
+    SECTION("on the host, an event and a transfer") {
+        const clef::Event one = fill(0);
+        clef::Event::wait_all(one, second.async(one, fill(1)).read(buffer, result));
     }
     SECTION("a vector") {
         const std::vector events{fill(0), fill(1)};

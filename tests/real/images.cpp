@@ -25,6 +25,20 @@ struct Images : clef_test::FeatureFixture {
     }
 };
 
+TEST_CASE_METHOD(Images, "host elements that can't hold the pixels are refused") {
+    const Image of_bytes{context, bytes, clef::image_2d(2, 2)};
+    const Image of_floats{context, {clef::ChannelOrder::rgba, clef::ChannelType::float_}, clef::image_2d(2, 2)};
+    const std::vector<float> floats(16, 0.5f);
+    const auto mismatch = contains("pixels of CL_UNSIGNED_INT8 can't be held in elements of float");
+    CHECK_THROWS_WITH(Image(context, bytes, clef::image_2d(2, 2), floats), mismatch);
+    CHECK_THROWS_WITH(queue.write(of_bytes, floats), mismatch);
+    CHECK_THROWS_WITH(queue.map<float>(of_bytes), mismatch);
+    CHECK_THROWS_WITH(queue.read<int>(of_floats), contains("CL_FLOAT can't be held in elements of int"));
+    queue.write(of_floats, floats);
+    CHECK(queue.read<cl_float4>(of_floats).at(3).s[3] == 0.5f);
+    CHECK(queue.read<std::byte>(of_floats).size() == 64);
+}
+
 /// One kind of image, and a part of it that touches no origin.
 struct Kind {
     clef::ImageDesc desc;
@@ -209,8 +223,8 @@ TEST_CASE_METHOD(Images, "image commands refuse what doesn't fit") {
     CHECK_THAT(refusal([&] { queue.copy(small, image); }), contains("24 bytes"));
     CHECK_THAT(refusal([&] { queue.copy(image, image.region({}, {1})); }), contains("copying an image"));
     CHECK_THAT(refusal([&] { queue.fill(image, cl_float4{}); }), contains("cl_uint4"));
-    CHECK_THAT(refusal([&] { return queue.read<cl_float4>(image); }), contains("no whole number"));
-    CHECK_THAT(refusal([&] { return queue.map<cl_float4>(image); }), contains("no whole number"));
+    CHECK_THAT(refusal([&] { return queue.read<cl_int4>(image); }), contains("no whole number"));
+    CHECK_THAT(refusal([&] { return queue.map<cl_int4>(image); }), contains("no whole number"));
     queue.fill(image.region({1, 1}, {0}), cl_uint4{});
     CHECK(queue.read<int>(image) == counting(6));
 }

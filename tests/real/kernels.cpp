@@ -32,6 +32,8 @@ constexpr const char* source = R"(
         out[2] = ray.direction.y;
         out[3] = ray.length;
     }
+    kernel void flatten(global float3* vectors) { vectors->z = 0; }
+    kernel __attribute__((reqd_work_group_size(2, 1, 1))) void in_pairs(global float* data) { *data = 0; }
     kernel void swap_pairs(global int* data, local int* pair) {
         pair[get_local_id(0)] = data[get_global_id(0)];
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -94,6 +96,25 @@ TEST_CASE_METHOD(Kernels, "set_args sets every argument for launches that pass n
     queue.launch(scale, 2);
     queue.launch(scale, 2);
     CHECK(queue.read(data) == std::vector{4.0f, 8.0f});
+}
+
+TEST_CASE_METHOD(Kernels, "a struct of three floats is no float3") {
+    struct Unpadded {
+        float x, y, z;
+    };
+    const clef::Kernel flatten = program.kernel("flatten");
+    CHECK_THROWS_WITH(queue.launch(flatten, 1, Buffer<Unpadded>{context, 4}), contains("a struct of 12 bytes"));
+    const Buffer<cl_float3> padded{context, {cl_float3{{1, 2, 3}}}};
+    queue.launch(flatten, 1, padded);
+    CHECK(queue.read(padded).at(0).s[2] == 0);
+}
+
+TEST_CASE_METHOD(Kernels, "an error says what to do about a common mistake") {
+    const clef_test::ExpectDriverErrors mistakes;
+    CHECK_THROWS_WITH(queue.launch(program.kernel("in_pairs"), clef::NDRange{2}.local(1), data),
+                      contains("reqd_work_group_size is 2 x 1 x 1"));
+    CHECK_THROWS_WITH(clef::Program::from_source(context, source).kernel("scale"), contains("call build()"));
+    CHECK_THROWS_WITH(Buffer<float>(context, 4, clef::MemFlags::use_host_ptr), contains("use wrap()"));
 }
 
 TEST_CASE_METHOD(Kernels, "structs pass by value and by pointer") {

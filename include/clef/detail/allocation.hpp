@@ -25,6 +25,9 @@ CLEF_COLD inline Error allocation_error(const char* call, ErrorCode code, cl_con
     if (bytes > limit && !inquiry.failed()) {
         cause = inquiry.format("%zu bytes exceed max_mem_alloc_size, which is %llu", bytes, limit);
     }
+    if (bytes > 0 && static_cast<cl_int>(code) == static_cast<cl_int>(ErrorCode::invalid_host_ptr)) {
+        cause = "leave out the flags about host memory: pass a range to copy it, or use wrap() to share it";
+    }
     return make_error(call, code, cause);
 }
 

@@ -94,6 +94,12 @@ struct HandleArgument : PlainArgument {
     template <class Object>
     CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, const Object& object) {
         static_assert(Object::is_bare_handle);
+#ifndef __OPTIMIZE__
+        // A driver takes it for a null pointer, and the kernel crashes. An optimized launch has no room for the test.
+        if (!object.raw()) {
+            fail(Command::name, ErrorCode::invalid_arg_value, "argument %u was moved from", index);
+        }
+#endif
         return hot_entry<Command>()(kernel, index, sizeof(void*), &object);
     }
 };

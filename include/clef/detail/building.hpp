@@ -91,10 +91,14 @@ CLEF_COLD inline cl_kernel create_kernel(cl_program program, const char* name, s
     cl_int status = 0;
     cl_kernel kernel = CLEF_ENTRY(c::CreateKernel)(program, terminated, &status);
     if (status != 0) {
-        const bool is_misnamed = code_of(status) == ErrorCode::invalid_kernel_name;
-        const char* const names = is_misnamed ? inquiry.get(about<ProgramInfo::kernel_names>, program) : "";
-        fail(c::CreateKernel::name, code_of(status), "asked for '%s'%s%s", terminated,
-             *names != '\0' ? "; the program has " : "", names);
+        const char* const names = inquiry.get(about<ProgramInfo::kernel_names>, program);
+        const char* hint =
+            inquiry.failed() ? "" : inquiry.format("; the program has %s", *names != '\0' ? names : "no kernels");
+        const auto unbuilt = static_cast<cl_int>(ErrorCode::invalid_program_executable);
+        if (status == unbuilt || static_cast<cl_int>(inquiry.code()) == unbuilt) {
+            hint = "; call build() on the program first";
+        }
+        fail(c::CreateKernel::name, code_of(status), "asked for '%s'%s", terminated, hint);
     }
     return kernel;
 }

@@ -1,6 +1,12 @@
 // The few things that compilers spell differently.
 #pragma once
 
+#ifndef __cpp_concepts
+#error "Clef needs C++20: compile with -std=c++20, or /std:c++20"
+// A missing file is the one error that stops every compiler, before thousands more bury the first.
+#include "Clef needs C++20"
+#endif
+
 #include <clef/detail/khronos.hpp>
 #include <clef/library_version.hpp>
 

@@ -6,6 +6,11 @@
 
 namespace clef::detail {
 
+template <class Number>
+constexpr bool fits_size(Number number) noexcept {
+    return (number > 0 || number == 0) && static_cast<Number>(static_cast<std::size_t>(number)) == number;
+}
+
 /// A size or an offset of any integer type. Unlike std::size_t, it takes an `int` inside braces, and refuses -1.
 class Count {
 public:
@@ -15,11 +20,7 @@ public:
         requires std::is_integral_v<Number>
     constexpr Count(Number count) : value_(static_cast<std::size_t>(count)) {
         static_assert(!std::is_same_v<Number, bool>, "a bool is not a size");
-        bool fits = static_cast<Number>(value_) == count;
-        if constexpr (std::is_signed_v<Number>) {
-            fits = fits && count >= 0;
-        }
-        if (!fits) [[unlikely]] {
+        if (!fits_size(count)) [[unlikely]] {
             fail("converting a size", ErrorCode::invalid_value, "%lld is negative, or too large",
                  static_cast<long long>(count));
         }
@@ -30,6 +31,21 @@ public:
     Count(Number count) = delete;
 
     CLEF_INLINE constexpr operator std::size_t() const noexcept { return value_; }
+
+private:
+    std::size_t value_;
+};
+
+/// The Count of a try_ form, which must not throw: one that doesn't fit becomes too large for any allocation.
+class AnyCount {
+public:
+    constexpr AnyCount(Count count) noexcept : value_(count) {}
+
+    template <class Number>
+        requires(std::is_integral_v<Number> && !std::is_same_v<Number, bool>)
+    constexpr AnyCount(Number count) noexcept : value_(fits_size(count) ? static_cast<std::size_t>(count) : SIZE_MAX) {}
+
+    constexpr operator std::size_t() const noexcept { return value_; }
 
 private:
     std::size_t value_;

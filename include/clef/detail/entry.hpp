@@ -1,7 +1,7 @@
 // Calls the core functions through the dispatch table, binding each on first use.
 #pragma once
 
-#include <clef/detail/dispatch.hpp>
+#include <clef/detail/dispatch.hpp> // If it isn't found, add Clef's folder generated/ to the include path.
 #include <clef/detail/failure.hpp>
 #include <clef/loader.hpp>
 

@@ -73,6 +73,7 @@ public:
     /// An array of these objects can be passed as an array of C handles.
     static constexpr bool is_bare_handle = true;
 
+    Handle() = delete; // No object starts out empty. Hold one that comes later in a std::optional.
     CLEF_INLINE Handle(Adopt /*tag*/, Raw raw) noexcept : raw_(raw) {}
     Handle(const Handle& other) : raw_(other.raw_) {
         if constexpr (Counted<Raw>) {

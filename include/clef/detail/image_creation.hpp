@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/handle.hpp>
+#include <clef/detail/signature.hpp>
 #include <clef/geometry.hpp>
 
 namespace clef::detail {
@@ -22,6 +23,20 @@ constexpr Extent extent_of(const ImageDesc& desc) noexcept {
     }
 }
 
+/// Host elements are copied bit for bit. Bytes, halves and structs may hold anything, and integers any packed pixel.
+template <class = void>
+CLEF_COLD const char* why_not_pixels(Scratch& scratch, ChannelType channels, const ValueType& given) {
+    const bool is_floating = given.family == ValueType::Family::floating;
+    const bool holds_floats = to_c(channels) == to_c(ChannelType::float_);
+    if (given.size < sizeof(float) || given.family == ValueType::Family::opaque ||
+        (is_floating ? holds_floats && given.size == sizeof(float) : !holds_floats)) {
+        return nullptr;
+    }
+    return scratch.format("pixels of %s can't be held in elements of %s",
+                          name_of_value(scratch, value_names<ChannelType>, to_c(channels)),
+                          spell(scratch, {ArgumentType::Kind::value, given}));
+}
+
 struct ImageRequest {
     cl_context context;
     MemFlags flags;
@@ -30,17 +45,23 @@ struct ImageRequest {
     const cl_ulong* properties = nullptr;
     const void* host = nullptr;
     std::size_t host_bytes = 0;
+    ValueType host_element{};
 };
 
 template <class = void>
-CLEF_COLD const char* describe_image(Scratch& scratch, const ImageRequest& request) {
+CLEF_COLD const char* describe_image(Inquiry& inquiry, const ImageRequest& request) {
     const ImageDesc& desc = request.desc;
     const Extent size = extent_of(desc);
-    return scratch.format(
-        "%s of %zu x %zu x %zu, %s, %s", name_of_value(scratch, value_names<MemObjectType>, to_c(desc.image_type)),
+    const auto status = to_c(inquiry.code());
+    // PoCL gives the second.
+    const bool blames_format =
+        status == to_c(ErrorCode::image_format_not_supported) || status == to_c(ErrorCode::invalid_operation);
+    return inquiry.format(
+        "%s of %zu x %zu x %zu, %s, %s%s", name_of_value(inquiry, value_names<MemObjectType>, to_c(desc.image_type)),
         size.width, size.height, size.depth,
-        name_of_value(scratch, value_names<ChannelOrder>, to_c(request.format.image_channel_order)),
-        name_of_value(scratch, value_names<ChannelType>, to_c(request.format.image_channel_data_type)));
+        name_of_value(inquiry, value_names<ChannelOrder>, to_c(request.format.image_channel_order)),
+        name_of_value(inquiry, value_names<ChannelType>, to_c(request.format.image_channel_data_type)),
+        blames_format ? "; is that among the context's supported_image_formats()?" : "");
 }
 
 /// The functions below leave a failure in the inquiry, and its cause, if Clef knows one, in `cause`.
@@ -101,6 +122,12 @@ CLEF_COLD std::size_t flat_size(const ImageDesc& desc, std::size_t pixel) noexce
 
 template <class = void>
 CLEF_COLD cl_mem create_image(Inquiry& inquiry, const ImageRequest& request, const char*& cause) {
+    if (const char* const mismatch =
+            why_not_pixels(inquiry, request.format.image_channel_data_type, request.host_element)) {
+        inquiry.record("clef::Image", to_c(ErrorCode::image_format_mismatch));
+        cause = mismatch;
+        return nullptr;
+    }
     cl_mem parent = request.desc.mem_object;
     const bool is_on_buffer =
         parent != nullptr && inquiry.get(about<MemInfo::type>, parent) == to_c(MemObjectType::buffer);

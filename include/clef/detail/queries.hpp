@@ -13,6 +13,9 @@ namespace clef::detail {
 /// Names the call as "clGetDeviceInfo(CL_DEVICE_NAME)".
 template <class = void>
 CLEF_COLD Error query_error(const char* command, const char* name, Fault fault) {
+    if (fault.status == static_cast<cl_int>(ErrorCode::profiling_info_not_available)) {
+        fault.cause = "wait for the event first, and make its queue with CommandQueueProperties::profiling_enable";
+    }
     Scratch scratch;
     const char* const misshapen =
         scratch.format("the driver answered with %zu bytes for a type of %zu", fault.size, fault.unit);

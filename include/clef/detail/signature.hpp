@@ -35,8 +35,7 @@ CLEF_COLD inline ValueType parse_value_type(const char* name) noexcept {
         const unsigned long lanes = std::strtoul(name + length, &rest, 10);
         const bool is_vector = lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
         if ((is_vector || rest == name + length) && (*rest == '\0' || std::strcmp(rest, "*") == 0)) {
-            // A vector of three has the size of one of four, and cl_float3 is cl_float4.
-            return {scalar.family, static_cast<unsigned char>(is_vector ? lanes + lanes % 2 : 1), scalar.size};
+            return {scalar.family, static_cast<unsigned char>(is_vector ? lanes : 1), scalar.size};
         }
     }
     return {};
@@ -112,7 +111,12 @@ CLEF_COLD inline bool accepts(const ArgumentType& parameter, const ArgumentType&
         wanted.size == 2 || (wanted.family == Family::floating) == (given.family == Family::floating);
     const bool same_scalar = given.family == Family::opaque || (wanted.size == given.size && same_family);
     if (parameter.kind == Kind::value || parameter.kind == Kind::pipe) {
-        return same_scalar && wanted.size * wanted.lanes == given.size * given.lanes;
+        // A vector of three has the size of one of four, and cl_float3 is cl_float4.
+        return same_scalar && wanted.size * (wanted.lanes == 3 ? 4U : wanted.lanes) == given.size * given.lanes;
+    }
+    // So a struct of three lacks its padding.
+    if (wanted.lanes == 3 && given.size == 3 * wanted.size) {
+        return false;
     }
     // Memory may be read as vectors of its elements, or as bytes.
     return same_scalar || wanted.size == 1;

@@ -2,22 +2,43 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
 namespace clef::detail {
 
-/// Whether a list separated by white space holds the whole word.
+/// Takes the first word from a list separated by white space. It is empty once none is left.
 template <class = void>
+std::string_view take_word(std::string_view& list) noexcept {
+    const char* start = list.data();
+    const char* const limit = start + list.size();
+    while (start != limit && static_cast<unsigned char>(*start) <= ' ') {
+        ++start;
+    }
+    const char* end = start;
+    while (end != limit && static_cast<unsigned char>(*end) > ' ') {
+        ++end;
+    }
+    list = {end, static_cast<std::size_t>(limit - end)};
+    return {start, static_cast<std::size_t>(end - start)};
+}
+
+template <class View = std::string_view>
 bool has_word(std::string_view list, std::string_view word) noexcept {
-    std::size_t start = 0;
-    for (std::size_t end = 0; end <= list.size(); ++end) {
-        if (end == list.size() || static_cast<unsigned char>(list[end]) <= ' ') {
-            if (end > start && std::string_view{list.data() + start, end - start} == word) {
-                return true;
-            }
-            start = end + 1;
+    for (View next = take_word(list); !next.empty(); next = take_word(list)) {
+        if (next == word) {
+            return true;
         }
     }
     return false;
+}
+
+template <class Word>
+std::vector<Word> split_words(std::string_view list) {
+    std::vector<Word> words;
+    for (std::string_view next = take_word(list); !next.empty(); next = take_word(list)) {
+        words.emplace_back(next);
+    }
+    return words;
 }
 
 } // namespace clef::detail

@@ -24,7 +24,7 @@ public:
     Usm(const Queue& queue, Count count, UsmKind kind, const MemPropertiesIntel& properties = {})
         : Usm(try_create(queue, count, kind, properties).value()) {}
 
-    static Result<Usm> try_create(const Queue& queue, Count count, UsmKind kind,
+    static Result<Usm> try_create(const Queue& queue, detail::AnyCount count, UsmKind kind,
                                   const MemPropertiesIntel& properties = {}) {
         const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
         const Result<T*> memory = heap ? (*heap)->template allocate<T>(count) : heap.error();

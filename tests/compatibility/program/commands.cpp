@@ -109,6 +109,7 @@ void wait_lists(const clef::Queue& queue, const clef::Transfer& transfer, const 
     std::optional<clef::Event> previous;
     previous = queue.async(previous).marker();
     clef::Event::wait_all(events);
+    clef::Event::wait_all(events[0], transfer);
     clef::Event::wait_all({events[0], events[1]});
 }
 
@@ -117,6 +118,7 @@ void events(const clef::Context& context, const clef::Event& event) {
     event.on_status(clef::CommandExecutionStatus::running, [](clef::CommandExecutionStatus) {});
     event.on_complete([] {});
     gives<clef::ProfilingInfoView>(event.profiling());
+    gives<cl_ulong>(event.duration_ns());
 
     const clef::UserEvent gate{context};
     gives<clef::Event>(gate);

@@ -21,12 +21,14 @@ void loading(void* (*find)(const char*)) {
 
 void platforms(const clef::Platform& platform) {
     gives<std::vector<clef::Device>>(platform.devices(), platform.devices(clef::DeviceType::gpu));
+    gives<std::vector<std::string>>(platform.extension_names());
     gives<bool>(platform.has_extension("cl_khr_icd"));
     gives<clef::Version>(platform.api_version());
     platform.unload_compiler();
 }
 
 void devices(const clef::Device& device) {
+    gives<std::vector<std::string>>(device.extension_names());
     gives<bool>(device.has_extension("cl_khr_fp64"));
     gives<clef::Version>(device.api_version(), device.language_version());
     gives<std::vector<clef::Device>>(device.partition(clef::DevicePartitionProperty{}.equally(2)));

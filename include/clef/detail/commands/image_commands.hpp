@@ -28,9 +28,21 @@ CLEF_COLD void check_bytes(const char* call, std::size_t needed, std::size_t ava
     }
 }
 
-/// How many host elements make up one row of the region.
 template <class = void>
-CLEF_COLD std::size_t elements_per_row(const char* call, const ImageRegion& image, std::size_t element_size) {
+CLEF_COLD ChannelType channel_type(cl_mem image) {
+    ImageFormat format;
+    run<c::GetImageInfo>(image, to_c(ImageInfo::format), sizeof format, &format, nullptr);
+    return format.image_channel_data_type;
+}
+
+/// How many host elements make up one row of the region. Throws if they can't hold its pixels.
+template <class = void>
+CLEF_COLD std::size_t elements_per_row(const char* call, const ImageRegion& image, const ValueType& element) {
+    Scratch scratch;
+    if (const char* const mismatch = why_not_pixels(scratch, channel_type(image.raw_image()), element)) {
+        fail(call, ErrorCode::image_format_mismatch, "%s", mismatch);
+    }
+    const std::size_t element_size = element.size * element.lanes;
     const std::size_t bytes = image.extent().width * image.element_size();
     if (bytes % element_size != 0) {
         fail(call, ErrorCode::invalid_value, "a row of %zu bytes is no whole number of elements of %zu", bytes,
@@ -43,10 +55,8 @@ CLEF_COLD std::size_t elements_per_row(const char* call, const ImageRegion& imag
 template <class = void>
 CLEF_COLD void check_colour(cl_mem image, ValueType::Family given) {
     using Family = ValueType::Family;
-    ImageFormat format;
-    run<c::GetImageInfo>(image, to_c(ImageInfo::format), sizeof format, &format, nullptr);
     Scratch scratch;
-    const char* const name = find_name(scratch, value_names<ChannelType>, to_c(format.image_channel_data_type));
+    const char* const name = find_name(scratch, value_names<ChannelType>, to_c(channel_type(image)));
     if (!name) {
         return;
     }
@@ -141,7 +151,7 @@ private:
         check_element<T>();
         check_lifetime<Range, is_blocking<decltype(sink)>>();
         const ImageBox box{image};
-        const std::size_t width = elements_per_row(Command::name, image, sizeof(T));
+        const std::size_t width = elements_per_row(Command::name, image, value_type_of<T>());
         const ByteLayout host = place_box("placing pixels in a host range", layout,
                                           {width, box.extent[1], box.extent[2]}, sizeof(T), std::size(range));
         // OpenCL takes a one-dimensional array's rows for slices, and refuses a slice pitch where there are no slices.

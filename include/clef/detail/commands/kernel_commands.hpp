@@ -32,7 +32,7 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
             divides = divides && local[i] > 0 && global[i] % local[i] == 0;
         }
         text = inquiry.format("%s in groups of %s%s", text, spell_sizes(inquiry, local, dimensions),
-                              divides ? "" : ", which don't divide it");
+                              divides ? "" : ", which don't divide it (see NDRange::rounded_up)");
     }
     if (code_of(status) == ErrorCode::invalid_kernel_args) {
         text = inquiry.format("%s; not all of its %u arguments are set", text,
@@ -42,6 +42,15 @@ CLEF_COLD inline const char* spell_sizes(Scratch& scratch, const std::size_t* si
     const unsigned long long largest = inquiry.get(about<KernelWorkGroupInfo::work_group_size>, kernel, device);
     const unsigned long long used = inquiry.get(about<KernelWorkGroupInfo::local_mem_size>, kernel, device);
     const unsigned long long available = inquiry.get(about<DeviceInfo::local_mem_size>, device);
+    std::size_t required[3] = {};
+    if (!inquiry.failed()) {
+        CLEF_FIND(c::GetKernelWorkGroupInfo)(kernel, device,
+                                             static_cast<cl_uint>(KernelWorkGroupInfo::compile_work_group_size),
+                                             sizeof required, required, nullptr);
+    }
+    if (required[0] != 0) {
+        text = inquiry.format("%s; its reqd_work_group_size is %s", text, spell_sizes(inquiry, required, 3));
+    }
     if (!inquiry.failed() && group_size > largest) {
         text = inquiry.format("%s; %zu work-items exceed its work_group_size of %llu", text, group_size, largest);
     }

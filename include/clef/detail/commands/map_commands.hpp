@@ -28,7 +28,7 @@ public:
     template <class T>
     [[nodiscard]] auto map(const ImageRegion& image, MapFlags flags = read_and_write) const {
         check_element<T>();
-        elements_per_row(c::EnqueueMapImage::name, image, sizeof(T));
+        elements_per_row(c::EnqueueMapImage::name, image, value_type_of<T>());
         const ImageBox box{image};
         Mapped mapped{sink_of<Self>(this).queue, image.raw_image()};
         std::size_t row_pitch = 0;

@@ -1,0 +1,10 @@
+// What a stream takes without <clef/format.hpp>. With it, as in one unit with the other files, its operator is chosen.
+#include "use.hpp"
+
+#include <sstream>
+
+namespace frozen {
+
+void streams(std::ostringstream& text) { gives<std::ostream&>(text << clef::DeviceType::gpu << clef::Version{3, 0}); }
+
+} // namespace frozen
