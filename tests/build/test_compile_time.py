@@ -10,7 +10,7 @@ sys.path.append(str(ROOT / "benchmarks"))
 from compile_cost import instructions
 
 # The target is a half. Clang misses it, so its limit only keeps the cost from growing.
-LIMITS = {"g++": 0.5, "clang++": 0.56}
+LIMITS = {"g++": 0.5, "clang++": 0.55}
 
 
 def test_saxpy_compiles_within_its_share_of_opencl_hpp(compiler: Compiler) -> None:

@@ -8,7 +8,8 @@ namespace clef::detail {
 
 template <class Number>
 constexpr bool fits_size(Number number) noexcept {
-    return (number > 0 || number == 0) && static_cast<Number>(static_cast<std::size_t>(number)) == number;
+    const auto size = static_cast<std::size_t>(number);
+    return static_cast<Number>(size) == number && (size == 0 || number > 0);
 }
 
 /// A size or an offset of any integer type. Unlike std::size_t, it takes an `int` inside braces, and refuses -1.
