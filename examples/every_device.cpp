@@ -55,14 +55,9 @@ int work(const clef::Device& device, std::size_t first_tile, Job& job) {
 }
 
 std::vector<clef::Device> usable_devices() {
-    std::vector<clef::Device> devices;
-    for (const clef::Platform& platform : clef::platforms()) {
-        for (const clef::Device& device : platform.devices()) {
-            if (device.available() && device.compiler_available()) {
-                devices.push_back(device);
-            }
-        }
-    }
+    std::vector<clef::Device> devices = clef::devices();
+    std::erase_if(devices,
+                  [](const clef::Device& device) { return !device.available() || !device.compiler_available(); });
     return devices;
 }
 

@@ -79,7 +79,7 @@ void save(const Picture& picture, const std::string& path) {
     std::ofstream file{path, std::ios::binary};
     file << "P6\n" << width << ' ' << height << "\n255\n";
     for (const Pixel& pixel : picture) {
-        file << pixel[0] << pixel[1] << pixel[2];
+        file.write(reinterpret_cast<const char*>(pixel.data()), 3); // without alpha
     }
     if (!file.flush()) {
         throw std::runtime_error{"can't write " + path};

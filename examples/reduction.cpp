@@ -32,8 +32,7 @@ constexpr const char* source = R"(
 
 void print_time(const char* name, const clef::Event& event) {
     const auto times = event.profiling();
-    std::cout << name << ": waited " << times.start() - times.queued() << " ns, ran " << times.end() - times.start()
-              << " ns\n";
+    std::cout << name << ": waited " << times.start() - times.queued() << " ns, ran " << event.duration_ns() << " ns\n";
 }
 
 int sum(const clef::Device& device, const std::vector<int>& host) {

@@ -55,7 +55,7 @@ struct Peers {
 
 /// Registers `body(state)`, timed by the wall clock, since the work is on other threads or on the device.
 template <class Body>
-benchmark::internal::Benchmark* add(const std::string& name, benchmark::TimeUnit unit, Body body) {
+benchmark::internal::Benchmark* add(const std::string& name, benchmark::TimeUnit unit, const Body& body) {
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
     return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(unit)->UseRealTime();
 }

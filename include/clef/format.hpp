@@ -111,6 +111,7 @@ private:
 } // namespace detail
 
 template <detail::Printable T>
+    requires(!detail::HasString<T>)
 std::ostream& operator<<(std::ostream& stream, const T& value) {
     return stream << detail::text_of(value);
 }

@@ -186,7 +186,8 @@ private:
         cl_int status = migrate(placing_queue_.raw(), 1, detail::handles(&*created),
                                 detail::to_c(MemMigrationFlags::content_undefined), 0, nullptr, &event);
         const Event placed{detail::Adopt{}, event};
-        if (status == 0 && (status = wait(1, &event)) != 0) {
+        status = status == 0 ? wait(1, &event) : status;
+        if (status != 0 && event) {
             const auto ending = placed.try_get<EventInfo::command_execution_status>().value_or({});
             status = detail::to_c(ending) < 0 ? detail::to_c(ending) : status;
         }

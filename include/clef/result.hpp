@@ -24,8 +24,8 @@ public:
     }
     ~Outcome() { delete error_; }
 
-    [[nodiscard]] bool has_value() const noexcept { return !error_; }
-    explicit operator bool() const noexcept { return !error_; }
+    [[nodiscard]] bool has_value() const noexcept { return error_ == nullptr; }
+    explicit operator bool() const noexcept { return error_ == nullptr; }
 
     [[nodiscard]] const E& error() const {
         if (!error_) {
@@ -56,6 +56,7 @@ class [[nodiscard]] Result : public detail::Outcome<E> {
     using Outcome = detail::Outcome<E>;
 
 public:
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): said of a T that can only be copied.
     Result(T value) noexcept : stored(std::move(value)) {}
     Result(const E& error) noexcept : Outcome(error) {}
 
@@ -98,7 +99,12 @@ public:
     T* operator->() { return &value(); }
     const T* operator->() const { return &value(); }
 
-    [[nodiscard]] T value_or(T fallback) const& { return this->has_value() ? stored : fallback; }
+    [[nodiscard]] T value_or(T fallback) const& {
+        if (this->has_value()) {
+            return stored;
+        }
+        return fallback;
+    }
     [[nodiscard]] T value_or(T fallback) && { return std::move(this->has_value() ? stored : fallback); }
 
 private:

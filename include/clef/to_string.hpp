@@ -14,6 +14,9 @@ namespace detail {
 template <class T>
 concept Named = value_names<T> != nullptr;
 
+template <class T>
+concept HasString = Named<T> || std::is_same_v<T, Version>;
+
 } // namespace detail
 
 /// The C name, flags joined by " | ", and a value that has no name in hexadecimal.
@@ -32,8 +35,7 @@ template <class String = std::string>
 }
 
 /// Streams take these without <clef/format.hpp>, which prints every other type.
-template <class Traits, class T>
-    requires detail::Named<T> || std::is_same_v<T, Version>
+template <class Traits, detail::HasString T>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const T& value) {
     return stream << to_string(value);
 }

@@ -114,7 +114,7 @@ struct Subjects : getter_checks::Comparison {
                                    static_cast<const void*>(empty_kernel_spirv), sizeof empty_kernel_spirv));
             REQUIRE(call(c_function("clBuildProgram"), from_il.raw(), 0U, nullptr, "", nullptr, nullptr) == 0);
             run(from_il, ask(c_function("clGetProgramInfo"), from_il.raw()));
-            CHECK(from_il.il().size() == sizeof empty_kernel_spirv);
+            CHECK(from_il.il().size() == std::size(empty_kernel_spirv) * sizeof(cl_uint));
         }
     }
 

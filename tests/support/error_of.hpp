@@ -8,7 +8,7 @@ namespace clef_test {
 
 /// The error that `action` throws, so that its code and its message can both be checked. Fails if there is none.
 template <class Thrown = clef::Error, class Action>
-Thrown error_of(Action action) {
+Thrown error_of(Action&& action) {
     try {
         static_cast<void>(action());
     } catch (const Thrown& error) {

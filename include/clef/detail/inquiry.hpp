@@ -137,13 +137,13 @@ private:
                                std::size_t& size) noexcept {
         ask(topic, raw, device, index, 0, nullptr, &size);
         if (status_ == 0 && size > 0 && size <= largest_answer) {
-            char* const bytes = try_allocate(size);
-            if (!bytes) {
+            if (char* const bytes = try_allocate(size)) {
+                ask(topic, raw, device, index, size, bytes, nullptr);
+                if (status_ == 0) {
+                    return bytes;
+                }
+            } else {
                 record("operator new", static_cast<cl_int>(ErrorCode::out_of_host_memory));
-            }
-            ask(topic, raw, device, index, size, bytes, nullptr);
-            if (status_ == 0) {
-                return bytes;
             }
         }
         size = 0;

@@ -1,4 +1,4 @@
-// What a stream takes without <clef/format.hpp>. With it, as in one unit with the other files, its operator is chosen.
+// What a stream takes without <clef/format.hpp>.
 #include "use.hpp"
 
 #include <sstream>

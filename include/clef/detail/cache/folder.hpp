@@ -31,7 +31,7 @@ inline fs::path default_folder() {
         const fs::path base = environment(variable);
         return base.is_absolute() ? base / rest / "programs" : fs::path{};
     };
-    if (const std::string chosen = environment("CLEF_CACHE_DIR"); !chosen.empty()) {
+    if (std::string chosen = environment("CLEF_CACHE_DIR"); !chosen.empty()) {
         return chosen;
     }
 #if defined(_WIN32)

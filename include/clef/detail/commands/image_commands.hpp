@@ -16,8 +16,8 @@ struct ImageBox {
           extent{region.extent().width, region.extent().height, region.extent().depth},
           size_bytes(extent[0] * extent[1] * extent[2] * region.element_size()) {}
 
-    std::size_t origin[3];
-    std::size_t extent[3];
+    std::size_t origin[3]{};
+    std::size_t extent[3]{};
     std::size_t size_bytes;
 };
 
