@@ -17,8 +17,8 @@ struct Dx9SurfaceInfoKhr {
     IDirect3DSurface9* resource{};
     void* shared_handle{};
 
-    template <detail::Is<Dx9SurfaceInfoKhr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<Dx9SurfaceInfoKhr> Self = Dx9SurfaceInfoKhr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.resource == right.resource &&
                left.shared_handle == right.shared_handle;
     }
@@ -31,8 +31,8 @@ struct MotionEstimationDescIntel {
     cl_uint sad_adjust_mode{};
     cl_uint search_path_type{};
 
-    template <detail::Is<MotionEstimationDescIntel> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MotionEstimationDescIntel> Self = MotionEstimationDescIntel>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.mb_block_type == right.mb_block_type &&
                left.subpixel_mode == right.subpixel_mode &&
                left.sad_adjust_mode == right.sad_adjust_mode &&
@@ -45,8 +45,8 @@ struct MemExtHostPtr {
     cl_uint allocation_type{};
     cl_uint host_cache_policy{};
 
-    template <detail::Is<MemExtHostPtr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MemExtHostPtr> Self = MemExtHostPtr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.allocation_type == right.allocation_type &&
                left.host_cache_policy == right.host_cache_policy;
     }
@@ -58,8 +58,8 @@ struct MemIonHostPtr {
     int ion_filedesc{};
     void* ion_hostptr{};
 
-    template <detail::Is<MemIonHostPtr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MemIonHostPtr> Self = MemIonHostPtr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.ext_host_ptr == right.ext_host_ptr &&
                left.ion_filedesc == right.ion_filedesc &&
                left.ion_hostptr == right.ion_hostptr;
@@ -71,8 +71,8 @@ struct MemAndroidNativeBufferHostPtr {
     MemExtHostPtr ext_host_ptr{};
     void* anb_ptr{};
 
-    template <detail::Is<MemAndroidNativeBufferHostPtr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MemAndroidNativeBufferHostPtr> Self = MemAndroidNativeBufferHostPtr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.ext_host_ptr == right.ext_host_ptr &&
                left.anb_ptr == right.anb_ptr;
     }
@@ -83,8 +83,8 @@ struct ImageFormat {
     ChannelOrder image_channel_order{};
     ChannelType image_channel_data_type{};
 
-    template <detail::Is<ImageFormat> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<ImageFormat> Self = ImageFormat>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.image_channel_order == right.image_channel_order &&
                left.image_channel_data_type == right.image_channel_data_type;
     }
@@ -103,8 +103,8 @@ struct ImageDesc {
     cl_uint num_samples{};
     cl_mem mem_object{};
 
-    template <detail::Is<ImageDesc> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<ImageDesc> Self = ImageDesc>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.image_type == right.image_type &&
                left.image_width == right.image_width &&
                left.image_height == right.image_height &&
@@ -123,8 +123,8 @@ struct BufferRegion {
     std::size_t origin{};
     std::size_t size{};
 
-    template <detail::Is<BufferRegion> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<BufferRegion> Self = BufferRegion>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.origin == right.origin &&
                left.size == right.size;
     }
@@ -135,8 +135,8 @@ struct NameVersion {
     Version version{};
     FixedString<64> name{};
 
-    template <detail::Is<NameVersion> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<NameVersion> Self = NameVersion>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.version == right.version &&
                left.name == right.name;
     }
@@ -152,8 +152,8 @@ struct DevicePciBusInfoKhr {
     cl_uint pci_device{};
     cl_uint pci_function{};
 
-    template <detail::Is<DevicePciBusInfoKhr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<DevicePciBusInfoKhr> Self = DevicePciBusInfoKhr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.pci_domain == right.pci_domain &&
                left.pci_bus == right.pci_bus &&
                left.pci_device == right.pci_device &&
@@ -168,8 +168,8 @@ struct QueueFamilyPropertiesIntel {
     cl_uint count{};
     FixedString<64> name{};
 
-    template <detail::Is<QueueFamilyPropertiesIntel> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<QueueFamilyPropertiesIntel> Self = QueueFamilyPropertiesIntel>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.properties == right.properties &&
                left.capabilities == right.capabilities &&
                left.count == right.count &&
@@ -184,8 +184,8 @@ struct KernelAllocationInfoIntel {
     UnifiedSharedMemoryTypeIntel type{};
     cl_int arg_index{};
 
-    template <detail::Is<KernelAllocationInfoIntel> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<KernelAllocationInfoIntel> Self = KernelAllocationInfoIntel>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.base == right.base &&
                left.size == right.size &&
                left.type == right.type &&
@@ -202,8 +202,8 @@ struct DeviceIntegerDotProductAccelerationProperties {
     Boolean accumulating_saturating_unsigned_accelerated{};
     Boolean accumulating_saturating_mixed_signedness_accelerated{};
 
-    template <detail::Is<DeviceIntegerDotProductAccelerationProperties> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<DeviceIntegerDotProductAccelerationProperties> Self = DeviceIntegerDotProductAccelerationProperties>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.signed_accelerated == right.signed_accelerated &&
                left.unsigned_accelerated == right.unsigned_accelerated &&
                left.mixed_signedness_accelerated == right.mixed_signedness_accelerated &&
@@ -222,8 +222,8 @@ struct MutableDispatchArgKhr {
     std::size_t arg_size{};
     const void* arg_value{};
 
-    template <detail::Is<MutableDispatchArgKhr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MutableDispatchArgKhr> Self = MutableDispatchArgKhr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.arg_index == right.arg_index &&
                left.arg_size == right.arg_size &&
                left.arg_value == right.arg_value;
@@ -236,8 +236,8 @@ struct MutableDispatchExecInfoKhr {
     std::size_t param_value_size{};
     const void* param_value{};
 
-    template <detail::Is<MutableDispatchExecInfoKhr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MutableDispatchExecInfoKhr> Self = MutableDispatchExecInfoKhr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.param_name == right.param_name &&
                left.param_value_size == right.param_value_size &&
                left.param_value == right.param_value;
@@ -258,8 +258,8 @@ struct MutableDispatchConfigKhr {
     const std::size_t* global_work_size{};
     const std::size_t* local_work_size{};
 
-    template <detail::Is<MutableDispatchConfigKhr> Self>
-    friend constexpr bool operator==(const Self& left, const Self& right) noexcept {
+    template <detail::Is<MutableDispatchConfigKhr> Self = MutableDispatchConfigKhr>
+    friend constexpr bool operator==(detail::Operand<Self> left, detail::Operand<Self> right) noexcept {
         return left.command == right.command &&
                left.num_args == right.num_args &&
                left.num_svm_args == right.num_svm_args &&

@@ -44,8 +44,8 @@ public:
     Buffer(const Context& context, const Contents& contents, MemFlags flags, const MemProperties& properties)
         : Buffer(try_create(context, contents, flags, properties).value()) {}
 
-    Buffer() = delete;                    // No object starts out empty. Hold one that comes later in a std::optional.
-    Buffer(const Context&, ...) = delete; // Pass a count or a contiguous range such as a std::span, then any MemFlags.
+    Buffer() = delete; // No object starts out empty. Hold one that comes later in a std::optional.
+    explicit Buffer(const Context&, ...) = delete; // Pass a count or a contiguous range (std::span), then any MemFlags.
 
     static Result<Buffer> try_create(const Context& context, detail::AnyCount count,
                                      MemFlags flags = MemFlags::read_write, const MemProperties& properties = {}) {

@@ -12,6 +12,10 @@ namespace detail {
 template <class T, class Wanted>
 concept Is = std::is_same_v<T, Wanted>;
 
+/// It deduces nothing, so it takes whatever converts.
+template <class T>
+using Operand = const std::type_identity_t<T>&;
+
 } // namespace detail
 
 /// A cl_bool inside a struct: four bytes wide, and used as a `bool`.

@@ -66,7 +66,7 @@ std::string text_of(const Object& object) {
     } else if constexpr (std::is_same_v<Raw, cl_kernel>) {
         name = inquiry.get(about<KernelInfo::function_name>, object.raw());
     }
-    return *name != '\0' ? name : inquiry.format("%s %s", handle_name<Raw>, to_value(object.raw()).text().c_str());
+    return *name != '\0' ? name : std::string{handle_name<Raw>} + ' ' + to_value(object.raw()).text();
 }
 
 inline std::string text_of(const Extent& extent) { return joined({extent.width, extent.height, extent.depth}, "x"); }

@@ -49,7 +49,7 @@ public:
         : Image(try_create(context, format, desc, pixels, flags, properties).value()) {}
 
     Image() = delete; // No object starts out empty. Hold one that comes later in a std::optional.
-    Image(const Context&, ImageFormat, ...) = delete; // Give its size as image_2d(width, height), or the like.
+    explicit Image(const Context&, ImageFormat, ...) = delete; // Give its size as image_2d(width, height), or the like.
 
     /// Uses the range as the image's memory. It must outlive the image and its commands.
     template <detail::HostRange Range>

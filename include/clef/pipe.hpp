@@ -19,9 +19,12 @@ public:
     Pipe(const Context& context, detail::Count max_packets) : Pipe(try_create(context, max_packets).value()) {}
 
     static Result<Pipe> try_create(const Context& context, detail::AnyCount max_packets) {
-        const std::size_t wanted = max_packets;
-        // A count that is too large stays too large.
-        const auto count = static_cast<cl_uint>(wanted < UINT32_MAX ? wanted : UINT32_MAX);
+        // Intel's runtime takes the largest count, and lets the pipe's size wrap around.
+        if (std::size_t{max_packets} >= UINT32_MAX) {
+            return detail::make_error(detail::c::CreatePipe::name, ErrorCode::invalid_pipe_size,
+                                      "the number of packets is negative, or too large");
+        }
+        const auto count = static_cast<cl_uint>(max_packets);
         detail::Inquiry inquiry;
         cl_mem pipe = nullptr;
         const char* const cause = detail::try_create<detail::c::CreatePipe>(inquiry, pipe, context.raw(), 0U,

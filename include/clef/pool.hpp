@@ -92,7 +92,7 @@ public:
 
     template <class T>
     Result<PooledBuffer<T>> try_acquire(detail::AnyCount count) const {
-        if (count == 0 || count > SIZE_MAX / sizeof(T)) {
+        if (count == 0 || count >= SIZE_MAX / sizeof(T)) {
             return detail::allocation_error(call, ErrorCode::invalid_buffer_size, context_.raw(), count, sizeof(T));
         }
         Result<detail::PoolBlocks> block = take(count * sizeof(T));

@@ -30,7 +30,7 @@ class CLEF_EMPTY_BASES Program : public detail::Handle<cl_program>,
 public:
     using Handle::Handle;
 
-    Program(const Context&, ...) = delete; // Use Program::build(context, source).
+    explicit Program(const Context&, ...) = delete; // Use Program::build(context, source).
 
     /// Builds OpenCL C for every device of the context.
     [[nodiscard]] static Program build(const Context& context, detail::Text source, detail::Text options = {}) {

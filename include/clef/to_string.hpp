@@ -24,14 +24,15 @@ template <detail::Named Enum>
 [[nodiscard]] std::string to_string(Enum value) {
     detail::Scratch scratch;
     constexpr auto spell = detail::is_flags<Enum> ? detail::names_of_bits : detail::name_of_value;
-    return spell(scratch, detail::value_names<Enum>, static_cast<long long>(value));
+    return scratch.whole(spell(scratch, detail::value_names<Enum>, static_cast<long long>(value)));
 }
 
 /// "3.0.0"
 template <class String = std::string>
 [[nodiscard]] String to_string(Version version) {
     detail::Scratch scratch;
-    return scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version());
+    return scratch.whole(
+        scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version()));
 }
 
 /// Streams take these without <clef/format.hpp>, which prints every other type.

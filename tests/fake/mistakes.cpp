@@ -33,9 +33,14 @@ TEST_CASE_METHOD(User, "2 or 2.0 for a float parameter; Buffer<int> for float*; 
 }
 
 TEST_CASE_METHOD(User, "a try_ form returns a negative count as an error") {
+    enum { four = 4 };
+    CHECK(Buffer<char>::try_create(context, four).value().size() == 4);
+    driver.forget_calls();
     CHECK_FALSE(Buffer<char>::try_create(context, -1).has_value());
+    CHECK_FALSE(clef::Pipe<int>::try_create(context, -1).has_value());
     CHECK_FALSE(Buffer<float>::try_create(context, -1LL).has_value());
-    CHECK_FALSE(clef::Svm<float>::try_create(queue, -1).has_value());
+    CHECK_FALSE(clef::Svm<char>::try_create(queue, -1).has_value());
+    CHECK_THAT(call_names(), !contains("clCreate") && !contains("clSVMAlloc"));
 }
 
 #ifndef __OPTIMIZE__

@@ -9,7 +9,7 @@ namespace clef::detail {
 CLEF_COLD inline Error allocation_error(const char* call, ErrorCode code, cl_context context, std::size_t count,
                                         std::size_t element_size) {
     Inquiry inquiry;
-    if (count > SIZE_MAX / element_size) {
+    if (count >= SIZE_MAX / element_size) {
         return make_error(call, code,
                           inquiry.format("the size of %zu elements of %zu bytes overflows", count, element_size));
     }
@@ -67,7 +67,7 @@ Result<Buffer> try_create_buffer(cl_context context, MemFlags flags, std::size_t
     constexpr std::size_t element_size = sizeof(typename Buffer::value_type);
     Inquiry inquiry;
     cl_mem buffer = nullptr;
-    if (count > SIZE_MAX / element_size) {
+    if (count >= SIZE_MAX / element_size) {
         inquiry.record(c::CreateBuffer::name, to_c(ErrorCode::invalid_buffer_size));
     } else if (properties.empty()) {
         try_create<c::CreateBuffer>(inquiry, buffer, context, to_c(flags), count * element_size,

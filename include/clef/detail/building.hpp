@@ -39,7 +39,7 @@ CLEF_COLD inline const char* with_argument_info(Inquiry& inquiry, cl_context con
     if (!offers<c::GetKernelArgInfo>(inquiry, context) || std::strstr(own, "-cl-kernel-arg-info")) {
         return own;
     }
-    return inquiry.format("-cl-kernel-arg-info%s%s", size > 0 ? " " : "", own);
+    return inquiry.whole(inquiry.format("-cl-kernel-arg-info%s%s", size > 0 ? " " : "", own));
 }
 
 CLEF_COLD inline cl_program create_from_source(Inquiry& inquiry, cl_context context, const char* source,
@@ -96,7 +96,7 @@ CLEF_COLD inline cl_kernel create_kernel(cl_program program, const char* name, s
             inquiry.failed() ? "" : inquiry.format("; the program has %s", *names != '\0' ? names : "no kernels");
         const auto unbuilt = static_cast<cl_int>(ErrorCode::invalid_program_executable);
         if (status == unbuilt || static_cast<cl_int>(inquiry.code()) == unbuilt) {
-            hint = "; call build() on the program first";
+            hint = "; the program has no built kernels";
         }
         fail(c::CreateKernel::name, code_of(status), "asked for '%s'%s", terminated, hint);
     }

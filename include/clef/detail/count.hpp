@@ -46,6 +46,10 @@ public:
         requires(std::is_integral_v<Number> && !std::is_same_v<Number, bool>)
     constexpr AnyCount(Number count) noexcept : value_(fits_size(count) ? static_cast<std::size_t>(count) : SIZE_MAX) {}
 
+    template <class Enum>
+        requires(std::is_enum_v<Enum> && std::is_convertible_v<Enum, std::size_t>)
+    constexpr AnyCount(Enum count) noexcept : AnyCount(+count) {}
+
     constexpr operator std::size_t() const noexcept { return value_; }
 
 private:

@@ -23,13 +23,14 @@ constexpr Extent extent_of(const ImageDesc& desc) noexcept {
     }
 }
 
-/// Host elements are copied bit for bit. Bytes, halves and structs may hold anything, and integers any packed pixel.
+/// Host elements are copied bit for bit. Bytes, halves and structs may hold anything, and integers any packed pixel,
+/// which with a float is the 64 bits of depth and stencil.
 template <class = void>
 CLEF_COLD const char* why_not_pixels(Scratch& scratch, ChannelType channels, const ValueType& given) {
     const bool is_floating = given.family == ValueType::Family::floating;
     const bool holds_floats = to_c(channels) == to_c(ChannelType::float_);
     if (given.size < sizeof(float) || given.family == ValueType::Family::opaque ||
-        (is_floating ? holds_floats && given.size == sizeof(float) : !holds_floats)) {
+        (is_floating ? holds_floats && given.size == sizeof(float) : !holds_floats || given.size == 8)) {
         return nullptr;
     }
     return scratch.format("pixels of %s can't be held in elements of %s",

@@ -50,6 +50,7 @@ public:
         const std::size_t size = length < 0 ? 0 : static_cast<std::size_t>(length);
         char* const text = try_allocate(size);
         if (!text) {
+            has_run_out_ = true;
             return pattern;
         }
         std::vsnprintf(text, size + 1, pattern, arguments);
@@ -64,6 +65,14 @@ public:
         return text;
     }
 
+    /// For formatted text that is data and no message, where a bare pattern would be wrong.
+    CLEF_INLINE const char* whole(const char* text) const {
+        if (has_run_out_) {
+            CLEF_THROW(std::bad_alloc{});
+        }
+        return text;
+    }
+
     /// A terminated copy.
     CLEF_COLD char* copy(const char* text, std::size_t size) {
         return static_cast<char*>(std::memcpy(allocate(size), size == 0 ? "" : text, size));
@@ -75,6 +84,7 @@ private:
     };
 
     Block* last_ = nullptr;
+    bool has_run_out_ = false;
 };
 
 } // namespace clef::detail

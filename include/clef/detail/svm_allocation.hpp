@@ -39,7 +39,7 @@ Result<T*> allocate_svm(cl_command_queue queue, SvmMemFlags flags, std::size_t c
     if (!allocate) {
         return make_error(call, code_of(missing_entry_point));
     }
-    if (count == 0 || count > SIZE_MAX / sizeof(T)) {
+    if (count == 0 || count >= SIZE_MAX / sizeof(T)) {
         return allocation_error(call, ErrorCode::invalid_buffer_size, context, count, sizeof(T));
     }
     // The default suits every type of OpenCL C, the largest of which has 128 bytes.

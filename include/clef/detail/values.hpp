@@ -36,7 +36,9 @@ struct Values {
     }
 
     static Value address(std::uintptr_t bits) {
-        return number(Kind::string, Scratch{}.format("0x%llx", static_cast<unsigned long long>(bits)), bits);
+        Scratch scratch;
+        return number(Kind::string, scratch.whole(scratch.format("0x%llx", static_cast<unsigned long long>(bits))),
+                      bits);
     }
 
     static Value bytes(const void* data, std::size_t size) {

@@ -6,6 +6,9 @@
 
 namespace frozen {
 
+struct Rgba : clef::ImageFormat {};
+static_assert(Rgba{} == clef::ImageFormat{});
+
 static_assert(are_copyable<clef::Error, clef::BuildError, clef::Result<int>, clef::Result<void>, clef::List<int>,
                            clef::NDRange, clef::Origin, clef::Extent, clef::Layout, clef::ContextProperties>);
 static_assert(std::is_base_of_v<std::runtime_error, clef::Error> && std::is_base_of_v<clef::Error, clef::BuildError>);

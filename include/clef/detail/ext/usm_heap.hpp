@@ -76,7 +76,7 @@ private:
             return missing_function<Command, Table>();
         }
         ErrorCode code = ErrorCode::invalid_buffer_size;
-        if (count > 0 && count <= SIZE_MAX / sizeof(T)) {
+        if (count > 0 && count < SIZE_MAX / sizeof(T)) {
             // The default suits every type of OpenCL C, the largest of which has 128 bytes.
             constexpr cl_uint alignment = alignof(T) > 128 ? alignof(T) : 0;
             cl_int status = 0;
