@@ -2,47 +2,51 @@
 
 #include <clef/error.hpp>
 
+#include <cstdlib>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace clef {
-namespace detail {
-
-inline constexpr char log_separator = '\x1f';
-
-} // namespace detail
 
 /// A build, compile or link that failed. what() holds each device's log too.
 class CLEF_SHARED BuildError : public Error {
 public:
+    /// What the compiler said for one device.
     struct Log {
+        /// The device's name().
         std::string device_name;
-        /// Empty if the driver gave none.
+        /// The log. It is empty if the driver gave none.
         std::string text;
     };
 
-    /// `logs` has a device's name and its log in turn, each closed by detail::log_separator.
-    CLEF_INLINE BuildError(const Error& error, const char* logs) : Error(error), logs_(logs) {}
+    /// `logs` has each device's name and log in turn, each behind its length and a colon: "3:GPU5:error".
+    BuildError(const Error& error, const char* logs) : Error(error), logs_(logs) {}
 
-    /// One for each device, in the order of the program's devices.
-    template <class Item = Log>
-    [[nodiscard]] std::vector<Item> logs() const {
-        std::string_view rest = logs_.what();
-        const auto take = [&rest] {
-            const std::string_view field = rest.substr(0, rest.find(detail::log_separator));
-            rest.remove_prefix(field.size() < rest.size() ? field.size() + 1 : rest.size());
-            return decltype(Item::text){field};
-        };
-        std::vector<Item> all;
-        while (!rest.empty()) {
-            all.push_back({take(), take()});
+    /// One log for each device, in the order of the program's devices.
+    [[nodiscard]] std::vector<Log> logs() const {
+        std::size_t count = 0;
+        for (const char* rest = logs_.what(); *rest != '\0'; ++count) {
+            take_log(rest);
+        }
+        std::vector<Log> all(count);
+        const char* rest = logs_.what();
+        for (Log& log : all) {
+            log = take_log(rest);
         }
         return all;
     }
 
 private:
-    // The one standard string that is copied without throwing, as an exception's members must be.
+    static std::string take_field(const char*& rest) {
+        char* colon = nullptr;
+        const std::size_t length = std::strtoul(rest, &colon, 10);
+        rest = colon + 1 + length;
+        return {colon + 1, length};
+    }
+
+    static Log take_log(const char*& rest) { return {take_field(rest), take_field(rest)}; }
+
+    // An exception's members must be copied without throwing, and of the standard's strings only this one is.
     std::runtime_error logs_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/context_creation.hpp>
+#include <clef/detail/object/closure.hpp>
 #include <clef/platform.hpp>
 
 #include <utility>
@@ -9,59 +9,42 @@
 namespace clef {
 
 /// Devices of one platform that share memory objects, programs and events. It has a getter for each ContextInfo.
-class CLEF_EMPTY_BASES Context : public detail::Handle<cl_context>,
-                                 public detail::FromRaw<Context>,
-                                 public detail::ContextInfoGetters<detail::Queries<Context, ContextInfo>> {
+class Context : public detail::ContextInfoGetters<detail::Object<Context, detail::Handle<cl_context>, ContextInfo>> {
 public:
-    using Handle::Handle;
+    using ContextInfoGetters::ContextInfoGetters;
 
-    explicit Context(const Device& device) : Handle(detail::Adopt{}, detail::create_context(device.raw())) {}
+    /// An empty context, to be assigned to later.
+    Context() noexcept = default;
 
-    /// Takes a braced list, a vector or one device.
-    template <class = void>
-    explicit Context(List<Device> devices, const ContextProperties& properties = {})
-        : Handle(detail::Adopt{},
-                 detail::create_context(detail::handles(devices.data()), devices.count(), properties.data())) {}
+    /// A context for one device. Throws Error if the driver refuses it.
+    explicit Context(const Device& device);
 
-    /// `on_error(std::string_view)` gets the driver's messages, on any thread. It is destroyed with the context on
-    /// OpenCL 3.0 and later, and never on older platforms, which don't say when that is.
+    /// A context for a braced list or a vector of devices. Throws Error unless they are of one platform.
+    explicit Context(List<Device> devices, const ContextProperties& properties = {});
+
+    /// A context whose driver's messages go to `on_error(std::string_view)`, on any thread. The function is destroyed
+    /// with the context on OpenCL 3.0 and later, and never on older platforms, which don't say when that is.
     template <class Function>
-    Context(List<Device> devices, const ContextProperties& properties, Function on_error)
-        : Handle(detail::Adopt{},
-                 detail::create_reporting_context(std::move(on_error), [&](auto callback, void* closure) {
-                     return detail::create_context(detail::handles(devices.data()), devices.count(), properties.data(),
-                                                   callback, closure);
-                 })) {}
+    Context(List<Device> devices, const ContextProperties& properties, Function on_error);
 
-    /// For all of the platform's devices of that type.
-    template <class Properties = ContextProperties>
-    Context(const Platform& platform, DeviceType type, std::type_identity_t<Properties> properties = {})
-        : Handle(detail::Adopt{}, detail::create<detail::c::CreateContextFromType>(
-                                      properties.platform(platform).data(), detail::to_c(type), nullptr, nullptr)) {}
+    /// A context for all of the platform's devices of that type. Throws Error if there are none.
+    Context(const Platform& platform, DeviceType type, ContextProperties properties = {});
 
-    template <class Function, class Properties = ContextProperties>
-    Context(const Platform& platform, DeviceType type, std::type_identity_t<Properties> properties, Function on_error)
-        : Handle(detail::Adopt{},
-                 detail::create_reporting_context(std::move(on_error), [&](auto callback, void* closure) {
-                     return detail::create<detail::c::CreateContextFromType>(properties.platform(platform).data(),
-                                                                             detail::to_c(type), callback, closure);
-                 })) {}
+    /// A context for all of the platform's devices of that type, whose driver's messages go to `on_error`.
+    template <class Function>
+    Context(const Platform& platform, DeviceType type, ContextProperties properties, Function on_error);
 
-    /// Calls `function()`, on any thread, once the driver has destroyed the context.
+    /// Calls `function()`, on any thread, once the driver has destroyed the context. Throws Error before OpenCL 3.0.
     template <class Function>
     void on_destroy(Function function) const {
         detail::call_on_destroy<detail::c::SetContextDestructorCallback>(raw(), std::move(function));
     }
 
-    template <class Item = ImageFormat>
-    [[nodiscard]] std::vector<Item> supported_image_formats(MemObjectType type,
-                                                            MemFlags flags = MemFlags::read_write) const {
-        detail::Scratch scratch;
-        const auto found = detail::enumerate<detail::c::GetSupportedImageFormats, _cl_image_format>(
-            scratch, raw(), detail::to_c(flags), detail::to_c(type));
-        const auto* const formats = reinterpret_cast<const Item*>(found.items);
-        return {formats, formats + found.count};
-    }
+    /// The formats that an image of this type and with these flags may have.
+    [[nodiscard]] std::vector<ImageFormat> supported_image_formats(MemObjectType type,
+                                                                   MemFlags flags = MemFlags::read_write) const;
 };
 
 } // namespace clef
+
+#include <clef/detail/impl/context.hpp>

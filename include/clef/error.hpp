@@ -1,9 +1,7 @@
 #pragma once
 
-#include <clef/detail/config.hpp>
+#include <clef/detail/base/config.hpp>
 
-#include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
 namespace clef {
@@ -13,8 +11,10 @@ enum class ErrorCode : cl_int;
 /// A failed call. what() names the call, the code, and whatever else Clef knows of the cause.
 class CLEF_SHARED Error : public std::runtime_error {
 public:
-    CLEF_INLINE Error(ErrorCode code, const char* message) : std::runtime_error(message), code_(code) {}
+    /// An error with this code, and this text for what().
+    Error(ErrorCode code, const char* message) : std::runtime_error(message), code_(code) {}
 
+    /// The driver's error code, or for a mistake that Clef found itself, the nearest that OpenCL has.
     [[nodiscard]] ErrorCode code() const noexcept { return code_; }
 
 private:
@@ -22,10 +22,3 @@ private:
 };
 
 } // namespace clef
-
-// A macro, so that the error is built where it is thrown from, and never copied.
-#if CLEF_EXCEPTIONS
-#define CLEF_THROW(error) throw(error)
-#else
-#define CLEF_THROW(error) (std::fprintf(stderr, "%s\n", (error).what()), std::abort())
-#endif

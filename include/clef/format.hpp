@@ -2,8 +2,8 @@
 #pragma once
 
 #include <clef/build_error.hpp>
-#include <clef/detail/object.hpp>
-#include <clef/detail/values.hpp>
+#include <clef/detail/object/object.hpp>
+#include <clef/detail/reflect/values.hpp>
 #include <clef/geometry.hpp>
 #include <clef/nd_range.hpp>
 
@@ -50,21 +50,21 @@ std::string text_of(const T& data) {
     return to_value(data).text();
 }
 
-/// Its name if it has one and the driver gives it, else its class and address.
+/// An object's name, if it has one and the driver gives it. Else its class and address.
 template <Owning Object>
 std::string text_of(const Object& object) {
     using Raw = typename Object::Raw;
     if (!object.raw()) {
         return std::string{handle_name<Raw>} + " (empty)";
     }
-    Inquiry inquiry;
+    Attempt attempt;
     const char* name = "";
     if constexpr (std::is_same_v<Raw, cl_platform_id>) {
-        name = inquiry.get(about<PlatformInfo::name>, object.raw());
+        name = ask<PlatformInfo::name>(attempt, object.raw());
     } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
-        name = inquiry.get(about<DeviceInfo::name>, object.raw());
+        name = ask<DeviceInfo::name>(attempt, object.raw());
     } else if constexpr (std::is_same_v<Raw, cl_kernel>) {
-        name = inquiry.get(about<KernelInfo::function_name>, object.raw());
+        name = ask<KernelInfo::function_name>(attempt, object.raw());
     }
     return *name != '\0' ? name : std::string{handle_name<Raw>} + ' ' + to_value(object.raw()).text();
 }
@@ -110,6 +110,7 @@ private:
 
 } // namespace detail
 
+/// Prints any of Clef's values, objects and errors.
 template <detail::Printable T>
     requires(!detail::HasString<T>)
 std::ostream& operator<<(std::ostream& stream, const T& value) {

@@ -1,25 +1,30 @@
 // Describes each kind of image, for Image's constructors. Sizes count pixels.
 #pragma once
 
-#include <clef/detail/count.hpp>
+#include <clef/detail/types/count.hpp>
 #include <clef/memory.hpp>
 
 namespace clef {
 
+/// An image of one dimension.
 [[nodiscard]] constexpr ImageDesc image_1d(detail::Count width) noexcept { return {MemObjectType::image1d, width}; }
 
+/// An image of two dimensions.
 [[nodiscard]] constexpr ImageDesc image_2d(detail::Count width, detail::Count height) noexcept {
     return {MemObjectType::image2d, width, height};
 }
 
+/// An image of three dimensions.
 [[nodiscard]] constexpr ImageDesc image_3d(detail::Count width, detail::Count height, detail::Count depth) noexcept {
     return {MemObjectType::image3d, width, height, depth};
 }
 
+/// An array of images of one dimension.
 [[nodiscard]] constexpr ImageDesc image_1d_array(detail::Count width, detail::Count layers) noexcept {
     return {MemObjectType::image1d_array, width, 0, 0, layers};
 }
 
+/// An array of images of two dimensions.
 [[nodiscard]] constexpr ImageDesc image_2d_array(detail::Count width, detail::Count height,
                                                  detail::Count layers) noexcept {
     return {MemObjectType::image2d_array, width, height, 0, layers};

@@ -1,7 +1,7 @@
 // Finds the OpenCL functions. Clef links to nothing.
 #pragma once
 
-#include <clef/detail/shared_library.hpp>
+#include <clef/detail/base/shared_library.hpp>
 
 #include <cstdio>
 
@@ -41,7 +41,7 @@ struct CLEF_SHARED Library {
         return is_open;
     }
 
-    [[nodiscard]] CLEF_INLINE void* find(const char* name) const noexcept {
+    [[nodiscard]] CLEF_COLD void* find(const char* name) const noexcept {
         if (resolver) {
             return resolver(name);
         }
@@ -57,7 +57,7 @@ struct CLEF_SHARED Library {
     char problem[512] = {};
 };
 
-/// The first call decides, once for the process.
+/// The process's OpenCL library. The first call chooses it, and a later call's resolver is ignored.
 CLEF_SHARED CLEF_COLD inline const Library& library(Resolver resolver = nullptr) noexcept {
     static const Library found{resolver};
     return found;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clef/detail/argument.hpp>
-#include <clef/detail/count.hpp>
+#include <clef/detail/object/argument.hpp>
+#include <clef/detail/types/count.hpp>
 
 namespace clef {
 
@@ -9,6 +9,7 @@ namespace clef {
 template <class T>
 class Local {
 public:
+    /// Throws Error if the size in bytes overflows.
     explicit Local(detail::Count count) : size_bytes_(std::size_t{count} * sizeof(T)) {
         if (std::size_t{count} > SIZE_MAX / sizeof(T)) [[unlikely]] {
             detail::fail("clef::Local", ErrorCode::invalid_arg_size, "the size of %zu elements of %zu bytes overflows",
@@ -16,6 +17,7 @@ public:
         }
     }
 
+    /// The size in elements, and in bytes.
     [[nodiscard]] std::size_t size() const noexcept { return size_bytes_ / sizeof(T); }
     [[nodiscard]] std::size_t size_bytes() const noexcept { return size_bytes_; }
 
@@ -27,8 +29,8 @@ template <class T>
 struct detail::Argument<Local<T>> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::local, value_type_of<T>(), "Local"};
 
-    static cl_int set(cl_kernel kernel, cl_uint index, Local<T> local) {
-        return hot_entry<Command>()(kernel, index, local.size_bytes(), nullptr);
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, Local<T> local) noexcept {
+        call<Command>(attempt, kernel, index, local.size_bytes(), nullptr);
     }
 };
 

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <clef/context.hpp>
-#include <clef/detail/argument.hpp>
+#include <clef/detail/object/argument.hpp>
+
+#include <utility>
 
 namespace clef {
 
 /// Any buffer, image or pipe. It has a getter for each MemInfo.
-class CLEF_EMPTY_BASES Memory : public detail::Handle<cl_mem>,
-                                public detail::FromRaw<Memory>,
-                                public detail::MemInfoGetters<detail::Queries<Memory, MemInfo>> {
+class Memory : public detail::MemInfoGetters<detail::Object<Memory, detail::Handle<cl_mem>, MemInfo>> {
 public:
-    using Handle::Handle;
+    using MemInfoGetters::MemInfoGetters;
 
     /// Calls `function()`, on any thread, once the driver has done with the object and any host memory that it wraps.
     template <class Function>
@@ -19,25 +19,10 @@ public:
     }
 };
 
-namespace detail {
-
-/// The base of a kind of memory that has queries of its own. Its members hide Memory's.
-template <class Self, class Info>
-class CLEF_EMPTY_BASES MemoryKind : public Memory, public FromRaw<Self, cl_mem>, public Queries<Self, Info, MemInfo> {
-    using OwnQueries = Queries<Self, Info, MemInfo>;
-
-public:
-    MemoryKind(Adopt tag, cl_mem raw) noexcept : Memory(tag, raw) {}
-
-    using FromRaw<Self, cl_mem>::adopt, FromRaw<Self, cl_mem>::retain, FromRaw<Self, cl_mem>::try_retain;
-    using OwnQueries::get, OwnQueries::try_get, OwnQueries::get_raw, OwnQueries::try_get_raw;
-};
-
+/// A Memory may be of any kind, so only the driver can judge whether a parameter takes it.
 template <>
-struct Argument<Memory> : HandleArgument {
-    // It may be of any kind, so only the driver can judge.
+struct detail::Argument<Memory> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::unknown, {}, "Memory"};
 };
 
-} // namespace detail
 } // namespace clef

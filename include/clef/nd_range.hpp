@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/count.hpp>
+#include <clef/detail/types/count.hpp>
 #include <clef/list.hpp>
 
 #include <type_traits>
@@ -8,6 +8,7 @@
 namespace clef {
 namespace detail {
 
+/// The numbers of an NDRange. A dimension that isn't used has a global size of 1.
 struct WorkSizes {
     std::size_t global[3];
     cl_uint dimensions;
@@ -24,6 +25,7 @@ class NDRange {
     using Count = detail::Count;
 
 public:
+    /// The number of work-items in each dimension. Throws Error if one is negative.
     template <class Number>
         requires std::is_integral_v<Number>
     constexpr NDRange(Number x) : sizes_{{Count{x}, 1, 1}, 1} {}
@@ -40,7 +42,6 @@ public:
     }
 
     /// The same range, grown to whole work-groups. The kernel must leave out the work-items that this adds.
-    template <class = void>
     [[nodiscard]] constexpr NDRange rounded_up() const {
         NDRange range = *this;
         for (cl_uint i = 0; i < sizes_.dimensions; ++i) {
@@ -67,7 +68,9 @@ public:
         return range;
     }
 
+    /// 1, 2 or 3.
     [[nodiscard]] constexpr cl_uint dimensions() const noexcept { return sizes_.dimensions; }
+    /// Whether there are no work-items. Launching such a range does nothing.
     [[nodiscard]] constexpr bool empty() const noexcept {
         return sizes_.global[0] == 0 || sizes_.global[1] == 0 || sizes_.global[2] == 0;
     }
@@ -87,10 +90,10 @@ private:
     friend detail::Access;
 
     template <class... Numbers>
-    constexpr void assign(const char* call, std::size_t* target, Numbers... numbers) const {
+    constexpr void assign(const char* action, std::size_t* target, Numbers... numbers) const {
         static_assert(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= 3, "give one number for each dimension");
         if (sizeof...(Numbers) != sizes_.dimensions) {
-            detail::fail(call, ErrorCode::invalid_work_dimension,
+            detail::fail(action, ErrorCode::invalid_work_dimension,
                          "it needs one number for each dimension, so %u, not %zu", sizes_.dimensions,
                          sizeof...(Numbers));
         }

@@ -21,16 +21,17 @@ public:
     }
     ~PendingMapping() = default;
 
+    /// The event that completes when the mapping is ready.
     [[nodiscard]] const Event& event() const noexcept { return transfer_.event(); }
 
-    /// Waits, and hands the mapping over.
+    /// Waits until the mapping is ready, and hands it over. Throws Error if the command failed.
     Map get() {
         transfer_.wait();
         return std::move(mapping_);
     }
 
 private:
-    // In this order, the map has ended before it is undone.
+    // The transfer comes last so that it is destroyed first: its wait must come before the unmapping.
     Map mapping_;
     Transfer transfer_;
 };

@@ -11,26 +11,30 @@ namespace clef {
 template <class T>
 class PinnedArray {
 public:
+    /// The type of the elements.
     using value_type = T;
 
-    /// The elements start out with no defined value.
+    /// An array of `count` elements, which start out with no defined value. Throws Error if there is no room.
     PinnedArray(const Context& context, detail::Count count) : mapping_(pin(context, count)) {}
 
-    /// Copies the range.
+    /// An array with a copy of the range.
     template <detail::HostRange Range>
     PinnedArray(const Context& context, const Range& range) : PinnedArray(context, std::size(range)) {
         detail::check_source<T, const Range>();
         std::copy_n(std::data(range), size(), data());
     }
 
+    /// The number of elements, and whether there are none.
     [[nodiscard]] std::size_t size() const noexcept { return mapping_.size(); }
     [[nodiscard]] bool empty() const noexcept { return mapping_.empty(); }
 
+    /// The elements, as in a std::vector.
     [[nodiscard]] T* data() noexcept { return mapping_.data(); }
     [[nodiscard]] T* begin() noexcept { return mapping_.begin(); }
     [[nodiscard]] T* end() noexcept { return mapping_.end(); }
     T& operator[](std::size_t index) noexcept { return mapping_[index]; }
 
+    /// The elements of a const array.
     [[nodiscard]] const T* data() const noexcept { return mapping_.data(); }
     [[nodiscard]] const T* begin() const noexcept { return mapping_.begin(); }
     [[nodiscard]] const T* end() const noexcept { return mapping_.end(); }

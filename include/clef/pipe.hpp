@@ -1,38 +1,39 @@
 #pragma once
 
-#include <clef/detail/count.hpp>
-#include <clef/detail/host_range.hpp>
+#include <clef/detail/types/count.hpp>
+#include <clef/detail/types/host_range.hpp>
 #include <clef/memory.hpp>
 
 namespace clef {
 
 /// A first-in, first-out queue of packets between kernels. It has a getter for each PipeInfo and MemInfo.
 template <class T>
-class Pipe : public detail::PipeInfoGetters<detail::MemoryKind<Pipe<T>, PipeInfo>> {
-    using Base = detail::PipeInfoGetters<detail::MemoryKind<Pipe<T>, PipeInfo>>;
+class Pipe : public detail::PipeInfoGetters<detail::Object<Pipe<T>, Memory, PipeInfo, MemInfo>> {
+    using Base = detail::PipeInfoGetters<detail::Object<Pipe, Memory, PipeInfo, MemInfo>>;
     static_assert((detail::check_element<T>(), true));
 
 public:
-    using value_type = T;
     using Base::Base;
 
+    /// The type of the packets.
+    using value_type = T;
+
+    /// An empty pipe, to be assigned to later.
+    Pipe() noexcept = default;
+
+    /// A pipe with room for that many packets. Throws Error if no device of the context has pipes.
     Pipe(const Context& context, detail::Count max_packets) : Pipe(try_create(context, max_packets).value()) {}
 
+    /// Makes a pipe as the constructor does, and returns a failure in place of throwing it.
     static Result<Pipe> try_create(const Context& context, detail::AnyCount max_packets) {
+        using Command = detail::c::CreatePipe;
+        detail::Attempt attempt;
         // Intel's runtime takes the largest count, and lets the pipe's size wrap around.
         if (std::size_t{max_packets} >= UINT32_MAX) {
-            return detail::make_error(detail::c::CreatePipe::name, ErrorCode::invalid_pipe_size,
-                                      "the number of packets is negative, or too large");
+            attempt.refuse(Command::name, ErrorCode::invalid_pipe_size, "the number of packets is negative, or too large");
         }
-        const auto count = static_cast<cl_uint>(max_packets);
-        detail::Inquiry inquiry;
-        cl_mem pipe = nullptr;
-        const char* const cause = detail::try_create<detail::c::CreatePipe>(inquiry, pipe, context.raw(), 0U,
-                                                                            cl_uint{sizeof(T)}, count, nullptr);
-        if (inquiry.failed()) {
-            return detail::make_error(inquiry.failed_call(), inquiry.code(), cause);
-        }
-        return Pipe::adopt(pipe);
+        return attempt.result(Pipe{detail::Adopt{}, detail::call<Command>(attempt, context.raw(), 0U, cl_uint{sizeof(T)},
+                                                                          static_cast<cl_uint>(max_packets), nullptr)});
     }
 };
 

@@ -1,73 +1,64 @@
 #pragma once
 
-#include <clef/detail/discovery.hpp>
 #include <clef/device.hpp>
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace clef {
 
 /// One vendor's driver. It has a getter for each PlatformInfo.
-class CLEF_EMPTY_BASES Platform : public detail::Handle<cl_platform_id>,
-                                  public detail::FromRaw<Platform>,
-                                  public detail::PlatformInfoGetters<detail::Queries<Platform, PlatformInfo>> {
+class Platform
+    : public detail::PlatformInfoGetters<detail::Object<Platform, detail::Handle<cl_platform_id>, PlatformInfo>> {
 public:
-    using Handle::Handle;
+    using PlatformInfoGetters::PlatformInfoGetters;
 
-    /// Empty if there are none of that type.
-    template <class Item = Device>
-    [[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) const {
-        detail::Inquiry inquiry;
-        const auto found = detail::device_ids(inquiry, raw(), type);
-        inquiry.throw_if_failed();
-        return detail::adopt_all<Item>(found);
+    /// The platform's devices of that type. The list is empty if it has none.
+    [[nodiscard]] std::vector<Device> devices(DeviceType type = DeviceType::all) const {
+        detail::Attempt attempt;
+        return detail::adopt_all<Device>(attempt.value(detail::list_devices(attempt, raw(), type)));
     }
 
-    /// Matches whole names only. A platform lists the extensions that all of its devices have, and often fewer.
-    template <class = void>
+    /// Whether the platform lists the extension. Only a whole name matches. A platform lists the extensions that all of
+    /// its devices have, and often fewer.
     [[nodiscard]] bool has_extension(std::string_view name) const {
-        return detail::lists_word(detail::about<PlatformInfo::extensions>, raw(), name);
+        detail::Attempt attempt;
+        return attempt.value(detail::has_word(detail::ask<PlatformInfo::extensions>(attempt, raw()), name));
     }
 
     /// The names in extensions(), one by one.
-    template <class Item = std::string>
-    [[nodiscard]] std::vector<Item> extension_names() const {
-        return detail::split_words<Item>(static_cast<const detail::Lazy<Platform, Item>&>(*this).extensions());
+    [[nodiscard]] std::vector<std::string> extension_names() const {
+        detail::Attempt attempt;
+        return detail::split_words<std::string>(attempt.value(detail::ask<PlatformInfo::extensions>(attempt, raw())));
     }
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
-    template <class = void>
     [[nodiscard]] Version api_version() const {
-        return detail::version_in(detail::about<PlatformInfo::version>, raw(), "OpenCL %2u.%1u");
+        detail::Attempt attempt;
+        return attempt.value(detail::ask_version(attempt, raw()));
     }
 
-    /// Lets the driver free its compiler. The next build loads it again.
-    template <class = void>
-    void unload_compiler() const {
-        detail::run_if_offered<detail::c::UnloadPlatformCompiler>(raw());
-    }
+    /// Lets the driver free its compiler. The next build loads it again. Throws Error before OpenCL 1.2.
+    void unload_compiler() const { detail::call_or_throw<detail::c::UnloadPlatformCompiler>(raw()); }
 };
 
-/// Empty if there is no loader or no driver; default_device() says which.
-///
-/// Like each function here that returns a vector, it is a template so that only its callers pay to compile that vector.
-template <class Item = Platform>
-[[nodiscard]] std::vector<Item> platforms() {
-    detail::Inquiry inquiry;
-    const auto found = detail::platform_ids(inquiry);
-    inquiry.throw_if_failed();
-    return detail::adopt_all<Item>(found);
+/// Every platform. The list is empty if there is no loader or no driver; default_device() says which.
+[[nodiscard]] inline std::vector<Platform> platforms() {
+    detail::Attempt attempt;
+    return detail::adopt_all<Platform>(attempt.value(detail::discover_platforms(attempt)));
 }
 
 /// The devices of that type, platform by platform. Only those of one platform can share a context.
-template <class Item = Device>
-[[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) {
-    std::vector<Item> all;
-    for (const auto& platform : platforms<detail::Lazy<Platform, Item>>()) {
-        for (const Item& device : platform.devices(type)) {
-            all.push_back(device);
+[[nodiscard]] inline std::vector<Device> devices(DeviceType type = DeviceType::all) {
+    detail::Attempt attempt;
+    std::vector<Device> all;
+    for (cl_platform_id platform : detail::discover_platforms(attempt)) {
+        for (cl_device_id device : detail::list_devices(attempt, platform, type)) {
+            all.emplace_back(detail::Adopt{}, device);
         }
     }
+    attempt.throw_if_failed();
     return all;
 }
 

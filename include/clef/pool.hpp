@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/pool_store.hpp>
+#include <clef/detail/pool/store.hpp>
 
 #include <bit>
 #include <memory>
@@ -62,11 +62,7 @@ private:
 };
 
 template <class T>
-struct detail::Argument<PooledBuffer<T>> : Argument<Buffer<T>> {
-    CLEF_INLINE static cl_int set(cl_kernel kernel, cl_uint index, const Buffer<T>& buffer) {
-        return Argument<Buffer<T>>::set(kernel, index, buffer);
-    }
-};
+struct detail::Argument<PooledBuffer<T>> : Argument<Buffer<T>> {};
 
 /// Keeps the memory of short-lived buffers, and lends it again once no command of its queues uses it.
 /// Any number of threads may share it. It needs OpenCL 1.2.
@@ -90,12 +86,15 @@ public:
         return try_acquire<T>(count).value();
     }
 
+    /// Lends a buffer as acquire() does, and returns a failure in place of throwing it.
     template <class T>
     Result<PooledBuffer<T>> try_acquire(detail::AnyCount count) const {
-        if (count == 0 || count >= SIZE_MAX / sizeof(T)) {
-            return detail::allocation_error(call, ErrorCode::invalid_buffer_size, context_.raw(), count, sizeof(T));
+        detail::Attempt attempt;
+        const std::size_t bytes = detail::allocation_size(attempt, action, count, sizeof(T));
+        if (count == 0) {
+            attempt.refuse(action, ErrorCode::invalid_buffer_size, "OpenCL has no allocation of size 0");
         }
-        Result<detail::PoolBlocks> block = take(count * sizeof(T));
+        Result<detail::PoolBlocks> block = attempt.failed() ? attempt.error() : take(bytes);
         if (!block) {
             return block.error();
         }
@@ -117,16 +116,16 @@ public:
     }
 
 private:
-    static constexpr const char* call = "clef::BufferPool";
+    static constexpr const char* action = "clef::BufferPool";
 
     static Context common_context(List<Queue> queues) {
         if (queues.empty()) {
-            detail::fail(call, ErrorCode::invalid_value, "it needs at least one queue");
+            detail::fail(action, ErrorCode::invalid_value, "it needs at least one queue");
         }
         Context context = queues[0].context();
         for (const Queue& queue : queues) {
             if (queue.context() != context) {
-                detail::fail(call, ErrorCode::invalid_context, "its queues belong to different contexts");
+                detail::fail(action, ErrorCode::invalid_context, "its queues belong to different contexts");
             }
         }
         detail::require<detail::c::EnqueueMarkerWithWaitList>(context.raw());
@@ -148,7 +147,7 @@ private:
 
     Result<detail::PoolBlocks> take(std::size_t bytes) const {
         if (!store_) {
-            return detail::make_error(call, ErrorCode::invalid_operation, "the pool was moved from");
+            return detail::make_error(action, ErrorCode::invalid_operation, "the pool was moved from");
         }
         std::size_t size = block_size_for(bytes);
         detail::PoolBlocks taken = store_->take(size);
@@ -177,22 +176,17 @@ private:
         }
         // A GPU's driver may allocate only at first use, when it would be too late to make room.
         using Migrate = detail::c::EnqueueMigrateMemObjects;
-        cl_event event = nullptr;
-        const auto migrate = detail::find_entry<Migrate>();
-        const auto wait = detail::find_entry<detail::c::WaitForEvents>();
-        if (!migrate || !wait) {
-            return created;
-        }
-        cl_int status = migrate(placing_queue_.raw(), 1, detail::handles(&*created),
-                                detail::to_c(MemMigrationFlags::content_undefined), 0, nullptr, &event);
-        const Event placed{detail::Adopt{}, event};
-        status = status == 0 ? wait(1, &event) : status;
-        if (status != 0 && event) {
-            const auto ending = placed.try_get<EventInfo::command_execution_status>().value_or({});
-            status = detail::to_c(ending) < 0 ? detail::to_c(ending) : status;
-        }
-        if (status != 0) {
-            return detail::allocation_error(Migrate::name, detail::code_of(status), context_.raw(), size, 1);
+        detail::Attempt attempt;
+        const Event placed = detail::ticket<Event>(detail::QueueSink{placing_queue_.raw(), {}, true}.submit<Migrate>(
+            attempt, 1U, detail::handles(&*created), detail::to_c(MemMigrationFlags::content_undefined)));
+        detail::call<detail::c::WaitForEvents>(attempt, 1U, detail::handles(&placed));
+        if (attempt.failed()) {
+            const cl_int ending = detail::to_c(placed.try_get<EventInfo::command_execution_status>().value_or({}));
+            const cl_int status = ending < 0 ? ending : detail::to_c(attempt.code());
+            attempt.forget_failure();
+            attempt.record(Migrate::name, status);
+            detail::explain_allocation(attempt, context_.raw(), size);
+            return attempt.error();
         }
         return created;
     }
@@ -200,13 +194,13 @@ private:
     Result<Buffer<std::byte>> create_after_freeing(std::size_t size) const {
         const bool was_busy = store_->clear();
         Result<Buffer<std::byte>> created = create(size);
-        const auto finish = detail::find_entry<detail::c::Finish>();
-        if (!is_out_of_memory(created) || !was_busy || !finish) {
+        if (!is_out_of_memory(created) || !was_busy) {
             return created;
         }
         // The driver frees a block only after its commands.
         for (const Queue& queue : store_->queues()) {
-            finish(queue.raw());
+            detail::Attempt ignored;
+            detail::call<detail::c::Finish>(ignored, queue.raw());
         }
         return create(size);
     }
@@ -215,24 +209,23 @@ private:
         if (block.lent_size == bytes) {
             return {};
         }
-        block.part = {detail::Adopt{}, nullptr};
+        block.part = {};
         block.lent_size = bytes;
-        detail::Inquiry inquiry;
+        detail::Attempt attempt;
         if (bytes != block.size) {
             const BufferRegion region{0, bytes};
-            cl_mem part = nullptr;
-            detail::try_create<detail::c::CreateSubBuffer>(inquiry, part, block.whole.raw(), cl_ulong{0},
-                                                           detail::to_c(BufferCreateType::region), &region);
-            block.part = {detail::Adopt{}, part};
+            block.part = {detail::Adopt{},
+                          detail::call<detail::c::CreateSubBuffer>(attempt, block.whole.raw(), cl_ulong{0},
+                                                                   detail::to_c(BufferCreateType::region), &region)};
         }
         block.own_references = block.references();
-        return detail::checked<void>(inquiry.failed_call(), detail::to_c(inquiry.code()));
+        return attempt.result();
     }
 
     Context context_;
     std::shared_ptr<detail::PoolStore> store_;
-    /// Null on a CPU.
-    Queue placing_queue_{detail::Adopt{}, nullptr};
+    /// The queue on which new blocks are moved to the device. It is empty on a CPU.
+    Queue placing_queue_;
     std::size_t largest_block_ = 0;
 };
 

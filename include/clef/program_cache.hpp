@@ -9,10 +9,11 @@
 
 namespace clef {
 
+/// Where a ProgramCache keeps its programs, and how many.
 struct ProgramCacheOptions {
-    /// If empty, CLEF_CACHE_DIR, or else clef/programs in the user's cache folder.
+    /// The folder. If it is empty: CLEF_CACHE_DIR, or else clef/programs in the user's cache folder.
     std::filesystem::path folder{};
-    /// Beyond this, the least recently used entries are removed.
+    /// The size beyond which the least recently used entries are removed.
     std::uintmax_t max_bytes = std::uintmax_t{256} << 20;
 };
 
@@ -23,20 +24,25 @@ class ProgramCache {
 public:
     /// What became of this object's builds.
     struct Statistics {
+        /// Those that came from the folder.
         std::size_t hits;
+        /// Those that were built from source, to be stored.
         std::size_t misses;
-        /// Built from source and not stored: the includes can't be resolved, or the user has no cache folder.
+        /// Those built from source and not stored: the includes can't be resolved, or the user has no cache folder.
         std::size_t bypassed;
     };
 
+    /// A cache in the options' folder. It touches no file yet.
     explicit ProgramCache(const ProgramCacheOptions& options = {})
         : folder_(options.folder.empty() ? detail::cache::default_folder() : options.folder, options.max_bytes) {}
 
-    /// Like Program::build. On a hit the program was made from a binary, so it has no source() and no build log.
+    /// Builds as Program::build does, or loads what an earlier build stored. A loaded program was made from a binary,
+    /// so it has no source() and no build log.
     [[nodiscard]] Program build(const Context& context, detail::Text source, detail::Text options = {}) const {
         return try_build(context, source, options).value();
     }
 
+    /// Builds as build() does, and returns a failure in place of throwing it.
     Result<Program, BuildError> try_build(const Context& context, detail::Text source,
                                           detail::Text options = {}) const {
         namespace cache = detail::cache;
@@ -62,9 +68,10 @@ public:
         return built;
     }
 
-    /// Empty if the user has no cache folder. It is made when the first entry is stored.
+    /// The cache's folder, which is made when the first entry is stored. It is empty if the user has no cache folder.
     [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_.path(); }
 
+    /// What became of this object's builds so far.
     [[nodiscard]] Statistics statistics() const noexcept { return {hits_, misses_, bypassed_}; }
 
     /// Removes every entry in the folder, and no other file.

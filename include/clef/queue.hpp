@@ -1,102 +1,310 @@
+// Queue, its async(), and every command that the two have.
 #pragma once
 
-#include <clef/async.hpp>
-#include <clef/context.hpp>
-#include <clef/detail/queue_creation.hpp>
+#include <clef/buffer.hpp>
+#include <clef/detail/object/sink.hpp>
+#include <clef/detail/object/wait_list.hpp>
+#include <clef/image.hpp>
+#include <clef/nd_range.hpp>
+#include <clef/pending_mapping.hpp>
+#include <clef/svm_slice.hpp>
+#include <clef/transfer.hpp>
+#include <clef/typed_kernel.hpp>
 
+#include <initializer_list>
 #include <optional>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace clef {
+namespace detail {
 
-/// Commands for one device. It has a getter for each CommandQueueInfo.
+/// What a command that uses host memory returns: nothing on a Queue, where it blocks, and a Transfer through async().
+template <class Ticket>
+using Guard = std::conditional_t<std::is_void_v<Ticket>, void, Transfer>;
+
+/// What a map returns: the mapping on a Queue, where it blocks, and a PendingMapping through async().
+template <class Ticket, class Map>
+using MapResult = std::conditional_t<std::is_void_v<Ticket>, Map, PendingMapping<Map>>;
+
+/// The commands of a Queue and of its async(). `Ticket` is what most of them return: void on a Queue, and an Event
+/// through async().
 ///
-/// Transfers block. Other commands return once they are queued, and make no event; async() is the way to get one.
-class CLEF_EMPTY_BASES Queue : public detail::Handle<cl_command_queue>,
-                               public detail::FromRaw<Queue>,
-                               public detail::CommandQueueInfoGetters<detail::Queries<Queue, CommandQueueInfo>>,
-                               public detail::QueueCommands<Queue> {
+/// Each throws Error if the driver refuses it, or the platform is too old for it. A command over no elements does
+/// nothing. A BufferPart is a Buffer<T> or a Slice<T>. A PointerPart is an Svm<T> or a Usm<T>, or a slice of either.
+template <class Self, class Ticket>
+class Commands {
 public:
-    using Handle::Handle;
+    // Kernels
 
-    /// For the context's first device.
-    explicit Queue(const Context& context, CommandQueueProperties flags = {})
-        : Handle(detail::Adopt{}, detail::create_queue(context.raw(), nullptr, flags)) {}
+    /// Queues `kernel` over `range`, without waiting. With no arguments, it uses those of Kernel::set_arg. Throws Error
+    /// if an argument doesn't fit its parameter, or the range breaks a limit.
+    template <class... Arguments>
+    Ticket launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const;
 
-    Queue(const Context& context, const Device& device, CommandQueueProperties flags = {})
-        : Handle(detail::Adopt{}, detail::create_queue(context.raw(), detail::handles(&device), flags)) {}
+    /// Queues a typed kernel over `range`, without waiting. The arguments convert as in a function call. Throws Error
+    /// if the range breaks a limit.
+    template <class... Parameters>
+    Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
+                  const std::type_identity_t<Parameters>&... arguments) const;
 
-    /// More than flags needs OpenCL 2.0, or cl_khr_create_command_queue.
-    template <class Properties = QueueProperties>
-    Queue(const Context& context, const Device& device, const std::type_identity_t<Properties>& properties)
-        : Handle(detail::Adopt{}, detail::create_queue_with(context.raw(), device.raw(), properties)) {}
+    /// Queues a host function, without waiting. It is called with a pointer to each buffer's elements. Throws Error
+    /// unless the device's execution_capabilities hold native_kernel.
+    template <class Function, class... Elements>
+    Ticket launch_native(Function function, const Buffer<Elements>&... buffers) const;
 
-    /// The next command waits for these events and transfers, and gives an event of its own.
-    template <detail::Awaitable... Events>
-    auto async(Events&&... events) const& {
-        using Waits = decltype(detail::fixed_waits(std::forward<Events>(events)...));
-        return Async<Waits>{raw(), [&] { return detail::fixed_waits(std::forward<Events>(events)...); }};
+    // Buffers
+
+    /// Copies a contiguous host range to the start of `buffer`. On a Queue it blocks. Throws Error if the range is the
+    /// longer of the two.
+    template <BufferPart Part, HostRange Range>
+    Guard<Ticket> write(const Part& buffer, Range&& source) const;
+
+    /// Fills a contiguous host range from the start of `buffer`. On a Queue it blocks. Throws Error if the range is the
+    /// longer of the two.
+    template <BufferPart Part, HostRange Range>
+    Guard<Ticket> read(const Part& buffer, Range&& target) const;
+
+    /// Reads all of `buffer` into a new vector. It blocks, so only a Queue has it.
+    template <BufferPart Part>
+    [[nodiscard]] std::vector<typename Part::value_type> read(const Part& buffer) const;
+
+    /// Sets every element to `value`, without waiting. An element whose size is no power of two up to 128 goes through
+    /// a temporary buffer, unless its bytes are all alike. It needs OpenCL 1.2.
+    template <BufferPart Part>
+    Ticket fill(const Part& buffer, const typename Part::value_type& value) const;
+
+    /// Copies all of `source` to the start of `target`, without waiting. Throws Error if it doesn't fit.
+    template <BufferPart Source, BufferPart Target>
+    Ticket copy(const Source& source, const Target& target) const;
+
+    /// Copies a box of elements from a host range to a buffer. On a Queue it blocks. Throws Error if the box reaches
+    /// outside either.
+    template <BufferPart Part, HostRange Range>
+    Guard<Ticket> write_rect(const Part& buffer, const Layout& in_buffer, Range&& source, const Layout& in_source,
+                             const Extent& box) const;
+
+    /// Copies a box of elements from a buffer to a host range. On a Queue it blocks. Throws Error if the box reaches
+    /// outside either.
+    template <BufferPart Part, HostRange Range>
+    Guard<Ticket> read_rect(const Part& buffer, const Layout& in_buffer, Range&& target, const Layout& in_target,
+                            const Extent& box) const;
+
+    /// Copies a box of elements between buffers, without waiting. Throws Error if the box reaches outside either.
+    template <BufferPart Source, BufferPart Target>
+    Ticket copy_rect(const Source& source, const Layout& in_source, const Target& target, const Layout& in_target,
+                     const Extent& box) const;
+
+    // Images
+
+    /// Copies a host range of channels or whole pixels to an image. The layout counts the range's elements. On a Queue
+    /// it blocks. Throws Error if the range is too short, or its elements can't hold the pixels.
+    template <HostRange Range>
+    Guard<Ticket> write(const ImageRegion& image, Range&& source, const Layout& in_source = {}) const;
+
+    /// Copies an image to a host range of channels or whole pixels. The layout counts the range's elements. On a Queue
+    /// it blocks. Throws Error if the range is too short, or its elements can't hold the pixels.
+    template <HostRange Range>
+    Guard<Ticket> read(const ImageRegion& image, Range&& target, const Layout& in_target = {}) const;
+
+    /// Reads an image into a new vector: `queue.read<cl_uchar4>(image)`. It blocks, so only a Queue has it. Throws
+    /// Error if T can't hold the pixels.
+    template <class T>
+    [[nodiscard]] std::vector<T> read(const ImageRegion& image) const;
+
+    /// Sets every pixel, without waiting. The colour is RGBA, whatever the channel order: a cl_int4 or cl_uint4 for
+    /// integer channels, and else a cl_float4. Throws Error if it is the wrong one. It needs OpenCL 1.2.
+    template <KhronosVector Colour>
+    Ticket fill(const ImageRegion& image, const Colour& colour) const;
+
+    /// Copies all of `source` to the origin of `target`, without waiting. Throws Error if it doesn't fit.
+    Ticket copy(const ImageRegion& source, const ImageRegion& target) const;
+
+    /// Copies pixels to a buffer, where they lie without gaps. It doesn't wait. Throws Error if they don't fit.
+    template <BufferPart Part>
+    Ticket copy(const ImageRegion& source, const Part& target) const;
+
+    /// Copies pixels that lie without gaps from a buffer. It doesn't wait. Throws Error if there are too few.
+    template <BufferPart Part>
+    Ticket copy(const Part& source, const ImageRegion& target) const;
+
+    // Shared memory
+
+    /// Copies a contiguous host range to the start of `memory`. On a Queue it blocks. Throws Error if the range is the
+    /// longer of the two.
+    template <PointerPart Part, HostRange Range>
+    Guard<Ticket> write(const Part& memory, Range&& source) const;
+
+    /// Fills a contiguous host range from the start of `memory`. On a Queue it blocks. Throws Error if the range is the
+    /// longer of the two.
+    template <PointerPart Part, HostRange Range>
+    Guard<Ticket> read(const Part& memory, Range&& target) const;
+
+    /// Reads all of `memory` into a new vector. It blocks, so only a Queue has it.
+    template <PointerPart Part>
+    [[nodiscard]] std::vector<typename Part::value_type> read(const Part& memory) const;
+
+    /// Sets every element to `value`, without waiting. Throws Error unless an element's size is a power of two up to
+    /// 128, or its bytes are all alike.
+    template <PointerPart Part>
+    Ticket fill(const Part& memory, const typename Part::value_type& value) const;
+
+    /// Copies all of `source` to the start of `target`, without waiting. Throws Error if it doesn't fit.
+    template <PointerPart Source, PointerPart Target>
+    Ticket copy(const Source& source, const Target& target) const;
+
+    /// Frees the memory as a command, without waiting. In an out-of-order queue, only the events given to async() come
+    /// before it.
+    template <class T>
+    Ticket free(Svm<T>&& memory) const;
+
+    // Mapping
+
+    /// Makes a buffer's elements a range on the host. On a Queue it blocks.
+    template <BufferPart Part>
+    [[nodiscard]] MapResult<Ticket, Mapping<typename Part::value_type>>
+    map(const Part& buffer, MapFlags flags = MapFlags::read | MapFlags::write) const;
+
+    /// Makes an image's pixels rows on the host: `queue.map<cl_uchar4>(image)`. On a Queue it blocks. Throws Error if T
+    /// can't hold the pixels.
+    template <class T>
+    [[nodiscard]] MapResult<Ticket, ImageMapping<T>> map(const ImageRegion& image,
+                                                         MapFlags flags = MapFlags::read | MapFlags::write) const;
+
+    /// Lets the host touch shared virtual memory, which must outlive the mapping. On a Queue it blocks.
+    template <class Part>
+        requires SvmPart<std::remove_cvref_t<Part>>
+    [[nodiscard]] MapResult<Ticket, Mapping<typename std::remove_cvref_t<Part>::value_type>>
+    map(Part&& memory, MapFlags flags = MapFlags::read | MapFlags::write) const;
+
+    /// Ends a mapping without waiting, where its destructor would wait: `queue.unmap(std::move(mapping))`.
+    template <class Map>
+        requires(!std::is_lvalue_reference_v<Map>)
+    Ticket unmap(Map&& mapping) const;
+
+    // Order and placement. These change no data, don't wait, and need OpenCL 1.2.
+
+    /// Queues a command that ends when the events given to async() have, or with none given, every earlier command.
+    Ticket marker() const { return ticket<Ticket>(submit<c::EnqueueMarkerWithWaitList>(own_sink(), true)); }
+
+    /// Queues a marker that every later command waits for, even in an out-of-order queue.
+    Ticket barrier() const { return ticket<Ticket>(submit<c::EnqueueBarrierWithWaitList>(own_sink(), true)); }
+
+    /// Queues a move of buffers or images to this queue's device, or with the flag `host` to the host.
+    Ticket migrate(List<cl_mem> objects, MemMigrationFlags flags = {}) const {
+        return ticket<Ticket>(submit<c::EnqueueMigrateMemObjects>(own_sink(), !objects.empty(), objects.count(),
+                                                                  objects.data(), to_c(flags)));
+    }
+    Ticket migrate(std::initializer_list<Memory> objects, MemMigrationFlags flags = {}) const {
+        return migrate(List<cl_mem>(objects), flags);
     }
 
-    /// The same for a contiguous range of either, such as a std::vector<Event>.
-    template <class Range>
-        requires detail::Awaitable<detail::HostElement<Range>>
-    Async<Range> async(Range&& events) const& {
-        return {raw(), [&]() -> Range&& { return std::forward<Range>(events); }};
+    /// Queues a move of shared memory to this queue's device, or with the flag `host` to the host. For SVM it needs
+    /// OpenCL 2.1.
+    template <PointerPart Part>
+    Ticket migrate(const Part& memory, MemMigrationFlags flags = {}) const;
+
+    // For a mistaken call, a compiler prints one of these lines in place of every candidate.
+    template <class Part, class Value>
+        requires(std::is_integral_v<typename Part::value_type> && std::is_floating_point_v<Value>)
+    void fill(const Part&, Value) const = delete; // The elements are integers, so the fraction would be lost.
+    void write(...) const = delete; // Pass the device's memory, then a contiguous range such as std::span{pointer, n}.
+    void read(...) const = delete;  // Pass the device's memory, then a contiguous range; or read<Pixel>(image).
+
+private:
+    static constexpr bool blocks = std::is_void_v<Ticket>;
+
+    auto own_sink() const noexcept { return Access::sink(static_cast<const Self&>(*this)); }
+
+    template <class Part>
+    auto sink_for(const Part& memory) const noexcept {
+        return RouteOf<Part>::through(own_sink(), memory.slice());
     }
+};
 
-    /// The same for one that may not be there, such as that of a loop's previous round.
-    template <detail::Awaitable Item>
-    auto async(const std::optional<Item>& event) const& {
-        return Async<List<cl_event>>{raw(), [&] { return event ? List<cl_event>(*event) : List<cl_event>(); }};
-    }
+} // namespace detail
 
-    /// The result would outlive a temporary optional.
-    template <class Item>
-    void async(const std::optional<Item>&&) const& = delete;
-
-    /// The result would outlive a temporary queue.
+/// A queue's commands, each of which waits for a list of events and returns an Event, or a Transfer if it uses host
+/// memory. Queue::async makes one. It borrows the queue.
+template <class Waits>
+class [[nodiscard]] Async : public detail::Commands<Async<Waits>, Event> {
+public:
     template <class... Events>
-    void async(Events&&...) const&& = delete;
-
-    /// The range with the local size that the driver would choose for it. The kernel's arguments must be set.
-    template <class = void>
-    [[nodiscard]] CLEF_COLD NDRange suggest_local_size(const Kernel& kernel, NDRange range) const {
-        using Command = detail::c::GetKernelSuggestedLocalWorkSize;
-        detail::WorkSizes& sizes = detail::Access::sizes(range);
-        detail::check(Command::name,
-                      detail::promoted_entry<Command>(raw())(raw(), kernel.raw(), sizes.dimensions,
-                                                             range.offsets().data(), sizes.global, sizes.local));
-        sizes.has_local = true;
-        return range;
-    }
-
-    /// Makes this on-device queue the one that kernels get from get_default_queue().
-    template <class = void>
-    CLEF_COLD void make_device_default() const {
-        detail::Inquiry inquiry;
-        cl_context context = inquiry.get(detail::about<CommandQueueInfo::context>, raw());
-        cl_device_id device = inquiry.get(detail::about<CommandQueueInfo::device>, raw());
-        inquiry.throw_if_failed();
-        detail::run_if_offered<detail::c::SetDefaultDeviceCommandQueue>(context, device, raw());
-    }
-
-    /// Sends the queued commands to the device, without waiting for them.
-    template <class = void>
-    void flush() const {
-        detail::run<detail::c::Flush>(raw());
-    }
-
-    /// Blocks until every queued command has ended.
-    template <class = void>
-    void finish() const {
-        detail::run<detail::c::Finish>(raw());
-    }
+    explicit Async(cl_command_queue queue, Events&&... events) : queue_(queue), waits_(std::forward<Events>(events)...) {}
 
 private:
     friend detail::Access;
 
-    [[nodiscard]] CLEF_INLINE detail::QueueSink sink() const noexcept { return {raw()}; }
+    [[nodiscard]] detail::QueueSink sink() const noexcept { return {queue_, waits_, true}; }
+
+    cl_command_queue queue_;
+    Waits waits_;
+};
+
+/// Commands for one device. It has a getter for each CommandQueueInfo.
+///
+/// Transfers block. Other commands return once they are queued, and make no event; async() is the way to get one.
+class CLEF_EMPTY_BASES Queue
+    : public detail::CommandQueueInfoGetters<detail::Object<Queue, detail::Handle<cl_command_queue>, CommandQueueInfo>>,
+      public detail::Commands<Queue, void> {
+public:
+    using CommandQueueInfoGetters::CommandQueueInfoGetters;
+
+    /// An empty queue, to be assigned to later.
+    Queue() noexcept = default;
+
+    /// A queue for the context's first device. Throws Error if that device lacks one of the flags.
+    explicit Queue(const Context& context, CommandQueueProperties flags = {});
+
+    /// A queue for one of the context's devices. Throws Error if it is no such device, or lacks one of the flags.
+    Queue(const Context& context, const Device& device, CommandQueueProperties flags = {});
+
+    /// A queue with a list of properties. More than flags needs OpenCL 2.0, or cl_khr_create_command_queue.
+    Queue(const Context& context, const Device& device, const QueueProperties& properties);
+
+    /// The next command waits for these events and transfers, and gives an event of its own:
+    /// `Event done = queue.async(first, second).launch(...)`.
+    template <detail::Awaitable... Events>
+    Async<detail::WaitsFor<Events...>> async(Events&&... events) const& {
+        return Async<detail::WaitsFor<Events...>>{raw(), std::forward<Events>(events)...};
+    }
+
+    /// The next command waits for a contiguous range of events or transfers, such as a std::vector<Event>.
+    template <class Range>
+        requires detail::Awaitable<detail::HostElement<Range>>
+    Async<Range> async(Range&& events) const& {
+        return Async<Range>{raw(), std::forward<Range>(events)};
+    }
+
+    /// The next command waits for `event`, if it has a value. It suits a loop, whose first round has no event yet.
+    template <detail::Awaitable Item>
+    Async<List<cl_event>> async(const std::optional<Item>& event) const& {
+        return Async<List<cl_event>>{raw(), event ? List<cl_event>(*event) : List<cl_event>()};
+    }
+
+    template <class Item>
+    void async(const std::optional<Item>&&) const& = delete; // The result would outlive a temporary optional.
+    template <class... Events>
+    void async(Events&&...) const&& = delete; // The result would outlive a temporary queue.
+
+    /// The range with the local size that the driver would choose for it. The kernel's arguments must be set. Throws
+    /// Error without OpenCL 3.1 or cl_khr_suggested_local_work_size.
+    [[nodiscard]] NDRange suggest_local_size(const Kernel& kernel, NDRange range) const;
+
+    /// Makes this on-device queue the one that kernels get from get_default_queue(). Throws Error before OpenCL 2.1.
+    void make_device_default() const;
+
+    /// Sends the queued commands to the device, without waiting for them.
+    void flush() const { detail::call_or_throw<detail::c::Flush>(raw()); }
+
+    /// Blocks until every queued command has ended.
+    void finish() const { detail::call_or_throw<detail::c::Finish>(raw()); }
+
+private:
+    friend detail::Access;
+
+    [[nodiscard]] detail::QueueSink sink() const noexcept { return {raw()}; }
 };
 
 template <>
@@ -105,3 +313,10 @@ struct detail::Argument<Queue> : HandleArgument {
 };
 
 } // namespace clef
+
+#include <clef/detail/impl/queue.hpp>
+#include <clef/detail/impl/queue_buffers.hpp>
+#include <clef/detail/impl/queue_images.hpp>
+#include <clef/detail/impl/queue_kernels.hpp>
+#include <clef/detail/impl/queue_maps.hpp>
+#include <clef/detail/impl/queue_shared_memory.hpp>

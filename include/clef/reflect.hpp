@@ -1,9 +1,8 @@
 // Lists the queries of any object or view, and runs one chosen at run time.
 #pragma once
 
-#include <clef/detail/function_lists.hpp>
-#include <clef/detail/promotion.hpp>
-#include <clef/detail/query_lists.hpp>
+#include <clef/detail/reflect/function_lists.hpp>
+#include <clef/detail/reflect/query_lists.hpp>
 #include <clef/reflect/value.hpp>
 
 #include <optional>
@@ -12,21 +11,12 @@
 
 namespace clef::detail {
 
-template <class Self, class... Infos>
-struct Families;
-
-// An image or a pipe has the bases of both overloads, and the first wins.
-template <class Self, class Info, class Second, class... More>
-Families<Self, Info, Second, More...> families_of(const Queries<Self, Info, Second, More...>&, int);
-template <class Self, class Info>
-Families<Self, Info> families_of(const Queries<Self, Info>&, long);
-
 template <class Source>
-using FamiliesOf = decltype(families_of(std::declval<const Source&>(), 0));
+using FamiliesOf = decltype(Access::families(std::declval<const Source&>()));
 
 /// An object or a view.
 template <class Source>
-concept Askable = requires(const Source& source) { families_of(source, 0); };
+concept Askable = requires { typename FamiliesOf<Source>; };
 
 } // namespace clef::detail
 
@@ -35,13 +25,13 @@ namespace clef::reflect {
 /// What the registry knows of a query. Its strings last as long as the program.
 class Query {
 public:
-    /// "CL_DEVICE_NAME"
+    /// Its C name, such as "CL_DEVICE_NAME".
     [[nodiscard]] std::string_view c_name() const noexcept { return row_->c_name; }
-    /// "clef::DeviceInfo::name"
+    /// Its enumerator, such as "clef::DeviceInfo::name".
     [[nodiscard]] std::string_view cpp_name() const noexcept { return row_->cpp_name; }
-    /// "char[]"
+    /// The C type of its answer, such as "char[]".
     [[nodiscard]] std::string_view c_type() const noexcept { return row_->c_type; }
-    /// "clGetDeviceInfo"
+    /// The C function that answers it, such as "clGetDeviceInfo".
     [[nodiscard]] std::string_view command() const noexcept { return row_->command; }
     /// The enumerator's value, which aliases share.
     [[nodiscard]] cl_uint id() const noexcept { return row_->id; }
@@ -89,10 +79,10 @@ struct Families {
     }
 
     static reflect::Answer ask(const Self& source, reflect::Query query, List<std::size_t> input) {
-        AnyQuestion::Call call = nullptr;
-        ((call = query.command() == QueryList<Infos>::command ? &call_source<Self, Infos> : call), ...);
+        AnyQuestion::Put put = nullptr;
+        ((put = query.command() == QueryList<Infos>::command ? &put_to<Self, Infos> : put), ...);
         std::optional<std::size_t> answered;
-        return answer({*query.row_, query.id(), &source, call, input, answered});
+        return answer({query.row_->command, query.id(), query.row_, &source, put, input, &answered});
     }
 };
 
@@ -106,12 +96,14 @@ template <detail::Askable Source>
     return detail::FamiliesOf<Source>::list();
 }
 
+/// Every query of an object's class.
 template <detail::Askable Source>
 [[nodiscard]] std::vector<Query> queries(const Source& /*source*/) {
     return queries<Source>();
 }
 
-/// By its C name, its C++ name, or the last part of that: "CL_DEVICE_NAME", "clef::DeviceInfo::name" or "name".
+/// Finds a query by its C name, its C++ name or the last part of that: "CL_DEVICE_NAME", "clef::DeviceInfo::name" or
+/// "name".
 template <detail::Askable Source>
 [[nodiscard]] std::optional<Query> find_query(std::string_view name) {
     for (const Query query : queries<Source>()) {
@@ -129,6 +121,7 @@ Answer ask(const Source& source, Query query, List<std::size_t> input = {}) {
     return detail::FamiliesOf<Source>::ask(source, query, input);
 }
 
+/// Runs the query that find_query() gives for the name. Every failure is in the answer.
 template <detail::Askable Source>
 Answer ask(const Source& source, std::string_view name, List<std::size_t> input = {}) {
     if (const std::optional<Query> query = find_query<Source>(name)) {
@@ -138,7 +131,9 @@ Answer ask(const Source& source, std::string_view name, List<std::size_t> input 
     return {detail::make_error("clef::reflect::ask", ErrorCode::invalid_value, cause.c_str())};
 }
 
+/// One function of an extension that a platform has.
 struct ExtensionFunction {
+    /// The extension's name, and the function's C name.
     std::string_view extension;
     std::string_view name;
     /// Whether the driver gives an address for it.
@@ -148,20 +143,16 @@ struct ExtensionFunction {
 /// The functions of each extension that the platform or one of its devices advertises, an extension at a time.
 inline Result<std::vector<ExtensionFunction>> extension_functions(detail::Borrowed<cl_platform_id> platform) {
     std::vector<ExtensionFunction> all;
+    detail::Attempt attempt;
     for (const detail::FunctionList& list : detail::function_lists) {
-        detail::Inquiry inquiry;
-        if (detail::advertises(inquiry, platform.raw, list.advertised_as)) {
+        if (detail::advertises(attempt, platform.raw, list.advertised_as)) {
             for (const std::string_view name : detail::split_words<std::string_view>(list.functions)) {
-                const char* const terminated = inquiry.copy(name.data(), name.size());
-                all.push_back(
-                    {list.extension, name, detail::extension_address(inquiry, platform.raw, terminated) != nullptr});
+                const void* const address = detail::extension_address(attempt, platform.raw, attempt.copy(name));
+                all.push_back({list.extension, name, address != nullptr});
             }
         }
-        if (inquiry.failed()) {
-            return detail::make_error(inquiry.failed_call(), inquiry.code());
-        }
     }
-    return all;
+    return attempt.result(std::move(all));
 }
 
 } // namespace clef::reflect

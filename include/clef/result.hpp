@@ -24,9 +24,11 @@ public:
     }
     ~Outcome() { delete error_; }
 
+    /// Whether the call succeeded.
     [[nodiscard]] bool has_value() const noexcept { return error_ == nullptr; }
     explicit operator bool() const noexcept { return error_ == nullptr; }
 
+    /// The error. Throws Error if the call succeeded.
     [[nodiscard]] const E& error() const {
         if (!error_) {
             CLEF_THROW(Error(ErrorCode{}, "clef::Result::error() was called on a result that holds no error"));
@@ -50,12 +52,13 @@ private:
 
 } // namespace detail
 
-/// A value, or the error that prevented it. It also has has_value(), error() and a test as `bool`.
+/// A value, or the error that prevented it.
 template <class T, class E = Error>
 class [[nodiscard]] Result : public detail::Outcome<E> {
     using Outcome = detail::Outcome<E>;
 
 public:
+    /// A result that holds a value or an error.
     // NOLINTNEXTLINE(performance-unnecessary-value-param): said of a T that can only be copied.
     Result(T value) noexcept : stored(std::move(value)) {}
     Result(const E& error) noexcept : Outcome(error) {}
@@ -83,7 +86,7 @@ public:
         }
     }
 
-    /// Throws the error if there is no value, as do * and ->.
+    /// The value. Throws the error if there is none.
     T& value() & {
         this->throw_if_failed();
         return stored;
@@ -93,12 +96,14 @@ public:
         return stored;
     }
     T value() && { return std::move(value()); }
+    /// The same as value().
     T& operator*() & { return value(); }
     const T& operator*() const& { return value(); }
     T operator*() && { return std::move(value()); }
     T* operator->() { return &value(); }
     const T* operator->() const { return &value(); }
 
+    /// The value, or `fallback` if there is none.
     [[nodiscard]] T value_or(T fallback) const& {
         if (this->has_value()) {
             return stored;

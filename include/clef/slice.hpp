@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clef/detail/c_types.hpp>
-#include <clef/detail/count.hpp>
+#include <clef/detail/types/c_types.hpp>
+#include <clef/detail/types/count.hpp>
 
 namespace clef {
 
@@ -12,15 +12,18 @@ class Buffer;
 template <class T>
 class Slice {
 public:
+    /// The type of the elements.
     using value_type = T;
 
-    [[nodiscard]] CLEF_INLINE cl_mem raw_buffer() const noexcept { return buffer_; }
-    [[nodiscard]] CLEF_INLINE std::size_t offset() const noexcept { return offset_; }
-    [[nodiscard]] CLEF_INLINE std::size_t size() const noexcept { return size_; }
-    [[nodiscard]] CLEF_INLINE std::size_t offset_bytes() const noexcept { return offset_ * sizeof(T); }
-    [[nodiscard]] CLEF_INLINE std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+    /// The C handle of the whole buffer.
+    [[nodiscard]] cl_mem raw_buffer() const noexcept { return buffer_; }
+    /// Where the slice starts in its buffer, and how long it is: in elements, and in bytes.
+    [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t offset_bytes() const noexcept { return offset_ * sizeof(T); }
+    [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
 
-    /// Throws if the elements run past the end.
+    /// A part of this slice. Throws Error if it runs past the end.
     [[nodiscard]] Slice slice(detail::Count offset, detail::Count count) const {
         detail::check_within("taking a slice", offset, count, size_);
         return {buffer_, offset_ + std::size_t{offset}, count};
@@ -35,7 +38,7 @@ public:
 private:
     friend Buffer<T>;
 
-    CLEF_INLINE Slice(cl_mem buffer, std::size_t offset, std::size_t size) noexcept
+    Slice(cl_mem buffer, std::size_t offset, std::size_t size) noexcept
         : buffer_(buffer), offset_(offset), size_(size) {}
 
     cl_mem buffer_;

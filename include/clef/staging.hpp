@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clef/detail/crew.hpp>
-#include <clef/detail/staged_transfer.hpp>
+#include <clef/detail/staging/crew.hpp>
+#include <clef/detail/staging/staged_transfer.hpp>
 #include <clef/pinned.hpp>
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 
 namespace clef {
 
+/// How a Staging works.
 struct StagingOptions {
     /// How many threads copy, the caller included. With 0, one for each hardware thread, up to 12.
     std::size_t threads = 0;
@@ -40,18 +41,21 @@ public:
         }
     }
 
+    /// Copies a host range to the start of `buffer`, and blocks. Throws Error if the range is the longer of the two.
     template <detail::BufferPart Part, detail::HostRange Range>
     void write(const Part& buffer, const Range& source) const {
         detail::check_source<typename Part::value_type, const Range>();
         transfer<const std::byte>("writing a buffer", buffer.slice(), source);
     }
 
+    /// Fills a host range from the start of `buffer`, and blocks. Throws Error if the range is the longer of the two.
     template <detail::BufferPart Part, detail::HostRange Range>
     void read(const Part& buffer, Range&& target) const {
         detail::check_target<typename Part::value_type, Range>();
         transfer<std::byte>("reading a buffer", buffer.slice(), target);
     }
 
+    /// Reads all of `buffer` into a new vector, and blocks.
     template <detail::BufferPart Part>
     [[nodiscard]] std::vector<typename Part::value_type> read(const Part& buffer) const {
         std::vector<typename Part::value_type> elements(buffer.slice().size());
@@ -64,7 +68,7 @@ public:
 
 private:
     static constexpr std::size_t most_threads = 12;
-    /// Fewer don't surely beat the driver's own copy.
+    /// With fewer threads than this, the driver's own copy may be as fast.
     static constexpr std::size_t fewest_useful_threads = 4;
     static constexpr std::size_t page_bytes = 4096;
     /// Below this, a piece's command costs more than its bytes.
@@ -90,8 +94,8 @@ private:
     }
 
     template <class Byte, class T, class Range>
-    void transfer(const char* call, Slice<T> part, Range& range) const {
-        detail::check_within(call, part.offset(), std::size(range), part.offset() + part.size());
+    void transfer(const char* action, Slice<T> part, Range& range) const {
+        detail::check_within(action, part.offset(), std::size(range), part.offset() + part.size());
         move_bytes(part.raw_buffer(), part.offset_bytes(), reinterpret_cast<Byte*>(std::data(range)),
                    std::size(range) * sizeof(T), std::is_same_v<std::remove_const_t<Range>, PinnedArray<T>>);
     }
@@ -100,7 +104,7 @@ private:
     void move_bytes(cl_mem buffer, std::size_t offset, Byte* host, std::size_t size, bool is_pinned) const {
         const auto go_direct = [&](std::size_t from, std::size_t to) {
             detail::submit<typename detail::StagedTransfer<Byte>::Command>(
-                detail::QueueSink{queue_.raw()}, to - from, buffer, cl_uint{1}, offset + from, to - from, host + from);
+                detail::QueueSink{queue_.raw()}, to > from, buffer, cl_uint{1}, offset + from, to - from, host + from);
         };
         const std::size_t block = options_.block_bytes;
         const std::size_t head = (std::min)(page_bytes, block);
@@ -108,7 +112,7 @@ private:
             (!options_.force && (is_pinned || size < options_.threshold_bytes || lies_on_host(buffer)))) {
             return go_direct(0, size);
         }
-        // Earlier commands may still be using the host range. This waits for just those that a plain transfer would.
+        // The first page goes direct. That waits for the earlier commands which may still be using the host range.
         go_direct(0, head);
         const std::unique_lock lock{workshop_->in_use, std::try_to_lock};
         if (!lock) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/svm_allocation.hpp>
+#include <clef/detail/object/svm_allocation.hpp>
 #include <clef/queue.hpp>
 #include <clef/svm_slice.hpp>
 
@@ -17,20 +17,21 @@ class Svm {
     static_assert((detail::check_element<T>(), true));
 
 public:
+    /// The type of the elements.
     using value_type = T;
 
-    /// The host may touch the elements only through Queue::map, unless the flags hold svm_fine_grain_buffer.
+    /// Allocates `count` elements, which the host may touch only through Queue::map, unless the flags hold
+    /// svm_fine_grain_buffer. Throws Error if the device has no such memory, or no room.
     Svm(const Queue& queue, detail::Count count, SvmMemFlags flags = SvmMemFlags::read_write)
         : Svm(try_create(queue, count, flags).value()) {}
 
+    /// Allocates as the constructor does, and returns a failure in place of throwing it.
     static Result<Svm> try_create(const Queue& queue, detail::AnyCount count,
                                   SvmMemFlags flags = SvmMemFlags::read_write) {
-        Result<Queue> owner = Queue::try_retain(queue.raw());
-        const Result<T*> memory = owner ? detail::allocate_svm<T>(queue.raw(), flags, count) : owner.error();
-        if (!memory) {
-            return memory.error();
-        }
-        return Svm{std::move(*owner), *memory, count};
+        detail::Attempt attempt;
+        Queue owner{detail::Adopt{}, detail::add_reference(attempt, queue.raw())};
+        T* const memory = detail::allocate_svm<T>(attempt, queue.raw(), flags, count);
+        return attempt.result(Svm{std::move(owner), memory, count});
     }
 
     Svm(Svm&& other) noexcept
@@ -48,6 +49,7 @@ public:
         }
     }
 
+    /// The address of the elements, and their size in elements and in bytes.
     [[nodiscard]] T* data() const noexcept { return raw_; }
     [[nodiscard]] std::size_t size() const noexcept { return raw_ ? size_ : 0; }
     [[nodiscard]] std::size_t size_bytes() const noexcept { return size() * sizeof(T); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/svm_allocation.hpp>
+#include <clef/detail/object/svm_allocation.hpp>
 #include <clef/queue.hpp>
 #include <clef/svm_slice.hpp>
 
@@ -16,10 +16,12 @@ namespace clef {
 template <class T>
 class SvmAllocator {
 public:
+    /// What a standard container needs to know of its allocator.
     using value_type = T;
     using propagate_on_container_move_assignment = std::true_type;
     using propagate_on_container_swap = std::true_type;
 
+    /// An allocator for the queue's context. It adds svm_fine_grain_buffer to the flags.
     explicit SvmAllocator(Queue queue, SvmMemFlags flags = SvmMemFlags::read_write)
         : queue_(std::move(queue)), flags_(flags | SvmMemFlags::svm_fine_grain_buffer) {}
 
@@ -28,22 +30,28 @@ public:
     SvmAllocator& operator=(const SvmAllocator&) = default;
     ~SvmAllocator() = default;
 
+    /// The same allocator for another type of element.
     template <class Other>
     SvmAllocator(const SvmAllocator<Other>& other) : queue_(other.queue()), flags_(other.flags()) {}
 
+    /// Allocates `count` elements. Throws Error if the device has no fine-grained SVM, or no room.
     [[nodiscard]] T* allocate(std::size_t count) const {
-        return count == 0 ? nullptr : detail::allocate_svm<T>(queue_.raw(), flags_, count).value();
+        detail::Attempt attempt;
+        return count == 0 ? nullptr : attempt.value(detail::allocate_svm<T>(attempt, queue_.raw(), flags_, count));
     }
 
+    /// Frees the elements after the commands in the queue, without waiting.
     void deallocate(T* memory, std::size_t /*count*/) const noexcept {
         if (memory) {
             detail::free_svm(queue_.raw(), memory);
         }
     }
 
+    /// The queue and the flags that it allocates with.
     [[nodiscard]] const Queue& queue() const noexcept { return queue_; }
     [[nodiscard]] SvmMemFlags flags() const noexcept { return flags_; }
 
+    /// Allocators are equal if they have the same queue and flags.
     template <class Other>
     bool operator==(const SvmAllocator<Other>& other) const noexcept {
         return queue_ == other.queue() && flags_ == other.flags();

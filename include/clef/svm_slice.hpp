@@ -1,9 +1,10 @@
 #pragma once
 
 #include <clef/context.hpp>
-#include <clef/detail/argument.hpp>
-#include <clef/detail/count.hpp>
-#include <clef/detail/host_range.hpp>
+#include <clef/detail/object/argument.hpp>
+#include <clef/detail/object/sink.hpp>
+#include <clef/detail/types/count.hpp>
+#include <clef/detail/types/host_range.hpp>
 
 #include <type_traits>
 
@@ -18,6 +19,7 @@ class SvmAllocator;
 template <class T>
 class SvmSlice {
 public:
+    /// The type of the elements.
     using value_type = T;
 
     /// The elements of a container that uses SvmAllocator.
@@ -31,11 +33,12 @@ public:
         return {data, count};
     }
 
+    /// The address of the elements, and their size in elements and in bytes.
     [[nodiscard]] T* data() const noexcept { return data_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
 
-    /// Throws if the elements run past the end.
+    /// A part of this slice. Throws Error if it runs past the end.
     [[nodiscard]] SvmSlice slice(detail::Count offset, detail::Count count) const {
         detail::check_within("taking a slice", offset, count, size_);
         return {data_ + offset, count};
@@ -71,10 +74,30 @@ struct Argument<SvmSlice<T>> {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Svm"};
     static constexpr bool is_copied = true;
 
-    static cl_int set(cl_kernel kernel, cl_uint index, const SvmPart auto& memory) {
-        return entry<Command>()(kernel, index, memory.data());
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const SvmPart auto& memory) noexcept {
+        call<Command>(attempt, kernel, index, memory.data());
     }
 };
+
+/// How commands reach memory that they know by its address. `through` gives the sink to use. An extension specializes
+/// this for its own memory, with a sink that calls its functions in place of those for SVM.
+template <class Slice>
+struct Route {};
+
+template <class T>
+struct Route<SvmSlice<T>> {
+    template <class Sink>
+    static Sink through(const Sink& sink, SvmSlice<T> /*memory*/) noexcept {
+        return sink;
+    }
+};
+
+template <class Part>
+using RouteOf = Route<decltype(std::declval<const Part&>().slice())>;
+
+/// An Svm<T>, an SvmSlice<T>, or an extension's memory that has a Route.
+template <class Part>
+concept PointerPart = requires(const Part& part, QueueSink sink) { RouteOf<Part>::through(sink, part.slice()); };
 
 } // namespace detail
 } // namespace clef

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/name_table.hpp>
+#include <clef/detail/types/name_table.hpp>
 #include <clef/version.hpp>
 
 #include <iosfwd>
@@ -27,15 +27,14 @@ template <detail::Named Enum>
     return scratch.whole(spell(scratch, detail::value_names<Enum>, static_cast<long long>(value)));
 }
 
-/// "3.0.0"
-template <class String = std::string>
-[[nodiscard]] String to_string(Version version) {
+/// All three numbers, as in "3.0.0".
+[[nodiscard]] inline std::string to_string(Version version) {
     detail::Scratch scratch;
     return scratch.whole(
         scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version()));
 }
 
-/// Streams take these without <clef/format.hpp>, which prints every other type.
+/// Prints an enum, a set of flags or a Version as to_string() does. <clef/format.hpp> prints every other type.
 template <class Traits, detail::HasString T>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const T& value) {
     return stream << to_string(value);

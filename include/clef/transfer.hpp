@@ -9,39 +9,53 @@ namespace clef {
 /// A transfer that may still be using host memory. Its destructor waits, so declare it after that memory.
 class [[nodiscard]] Transfer {
 public:
+    /// The type of its event's C handle. A wait list takes a Transfer as it does an Event.
     using Raw = cl_event;
     static constexpr bool is_bare_handle = true;
 
+    /// Guards the host memory that the event's command uses.
     explicit Transfer(Event event) noexcept : event_(std::move(event)) {}
+
+    Transfer(detail::Adopt tag, cl_event raw) noexcept : event_(tag, raw) {}
     Transfer(Transfer&&) noexcept = default;
+
     Transfer& operator=(Transfer&& other) noexcept {
         Event taken = std::move(other.event_);
-        outlast(raw());
+        outlast();
         event_ = std::move(taken);
         return *this;
     }
-    ~Transfer() { outlast(raw()); }
 
-    /// Blocks until the transfer has ended, and throws if it failed, which the destructor can't.
+    ~Transfer() { outlast(); }
+
+    /// Blocks until the transfer has ended. Throws Error if it failed, which the destructor can't.
     void wait() const { event_.wait(); }
 
+    /// The transfer's event, and that event's C handle.
     [[nodiscard]] const Event& event() const noexcept { return event_; }
     [[nodiscard]] cl_event raw() const noexcept { return event_.raw(); }
 
 private:
-    CLEF_COLD static void outlast(cl_event event) noexcept {
-        const auto wait_for = detail::find_entry<detail::c::WaitForEvents>();
-        if (!event || (wait_for && wait_for(1, &event) == 0)) {
+    /// Returns once the transfer no longer uses the host's memory.
+    void outlast() const noexcept {
+        if (!raw()) {
             return;
         }
-        // If it was the wait that failed, and not the command, the memory is still in use.
-        detail::Inquiry inquiry;
-        cl_command_queue queue = inquiry.get(detail::about<EventInfo::command_queue>, event);
-        const auto status = static_cast<cl_int>(inquiry.get(detail::about<EventInfo::command_execution_status>, event));
-        const bool has_ended = status <= detail::to_c(CommandExecutionStatus::complete);
-        if (const auto finish = detail::find_entry<detail::c::Finish>();
-            finish && queue && (inquiry.failed() || !has_ended)) {
-            finish(queue);
+        detail::Attempt attempt;
+        detail::call<detail::c::WaitForEvents>(attempt, 1U, detail::handles(this));
+        if (attempt.failed()) [[unlikely]] {
+            finish_if_running(raw());
+        }
+    }
+
+    /// Finishes the event's queue if it was the wait that failed, and not the command: the memory is then still in use.
+    CLEF_COLD static void finish_if_running(cl_event event) noexcept {
+        detail::Attempt attempt;
+        cl_command_queue queue = detail::ask<EventInfo::command_queue>(attempt, event);
+        const CommandExecutionStatus status = detail::ask<EventInfo::command_execution_status>(attempt, event);
+        if (attempt.failed() || status > CommandExecutionStatus::complete) {
+            attempt.forget_failure();
+            detail::call<detail::c::Finish>(attempt, queue);
         }
     }
 

@@ -10,6 +10,7 @@ namespace clef {
 template <class... Parameters>
 class TypedKernel {
 public:
+    /// Checks the kernel's parameters against the C++ types. Throws Error if one doesn't fit.
     explicit TypedKernel(Kernel kernel) : kernel_(std::move(kernel)) {
         detail::check_types<Parameters...>(detail::Access::state(kernel_));
     }

@@ -7,22 +7,24 @@ namespace clef {
 /// An event that the host ends. Commands that wait for it can't start before then, so end it exactly once.
 class UserEvent : public Event {
 public:
-    template <class = void>
-    explicit UserEvent(const Context& context)
-        : Event(detail::Adopt{}, detail::create_if_offered<detail::c::CreateUserEvent>(context.raw())) {}
+    /// An empty event, to be assigned to later.
+    UserEvent() noexcept = default;
 
-    template <class = void>
+    /// An event that has not yet ended. Throws Error before OpenCL 1.1.
+    explicit UserEvent(const Context& context)
+        : Event(detail::Adopt{}, detail::call_or_throw<detail::c::CreateUserEvent>(context.raw())) {}
+
+    /// Ends the event, and so lets the commands that wait for it start. Throws Error if it has already ended.
     void complete() const {
-        detail::run<detail::c::SetUserEventStatus>(raw(), detail::to_c(CommandExecutionStatus::complete));
+        detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(CommandExecutionStatus::complete));
     }
 
-    /// The commands that wait for it fail too.
-    template <class = void>
+    /// Ends the event with an error, and so fails the commands that wait for it. Throws Error if it has already ended.
     void fail(ErrorCode code = ErrorCode::invalid_operation) const {
         if (detail::to_c(code) >= 0) {
             detail::fail("clef::UserEvent::fail", ErrorCode::invalid_value, "%d is not an error", detail::to_c(code));
         }
-        detail::run<detail::c::SetUserEventStatus>(raw(), detail::to_c(code));
+        detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(code));
     }
 };
 

@@ -70,7 +70,7 @@ def source(symbols: dict[str, Symbol], icd_header: str) -> str:
     order = dispatch_order(icd_header)
     lines = [
         '#include "fake_driver/entries.hpp"',
-        "#include <clef/detail/c_types.hpp>",
+        "#include <clef/detail/types/c_types.hpp>",
         f"static_assert(fake::platform_count == {len(PLATFORMS)});",
         "template <class T> using Is = T;",
         *exported,

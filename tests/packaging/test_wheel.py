@@ -59,7 +59,7 @@ def test_single_headers_hold_what_was_named_and_can_be_mixed(user):
     user.shell("c++ -std=c++20 -Wall -Wextra -Wpedantic -fsyntax-only main.cpp")
 
 
-HEADERS = {"clef/clef.hpp": "", "clef/ext/usm.hpp": "", "clef/detail/config.hpp": "", "api.json": ""}
+HEADERS = {"clef/clef.hpp": "", "clef/ext/usm.hpp": "", "clef/detail/base/config.hpp": "", "api.json": ""}
 
 
 @pytest.mark.parametrize("given", ["ext/usm", "ext/usm.hpp", "clef/ext/usm.hpp"])
@@ -69,7 +69,7 @@ def test_a_header_has_several_spellings(given):
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [("usm.hpp", "did you mean clef/ext/usm.hpp"), ("detail/config.hpp", "no public header clef/detail/config.hpp")],
+    [("usm.hpp", "did you mean clef/ext/usm.hpp"), ("detail/config.hpp", "no public header clef/detail/base/config.hpp")],
 )
 def test_an_unknown_header_is_refused(given, message):
     with pytest.raises(InputError, match=message):

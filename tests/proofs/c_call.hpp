@@ -1,7 +1,7 @@
 // Reaches the C functions without Clef. Linking the loader would change how Clef finds it for the whole suite.
 #pragma once
 
-#include <clef/detail/khronos.hpp>
+#include <clef/detail/base/khronos.hpp>
 
 #include <cstddef>
 #include <dlfcn.h>

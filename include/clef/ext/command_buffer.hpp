@@ -9,55 +9,61 @@
 namespace clef {
 namespace detail {
 
-/// Records the one launch that launch_mutable() is given.
-struct MutableRecorder : KernelCommands<MutableRecorder> {
-    RecordingSink<SyncPointKhr> own;
-
-    [[nodiscard]] RecordingSink<SyncPointKhr> sink() const noexcept { return own; }
-};
-
-/// Every command of a command buffer, with or without async().
+/// Every command of a command buffer. `Ticket` is what they return: void, or through async() a SyncPointKhr.
 template <class Ticket>
-class Recorder : public DeviceCommands<Recorder<Ticket>> {
+class Recorder : private Commands<Recorder<Ticket>, Ticket> {
+    using Base = Commands<Recorder, Ticket>;
+
 public:
     explicit Recorder(const Shared<Recording>& recording, List<SyncPointKhr> waits = {})
         : recording_(recording), waits_(waits.begin(), waits.end()) {}
 
-    /// Keeps the buffers, images and samplers among the arguments alive.
+    /// Records the command of a Queue that has the same name.
+    using Base::copy, Base::copy_rect, Base::fill;
+
+    /// Records a launch, and keeps the buffers, images and samplers among its arguments alive. Throws Error if an
+    /// argument doesn't fit its parameter.
     template <class... Arguments>
     Ticket launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
         recording_->keep(nullptr, 0, arguments...);
-        return KernelCommands<Recorder>::launch(kernel, range, arguments...);
+        return Base::launch(kernel, range, arguments...);
     }
 
+    /// Records a launch of a typed kernel.
     template <class... Parameters>
     Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                   const std::type_identity_t<Parameters>&... arguments) const {
         return launch(kernel.untyped(), range, arguments...);
     }
 
-    /// Every later command waits for the sync points given to async(), or with none given, for every earlier command.
-    Ticket barrier() const { return sink().ticket(sink().template submit<c::EnqueueBarrierWithWaitList>()); }
+    /// Records a barrier: every later command waits for the sync points given to async(), or with none given, for
+    /// every earlier command.
+    Ticket barrier() const { return Base::barrier(); }
 
-    /// A launch whose arguments and range can be changed later. The command buffer needs the flag `mutable_`.
+    /// Records a launch whose arguments and range can be changed later. Throws Error unless the command buffer has the
+    /// flag `mutable_`.
     template <class... Arguments>
     [[nodiscard]] MutableLaunch launch_mutable(const Kernel& kernel, const NDRange& range,
                                                const Arguments&... arguments) const {
-        const char* const call = c::CommandNDRangeKernelKHR::name;
+        const char* const action = c::CommandNDRangeKernelKHR::name;
         if (!recording_->updates) {
-            fail(call, ErrorCode::invalid_operation, "a mutable launch needs a command buffer with the flag mutable_");
+            fail(action, ErrorCode::invalid_operation, "a mutable launch needs a command buffer with the flag mutable_");
         }
         if (range.empty()) {
-            fail(call, ErrorCode::invalid_global_work_size, "a mutable launch needs a range that is not empty");
+            fail(action, ErrorCode::invalid_global_work_size, "a mutable launch needs a range that is not empty");
         }
         Kernel own = Kernel::retain(kernel.raw());
         cl_mutable_command_khr handle = nullptr;
-        const MutableRecorder recorder{{}, {recording_->queue.raw(), &*recording_, waits_, &handle}};
-        const SyncPointKhr point = recorder.launch(kernel, range, arguments...);
+        KernelState& state = Access::state(kernel);
+        check_types<Arguments...>(state);
+        set_arguments(state, arguments...);
+        const RecordingSink own_sink{recording_->queue.raw(), &*recording_, waits_, true, &handle};
+        const SyncPointKhr point = submit_launch(own_sink, state, range);
         recording_->keep(handle, 0, arguments...);
         return {recording_, std::move(own), range.dimensions(), handle, point};
     }
 
+    /// Records a mutable launch of a typed kernel.
     template <class... Parameters>
     [[nodiscard]] MutableLaunch launch_mutable(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                                                const std::type_identity_t<Parameters>&... arguments) const {
@@ -69,9 +75,10 @@ protected:
 
 private:
     friend Access;
+    friend Base;
 
-    [[nodiscard]] RecordingSink<Ticket> sink() const noexcept {
-        return {recording_->queue.raw(), &*recording_, waits_};
+    [[nodiscard]] RecordingSink sink() const noexcept {
+        return {recording_->queue.raw(), &*recording_, waits_, !std::is_void_v<Ticket>};
     }
 
     Shared<Recording> recording_;
@@ -82,13 +89,16 @@ private:
 
 /// Commands that are recorded once and run many times (cl_khr_command_buffer). It has a queue's launch, fill, copy,
 /// copy_rect and barrier, and a getter for each CommandBufferInfoKhr. Copies share one buffer.
-class CommandBuffer : public detail::Recorder<void>,
-                      public detail::CommandBufferInfoKhrGetters<detail::Queries<CommandBuffer, CommandBufferInfoKhr>> {
+class CommandBuffer
+    : public detail::Recorder<void>,
+      public detail::CommandBufferInfoKhrGetters<detail::Queries<CommandBuffer, detail::NoBase, CommandBufferInfoKhr>> {
 public:
-    /// Commands run in the order recorded, unless the queue is out of order.
+    /// An empty recording for the queue. Its commands run in the order recorded, unless the queue is out of order.
+    /// Throws Error if the device lacks the extension.
     explicit CommandBuffer(const Queue& queue, const CommandBufferPropertiesKhr& properties = {})
         : Recorder(detail::Shared<detail::Recording>{std::in_place, queue, properties}) {}
 
+    /// An empty recording with these flags.
     CommandBuffer(const Queue& queue, CommandBufferFlagsKhr flags)
         : CommandBuffer(queue, CommandBufferPropertiesKhr{}.flags(flags)) {}
 
@@ -103,71 +113,65 @@ public:
         return detail::Recorder<SyncPointKhr>{recording(), points};
     }
 
+    /// The next command waits for two or more sync points.
     template <class... More>
     [[nodiscard]] detail::Recorder<SyncPointKhr> async(SyncPointKhr first, SyncPointKhr second, More... more) const {
         const SyncPointKhr points[] = {first, second, more...};
         return async(points);
     }
 
-    /// Ends the recording.
+    /// Ends the recording. Throws Error if it has already ended.
     void finalize() const {
         using Command = detail::c::FinalizeCommandBufferKHR;
         recording()->expect_finalized(Command::name, false);
-        detail::run_in<Command>(recording()->table, raw());
+        detail::call_or_throw<Command>(recording()->table, raw());
         recording()->is_finalized = true;
     }
 
     /// Queues a run on a compatible queue. `enqueue(queue.async(events...))` waits for the events and returns an Event.
     template <detail::QueueOrAsync On>
-    auto enqueue(const On& on) const {
+    detail::TicketOf<On> enqueue(const On& on) const {
         using Command = detail::c::EnqueueCommandBufferKHR;
         const detail::Recording& own = *recording();
         own.expect_finalized(Command::name, true);
         const auto sink = detail::Access::sink(on);
         cl_command_queue queue = sink.queue;
         const bool is_own = queue == own.queue.raw();
-        return sink.ticket(detail::enqueue_in<Command>(own.table, own.context.raw(), sink, is_own ? 0U : 1U,
-                                                       is_own ? nullptr : &queue, own.raw));
+        detail::Attempt attempt;
+        return detail::ticket<detail::TicketOf<On>>(attempt.value(detail::enqueue_in<Command>(
+            attempt, sink, own.table, own.context.raw(), is_own ? 0U : 1U, is_own ? nullptr : &queue, own.raw)));
     }
 
-    /// The same on the queue that the commands were recorded for.
+    /// Queues a run on the queue that the commands were recorded for, without waiting.
     void enqueue() const { enqueue(recording()->queue); }
 
 private:
     friend detail::Access;
 
-    /// Gives every revision's answers the meaning that they have in the latest.
-    cl_int ask(CommandBufferInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+    /// Answers a query, with the meaning that it has in the latest revision.
+    void ask(detail::Attempt& attempt, CommandBufferInfoKhr query, std::size_t size, void* value,
+             std::size_t* size_ret) const noexcept {
+        using Command = detail::c::GetCommandBufferInfoKHR;
+        using State = CommandBufferStateKhr;
         const detail::Recording& own = *recording();
-        switch (query) {
-        case CommandBufferInfoKhr::queues: // PoCL 3.1 answers with the address of its array.
-            return answer_with(own.queue, size, value, size_ret);
-        case CommandBufferInfoKhr::context: // Since revision 0.9.2.
-            return answer_with(own.context, size, value, size_ret);
-        case CommandBufferInfoKhr::state:
-            if (own.revision < detail::Recording::pending_removed) {
-                using State = CommandBufferStateKhr;
-                return answer_with(own.is_finalized ? State::executable : State::recording, size, value, size_ret);
+        const auto answer_with = [&](const auto known) {
+            if (value && size < sizeof(decltype(known)[1])) {
+                attempt.record(Command::name, detail::to_c(ErrorCode::invalid_value));
+            } else if (value) {
+                std::memcpy(value, &known, sizeof(decltype(known)[1]));
             }
-            [[fallthrough]];
-        default:
-            return detail::ask_in<detail::c::GetCommandBufferInfoKHR>(own.table, own.raw, detail::to_c(query), size,
-                                                                      value, size_ret);
+            *size_ret = sizeof(decltype(known)[1]);
+        };
+        // PoCL 3.1 answers `queues` with the address of its array, and `context` came only with revision 0.9.2.
+        if (query == CommandBufferInfoKhr::queues) {
+            answer_with(own.queue.raw());
+        } else if (query == CommandBufferInfoKhr::context) {
+            answer_with(own.context.raw());
+        } else if (query == CommandBufferInfoKhr::state && own.revision < detail::Recording::pending_removed) {
+            answer_with(own.is_finalized ? State::executable : State::recording);
+        } else {
+            detail::call<Command>(attempt, own.table, own.raw, detail::to_c(query), size, value, size_ret);
         }
-    }
-
-    template <class T>
-    static cl_int answer_with(const T& known, std::size_t size, void* value, std::size_t* size_ret) noexcept {
-        if (value && size < sizeof known) {
-            return detail::to_c(ErrorCode::invalid_value);
-        }
-        if (value) {
-            std::memcpy(value, static_cast<const void*>(&known), sizeof known);
-        }
-        if (size_ret) {
-            *size_ret = sizeof known;
-        }
-        return 0;
     }
 };
 

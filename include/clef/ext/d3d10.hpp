@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clef/api/khr_d3d10_sharing.hpp>
-#include <clef/detail/direct3d_sharing.hpp>
+#include <clef/detail/ext/direct3d_sharing.hpp>
 
 struct ID3D10Device;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clef/api/khr_d3d11_sharing.hpp>
-#include <clef/detail/direct3d_sharing.hpp>
+#include <clef/detail/ext/direct3d_sharing.hpp>
 
 struct ID3D11Device;
 

@@ -7,11 +7,12 @@
 namespace clef {
 namespace detail {
 
-CLEF_COLD inline cl_ulong address_on(const Device& device, const Memory& buffer) {
-    const char* const call = "clef::DeviceAddress";
+/// The address of a buffer's first byte on one device. Throws if it has none.
+inline cl_ulong address_on(const Device& device, const Memory& buffer) {
+    const char* const action = "clef::DeviceAddress";
     const auto addresses = buffer.try_get<MemInfo::device_address_ext>();
     if (!addresses && addresses.error().code() == ErrorCode::invalid_operation) {
-        fail(call, ErrorCode::invalid_operation,
+        fail(action, ErrorCode::invalid_operation,
              "the buffer must be made with MemProperties{}.device_private_address_ext(true)");
     }
     const std::vector<Device> devices = buffer.context().devices();
@@ -20,7 +21,7 @@ CLEF_COLD inline cl_ulong address_on(const Device& device, const Memory& buffer)
             return (*addresses)[i];
         }
     }
-    fail(call, ErrorCode::invalid_device, "the buffer has no address on the device %s", device.name().c_str());
+    fail(action, ErrorCode::invalid_device, "the buffer has no address on the device %s", device.name().c_str());
 }
 
 } // namespace detail
@@ -41,7 +42,7 @@ public:
     /// `set_exec_info(KernelExecInfo::device_ptrs_ext, values)`.
     [[nodiscard]] cl_ulong value() const noexcept { return value_; }
 
-    /// Counts elements, and throws if they run past the end.
+    /// The address `count` elements further on. Throws Error if that is past the end.
     [[nodiscard]] DeviceAddress operator+(detail::Count count) const {
         detail::check_within("advancing a device address", 0, count, remaining_);
         DeviceAddress advanced = *this;
@@ -66,9 +67,9 @@ struct detail::Argument<DeviceAddress<T>> {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "DeviceAddress"};
     static constexpr bool is_copied = false;
 
-    static cl_int set(cl_kernel kernel, cl_uint index, const DeviceAddress<T>& address) {
-        const cl_int status = context_status(kernel, address.context_);
-        return status != 0 ? status : entry_in<Command>(address.table_)(kernel, index, address.value_);
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const DeviceAddress<T>& address) noexcept {
+        check_context(attempt, Command::name, kernel, address.context_);
+        call<Command>(attempt, address.table_, kernel, index, address.value_);
     }
 };
 

@@ -3,7 +3,7 @@
 
 #include <clef/api/intel_dx9_media_sharing.hpp>
 #include <clef/api/khr_dx9_media_sharing.hpp>
-#include <clef/detail/sharing.hpp>
+#include <clef/detail/ext/sharing.hpp>
 
 #include <vector>
 
@@ -16,10 +16,12 @@ namespace clef {
 /// A DirectX 9 device of any of the three kinds, which its pointer's type tells. It owns nothing.
 class Dx9Adapter {
 public:
+    /// It converts from a pointer to any of the three.
     Dx9Adapter(IDirect3DDevice9* device) noexcept : type_(Dx9MediaAdapterTypeKhr::d3d9), pointer_(device) {}
     Dx9Adapter(IDirect3DDevice9Ex* device) noexcept : type_(Dx9MediaAdapterTypeKhr::d3d9ex), pointer_(device) {}
     Dx9Adapter(IDXVAHD_Device* device) noexcept : type_(Dx9MediaAdapterTypeKhr::dxva), pointer_(device) {}
 
+    /// The kind of device, and the pointer to it.
     [[nodiscard]] Dx9MediaAdapterTypeKhr type() const noexcept { return type_; }
     [[nodiscard]] void* pointer() const noexcept { return pointer_; }
 
@@ -41,8 +43,8 @@ public:
     /// The devices that can share with these adapters. Empty if this platform has none.
     [[nodiscard]] std::vector<Device> devices(List<Dx9Adapter> adapters,
                                               Set set = Set::preferred_devices_for_dx9_media_adapter) const {
-        const detail::Array<Dx9MediaAdapterTypeKhr> types(adapters.size());
-        const detail::Array<void*> pointers(adapters.size());
+        std::vector<Dx9MediaAdapterTypeKhr> types(adapters.size());
+        std::vector<void*> pointers(adapters.size());
         for (std::size_t i = 0; i < adapters.size(); ++i) {
             types[i] = adapters[i].type();
             pointers[i] = adapters[i].pointer();
@@ -51,6 +53,7 @@ public:
                             pointers.data(), set);
     }
 
+    /// The devices that can share with one adapter.
     template <class Interface>
     [[nodiscard]] std::vector<Device> devices(Interface* adapter,
                                               Set set = Set::preferred_devices_for_dx9_media_adapter) const {
@@ -64,8 +67,8 @@ public:
     }
 };
 
-/// The same in Intel's form. Make the context with ContextProperties::d3d9_device_intel, d3d9ex_device_intel or
-/// dxva_device_intel.
+/// One platform's sharing of DirectX 9 surfaces, in Intel's older form. Make the context with
+/// ContextProperties::d3d9_device_intel, d3d9ex_device_intel or dxva_device_intel.
 class Dx9SharingIntel : public detail::Sharing<api::IntelDx9MediaSharing, detail::c::EnqueueAcquireDX9ObjectsINTEL,
                                                detail::c::EnqueueReleaseDX9ObjectsINTEL> {
     using Table = api::IntelDx9MediaSharing;
@@ -74,10 +77,12 @@ class Dx9SharingIntel : public detail::Sharing<api::IntelDx9MediaSharing, detail
 public:
     using Sharing::Sharing;
 
+    /// The devices that can share with the adapter. Empty if this platform has none.
     [[nodiscard]] std::vector<Device> devices(Dx9Adapter adapter, Set set = Set::preferred_devices_for_dx9) const {
         return find_devices(&Table::get_device_ids_from_dx9_intel, source_of(adapter), adapter.pointer(), set);
     }
 
+    /// One plane of a surface.
     [[nodiscard]] Image surface(const Context& context, Dx9SurfaceInfoKhr info, unsigned plane = 0,
                                 MemFlags flags = MemFlags::read_write) const {
         return share<Image>(&Table::create_from_dx9_media_surface_intel, context, flags, info.resource,

@@ -3,7 +3,7 @@
 
 #include <clef/api/khr_egl_event.hpp>
 #include <clef/api/khr_egl_image.hpp>
-#include <clef/detail/sharing.hpp>
+#include <clef/detail/ext/sharing.hpp>
 
 namespace clef {
 
@@ -13,7 +13,7 @@ class EglSharing : public detail::Sharing<api::KhrEglImage, detail::c::EnqueueAc
 public:
     using Sharing::Sharing;
 
-    /// From an EGLDisplay and an EGLImage. Drivers need only offer read_only.
+    /// An image that shares an EGLImage of an EGLDisplay. Drivers need only offer read_only.
     [[nodiscard]] Image image(const Context& context, void* display, void* egl_image,
                               MemFlags flags = MemFlags::read_only,
                               const EglImagePropertiesKhr& properties = {}) const {
@@ -23,9 +23,8 @@ public:
 
     /// An event that completes with an EGLSync fence, for an acquire() to wait for. It needs only cl_khr_egl_event.
     [[nodiscard]] static Event event(const Context& context, void* display, void* fence) {
-        detail::Inquiry inquiry;
-        cl_platform_id owner = detail::platform_of(inquiry, context.raw());
-        inquiry.throw_if_failed();
+        detail::Attempt attempt;
+        cl_platform_id owner = attempt.value(detail::platform_of(attempt, context.raw()));
         const auto events = api::KhrEglEvent::load(owner).value();
         return Event::adopt(events.create_event_from_egl_sync_khr(context.raw(), fence, display).value());
     }

@@ -2,7 +2,7 @@
 
 #include <clef/api/khr_external_memory.hpp>
 #include <clef/clef.hpp>
-#include <clef/detail/sharing.hpp>
+#include <clef/detail/ext/sharing.hpp>
 
 #include <algorithm>
 
@@ -13,16 +13,19 @@ class ExternalHandle {
     using Type = ExternalMemoryHandleTypeKhr;
 
 public:
+    /// A file descriptor. Throws Error unless the type is one for file descriptors.
     ExternalHandle(Type type, int fd) : type_(type), word_(static_cast<cl_ulong>(fd)) {
         expect(type == Type::opaque_fd || type == Type::dma_buf, "takes a pointer, not a file descriptor");
         expect(fd >= 0, "was given a negative file descriptor");
     }
 
+    /// Any other handle. Throws Error if the type is one for file descriptors.
     ExternalHandle(Type type, const void* handle) : type_(type), word_(reinterpret_cast<std::uintptr_t>(handle)) {
         expect(type != Type::opaque_fd && type != Type::dma_buf, "takes a file descriptor, not a pointer");
         expect(handle != nullptr, "was given a null handle");
     }
 
+    /// The type of handle.
     [[nodiscard]] Type type() const noexcept { return type_; }
 
     /// The properties, with this handle among them.
@@ -49,7 +52,8 @@ class ExternalMemory : public detail::Sharing<api::KhrExternalMemory, detail::c:
 public:
     using Sharing::Sharing;
 
-    /// If this succeeds, a file descriptor belongs to the driver. A Windows handle stays the caller's.
+    /// A buffer on the other API's memory. If this succeeds, a file descriptor belongs to the driver; a Windows handle
+    /// stays the caller's. Throws Error if no device of the context imports that type.
     template <class T>
     [[nodiscard]] Buffer<T> import_buffer(const Context& context, const ExternalHandle& handle, detail::Count count,
                                           MemFlags flags = MemFlags::read_write,
@@ -58,6 +62,7 @@ public:
         return Buffer<T>::try_create(context, count, flags, handle.added_to(properties)).value();
     }
 
+    /// An image on the other API's memory, under the same rules.
     [[nodiscard]] Image import_image(const Context& context, const ExternalHandle& handle, ImageFormat format,
                                      const ImageDesc& desc, MemFlags flags = {},
                                      const MemProperties& properties = {}) const {

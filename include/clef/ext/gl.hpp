@@ -3,7 +3,7 @@
 
 #include <clef/api/khr_gl_event.hpp>
 #include <clef/api/khr_gl_sharing.hpp>
-#include <clef/detail/sharing.hpp>
+#include <clef/detail/ext/sharing.hpp>
 
 #include <optional>
 #include <vector>
@@ -12,9 +12,11 @@ namespace clef {
 
 /// The OpenGL object behind a memory object.
 struct GlObject {
+    /// The kind of object, and its name in OpenGL.
     GlObjectType type{};
     unsigned name = 0;
 
+    /// Compares both members.
     friend bool operator==(const GlObject&, const GlObject&) = default;
 };
 
@@ -36,11 +38,13 @@ public:
         return context_info(properties).current_device_for_gl_context_khr();
     }
 
+    /// A buffer that shares an OpenGL buffer's memory.
     template <class T>
     [[nodiscard]] Buffer<T> buffer(const Context& context, unsigned name, MemFlags flags = MemFlags::read_write) const {
         return share<Buffer<T>>(&Table::create_from_gl_buffer, context, flags, name);
     }
 
+    /// An image that shares one level of a texture.
     [[nodiscard]] Image texture(const Context& context, unsigned target, unsigned name, int mipmap_level = 0,
                                 MemFlags flags = MemFlags::read_write) const {
         constexpr unsigned gl_texture_3d = 0x806F;
@@ -51,6 +55,7 @@ public:
         return share<Image>(create, context, flags, target, mipmap_level, name);
     }
 
+    /// An image that shares a renderbuffer.
     [[nodiscard]] Image renderbuffer(const Context& context, unsigned name,
                                      MemFlags flags = MemFlags::read_write) const {
         return share<Image>(&Table::create_from_gl_renderbuffer, context, flags, name);
@@ -62,13 +67,14 @@ public:
         return Event::adopt(events.create_event_from_glsync_khr(own(context.raw()), fence).value());
     }
 
+    /// The OpenGL object that a memory object was made from.
     [[nodiscard]] GlObject object_info(const Memory& memory) const {
         GlObject object;
         table().get_gl_object_info(own(memory.raw()), &object.type, &object.name).value();
         return object;
     }
 
-    /// It has a getter for each GlTextureInfo.
+    /// The queries about the texture that an image was made from: a getter for each GlTextureInfo.
     [[nodiscard]] GlTextureInfoView texture_info(const Image& image) const {
         return GlTextureInfoView{table(), own(image.raw())};
     }

@@ -3,7 +3,7 @@
 
 #include <clef/api/khr_icd.hpp>
 #include <clef/api/loader_info.hpp>
-#include <clef/detail/listing.hpp>
+#include <clef/detail/ext/listing.hpp>
 #include <clef/platform.hpp>
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace clef {
 /// The loader's name(), vendor(), version() and ocl_version(). Empty if there is no loader, or it doesn't tell.
 [[nodiscard]] inline std::optional<IcdlInfoView> loader_info() {
     const auto table = api::LoaderInfo::load(cl_platform_id{}).value();
-    if (!table.find_entry<detail::c::GetICDLoaderInfoOCLICD>()) {
+    if (!table.has(detail::c::GetICDLoaderInfoOCLICD::name)) {
         return std::nullopt;
     }
     return IcdlInfoView{table};

@@ -22,8 +22,13 @@ public:
             plain_[plain_count_++] = {index, argument.size_bytes(), nullptr};
         } else if constexpr (std::is_null_pointer_v<T>) {
             plain_[plain_count_++] = {index, sizeof(cl_mem), &no_memory_};
+        } else if constexpr (std::is_base_of_v<HandleArgument, Argument<T>>) {
+            if (!argument.raw()) {
+                fail(c::UpdateMutableCommandsKHR::name, ErrorCode::invalid_arg_value,
+                     "argument %u is empty: it was default-constructed or moved from", index);
+            }
+            plain_[plain_count_++] = {index, sizeof(void*), &Access::raw(argument)};
         } else {
-            // An object is nothing but its handle, so it is passed as a value is.
             plain_[plain_count_++] = {index, sizeof argument, &argument};
         }
     }
@@ -48,7 +53,7 @@ private:
 /// A recorded launch that can be changed between runs, once its command buffer is finalized. It keeps that buffer
 /// alive, and has a getter for each MutableCommandInfoKhr.
 class MutableLaunch
-    : public detail::MutableCommandInfoKhrGetters<detail::Queries<MutableLaunch, MutableCommandInfoKhr>> {
+    : public detail::MutableCommandInfoKhrGetters<detail::Queries<MutableLaunch, detail::NoBase, MutableCommandInfoKhr>> {
     using Update = detail::c::UpdateMutableCommandsKHR;
     using Fields = MutableDispatchFieldsKhr;
 
@@ -57,15 +62,16 @@ public:
                   cl_mutable_command_khr raw, SyncPointKhr point) noexcept
         : recording_(recording), kernel_(std::move(kernel)), raw_(raw), dimensions_(dimensions), point_(point) {}
 
+    /// The C handle, which the command buffer owns.
     [[nodiscard]] cl_mutable_command_khr raw() const noexcept { return raw_; }
 
-    /// For the commands that wait for this one.
+    /// The sync point, for the commands that wait for this one.
     [[nodiscard]] SyncPointKhr sync_point() const noexcept { return point_; }
 
-    /// Checks the type, and keeps an object alive, as a recorded launch does.
+    /// Replaces one argument, and keeps it alive if it is an object. Throws Error if it doesn't fit its parameter.
     template <class T>
     void set_arg(detail::Count index, const T& argument) {
-        detail::check_argument(detail::Access::state(kernel_), index, detail::Argument<T>::type);
+        detail::check_type<T>(detail::Access::state(kernel_), index);
         set_from(static_cast<cl_uint>(index), argument);
     }
 
@@ -76,7 +82,8 @@ public:
         set_from(0, first, rest...);
     }
 
-    /// The range must have as many dimensions as the recorded one. Without a local size, the last one stays.
+    /// Replaces the range. Without a local size, the last one stays. Throws Error unless it has as many dimensions as
+    /// the recorded one.
     void set_range(const NDRange& range) {
         if (range.dimensions() != dimensions_ || range.empty()) {
             detail::fail(Update::name, ErrorCode::invalid_value,
@@ -117,16 +124,16 @@ private:
         config.work_dim = dimensions_;
         const cl_uint type = detail::to_c(CommandBufferUpdateTypeKhr::structure_type_mutable_dispatch_config);
         const void* configs[] = {&config};
-        detail::run_in<Update>(recording_->updates.value(), recording_->raw, 1U, &type, configs);
+        detail::call_or_throw<Update>(recording_->updates.value(), recording_->raw, 1U, &type, &configs[0]);
     }
 
-    cl_int ask(MutableCommandInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return detail::ask_in<detail::c::GetMutableCommandInfoKHR>(*recording_->updates, raw_, detail::to_c(query),
+    void ask(detail::Attempt& attempt, MutableCommandInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        detail::call<detail::c::GetMutableCommandInfoKHR>(attempt, *recording_->updates, raw_, detail::to_c(query),
                                                                    size, value, size_ret);
     }
 
     detail::Shared<detail::Recording> recording_;
-    /// A reference of its own, to check arguments against.
+    /// The kernel, which new arguments are checked against.
     Kernel kernel_;
     cl_mutable_command_khr raw_;
     cl_uint dimensions_;

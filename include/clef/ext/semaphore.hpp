@@ -9,6 +9,7 @@
 namespace clef {
 namespace detail {
 
+/// A semaphore, and all that is needed to call it.
 struct SemaphoreState {
     SemaphoreState(const Context& owner, SemaphorePropertiesKhr properties)
         : context(owner), device(device_for(owner, properties)),
@@ -16,12 +17,15 @@ struct SemaphoreState {
         if (!properties.find(SemaphorePropertiesKhr::Key::type)) {
             properties.type(SemaphoreTypeKhr::binary);
         }
-        raw = create_in<c::CreateSemaphoreWithPropertiesKHR, c::ReleaseSemaphoreKHR>(table, context.raw(),
+        raw = create_releasable<c::CreateSemaphoreWithPropertiesKHR, c::ReleaseSemaphoreKHR>(table, context.raw(),
                                                                                      properties.data());
     }
     SemaphoreState(const SemaphoreState&) = delete;
     SemaphoreState& operator=(const SemaphoreState&) = delete;
-    ~SemaphoreState() { table.find_entry<c::ReleaseSemaphoreKHR>()(raw); }
+    ~SemaphoreState() {
+        Attempt ignored;
+        call<c::ReleaseSemaphoreKHR>(ignored, table, raw);
+    }
 
     Context context;
     Device device;
@@ -46,11 +50,12 @@ private:
 
 /// Orders commands between queues, or with another API (cl_khr_semaphore). Unlike an event, it can be used again and
 /// again. It has a getter for each SemaphoreInfoKhr. Copies share one semaphore.
-class Semaphore : public detail::SemaphoreInfoKhrGetters<detail::Queries<Semaphore, SemaphoreInfoKhr>> {
+class Semaphore : public detail::SemaphoreInfoKhrGetters<detail::Queries<Semaphore, detail::NoBase, SemaphoreInfoKhr>> {
     using HandleType = ExternalSemaphoreHandleTypeKhr;
 
 public:
-    /// It is binary unless the properties say otherwise. They also import a handle, or allow one to be exported.
+    /// A semaphore that is binary unless the properties say otherwise. They also import a handle, or allow one to be
+    /// exported. Throws Error if the device lacks the extension.
     explicit Semaphore(const Context& context, const SemaphorePropertiesKhr& properties = {})
         : state_(std::in_place, context, properties) {}
 
@@ -59,14 +64,14 @@ public:
 
     /// Queues a signal. `signal(queue.async(events...))` returns an Event. A binary semaphore needs no payload.
     template <detail::QueueOrAsync On>
-    auto signal(const On& on, std::optional<cl_ulong> payload = {}) const {
-        return enqueue<detail::c::EnqueueSignalSemaphoresKHR>(detail::Access::sink(on), payload);
+    detail::TicketOf<On> signal(const On& on, std::optional<cl_ulong> payload = {}) const {
+        return enqueue<detail::c::EnqueueSignalSemaphoresKHR>(on, payload);
     }
 
     /// Queues a wait, which resets a binary semaphore. The host doesn't block.
     template <detail::QueueOrAsync On>
-    auto wait(const On& on, std::optional<cl_ulong> payload = {}) const {
-        return enqueue<detail::c::EnqueueWaitSemaphoresKHR>(detail::Access::sink(on), payload);
+    detail::TicketOf<On> wait(const On& on, std::optional<cl_ulong> payload = {}) const {
+        return enqueue<detail::c::EnqueueWaitSemaphoresKHR>(on, payload);
     }
 
     /// A file descriptor for another API, which the caller must close or hand over.
@@ -78,7 +83,7 @@ public:
         return exported<int>(type);
     }
 
-    /// The same for a Windows handle.
+    /// A Windows handle for another API, which the caller must close or hand over.
     [[nodiscard]] void* export_handle(HandleType type = HandleType::opaque_win32) const {
         if (type == HandleType::opaque_fd || type == HandleType::sync_fd) {
             detail::fail("exporting a semaphore", ErrorCode::invalid_value, "%s is a file descriptor; use export_fd",
@@ -87,32 +92,35 @@ public:
         return exported<void*>(type);
     }
 
-    /// Gives a semaphore that was made from a sync file descriptor the next one, once a wait has used up the last.
+    /// Imports the next sync file descriptor, once a wait has used up the one that the semaphore was made from.
     void reimport_sync_fd(int fd) const {
         const auto table = detail::load_for_device<api::KhrExternalSemaphoreSyncFd>(state_->device.raw());
-        detail::run_in<detail::c::ReImportSemaphoreSyncFdKHR>(*table, raw(), nullptr, fd);
+        detail::call_or_throw<detail::c::ReImportSemaphoreSyncFdKHR>(*table, raw(), nullptr, fd);
     }
 
 private:
     friend detail::Access;
 
-    template <class Command, class Sink>
-    auto enqueue(const Sink& sink, const std::optional<cl_ulong>& payload) const {
-        return sink.ticket(detail::enqueue_in<Command>(state_->table, state_->context.raw(), sink, sink.queue, 1U,
-                                                       &state_->raw, payload ? &*payload : nullptr));
+    template <class Command, class On>
+    detail::TicketOf<On> enqueue(const On& on, const std::optional<cl_ulong>& payload) const {
+        const detail::QueueSink sink = detail::Access::sink(on);
+        detail::Attempt attempt;
+        return detail::ticket<detail::TicketOf<On>>(
+            attempt.value(detail::enqueue_in<Command>(attempt, sink, state_->table, state_->context.raw(), sink.queue, 1U,
+                                                      &state_->raw, payload ? &*payload : nullptr)));
     }
 
     template <class Native>
     [[nodiscard]] Native exported(HandleType type) const {
         const auto table = detail::load_for_device<api::KhrExternalSemaphore>(state_->device.raw());
         Native native{};
-        detail::run_in<detail::c::GetSemaphoreHandleForTypeKHR>(*table, raw(), state_->device.raw(), detail::to_c(type),
+        detail::call_or_throw<detail::c::GetSemaphoreHandleForTypeKHR>(*table, raw(), state_->device.raw(), detail::to_c(type),
                                                                 sizeof native, &native, nullptr);
         return native;
     }
 
-    cl_int ask(SemaphoreInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        return detail::ask_in<detail::c::GetSemaphoreInfoKHR>(state_->table, raw(), detail::to_c(query), size, value,
+    void ask(detail::Attempt& attempt, SemaphoreInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
+        detail::call<detail::c::GetSemaphoreInfoKHR>(attempt, state_->table, raw(), detail::to_c(query), size, value,
                                                               size_ret);
     }
 

@@ -18,12 +18,15 @@ class Usm {
     using Count = detail::Count;
 
 public:
+    /// The type of the elements.
     using value_type = T;
 
-    /// For the queue's device. The elements start out with no defined value.
+    /// Allocates `count` elements for the queue's device, which start out with no defined value. Throws Error if the
+    /// device lacks the extension or that kind of memory, or has no room.
     Usm(const Queue& queue, Count count, UsmKind kind, const MemPropertiesIntel& properties = {})
         : Usm(try_create(queue, count, kind, properties).value()) {}
 
+    /// Allocates as the constructor does, and returns a failure in place of throwing it.
     static Result<Usm> try_create(const Queue& queue, detail::AnyCount count, UsmKind kind,
                                   const MemPropertiesIntel& properties = {}) {
         const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
@@ -45,9 +48,12 @@ public:
         }
     }
 
+    /// Where the memory lives.
     [[nodiscard]] UsmKind kind() const noexcept { return heap_->kind; }
+    /// What the driver knows of the allocation.
     [[nodiscard]] MemInfoIntelView info() const { return slice().info(); }
 
+    /// The address of the elements, and their size in elements and in bytes.
     [[nodiscard]] T* data() const noexcept { return data_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t size_bytes() const noexcept { return slice().size_bytes(); }

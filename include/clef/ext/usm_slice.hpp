@@ -13,6 +13,7 @@ class UsmAllocator;
 template <class T>
 class UsmSlice {
 public:
+    /// The type of the elements.
     using value_type = T;
 
     /// The elements of a container that uses UsmAllocator.
@@ -21,11 +22,12 @@ public:
     explicit UsmSlice(Container& container) noexcept
         : UsmSlice(*container.get_allocator().heap_, container.data(), container.size()) {}
 
+    /// The address of the elements, and their size in elements and in bytes.
     [[nodiscard]] T* data() const noexcept { return data_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
 
-    /// Throws if the elements run past the end.
+    /// A part of this slice. Throws Error if it runs past the end.
     [[nodiscard]] UsmSlice slice(detail::Count offset, detail::Count count) const {
         detail::check_within("taking a slice", offset, count, size_);
         return {*heap_, data_ + offset, count};
@@ -60,7 +62,8 @@ namespace detail {
 template <class T>
 struct Route<UsmSlice<T>> {
     template <class Sink>
-    static UsmSink<Sink> through(const Sink& sink, UsmSlice<T> memory) noexcept {
+    static UsmSink through(const Sink& sink, UsmSlice<T> memory) noexcept {
+        static_assert(std::is_same_v<Sink, QueueSink>, "a command buffer takes USM only as a kernel's argument");
         return {sink, memory.heap_};
     }
 };
@@ -72,10 +75,10 @@ struct Argument<UsmSlice<T>> {
     static constexpr bool is_copied = true;
 
     template <class Part>
-    static cl_int set(cl_kernel kernel, cl_uint index, const Part& memory) {
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Part& memory) noexcept {
         const UsmHeap& heap = *memory.slice().heap_;
-        const cl_int status = context_status(kernel, heap.context);
-        return status != 0 ? status : entry_in<Command>(heap.table)(kernel, index, memory.data());
+        check_context(attempt, Command::name, kernel, heap.context);
+        call<Command>(attempt, heap.table, kernel, index, memory.data());
     }
 };
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <clef/api/intel_va_api_media_sharing.hpp>
-#include <clef/detail/sharing.hpp>
+#include <clef/detail/ext/sharing.hpp>
 
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -30,9 +31,8 @@ public:
                                 MemFlags flags = MemFlags::read_write) const {
         // The driver takes the ID's address, and va_api_media_surface_intel() gives it back, so it lives with the
         // image.
-        detail::Array<unsigned> kept(1);
-        kept[0] = id;
-        auto image = share<Image>(&Table::create_from_va_api_media_surface_intel, context, flags, kept.data(), plane);
+        auto kept = std::make_unique<unsigned>(id);
+        auto image = share<Image>(&Table::create_from_va_api_media_surface_intel, context, flags, kept.get(), plane);
         image.on_destroy([owned = std::move(kept)] {});
         return image;
     }

@@ -6,8 +6,8 @@
 // For each parameter the note has "\nkernel index address access qualifiers\tname\ttype".
 #pragma once
 
-#include <clef/detail/handle.hpp>
-#include <clef/detail/signature.hpp>
+#include <clef/detail/object/handle.hpp>
+#include <clef/detail/object/signature.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -19,7 +19,8 @@ namespace clef::detail::cache {
 
 inline constexpr std::string_view note_option = "-DCLEF_PARAMETERS=";
 
-/// A capital and a small letter for each byte. No driver's parsing of options disturbs them, and they can be searched.
+/// Spells each byte as a capital and a small letter. No driver's parsing of options disturbs those, and they can still
+/// be searched.
 inline std::string to_letters(std::string_view text) {
     std::string letters;
     for (const char character : text) {
@@ -38,10 +39,9 @@ inline std::string from_letters(std::string_view letters) {
 }
 
 /// The letters of the note in a program's options, if it has one.
-inline std::string_view letters_in(Inquiry& inquiry, cl_program program) {
-    const auto devices = inquiry.get(about<ProgramInfo::devices>, program);
-    std::string_view options =
-        devices.count > 0 ? inquiry.get(about<ProgramBuildInfo::options>, program, devices.items[0]) : "";
+inline std::string_view letters_in(Attempt& attempt, cl_program program) {
+    const auto devices = ask<ProgramInfo::devices>(attempt, program);
+    std::string_view options = devices.empty() ? "" : ask<ProgramBuildInfo::options>(attempt, program, devices[0]);
     const std::size_t start = options.find(note_option);
     options.remove_prefix(start == std::string_view::npos ? options.size() : start + note_option.size());
     return options.substr(0, options.find(' '));
@@ -51,55 +51,56 @@ inline std::string line_start(std::string_view kernel, cl_uint index) {
     return '\n' + std::string{kernel} + ' ' + std::to_string(index) + ' ';
 }
 
-inline ParameterInfo noted_parameter(Inquiry& inquiry, cl_kernel kernel, cl_uint index) {
-    ParameterInfo info{"", "", 0, 0, 0};
-    Inquiry own; // A large note is not kept for as long as the caller's inquiry.
-    std::string_view letters = letters_in(own, own.get(about<KernelInfo::program>, kernel));
-    const std::string start = to_letters(line_start(own.get(about<KernelInfo::function_name>, kernel), index));
-    if (own.code() == ErrorCode::invalid_program) {
-        return info; // An adopted kernel may have outlived its program's handle.
+/// What the note in the kernel's program says of one parameter. Its type is empty if there is no such note.
+inline ParameterInfo noted_parameter(Attempt& attempt, cl_kernel kernel, cl_uint index) {
+    Attempt own; // A large note is not kept for as long as the caller's attempt.
+    std::string_view letters = letters_in(own, ask<KernelInfo::program>(own, kernel));
+    const std::string start = to_letters(line_start(ask<KernelInfo::function_name>(own, kernel), index));
+    // An adopted kernel may have outlived its program's handle.
+    if (own.code() != ErrorCode::invalid_program) {
+        attempt.inherit(own);
     }
-    if (own.failed()) {
-        inquiry.record(own.failed_call(), to_c(own.code()));
-    } else if (const std::size_t found = letters.find(start); found != std::string_view::npos) {
-        letters.remove_prefix(found + start.size());
-        std::istringstream line{from_letters(letters.substr(0, letters.find(to_letters("\n"))))};
-        std::string name;
-        std::string type;
-        line >> info.address >> info.access >> info.qualifiers;
-        std::getline(std::getline(line.ignore(), name, '\t'), type);
-        info.name = inquiry.copy(name.data(), name.size());
-        info.type = inquiry.copy(type.data(), type.size());
+    const std::size_t found = letters.find(start);
+    if (own.failed() || found == std::string_view::npos) {
+        return {};
     }
-    return info;
+    letters.remove_prefix(found + start.size());
+    std::istringstream line{from_letters(letters.substr(0, letters.find(to_letters("\n"))))};
+    cl_uint address = 0;
+    cl_uint access = 0;
+    cl_ulong qualifiers = 0;
+    std::string name;
+    std::string type;
+    line >> address >> access >> qualifiers;
+    std::getline(std::getline(line.ignore(), name, '\t'), type);
+    return {attempt.copy(type), attempt.copy(name), KernelArgAddressQualifier{address}, KernelArgAccessQualifier{access},
+            KernelArgTypeQualifier{qualifiers}};
 }
 
 inline const bool notes_are_read = (find_noted_parameter = noted_parameter) != nullptr;
 
 /// The note for all of a program's kernels, or nothing if the driver fails. It omits what the driver can't describe.
 inline std::optional<std::string> note_parameters(cl_program program) {
-    Inquiry inquiry;
+    Attempt attempt;
     std::string note;
-    const bool has_info = offers<c::GetKernelArgInfo>(inquiry, program);
-    std::istringstream names{has_info ? inquiry.get(about<ProgramInfo::kernel_names>, program) : ""};
+    const bool has_info = offers<c::GetKernelArgInfo>(attempt, program);
+    std::istringstream names{has_info ? ask<ProgramInfo::kernel_names>(attempt, program) : ""};
     for (std::string name; std::getline(names, name, ';');) {
-        cl_kernel raw = nullptr;
-        try_create<c::CreateKernel>(inquiry, raw, program, name.c_str());
-        const Handle<cl_kernel> kernel{Adopt{}, raw};
-        const cl_ulong count = inquiry.get(about<KernelInfo::num_args>, raw);
-        for (cl_uint i = 0; i < count && !inquiry.failed(); ++i) {
-            if (const ParameterInfo info = parameter_info(inquiry, raw, i); *info.type != '\0') {
-                note += line_start(name, i) + std::to_string(info.address) + ' ' + std::to_string(info.access) + ' ' +
-                        std::to_string(info.qualifiers) + '\t' + info.name + '\t' + info.type;
+        const Handle<cl_kernel> kernel{Adopt{}, call<c::CreateKernel>(attempt, program, name.c_str())};
+        const cl_uint count = ask<KernelInfo::num_args>(attempt, kernel.raw());
+        for (cl_uint i = 0; i < count && !attempt.failed(); ++i) {
+            if (const ParameterInfo info = parameter_info(attempt, kernel.raw(), i); *info.type != '\0') {
+                note += line_start(name, i) + std::to_string(to_c(info.address)) + ' ' + std::to_string(to_c(info.access)) +
+                        ' ' + std::to_string(to_c(info.qualifiers)) + '\t' + info.name + '\t' + info.type;
             }
         }
     }
-    return inquiry.failed() ? std::nullopt : std::optional{std::move(note)};
+    return attempt.failed() ? std::nullopt : std::optional{std::move(note)};
 }
 
 /// Whether the driver has kept the note, or else describes as many parameters itself.
 inline bool is_described(cl_program program, std::string_view note) {
-    if (Inquiry inquiry; letters_in(inquiry, program).size() == 2 * note.size()) {
+    if (Attempt attempt; letters_in(attempt, program).size() == 2 * note.size()) {
         return true;
     }
     const std::optional<std::string> own = note_parameters(program);

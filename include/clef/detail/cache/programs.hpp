@@ -7,13 +7,14 @@
 
 namespace clef::detail::cache {
 
+/// What tells one build from every other.
 struct Key {
     std::string text;
-    /// The user's, and one that keeps a driver's own cache from overlooking a changed header.
+    /// The options to build with: the user's, and one that keeps a driver's own cache from overlooking a changed header.
     std::string options;
 };
 
-/// What drivers add to every build.
+/// The options that drivers add to every build.
 inline std::string options_from_environment() {
     std::string options;
     for (const char* const variable :
@@ -24,6 +25,7 @@ inline std::string options_from_environment() {
     return options;
 }
 
+/// The key for a build, or nothing if its includes can't be resolved.
 inline std::optional<Key> key_for(const Context& context, std::string_view source, std::string_view options) {
     Key key{{}, std::string{options}};
     const std::string all_options = key.options + options_from_environment();
@@ -37,23 +39,21 @@ inline std::optional<Key> key_for(const Context& context, std::string_view sourc
     put_text(key.text, source);
     put_text(key.text, all_options);
     put_text(key.text, *includes);
-    Inquiry inquiry;
-    const auto devices = inquiry.get(about<ContextInfo::devices>, context.raw());
-    for (std::size_t i = 0; i < devices.count; ++i) {
-        cl_device_id device = devices.items[i];
-        for (const TextTopic topic : {about<PlatformInfo::name>, about<PlatformInfo::version>}) {
-            put_text(key.text, inquiry.get(topic, platform_of(inquiry, device)));
+    Attempt attempt;
+    for (cl_device_id device : ask<ContextInfo::devices>(attempt, context.raw())) {
+        cl_platform_id platform = platform_of(attempt, device);
+        for (const char* text : {ask<PlatformInfo::name>(attempt, platform), ask<PlatformInfo::version>(attempt, platform),
+                                 ask<DeviceInfo::vendor>(attempt, device), ask<DeviceInfo::name>(attempt, device),
+                                 ask<DeviceInfo::version>(attempt, device), ask<DeviceInfo::driver_version>(attempt, device),
+                                 ask<DeviceInfo::extensions>(attempt, device)}) {
+            put_text(key.text, text);
         }
-        for (const TextTopic topic : {about<DeviceInfo::vendor>, about<DeviceInfo::name>, about<DeviceInfo::version>,
-                                      about<DeviceInfo::driver_version>, about<DeviceInfo::extensions>}) {
-            put_text(key.text, inquiry.get(topic, device));
-        }
-        put_number(key.text, inquiry.get(about<DeviceInfo::address_bits>, device));
+        put_number(key.text, ask<DeviceInfo::address_bits>(attempt, device));
     }
-    return inquiry.failed() ? std::nullopt : std::optional{std::move(key)};
+    return attempt.failed() ? std::nullopt : std::optional{std::move(key)};
 }
 
-/// Its binaries are in the order of the context's devices, as the key is.
+/// The entry for a built program. Its binaries are in the order of the context's devices, as the key is.
 inline std::optional<Entry> entry_for(const Context& context, const Program& program) {
     std::optional<std::string> parameters = note_parameters(program.raw());
     const auto devices = context.try_get<ContextInfo::devices>();
@@ -75,6 +75,7 @@ inline std::optional<Entry> entry_for(const Context& context, const Program& pro
     return entry;
 }
 
+/// The built program for an entry, or nothing if the driver no longer takes it.
 inline std::optional<Program> program_from(const Context& context, const Key& key, const Entry& entry) {
     const std::string options = key.options + ' ' + std::string{note_option} + to_letters(entry.parameters);
     const auto devices = context.try_get<ContextInfo::devices>();

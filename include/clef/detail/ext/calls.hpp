@@ -1,7 +1,7 @@
-// Calls the functions in an extension's table, for the classes.
+// What the classes for extensions share.
 #pragma once
 
-#include <clef/detail/extension_table.hpp>
+#include <clef/detail/object/extension_table.hpp>
 #include <clef/queue.hpp>
 
 #include <memory>
@@ -27,83 +27,41 @@ private:
     std::shared_ptr<State> state_;
 };
 
-template <class Command, class Table>
-Error missing_function() {
-    return make_error(Command::name, ErrorCode::invalid_operation,
-                      Scratch{}.format("the driver has no such entry point, though it lists %s", Table::name));
-}
-
-/// Throws if the driver lacks the function.
-template <class Command, class Table>
-typename Command::Type entry_in(const Table& table) {
-    const auto function = table.template find_entry<Command>();
-    if (!function) {
-        CLEF_THROW((missing_function<Command, Table>()));
-    }
-    return function;
-}
-
-template <class Command, class Table, class... Arguments>
-void run_in(const Table& table, Arguments... arguments) {
-    check(Command::name, entry_in<Command>(table)(arguments...));
-}
-
-/// Creates an object only if the driver has the function that will release it.
+/// Creates an object only if the driver has the function that will release it. Throws if either fails.
 template <class Command, class Release, class Table, class... Arguments>
-auto create_in(const Table& table, Arguments... arguments) {
-    entry_in<Release>(table);
-    cl_int status = 0;
-    const auto created = entry_in<Command>(table)(arguments..., &status);
-    check(Command::name, status);
-    return created;
-}
-
-/// Answers a getter's query through a table.
-template <class Command, class Table, class... Arguments>
-cl_int ask_in(const Table& table, Arguments... arguments) noexcept {
-    const auto function = table.template find_entry<Command>();
-    return function ? function(arguments...) : missing_entry_point;
+auto create_releasable(const Table& table, const Arguments&... arguments) {
+    Attempt attempt;
+    table.template find_entry<Release>(attempt);
+    return attempt.value(call<Command>(attempt, table, arguments...));
 }
 
 /// A Queue, or what its async() returns.
 template <class On>
-concept QueueOrAsync = std::is_base_of_v<QueueCommands<On>, On>;
+concept QueueOrAsync = std::is_same_v<decltype(Access::sink(std::declval<const On&>())), QueueSink>;
 
-/// An extension's function goes straight to its own driver, which would crash on another driver's queue.
-CLEF_COLD inline void check_context(const char* call, cl_command_queue queue, cl_context context) {
-    Inquiry inquiry;
-    const bool belongs = inquiry.get(about<CommandQueueInfo::context>, queue) == context;
-    inquiry.throw_if_failed();
-    if (!belongs) {
-        fail(call, ErrorCode::invalid_context, "the queue belongs to another context");
+/// What a command returns on a Queue or through async(): void, or an Event.
+template <class On>
+using TicketOf = decltype(std::declval<const On&>().marker());
+
+/// Fails the attempt unless the kernel belongs to the context. An extension's function goes straight to its own driver,
+/// which would crash on another driver's object.
+inline void check_context(Attempt& attempt, const char* action, cl_kernel kernel, cl_context context) noexcept {
+    if (ask<KernelInfo::context>(attempt, kernel) != context) {
+        attempt.record(action, to_c(ErrorCode::invalid_context));
     }
 }
 
-/// The same for a kernel's argument, as a status.
-inline cl_int context_status(cl_kernel kernel, cl_context context) noexcept {
-    Inquiry inquiry;
-    const bool belongs = inquiry.get(about<KernelInfo::context>, kernel) == context;
-    return belongs ? 0 : to_c(inquiry.failed() ? inquiry.code() : ErrorCode::invalid_context);
-}
-
-/// Calls an enqueue function with a queue sink's wait list and event behind `arguments`. The receipt has the status.
-template <class Command, class Table, class Sink, class... Arguments>
-auto try_enqueue_in(const Table& table, cl_context context, const Sink& sink, Arguments... arguments) {
-    check_context(Command::name, sink.queue, context);
-    typename Sink::Receipt receipt{};
-    cl_event* event = nullptr;
-    if constexpr (!Sink::blocking) {
-        event = &receipt.event;
+/// Calls an extension's enqueue function with the sink's wait list and event behind `arguments`, and gives the receipt.
+/// The sink's queue must belong to `context`, for the same reason.
+template <class Command, class Table, class... Arguments>
+Handle<cl_event> enqueue_in(Attempt& attempt, const QueueSink& sink, const Table& table, cl_context context,
+                            const Arguments&... arguments) noexcept {
+    if (ask<CommandQueueInfo::context>(attempt, sink.queue) != context) {
+        attempt.refuse(Command::name, ErrorCode::invalid_context, "the queue belongs to another context");
     }
-    receipt.status = entry_in<Command>(table)(arguments..., sink.waits.count(), sink.waits.data(), event);
-    return receipt;
-}
-
-template <class Command, class... Arguments>
-auto enqueue_in(const Arguments&... arguments) {
-    const auto receipt = try_enqueue_in<Command>(arguments...);
-    check(Command::name, receipt.status);
-    return receipt;
+    Handle<cl_event> event;
+    sink.enqueue<Command>(attempt, event, table, arguments...);
+    return event;
 }
 
 } // namespace clef::detail

@@ -16,7 +16,7 @@ struct Recording {
     using Updates = api::KhrCommandBufferMutableDispatch;
 
     static constexpr Revisions served{{0, 9, 0}, Table::revision};
-    /// Before it, a buffer that has been enqueued is "pending", and needs a flag to be enqueued again.
+    /// The revision that dropped the state "pending". Before it, a buffer needs a flag to be enqueued while it runs.
     static constexpr Version pending_removed{0, 9, 8};
 
     Recording(const Queue& owner, CommandBufferPropertiesKhr properties)
@@ -33,22 +33,26 @@ struct Recording {
             has(device.command_buffer_capabilities_khr(), DeviceCommandBufferCapabilitiesKhr::simultaneous_use)) {
             properties.flags(flags | Flags::simultaneous_use);
         }
-        raw = create_in<c::CreateCommandBufferKHR, c::ReleaseCommandBufferKHR>(table, 1U, handles(&queue),
+        raw = create_releasable<c::CreateCommandBufferKHR, c::ReleaseCommandBufferKHR>(table, 1U, handles(&queue),
                                                                                properties.data());
     }
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
-    ~Recording() { table.find_entry<c::ReleaseCommandBufferKHR>()(raw); }
+    ~Recording() {
+        Attempt ignored;
+        call<c::ReleaseCommandBufferKHR>(ignored, table, raw);
+    }
 
-    void expect_finalized(const char* call, bool expected) const {
+    /// Throws unless the buffer is, or isn't, finalized.
+    void expect_finalized(const char* action, bool expected) const {
         if (is_finalized != expected) {
-            fail(call, ErrorCode::invalid_operation, "the command buffer is %s finalized",
+            fail(action, ErrorCode::invalid_operation, "the command buffer is %s finalized",
                  expected ? "not yet" : "already");
         }
     }
 
-    /// Holds a reference to each argument that is an object, which Intel's runtime fails to do. Those of a mutable
-    /// `command` count from `index`, and take the place of the ones before them.
+    /// Keeps alive each argument that is an object, which Intel's runtime fails to do. For a mutable `command`, they
+    /// replace what it kept for the parameters from `index` on.
     template <class... Arguments>
     void keep([[maybe_unused]] cl_mutable_command_khr command, [[maybe_unused]] std::size_t index,
               const Arguments&... arguments) {
@@ -60,7 +64,7 @@ struct Recording {
     Device device;
     Table table;
     Version revision;
-    /// Only with the flag `mutable_`.
+    /// The functions for mutable launches. They are loaded only with the flag `mutable_`.
     std::optional<Updates> updates;
     MutableDispatchFieldsKhr updatable{};
     cl_command_buffer_khr raw = nullptr;
@@ -81,11 +85,10 @@ private:
     }
 
     static Version revision_on(const Device& device) {
-        Inquiry inquiry;
-        const Version found = extension_revision(inquiry, device.raw(), Table::name);
-        inquiry.throw_if_failed();
+        Attempt attempt;
+        const Version found = attempt.value(extension_revision(attempt, device.raw(), Table::name));
         if (found == Version{}) {
-            fail("loading an extension", ErrorCode::invalid_operation,
+            fail(loading_extension, ErrorCode::invalid_operation,
                  "the device %s names no revision of %s, so its signatures are unknown", device.name().c_str(),
                  Table::name);
         }
@@ -108,69 +111,64 @@ c::CommandNDRangeKernelKHR recorded_as(c::EnqueueNDRangeKernel);
 c::CommandSVMMemcpyKHR recorded_as(c::EnqueueSVMMemcpy);
 c::CommandSVMMemFillKHR recorded_as(c::EnqueueSVMMemFill);
 
-/// A recording function with the type that it had before it took properties.
+/// The signature that a recording function had before it took properties.
 template <class... Rest>
-auto without_properties(cl_int(CL_API_CALL* function)(cl_command_buffer_khr, cl_command_queue, const cl_ulong*,
-                                                      Rest...)) noexcept {
-    using Older = cl_int(CL_API_CALL*)(cl_command_buffer_khr, cl_command_queue, Rest...);
-    return reinterpret_cast<Older>(reinterpret_cast<void*>(function));
-}
+auto older_signature(cl_int(CL_API_CALL*)(cl_command_buffer_khr, cl_command_queue, const cl_ulong*, Rest...))
+    -> cl_int(CL_API_CALL*)(cl_command_buffer_khr, cl_command_queue, Rest...);
 
-/// `Ticket` is what a command returns: void, or its SyncPointKhr.
-template <class Ticket>
+/// A recording command in that older signature.
+template <class Command>
+struct WithoutProperties {
+    using Type = decltype(older_signature(typename Command::Type{}));
+    static constexpr const char* name = Command::name;
+};
+
+/// Records commands in place of queueing them. Its receipt is the command's sync point.
 struct RecordingSink {
-    struct Receipt {
-        cl_int status;
-        SyncPointKhr point;
-    };
-
-    static constexpr const char* launch_call = c::CommandNDRangeKernelKHR::name;
-
     cl_command_queue queue;
     Recording* recording;
     List<SyncPointKhr> waits{};
+    /// Whether the user gets the sync point.
+    bool is_async = false;
     /// Where a launch that can be changed later leaves its handle.
     cl_mutable_command_khr* handle = nullptr;
 
     template <class Enqueue, class... Arguments>
-    Receipt submit(Arguments... arguments) const {
+    SyncPointKhr submit(Attempt& attempt, const Arguments&... arguments) const {
         using Command = decltype(recorded_as(Enqueue{}));
         if constexpr (std::is_same_v<Command, c::CommandSVMMemcpyKHR>) {
-            return [this](cl_uint /*blocking*/, auto... rest) {
-                return this->template record<Command>(rest...);
-            }(arguments...);
+            return record_copy(attempt, arguments...);
         } else if constexpr (std::is_same_v<Command, c::CommandNDRangeKernelKHR>) {
-            return launch(arguments...);
+            return record_launch(attempt, arguments...);
         } else {
-            return record<Command>(arguments...);
+            return record<Command>(attempt, arguments...);
         }
     }
 
-    /// Whoever waits for the sync point must still wait for the list.
-    [[nodiscard]] Receipt skip() const {
+    /// An empty command still gives a sync point that waits for the list, so it becomes a barrier.
+    SyncPointKhr skip(Attempt& attempt) const {
         recording->expect_finalized("recording a command", false);
-        return std::is_void_v<Ticket> ? Receipt{} : submit<c::EnqueueBarrierWithWaitList>();
+        return is_async ? record<c::CommandBarrierWithWaitListKHR>(attempt) : SyncPointKhr{};
     }
 
-    static Ticket ticket(Receipt receipt) noexcept { return static_cast<Ticket>(receipt.point); }
-
 private:
+    SyncPointKhr record_copy(Attempt& attempt, cl_uint /*blocking*/, void* target, const void* source,
+                             std::size_t size) const {
+        return record<c::CommandSVMMemcpyKHR>(attempt, target, source, size);
+    }
+
     /// PoCL 3.1 reads a kernel's arguments when the buffer runs, so drivers that old get a clone for each launch.
     template <class... Sizes>
-    Receipt launch(cl_kernel kernel, Sizes... sizes) const {
-        Inquiry inquiry;
+    SyncPointKhr record_launch(Attempt& attempt, cl_kernel kernel, Sizes... sizes) const {
         const bool is_cloned =
-            recording->revision < signatures_since<Recording::Table> && offers<c::CloneKernel>(inquiry, kernel);
-        inquiry.throw_if_failed();
-        const Handle<cl_kernel> clone{Adopt{}, is_cloned ? create<c::CloneKernel>(kernel) : nullptr};
-        return record<c::CommandNDRangeKernelKHR>(is_cloned ? clone.raw() : kernel, sizes...);
+            recording->revision < signatures_since<Recording::Table> && offers<c::CloneKernel>(attempt, kernel);
+        const Handle<cl_kernel> clone{Adopt{}, is_cloned ? call<c::CloneKernel>(attempt, kernel) : nullptr};
+        return record<c::CommandNDRangeKernelKHR>(attempt, is_cloned ? clone.raw() : kernel, sizes...);
     }
 
     template <class Command, class... Arguments>
-    CLEF_UNCHECKED_CALLS Receipt record(Arguments... arguments) const {
-        constexpr bool is_launch = std::is_same_v<Command, c::CommandNDRangeKernelKHR>;
+    CLEF_UNCHECKED_CALLS SyncPointKhr record(Attempt& attempt, Arguments... arguments) const {
         recording->expect_finalized(Command::name, false);
-        const auto function = entry_in<Command>(recording->table);
         recording->keep(nullptr, 0, arguments...);
         CommandPropertiesKhr properties;
         if (handle) {
@@ -179,14 +177,15 @@ private:
         const auto* const points = reinterpret_cast<const cl_uint*>(waits.data());
         cl_uint point = 0;
         // A launch has taken properties from the first revision on.
-        const cl_int status = is_launch || recording->revision >= signatures_since<Recording::Table>
-                                  ? function(recording->raw, nullptr, properties.data(), arguments..., waits.count(),
-                                             points, &point, handle)
-                                  : without_properties(function)(recording->raw, nullptr, arguments..., waits.count(),
-                                                                 points, &point, handle);
-        // A launch is diagnosed by its caller, which knows the kernel.
-        check(Command::name, is_launch ? 0 : status);
-        return {status, static_cast<SyncPointKhr>(point)};
+        if (std::is_same_v<Command, c::CommandNDRangeKernelKHR> ||
+            recording->revision >= signatures_since<Recording::Table>) {
+            call<Command>(attempt, recording->table, recording->raw, nullptr, properties.data(), arguments...,
+                          waits.count(), points, &point, handle);
+        } else {
+            call_at<WithoutProperties<Command>>(attempt, recording->table.find_entry<Command>(attempt), recording->raw,
+                                                nullptr, arguments..., waits.count(), points, &point, handle);
+        }
+        return SyncPointKhr{point};
     }
 };
 

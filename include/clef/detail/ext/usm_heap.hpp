@@ -3,6 +3,7 @@
 
 #include <clef/api/intel_unified_shared_memory.hpp>
 #include <clef/detail/ext/calls.hpp>
+#include <clef/detail/object/svm_allocation.hpp>
 
 namespace clef {
 
@@ -25,24 +26,18 @@ struct UsmHeap {
     MemPropertiesIntel properties;
 
     static Result<Shared<UsmHeap>> open(const Queue& queue, UsmKind kind, const MemPropertiesIntel& properties) {
-        Inquiry inquiry;
-        cl_context context = inquiry.get(about<CommandQueueInfo::context>, queue.raw());
-        cl_device_id device = inquiry.get(about<CommandQueueInfo::device>, queue.raw());
-        if (inquiry.failed()) {
-            return make_error(inquiry.failed_call(), inquiry.code());
-        }
-        const Result<Table> table = load_for_device<Table>(device);
+        Attempt attempt;
+        Queue owner{Adopt{}, add_reference(attempt, queue.raw())};
+        cl_context context = ask<CommandQueueInfo::context>(attempt, queue.raw());
+        cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue.raw());
+        const Result<Table> table = attempt.failed() ? attempt.error() : load_for_device<Table>(device);
         if (!table) {
             return table.error();
         }
-        if (!table->find_entry<Free>()) {
-            return missing_function<Free, Table>();
-        }
-        Result<Queue> owner = Queue::try_retain(queue.raw());
-        if (!owner) {
-            return owner.error();
-        }
-        return Shared<UsmHeap>{std::in_place, UsmHeap{std::move(*owner), context, device, *table, kind, properties}};
+        // Nothing is allocated that couldn't be freed.
+        table->find_entry<Free>(attempt);
+        return attempt.result(
+            Shared<UsmHeap>{std::in_place, UsmHeap{std::move(owner), context, device, *table, kind, properties}});
     }
 
     template <class T>
@@ -59,73 +54,62 @@ struct UsmHeap {
         }
     }
 
-    /// The driver waits for the commands that it knows to use the memory. It can't know of a kernel that reaches the
-    /// memory through a stored pointer, so the queue is finished first.
+    /// Frees the memory, and blocks. The driver waits for the commands that it knows to use the memory, but can't know
+    /// of a kernel that reaches it through a stored pointer. So the queue is finished first.
     void free(void* memory) const noexcept {
-        if (const auto finish = find_entry<c::Finish>()) {
-            finish(queue.raw());
-        }
-        table.find_entry<Free>()(context, memory);
+        Attempt ignored;
+        call<c::Finish>(ignored, queue.raw());
+        ignored.forget_failure();
+        call<Free>(ignored, table, context, memory);
     }
 
 private:
     template <class Command, class T, class... Devices>
     Result<T*> allocate_with(std::size_t count, Devices... devices) const {
-        const auto function = table.find_entry<Command>();
-        if (!function) {
-            return missing_function<Command, Table>();
+        Attempt attempt;
+        const std::size_t bytes = allocation_size(attempt, Command::name, count, sizeof(T));
+        attempt.record(Command::name, bytes > 0 ? 0 : to_c(ErrorCode::invalid_buffer_size));
+        void* const memory =
+            call<Command>(attempt, table, context, devices..., properties.data(), bytes, allocation_alignment<T>);
+        if (!memory) {
+            attempt.record(Command::name, to_c(ErrorCode::mem_object_allocation_failure));
+            explain_allocation(attempt, context, bytes);
         }
-        ErrorCode code = ErrorCode::invalid_buffer_size;
-        if (count > 0 && count < SIZE_MAX / sizeof(T)) {
-            // The default suits every type of OpenCL C, the largest of which has 128 bytes.
-            constexpr cl_uint alignment = alignof(T) > 128 ? alignof(T) : 0;
-            cl_int status = 0;
-            if (void* memory =
-                    function(context, devices..., properties.data(), count * sizeof(T), alignment, &status)) {
-                return static_cast<T*>(memory);
-            }
-            code = status != 0 ? code_of(status) : ErrorCode::mem_object_allocation_failure;
-        }
-        return allocation_error(Command::name, code, context, count, sizeof(T));
+        return attempt.result(static_cast<T*>(memory));
     }
 };
 
 /// A queue's sink, with the commands for SVM sent to their counterparts for USM.
-template <class Sink>
-struct UsmSink : Sink {
-    static_assert(std::is_same_v<std::remove_const_t<decltype(Sink::waits)>, List<cl_event>>,
-                  "a command buffer takes USM only as a kernel's argument");
-
+struct UsmSink : QueueSink {
     const UsmHeap* heap;
 
     template <class Command, class... Arguments>
-    auto submit(Arguments... arguments) const {
+    Handle<cl_event> submit(Attempt& attempt, const Arguments&... arguments) const noexcept {
         if constexpr (std::is_same_v<Command, c::EnqueueSVMMemFill>) {
-            return send<c::EnqueueMemFillINTEL>(arguments...);
+            return send<c::EnqueueMemFillINTEL>(attempt, arguments...);
         } else if constexpr (std::is_same_v<Command, c::EnqueueSVMMemcpy>) {
-            return send<c::EnqueueMemcpyINTEL>(arguments...);
+            return send<c::EnqueueMemcpyINTEL>(attempt, arguments...);
         } else {
             static_assert(std::is_same_v<Command, c::EnqueueSVMMigrateMem>);
-            return migrate(arguments...);
+            return migrate(attempt, arguments...);
         }
     }
 
 private:
-    auto migrate(cl_uint /*count*/, const void* const* memory, const std::size_t* size, cl_ulong flags) const {
-        using Command = c::EnqueueMigrateMemINTEL;
-        const auto receipt =
-            try_enqueue_in<Command>(heap->table, heap->context, *this, this->queue, *memory, *size, flags);
-        // No flags means "to the device", which revisions before 1.2.0 refuse. The move is only a hint.
-        if (flags == 0 && code_of(receipt.status) == ErrorCode::invalid_value) {
-            return this->skip();
-        }
-        check(Command::name, receipt.status);
-        return receipt;
+    template <class Command, class... Arguments>
+    Handle<cl_event> send(Attempt& attempt, const Arguments&... arguments) const noexcept {
+        return enqueue_in<Command>(attempt, *this, heap->table, heap->context, queue, arguments...);
     }
 
-    template <class Command, class... Arguments>
-    auto send(Arguments... arguments) const {
-        return enqueue_in<Command>(heap->table, heap->context, *this, this->queue, arguments...);
+    Handle<cl_event> migrate(Attempt& attempt, cl_uint /*count*/, const void* const* memory, const std::size_t* size,
+                             cl_ulong flags) const noexcept {
+        Handle<cl_event> event = send<c::EnqueueMigrateMemINTEL>(attempt, *memory, *size, flags);
+        // No flags means "to the device", which revisions before 1.2.0 refuse. The move is only a hint, so it is skipped.
+        if (flags == 0 && attempt.code() == ErrorCode::invalid_value) {
+            attempt.forget_failure();
+            return skip(attempt);
+        }
+        return event;
     }
 };
 

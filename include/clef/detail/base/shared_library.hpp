@@ -1,0 +1,91 @@
+// The operating system's dynamic loader.
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+
+#include <cstdlib>
+
+#ifdef _WIN32
+// Declared exactly as <windows.h> does, which would cost every user its macros and its compile time.
+#ifdef NO_STRICT
+#define CLEF_WINDOWS_MODULE void*
+#else
+#define CLEF_WINDOWS_MODULE struct HINSTANCE__*
+#endif
+#ifdef _WIN64
+#define CLEF_WINDOWS_PROC_RESULT long long
+#else
+#define CLEF_WINDOWS_PROC_RESULT int
+#endif
+extern "C" {
+__declspec(dllimport) CLEF_WINDOWS_MODULE __stdcall LoadLibraryA(const char*);
+__declspec(dllimport) CLEF_WINDOWS_MODULE __stdcall GetModuleHandleA(const char*);
+__declspec(dllimport) CLEF_WINDOWS_PROC_RESULT(__stdcall* __stdcall GetProcAddress(CLEF_WINDOWS_MODULE, const char*))();
+__declspec(dllimport) unsigned long __stdcall GetLastError();
+}
+#undef CLEF_WINDOWS_MODULE
+#undef CLEF_WINDOWS_PROC_RESULT
+#else
+#include <dlfcn.h>
+#endif
+
+namespace clef::detail {
+
+#ifdef _WIN32
+
+inline constexpr const char* loader_names[] = {"OpenCL.dll"};
+inline constexpr const char* loader_advice = "install your GPU's driver, which brings OpenCL.dll";
+inline constexpr const char* driver_advice = "install your GPU's driver, or a CPU runtime";
+
+inline void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
+inline void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
+inline const char* library_error() noexcept {
+    constexpr unsigned long module_not_found = 126;
+    constexpr unsigned long bad_exe_format = 193;
+    switch (GetLastError()) {
+    case module_not_found:
+        return "it, or a DLL that it needs, was not found";
+    case bad_exe_format:
+        return "it is no DLL, or is one for another architecture";
+    default:
+        return "Windows could not load it";
+    }
+}
+inline void* find_symbol(void* library, const char* name) noexcept {
+    using Module = decltype(LoadLibraryA(name));
+    return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<Module>(library), name)) : nullptr;
+}
+
+#else
+
+#ifdef __APPLE__
+inline constexpr const char* loader_names[] = {"libOpenCL.1.dylib",
+                                               "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+#else
+inline constexpr const char* loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
+#endif
+inline constexpr const char* loader_advice = "install an ICD loader (on Debian and Ubuntu, ocl-icd-libopencl1)";
+inline constexpr const char* driver_advice =
+    "install your GPU's driver, or PoCL for the CPU (on Debian and Ubuntu, pocl-opencl-icd)";
+
+inline void* this_process() noexcept { return RTLD_DEFAULT; }
+inline void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
+inline const char* library_error() noexcept { return dlerror(); }
+inline void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
+
+#endif
+
+/// A variable's value, or null if it is unset or empty. A setuid program must not load a library that its caller names.
+inline const char* environment(const char* name) noexcept {
+#if defined(__GLIBC__) && defined(_GNU_SOURCE)
+    const char* value = secure_getenv(name);
+#else
+#ifdef _MSC_VER
+#pragma warning(suppress : 4996)
+#endif
+    const char* value = std::getenv(name);
+#endif
+    return value && *value != '\0' ? value : nullptr;
+}
+
+} // namespace clef::detail

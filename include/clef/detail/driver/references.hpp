@@ -1,0 +1,61 @@
+// Retains and releases C handles.
+#pragma once
+
+#include <clef/detail/driver/call.hpp>
+
+#include <atomic>
+#include <type_traits>
+
+namespace clef::detail {
+
+/// A handle that has a reference count. A platform has none.
+template <class Raw>
+concept Counted = requires { typename Counting<Raw>::Retain; };
+
+/// Whether a device has a reference count. Only sub-devices do, and on OpenCL 1.1 there is no function to retain with.
+CLEF_UNSHARED inline bool counts_references(cl_device_id device) noexcept {
+    // A root device lasts as long as the process, so the last one seen needn't be asked again.
+    static std::atomic<cl_device_id> last_root{};
+    if (last_root.load() == device) [[likely]] {
+        return false;
+    }
+    Attempt attempt;
+    if (read<cl_device_id>(attempt, Question<c::GetDeviceInfo, cl_device_id>{to_c(DeviceInfo::parent_device), device})) {
+        return true;
+    }
+    if (attempt.failed()) {
+        attempt.forget_failure();
+        return offers<c::RetainDevice>(attempt, device);
+    }
+    last_root.store(device);
+    return false;
+}
+
+template <class Raw>
+bool counts_references(Raw /*raw*/) noexcept {
+    return true;
+}
+
+/// Adds a reference to a handle, unless it is null. Returns the handle, or null if the attempt fails.
+template <class Raw>
+Raw add_reference(Attempt& attempt, Raw raw) noexcept {
+    if constexpr (Counted<Raw>) {
+        if (raw && !attempt.failed() && counts_references(raw)) {
+            call<typename Counting<Raw>::Retain>(attempt, raw);
+        }
+    }
+    return attempt.failed() ? nullptr : raw;
+}
+
+/// Drops a reference to a handle, unless it is null. A failure has nobody to go to, and is ignored.
+template <class Raw>
+void drop_reference([[maybe_unused]] Raw raw) noexcept {
+    if constexpr (Counted<Raw>) {
+        if (raw && counts_references(raw)) {
+            Attempt ignored;
+            call<typename Counting<Raw>::Release>(ignored, raw);
+        }
+    }
+}
+
+} // namespace clef::detail

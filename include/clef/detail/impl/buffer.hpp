@@ -1,0 +1,54 @@
+#pragma once
+
+#include <clef/buffer.hpp>
+
+namespace clef {
+namespace detail {
+
+inline cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region) {
+    Attempt attempt;
+    require<c::CreateSubBuffer>(attempt, buffer);
+    // OpenCL has no sub-buffer of a sub-buffer, so that one is taken from the parent.
+    if (cl_mem parent = ask<MemInfo::associated_memobject>(attempt, buffer)) {
+        region.origin += ask<MemInfo::offset>(attempt, buffer);
+        const MemFlags from_parent = MemFlags::use_host_ptr | MemFlags::alloc_host_ptr | MemFlags::copy_host_ptr;
+        flags = flags == MemFlags{} ? ask<MemInfo::flags>(attempt, buffer) & ~from_parent : flags;
+        buffer = parent;
+    }
+    cl_mem created = call<c::CreateSubBuffer>(attempt, buffer, to_c(flags), to_c(BufferCreateType::region), &region);
+    if (attempt.code() == ErrorCode::misaligned_sub_buffer_offset) {
+        Attempt diagnosis;
+        cl_device_id device = first_device(diagnosis, ask<MemInfo::context>(diagnosis, buffer));
+        attempt.explain("its offset of %zu bytes must be a multiple of %u", region.origin,
+                        ask<DeviceInfo::mem_base_addr_align>(diagnosis, device) / 8);
+    }
+    return attempt.value(created);
+}
+
+} // namespace detail
+
+template <class T>
+Buffer<T> Buffer<T>::sub_buffer(Count offset, Count count, MemFlags flags) const {
+    const Slice<T> part = slice(offset, count);
+    return {detail::Adopt{}, detail::create_sub_buffer(this->raw(), flags, {part.offset_bytes(), part.size_bytes()})};
+}
+
+template <class T>
+Result<Buffer<T>> Buffer<T>::try_create_with(const Context& context, MemFlags flags, std::size_t count,
+                                             const void* host, const MemProperties& properties) {
+    using Command = detail::c::CreateBufferWithProperties;
+    detail::Attempt attempt;
+    if (properties.empty()) {
+        return attempt.result(
+            Buffer{detail::Adopt{}, detail::create_buffer(attempt, context.raw(), flags, count, sizeof(T), host)});
+    }
+    const std::size_t bytes = detail::allocation_size(attempt, Command::name, count, sizeof(T));
+    cl_mem buffer = detail::call<Command>(attempt, context.raw(), properties.data(), detail::to_c(flags), bytes,
+                                          const_cast<void*>(host));
+    if (attempt.failed()) {
+        detail::explain_allocation(attempt, context.raw(), bytes);
+    }
+    return attempt.result(Buffer{detail::Adopt{}, buffer});
+}
+
+} // namespace clef

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <clef/default_device.hpp>
+
+#include <cstring>
+
+namespace clef {
+namespace detail {
+
+CLEF_COLD inline const char* lower_case(Scratch& scratch, const char* text) {
+    char* const lowered = scratch.copy(text);
+    for (char* letter = lowered; *letter != '\0'; ++letter) {
+        *letter = static_cast<char>(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
+    }
+    return lowered;
+}
+
+/// Whether a device is the `wanted` one: "gpu", "cpu", or a part of `names` in lower case.
+CLEF_COLD inline bool is_wanted(Attempt& attempt, cl_device_id device, const char* names, const char* wanted) {
+    const bool wants_gpu = std::strcmp(wanted, "gpu") == 0;
+    if (wants_gpu || std::strcmp(wanted, "cpu") == 0) {
+        return has(ask<DeviceInfo::type>(attempt, device), wants_gpu ? DeviceType::gpu : DeviceType::cpu);
+    }
+    return std::strstr(lower_case(attempt, names), wanted) != nullptr;
+}
+
+CLEF_COLD inline cl_device_id find_default_device() {
+    const char* const action = "clef::default_device";
+    Attempt attempt;
+    const std::span<cl_platform_id> platforms = attempt.value(discover_platforms(attempt));
+    if (!exported_address(c::GetPlatformIDs::entry)) {
+        fail(action, ErrorCode::platform_not_found_khr, "%s", library().problem);
+    }
+    if (platforms.empty()) {
+        fail(action, ErrorCode::platform_not_found_khr, "the OpenCL loader found no driver; %s", driver_advice);
+    }
+    const char* const asked = environment("CLEF_DEVICE");
+    const char* const wanted = asked ? lower_case(attempt, asked) : "gpu";
+    const char* seen = "";
+    cl_device_id first = nullptr;
+    for (cl_platform_id platform : platforms) {
+        const char* const platform_name = ask<PlatformInfo::name>(attempt, platform);
+        const std::span<cl_device_id> devices = list_devices(attempt, platform);
+        if (devices.empty()) {
+            // A platform that fails must not hide the others.
+            const char* const problem = name_of_value(attempt, value_names<ErrorCode>, to_c(attempt.code()));
+            seen = attempt.format("%s\n  %s: %s", seen, platform_name, attempt.failed() ? problem : "no device");
+            attempt.forget_failure();
+        }
+        for (cl_device_id device : devices) {
+            const char* const names = attempt.format("%s: %s", platform_name, ask<DeviceInfo::name>(attempt, device));
+            if (is_wanted(attempt, device, names, wanted)) {
+                return device;
+            }
+            attempt.throw_if_failed();
+            first = first ? first : device;
+            seen = attempt.format("%s\n  %s", seen, names);
+        }
+    }
+    if (!first) {
+        fail(action, ErrorCode::device_not_found, "no driver has a device; %s. Found:%s", driver_advice, seen);
+    }
+    if (asked) {
+        fail(action, ErrorCode::device_not_found, "no device matches CLEF_DEVICE=%s. Found:%s", asked, seen);
+    }
+    return first;
+}
+
+} // namespace detail
+
+inline Device default_device() { return {detail::Adopt{}, detail::find_default_device()}; }
+
+} // namespace clef

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clef/event.hpp>
+
+namespace clef {
+namespace detail {
+
+/// Gives a failed wait its cause. The wait only says that some command failed; the events say which, and how.
+CLEF_COLD inline void explain_wait(Attempt& attempt, List<cl_event> events) noexcept {
+    for (cl_event event : events) {
+        Attempt diagnosis;
+        const CommandType type = ask<EventInfo::command_type>(diagnosis, event);
+        if (const cl_int ending = to_c(ask<EventInfo::command_execution_status>(diagnosis, event)); ending < 0) {
+            attempt.explain("%s ended with %s (%d)", name_of_value(diagnosis, value_names<CommandType>, to_c(type)),
+                            name_of_value(diagnosis, value_names<ErrorCode>, ending), ending);
+        }
+    }
+}
+
+} // namespace detail
+
+inline void Event::wait_all(List<cl_event> events) {
+    if (events.empty()) {
+        return;
+    }
+    detail::Attempt attempt;
+    detail::call<detail::c::WaitForEvents>(attempt, events.count(), events.data());
+    if (attempt.failed()) [[unlikely]] {
+        detail::explain_wait(attempt, events);
+        attempt.throw_if_failed();
+    }
+}
+
+template <class Function>
+void Event::on_status(CommandExecutionStatus status, Function function) const {
+    static_assert(std::is_invocable_v<Function&> || std::is_invocable_v<Function&, CommandExecutionStatus>,
+                  "the callback must take a CommandExecutionStatus, or nothing");
+    auto adapted = [own = std::move(function)](cl_event, [[maybe_unused]] cl_int reached) mutable {
+        if constexpr (std::is_invocable_v<Function&>) {
+            own();
+        } else {
+            own(static_cast<CommandExecutionStatus>(reached));
+        }
+    };
+    detail::call_back_once<detail::c::SetEventCallback, cl_event, cl_int>(std::move(adapted), raw(),
+                                                                          detail::to_c(status));
+}
+
+} // namespace clef

@@ -1,0 +1,137 @@
+// Building, compiling and linking.
+#pragma once
+
+#include <clef/program.hpp>
+
+#include <cstring>
+
+namespace clef {
+namespace detail {
+
+/// The attempt's failure, with the logs of `program` if there is one. Nothing that goes wrong here may hide it.
+CLEF_COLD inline BuildError build_error(Attempt& attempt, cl_program program) {
+    Attempt diagnosis;
+    const char* cause = "";
+    const char* logs = "";
+    for (cl_device_id device : ask<ProgramInfo::devices>(diagnosis, attempt.is_explained() ? nullptr : program)) {
+        const char* const name = ask<DeviceInfo::name>(diagnosis, device);
+        diagnosis.forget_failure();
+        const char* const log = ask<ProgramBuildInfo::log>(diagnosis, program, device);
+        diagnosis.forget_failure();
+        logs = diagnosis.format("%s%zu:%s%zu:%s", logs, std::strlen(name), name, std::strlen(log), log);
+        if (*log != '\0') {
+            cause = diagnosis.format("%s%sthe log of %s:\n%s", cause, *cause != '\0' ? "\n" : "", name, log);
+        }
+    }
+    attempt.explain("%s", cause);
+    return {attempt.error(), diagnosis.has_run_out() ? "" : logs};
+}
+
+/// The program, or else the attempt's failure with that program's logs.
+inline Result<Program, BuildError> build_result(Attempt& attempt, Program program) {
+    if (attempt.failed()) {
+        return build_error(attempt, program.raw());
+    }
+    return program;
+}
+
+/// The user's options, after the one without which some drivers can't describe a kernel's parameters.
+CLEF_COLD inline const char* with_argument_info(Attempt& attempt, cl_context context, const char* options) {
+    if (!offers<c::GetKernelArgInfo>(attempt, context) || std::strstr(options, "-cl-kernel-arg-info")) {
+        return options;
+    }
+    return attempt.whole(attempt.format("-cl-kernel-arg-info%s%s", *options != '\0' ? " " : "", options));
+}
+
+CLEF_COLD inline void build_program(Attempt& attempt, cl_context context, cl_program program, std::string_view options,
+                                    const cl_device_id* devices, cl_uint count) {
+    const char* const own_options = attempt.copy(options);
+    call<c::BuildProgram>(attempt, program, count, devices, with_argument_info(attempt, context, own_options), nullptr,
+                          nullptr);
+    // NVIDIA's assembler rejects the argument info of a kernel that has no parameters. Such a program is built again
+    // without that info, and only the number of its kernels' arguments is checked.
+    if (attempt.code() == ErrorCode::build_program_failure) {
+        Attempt diagnosis;
+        cl_device_id device = count > 0 ? devices[0] : first_device(diagnosis, context);
+        if (std::strstr(ask<ProgramBuildInfo::log>(diagnosis, program, device), "ptxas fatal")) {
+            attempt.forget_failure();
+            call<c::BuildProgram>(attempt, program, count, devices, own_options, nullptr, nullptr);
+        }
+    }
+}
+
+} // namespace detail
+
+CLEF_COLD inline Program Program::build(const Context& context, Text source, Text options) {
+    detail::Attempt attempt;
+    Program program{detail::Adopt{}, detail::create_from_source(attempt, context.raw(), source)};
+    detail::build_program(attempt, context.raw(), program.raw(), options, nullptr, 0);
+    if (attempt.failed()) {
+        CLEF_THROW(detail::build_error(attempt, program.raw()));
+    }
+    return program;
+}
+
+inline Result<Program, BuildError> Program::try_build(const Context& context, Text source, Text options) {
+    detail::Attempt attempt;
+    Program program{detail::Adopt{}, detail::create_from_source(attempt, context.raw(), source)};
+    detail::build_program(attempt, context.raw(), program.raw(), options, nullptr, 0);
+    return detail::build_result(attempt, std::move(program));
+}
+
+inline Program Program::build(Text options, List<Device> devices) const { return try_build(options, devices).value(); }
+
+inline Result<Program, BuildError> Program::try_build(Text options, List<Device> devices) const {
+    detail::Attempt attempt;
+    Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
+    detail::build_program(attempt, detail::ask<ProgramInfo::context>(attempt, raw()), raw(), options,
+                          detail::handles(devices.data()), devices.count());
+    return detail::build_result(attempt, std::move(program));
+}
+
+inline Program Program::compile(Text options, List<ProgramHeader> headers, List<Device> devices) const {
+    return try_compile(options, headers, devices).value();
+}
+
+inline Result<Program, BuildError> Program::try_compile(Text options, List<ProgramHeader> headers,
+                                                        List<Device> devices) const {
+    detail::Attempt attempt;
+    Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
+    detail::require<detail::c::CompileProgram>(attempt, raw());
+    cl_context context = detail::ask<ProgramInfo::context>(attempt, raw());
+    std::vector<Program> sources(headers.size());
+    const char** const names = headers.empty() ? nullptr : attempt.allocate<const char*>(headers.size());
+    for (std::size_t i = 0; i < headers.size(); ++i) {
+        sources[i] = {detail::Adopt{}, detail::create_from_source(attempt, context, headers[i].source)};
+        names[i] = attempt.copy(headers[i].name);
+    }
+    // NVIDIA's assembler may reject argument info here too, but it runs at the link, when it is too late to try again.
+    const char* all_options = attempt.copy(options);
+    if (!detail::advertises(attempt, detail::platform_of(attempt, context), "cl_nv_compiler_options")) {
+        all_options = detail::with_argument_info(attempt, context, all_options);
+    }
+    detail::call<detail::c::CompileProgram>(attempt, raw(), devices.count(), detail::handles(devices.data()),
+                                            all_options, headers.count(), List<cl_program>{sources}.data(), names,
+                                            nullptr, nullptr);
+    return detail::build_result(attempt, std::move(program));
+}
+
+inline Program Program::link(const Context& context, List<Program> programs, Text options, List<Device> devices) {
+    return try_link(context, programs, options, devices).value();
+}
+
+inline Result<Program, BuildError> Program::try_link(const Context& context, List<Program> programs, Text options,
+                                                     List<Device> devices) {
+    using Command = detail::c::LinkProgram;
+    detail::Attempt attempt;
+    if (programs.empty()) {
+        attempt.refuse(Command::name, ErrorCode::invalid_value, "it needs at least one program");
+    }
+    // A failed link may still give a program, which holds the log.
+    cl_program linked =
+        detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
+                              attempt.copy(options), programs.count(), detail::handles(programs.data()), nullptr, nullptr);
+    return detail::build_result(attempt, {detail::Adopt{}, linked});
+}
+
+} // namespace clef

@@ -1,0 +1,73 @@
+// Creates queues.
+#pragma once
+
+#include <clef/queue.hpp>
+
+namespace clef {
+namespace detail {
+
+/// Fails the attempt unless the device can have a queue with these flags in the context.
+CLEF_COLD inline void check_queue(Attempt& attempt, cl_context context, cl_device_id device,
+                                  CommandQueueProperties flags) noexcept {
+    check_platform(attempt, "clef::Queue", platform_of(attempt, context), device);
+    // Drivers without device queues ignore the flag, or end the process.
+    if (has(flags, CommandQueueProperties::on_device)) {
+        if (Attempt own; ask<DeviceInfo::max_on_device_queues>(own, device) == 0) {
+            attempt.refuse("clef::Queue", ErrorCode::invalid_queue_properties, "the device has no device queues");
+        }
+    }
+}
+
+/// Makes a queue that has only flags. With a null `given`, it is for the context's first device.
+CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given,
+                                               CommandQueueProperties flags) {
+    Attempt attempt;
+    cl_device_id device = given ? *given : first_device(attempt, context);
+    check_queue(attempt, context, device, flags);
+    if (!offers<c::CreateCommandQueueWithProperties>(attempt, device)) {
+        return attempt.value(call<c::CreateCommandQueue>(attempt, context, device, to_c(flags)));
+    }
+    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), to_c(flags), 0};
+    return attempt.value(
+        call<c::CreateCommandQueueWithProperties>(attempt, context, device, to_c(flags) == 0 ? nullptr : properties));
+}
+
+inline cl_command_queue create_queue(cl_context context, cl_device_id device, const QueueProperties& properties) {
+    const cl_ulong* const given_flags = properties.find(QueuePropertiesKey::properties);
+    const auto flags = static_cast<CommandQueueProperties>(given_flags ? *given_flags : 0);
+    if (properties.words().size() == (given_flags ? 2 : 0)) {
+        return create_queue(context, &device, flags);
+    }
+    Attempt attempt;
+    check_queue(attempt, context, device, flags);
+    return attempt.value(call<c::CreateCommandQueueWithProperties>(attempt, context, device, properties.data()));
+}
+
+} // namespace detail
+
+inline Queue::Queue(const Context& context, CommandQueueProperties flags)
+    : Queue(detail::Adopt{}, detail::create_queue(context.raw(), nullptr, flags)) {}
+
+inline Queue::Queue(const Context& context, const Device& device, CommandQueueProperties flags)
+    : Queue(detail::Adopt{}, detail::create_queue(context.raw(), detail::handles(&device), flags)) {}
+
+inline Queue::Queue(const Context& context, const Device& device, const QueueProperties& properties)
+    : Queue(detail::Adopt{}, detail::create_queue(context.raw(), device.raw(), properties)) {}
+
+inline NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) const {
+    detail::WorkSizes& sizes = detail::Access::sizes(range);
+    detail::call_or_throw<detail::c::GetKernelSuggestedLocalWorkSize>(
+        raw(), kernel.raw(), sizes.dimensions, range.offsets().data(), &sizes.global[0], &sizes.local[0]);
+    sizes.has_local = true;
+    return range;
+}
+
+inline void Queue::make_device_default() const {
+    detail::Attempt attempt;
+    cl_context context = detail::ask<CommandQueueInfo::context>(attempt, raw());
+    cl_device_id device = detail::ask<CommandQueueInfo::device>(attempt, raw());
+    detail::call<detail::c::SetDefaultDeviceCommandQueue>(attempt, context, device, raw());
+    attempt.throw_if_failed();
+}
+
+} // namespace clef

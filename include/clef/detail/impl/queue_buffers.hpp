@@ -1,0 +1,146 @@
+// The commands on buffers.
+#pragma once
+
+#include <clef/detail/types/placement.hpp>
+#include <clef/queue.hpp>
+
+#include <cstring>
+
+namespace clef::detail {
+
+/// Whether OpenCL can fill with any value of this type, whose size must be a power of two up to 128.
+template <class T>
+inline constexpr bool is_pattern = sizeof(T) <= 128 && (sizeof(T) & (sizeof(T) - 1)) == 0;
+
+/// How many of a value's bytes OpenCL can repeat to fill memory with it: all, one if they are all alike, or else 0.
+template <class T>
+std::size_t pattern_size(const T& value) noexcept {
+    if constexpr (is_pattern<T>) {
+        return sizeof(T);
+    } else {
+        const auto* const bytes = reinterpret_cast<const char*>(&value);
+        return std::memcmp(bytes, bytes + 1, sizeof(T) - 1) == 0 ? 1 : 0;
+    }
+}
+
+/// A new buffer beside `part`, as long as it, with `value` in every element.
+template <class T>
+Buffer<T> repeated(Slice<T> part, const T& value) {
+    Attempt attempt;
+    char* const bytes = attempt.allocate<char>(part.size_bytes());
+    for (std::size_t i = 0; i < part.size(); ++i) {
+        std::memcpy(bytes + i * sizeof(T), &value, sizeof(T));
+    }
+    cl_context context = ask<MemInfo::context>(attempt, part.raw_buffer());
+    return {Adopt{}, attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes))};
+}
+
+/// Writes or reads the start of a slice. The range gives the size.
+template <class Command, class Range, bool Blocks, class T>
+auto transfer(const QueueSink& sink, const char* action, Slice<T> part, Range& range) {
+    check_lifetime<Range, Blocks>();
+    const std::size_t count = std::size(range);
+    check_within(action, part.offset(), count, part.offset() + part.size());
+    return submit<Command>(sink, count > 0, part.raw_buffer(), cl_uint{Blocks}, part.offset_bytes(), count * sizeof(T),
+                           std::data(range));
+}
+
+/// Writes or reads a box in a slice.
+template <class Command, class Range, bool Blocks, class T>
+auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer, Range& range, const Layout& in_range,
+                   const Extent& box) {
+    check_lifetime<Range, Blocks>();
+    const Placement device = place_box("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
+    const Placement host = place_box("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
+    const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
+    return submit<Command>(sink, !box.empty(), part.raw_buffer(), cl_uint{Blocks}, device.origin, host.origin, region,
+                           device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch, std::data(range));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Part, HostRange Range>
+Guard<Ticket> Commands<Self, Ticket>::write(const Part& buffer, Range&& source) const {
+    check_source<typename Part::value_type, Range>();
+    return ticket<Guard<Ticket>>(
+        transfer<c::EnqueueWriteBuffer, Range, blocks>(own_sink(), "writing a buffer", buffer.slice(), source));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Part, HostRange Range>
+Guard<Ticket> Commands<Self, Ticket>::read(const Part& buffer, Range&& target) const {
+    check_target<typename Part::value_type, Range>();
+    return ticket<Guard<Ticket>>(
+        transfer<c::EnqueueReadBuffer, Range, blocks>(own_sink(), "reading a buffer", buffer.slice(), target));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Part>
+std::vector<typename Part::value_type> Commands<Self, Ticket>::read(const Part& buffer) const {
+    static_assert(blocks, "a read that doesn't block needs a range to read into");
+    const auto part = buffer.slice();
+    std::vector<typename Part::value_type> elements(part.size());
+    read(part, elements);
+    return elements;
+}
+
+template <class Self, class Ticket>
+template <BufferPart Part>
+Ticket Commands<Self, Ticket>::fill(const Part& buffer, const typename Part::value_type& value) const {
+    const auto part = buffer.slice();
+    const std::size_t pattern = pattern_size(value);
+    if constexpr (!is_pattern<typename Part::value_type>) {
+        if (pattern == 0 && part.size() > 0) {
+            return copy(repeated(part, value), part);
+        }
+    }
+    return ticket<Ticket>(submit<c::EnqueueFillBuffer>(own_sink(), part.size() > 0, part.raw_buffer(), &value, pattern,
+                                                       part.offset_bytes(), part.size_bytes()));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Source, BufferPart Target>
+Ticket Commands<Self, Ticket>::copy(const Source& source, const Target& target) const {
+    static_assert(std::is_same_v<typename Source::value_type, typename Target::value_type>,
+                  "both buffers must have the same element type");
+    const auto from = source.slice();
+    const auto to = target.slice();
+    check_within("copying a buffer", 0, from.size(), to.size());
+    return ticket<Ticket>(submit<c::EnqueueCopyBuffer>(own_sink(), from.size() > 0, from.raw_buffer(), to.raw_buffer(),
+                                                       from.offset_bytes(), to.offset_bytes(), from.size_bytes()));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Part, HostRange Range>
+Guard<Ticket> Commands<Self, Ticket>::write_rect(const Part& buffer, const Layout& in_buffer, Range&& source,
+                                                 const Layout& in_source, const Extent& box) const {
+    check_source<typename Part::value_type, Range>();
+    return ticket<Guard<Ticket>>(transfer_rect<c::EnqueueWriteBufferRect, Range, blocks>(
+        own_sink(), buffer.slice(), in_buffer, source, in_source, box));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Part, HostRange Range>
+Guard<Ticket> Commands<Self, Ticket>::read_rect(const Part& buffer, const Layout& in_buffer, Range&& target,
+                                                const Layout& in_target, const Extent& box) const {
+    check_target<typename Part::value_type, Range>();
+    return ticket<Guard<Ticket>>(transfer_rect<c::EnqueueReadBufferRect, Range, blocks>(
+        own_sink(), buffer.slice(), in_buffer, target, in_target, box));
+}
+
+template <class Self, class Ticket>
+template <BufferPart Source, BufferPart Target>
+Ticket Commands<Self, Ticket>::copy_rect(const Source& source, const Layout& in_source, const Target& target,
+                                         const Layout& in_target, const Extent& box) const {
+    using T = typename Source::value_type;
+    static_assert(std::is_same_v<T, typename Target::value_type>, "both buffers must have the same element type");
+    const auto from = source.slice();
+    const auto to = target.slice();
+    const Placement a = place_box("copying from a buffer", in_source, box, sizeof(T), from.size(), from.offset());
+    const Placement b = place_box("copying to a buffer", in_target, box, sizeof(T), to.size(), to.offset());
+    const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
+    return ticket<Ticket>(submit<c::EnqueueCopyBufferRect>(own_sink(), !box.empty(), from.raw_buffer(), to.raw_buffer(),
+                                                           a.origin, b.origin, region, a.row_pitch, a.slice_pitch,
+                                                           b.row_pitch, b.slice_pitch));
+}
+
+} // namespace clef::detail

@@ -1,0 +1,50 @@
+// Creates buffers, and says which limit a failed allocation broke.
+#pragma once
+
+#include <clef/detail/query/ask.hpp>
+#include <clef/detail/types/count.hpp>
+
+namespace clef::detail {
+
+/// Fails the attempt if the size of an allocation overflows. Returns that size in bytes.
+inline std::size_t allocation_size(Attempt& attempt, const char* action, std::size_t count,
+                                   std::size_t element_size) noexcept {
+    if (count >= SIZE_MAX / element_size) [[unlikely]] {
+        attempt.refuse(action, ErrorCode::invalid_buffer_size, "the size of %zu elements of %zu bytes overflows", count,
+                       element_size);
+    }
+    return count * element_size;
+}
+
+/// Gives a failed allocation its cause.
+CLEF_COLD inline void explain_allocation(Attempt& attempt, cl_context context, std::size_t bytes) noexcept {
+    Attempt diagnosis;
+    unsigned long long limit = 0;
+    for (cl_device_id device : ask<ContextInfo::devices>(diagnosis, context)) {
+        const cl_ulong largest = ask<DeviceInfo::max_mem_alloc_size>(diagnosis, device);
+        limit = largest > limit ? largest : limit;
+    }
+    if (bytes == 0) {
+        attempt.explain("OpenCL has no allocation of size 0");
+    } else if (attempt.code() == ErrorCode::invalid_host_ptr) {
+        attempt.explain("leave out the flags about host memory: pass a range to copy it, or use wrap() to share it");
+    } else if (bytes > limit && !diagnosis.failed()) {
+        attempt.explain("%zu bytes exceed max_mem_alloc_size, which is %llu", bytes, limit);
+    } else {
+        attempt.explain("allocating %zu bytes", bytes);
+    }
+}
+
+/// Creates a buffer of `count` elements. `host` is the memory that the flags ask to copy or to use, if any.
+inline cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags flags, std::size_t count,
+                            std::size_t element_size, const void* host = nullptr) noexcept {
+    const std::size_t bytes = allocation_size(attempt, c::CreateBuffer::name, count, element_size);
+    // OpenCL has one parameter for host memory that it copies and for memory that it writes to, hence the cast.
+    cl_mem buffer = call<c::CreateBuffer>(attempt, context, to_c(flags), bytes, const_cast<void*>(host));
+    if (attempt.failed()) [[unlikely]] {
+        explain_allocation(attempt, context, bytes);
+    }
+    return buffer;
+}
+
+} // namespace clef::detail

@@ -1,0 +1,67 @@
+// Hands a C++ closure to a driver as a C function and a pointer.
+#pragma once
+
+#include <clef/detail/driver/call.hpp>
+
+#include <cstdio>
+#include <exception>
+#include <type_traits>
+#include <utility>
+
+namespace clef::detail {
+
+/// Calls a user's function from a driver's callback. An exception is printed: it must not unwind through the driver,
+/// and there is no caller to give it to.
+template <class Function, class... Arguments>
+void call_from_c(Function& function, Arguments... arguments) noexcept {
+#if CLEF_EXCEPTIONS
+    try {
+        function(arguments...);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "clef: a callback threw an exception: %s\n", error.what());
+    } catch (...) {
+        std::fputs("clef: a callback threw an exception\n", stderr);
+    }
+#else
+    function(arguments...);
+#endif
+}
+
+/// A closure on the heap. It is deleted with this object, unless it has been handed over to a driver.
+template <class Function>
+class Closure {
+public:
+    explicit Closure(Function function) : function_(new Function(std::move(function))) {}
+    Closure(const Closure&) = delete;
+    Closure& operator=(const Closure&) = delete;
+    ~Closure() { delete function_; }
+
+    [[nodiscard]] Function* get() const noexcept { return function_; }
+    void hand_over() noexcept { function_ = nullptr; }
+
+private:
+    Function* function_;
+};
+
+/// Registers a closure that the driver calls once, with `Parameters`. It may run before the registration returns.
+template <class Command, class... Parameters, class Function, class... Arguments>
+void call_back_once(Function function, Arguments... arguments) {
+    struct Trampoline {
+        static void CL_CALLBACK run(Parameters... values, void* closure) noexcept {
+            call_from_c(*static_cast<Function*>(closure), values...);
+            delete static_cast<Function*>(closure);
+        }
+    };
+    Closure<Function> closure{std::move(function)};
+    call_or_throw<Command>(arguments..., &Trampoline::run, closure.get());
+    closure.hand_over();
+}
+
+/// Registers a closure for an object's destruction. The closure isn't given the handle, which is by then invalid.
+template <class Command, class Raw, class Function>
+void call_on_destroy(Raw raw, Function function) {
+    static_assert(std::is_invocable_v<Function&>, "the callback must take no arguments");
+    call_back_once<Command, Raw>([own = std::move(function)](Raw) mutable { own(); }, raw);
+}
+
+} // namespace clef::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <clef/detail/driver/references.hpp>
+#include <clef/detail/types/access.hpp>
+
+#include <utility>
+
+namespace clef::detail {
+
+/// Owns one reference to a C handle, or nothing. Copying retains, and moving leaves the source empty.
+template <class RawHandle>
+class Handle {
+public:
+    /// The type of the C handle, such as cl_context.
+    using Raw = RawHandle;
+    /// An array of these objects can be passed as an array of C handles.
+    static constexpr bool is_bare_handle = true;
+
+    Handle() noexcept = default;
+    Handle(Adopt /*tag*/, Raw raw) noexcept : raw_(raw) {}
+
+    Handle(const Handle& other) {
+        Attempt attempt;
+        raw_ = attempt.value(add_reference(attempt, other.raw_));
+    }
+
+    Handle(Handle&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
+
+    Handle& operator=(const Handle& other) {
+        *this = Handle{other};
+        return *this;
+    }
+
+    Handle& operator=(Handle&& other) noexcept {
+        drop_reference(std::exchange(raw_, std::exchange(other.raw_, nullptr)));
+        return *this;
+    }
+
+    ~Handle() {
+        if (raw_) {
+            drop_reference(raw_);
+        }
+    }
+
+    /// The C handle, which this object still owns. It is null if the object is empty.
+    [[nodiscard]] Raw raw() const noexcept { return raw_; }
+
+private:
+    friend Access;
+
+    Raw raw_ = nullptr;
+};
+
+/// A reference of its own to a C handle, which may be null. Throws if the driver refuses it.
+template <class Raw>
+Handle<Raw> retained(Raw raw) {
+    Attempt attempt;
+    return {Adopt{}, attempt.value(add_reference(attempt, raw))};
+}
+
+} // namespace clef::detail

@@ -1,0 +1,63 @@
+// Where commands go. Each command is written once, in queue.hpp, and hands its C arguments to a sink, which has:
+//
+//   queue                           the C handle of the queue that the command is for
+//   submit<Command>(attempt, ...)   makes the call, and gives a receipt: an event or a sync point
+//   skip(attempt)                   gives the receipt of a command that has nothing to do
+//
+// QueueSink serves both a Queue and its async(). A command buffer has a sink that records.
+#pragma once
+
+#include <clef/detail/object/handle.hpp>
+#include <clef/list.hpp>
+
+#include <type_traits>
+
+namespace clef::detail {
+
+/// Sends commands to a queue. It puts the queue before a command's arguments, and the wait list and event behind.
+struct QueueSink {
+    cl_command_queue queue;
+    List<cl_event> waits{};
+    /// Whether the command gives an event. If it doesn't, the receipt is empty.
+    bool is_async = false;
+
+    /// Calls any function that ends in a wait list and an event, and returns what it returns.
+    template <class Command, class... Arguments>
+    auto enqueue(Attempt& attempt, Handle<cl_event>& event, const Arguments&... arguments) const noexcept {
+        return call<Command>(attempt, arguments..., waits.count(), waits.data(),
+                             is_async ? &Access::raw(event) : nullptr);
+    }
+
+    template <class Command, class... Arguments>
+    Handle<cl_event> submit(Attempt& attempt, const Arguments&... arguments) const noexcept {
+        Handle<cl_event> event;
+        enqueue<Command>(attempt, event, queue, arguments...);
+        return event;
+    }
+
+    /// An empty command still gives an event that waits for the list, so it becomes a marker.
+    Handle<cl_event> skip(Attempt& attempt) const noexcept {
+        return is_async ? submit<c::EnqueueMarkerWithWaitList>(attempt) : Handle<cl_event>{};
+    }
+};
+
+/// Submits a command, and throws if that fails. OpenCL refuses a command over no items, so that one is skipped.
+template <class Command, class Sink, class... Arguments>
+auto submit(const Sink& sink, bool has_items, const Arguments&... arguments) {
+    Attempt attempt;
+    auto receipt = has_items ? sink.template submit<Command>(attempt, arguments...) : sink.skip(attempt);
+    attempt.throw_if_failed();
+    return receipt;
+}
+
+/// Turns a receipt into what the command returns: nothing, an Event, a Transfer or a sync point.
+template <class Ticket, class Receipt>
+Ticket ticket([[maybe_unused]] Receipt receipt) noexcept {
+    if constexpr (std::is_same_v<Ticket, Receipt>) {
+        return receipt;
+    } else if constexpr (!std::is_void_v<Ticket>) {
+        return {Adopt{}, Access::disown(receipt)};
+    }
+}
+
+} // namespace clef::detail

@@ -1,0 +1,164 @@
+// Reads an answer into a C++ type that owns it, for the getters. A reader that fails gives an empty value.
+#pragma once
+
+#include <clef/detail/driver/references.hpp>
+#include <clef/detail/query/ask.hpp>
+#include <clef/detail/types/access.hpp>
+
+#include <type_traits>
+
+namespace clef::detail {
+
+/// A number, an enum, or anything else of fixed size.
+template <class T>
+struct Reader {
+    static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
+
+    template <class Question>
+    static T read(Attempt& attempt, const Question& question) noexcept {
+        return detail::read<T>(attempt, question);
+    }
+};
+
+/// Reads plain elements into a std::vector or a std::string.
+template <class Container, class Question>
+Container read_container(Attempt& attempt, const Question& question) {
+    using Element = typename Container::value_type;
+    Container elements(read_array(attempt, question, sizeof(Element[1])), Element{});
+    if (!elements.empty()) {
+        elements.resize(read_array(attempt, question, sizeof(Element[1]), elements.data(), elements.size()));
+    }
+    return elements;
+}
+
+/// Drops the zeros that close a string or a list of keys. Drivers send none, one or several.
+template <class Container>
+Container without_terminators(Container elements) {
+    while (!elements.empty() && elements.back() == typename Container::value_type{}) {
+        elements.pop_back();
+    }
+    return elements;
+}
+
+template <>
+struct Reader<std::string> {
+    template <class Question>
+    static std::string read(Attempt& attempt, const Question& question) {
+        return without_terminators(read_container<std::string>(attempt, question));
+    }
+};
+
+template <class T>
+struct Reader<std::vector<T>> {
+    static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
+
+    template <class Question>
+    static std::vector<T> read(Attempt& attempt, const Question& question) {
+        if constexpr (is_property_key<T>) {
+            return without_terminators(read_container<std::vector<T>>(attempt, question));
+        } else {
+            return read_container<std::vector<T>>(attempt, question);
+        }
+    }
+};
+
+/// An array of pointers to strings that the driver owns.
+template <>
+struct Reader<std::vector<std::string>> {
+    template <class Question>
+    static auto read(Attempt& attempt, const Question& question) {
+        Lazy<std::vector<std::string>, Question> strings;
+        for (const char* text : read_span<const char*>(attempt, question)) {
+            strings.emplace_back(text ? text : "");
+        }
+        return strings;
+    }
+};
+
+template <class Properties>
+struct PropertiesReader {
+    template <class Question>
+    static Properties read(Attempt& attempt, const Question& question) {
+        Properties properties;
+        if (!properties.assign(read_container<std::vector<typename Properties::Word>>(attempt, question))) {
+            attempt.refuse(question.name, ErrorCode::invalid_value, "the driver's property list breaks off");
+        }
+        return properties;
+    }
+};
+
+template <class Properties>
+    requires is_property_list<Properties>
+struct Reader<Properties> : PropertiesReader<Properties> {};
+
+/// The object for a handle in an answer, with a reference of its own. It is empty if the attempt fails.
+template <class Object>
+Object claim(Attempt& attempt, const char* name, typename Object::Raw raw) {
+    if (!raw) [[unlikely]] {
+        attempt.refuse(name, ErrorCode::invalid_value, "the driver answered with a null handle");
+    }
+    return {Adopt{}, add_reference(attempt, raw)};
+}
+
+template <CoreObject Object>
+struct Reader<Object> {
+    template <class Question>
+    static Object read(Attempt& attempt, const Question& question) {
+        return claim<Object>(attempt, question.name, detail::read<typename Object::Raw>(attempt, question));
+    }
+};
+
+/// An object for which null is an ordinary answer.
+template <CoreObject Object>
+struct Reader<std::optional<Object>> {
+    template <class Question>
+    static std::optional<Object> read(Attempt& attempt, const Question& question) {
+        const auto raw = detail::read<typename Object::Raw>(attempt, question);
+        return raw ? std::optional<Object>{claim<Object>(attempt, question.name, raw)} : std::nullopt;
+    }
+};
+
+template <CoreObject Object>
+struct Reader<std::vector<Object>> {
+    template <class Question>
+    static std::vector<Object> read(Attempt& attempt, const Question& question) {
+        // An object is nothing but its handle, so the driver writes into the vector. Each then gets its reference.
+        static_assert(Object::is_bare_handle);
+        std::vector<Object> objects(read_array(attempt, question, sizeof(void*)));
+        const std::size_t room = objects.size();
+        const std::size_t count = room > 0 ? read_array(attempt, question, sizeof(void*), objects.data(), room) : 0;
+        for (std::size_t i = 0; i < room; ++i) {
+            const auto raw = Access::disown(objects[i]);
+            objects[i] = i < count ? claim<Object>(attempt, question.name, raw) : Object{};
+        }
+        objects.resize(count);
+        return objects;
+    }
+};
+
+/// Reads blocks that the caller must allocate, such as a program's binaries. `sizes_id` is the query for their sizes.
+template <class Blocks, class Question>
+Blocks read_blocks(Attempt& attempt, const Question& question, cl_uint sizes_id) {
+    Question for_sizes = question;
+    for_sizes.id = sizes_id;
+    const std::span<std::size_t> sizes = read_span<std::size_t>(attempt, for_sizes);
+    Blocks blocks(sizes.size());
+    // The driver skips a null pointer, which is what an empty block has.
+    void** const pointers = attempt.allocate<void*>(sizes.size());
+    bool has_content = false;
+    for (std::size_t i = 0; i < sizes.size() && !attempt.failed(); ++i) {
+        if (sizes[i] > largest_answer) {
+            refuse_size(attempt, question.name, sizes[i], 1);
+        } else if (sizes[i] > 0) {
+            blocks[i].resize(sizes[i]);
+            pointers[i] = blocks[i].data();
+            has_content = true;
+        }
+    }
+    if (has_content) {
+        question(attempt, sizes.size() * sizeof(void*), pointers, nullptr);
+    }
+    return blocks;
+}
+
+} // namespace clef::detail

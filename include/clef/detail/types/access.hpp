@@ -1,0 +1,58 @@
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+
+#include <utility>
+
+namespace clef::detail {
+
+/// Reaches the private members through which a class takes part in Clef's shared code.
+struct Access {
+    /// Puts a query to a view, or to an object that answers through an extension's table.
+    template <class Source, class... Arguments>
+    static auto ask(const Source& source, Arguments&&... arguments) noexcept -> decltype(source.ask(arguments...)) {
+        source.ask(arguments...);
+    }
+
+    /// The families of queries that an object or a view answers.
+    template <class Source>
+    static typename Source::OwnFamilies families(const Source& source);
+
+    /// The sink that takes the commands of a queue, an async() or a command buffer.
+    template <class Owner>
+    static auto sink(const Owner& owner) noexcept -> decltype(owner.sink()) {
+        return owner.sink();
+    }
+
+    /// The member in which an owner keeps its C handle or pointer.
+    template <class Owner>
+    static auto& raw(Owner& owner) noexcept {
+        return owner.raw_;
+    }
+
+    /// Takes an owner's C handle or pointer, and leaves it empty.
+    template <class Owner>
+    static auto disown(Owner& owner) noexcept {
+        return std::exchange(owner.raw_, nullptr);
+    }
+
+    /// The numbers of an NDRange.
+    template <class Range>
+    static auto& sizes(Range& range) noexcept {
+        return range.sizes_;
+    }
+
+    /// What a Mapping or an ImageMapping needs to unmap itself.
+    template <class Mapping>
+    static auto& mapped(Mapping& mapping) noexcept {
+        return mapping.mapped_;
+    }
+
+    /// What Clef knows of a kernel. Throws if the kernel is empty.
+    template <class Kernel>
+    static auto& state(const Kernel& kernel) {
+        return kernel.state();
+    }
+};
+
+} // namespace clef::detail

@@ -1,0 +1,65 @@
+// Bit operators for the generated flag types. Both operands must be of one set.
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+
+namespace clef {
+namespace detail {
+
+template <class T>
+inline constexpr bool is_flags = false;
+
+template <class T>
+concept FlagSet = is_flags<T>;
+
+} // namespace detail
+
+/// The bits of either.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr Flags operator|(Flags left, Flags right) noexcept {
+    return static_cast<Flags>(static_cast<cl_ulong>(left) | static_cast<cl_ulong>(right));
+}
+
+/// The bits of both.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr Flags operator&(Flags left, Flags right) noexcept {
+    return static_cast<Flags>(static_cast<cl_ulong>(left) & static_cast<cl_ulong>(right));
+}
+
+/// The bits of just one.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr Flags operator^(Flags left, Flags right) noexcept {
+    return static_cast<Flags>(static_cast<cl_ulong>(left) ^ static_cast<cl_ulong>(right));
+}
+
+/// Every other bit.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr Flags operator~(Flags flags) noexcept {
+    return static_cast<Flags>(~static_cast<cl_ulong>(flags));
+}
+
+/// Sets the bits of `right`.
+template <detail::FlagSet Flags>
+constexpr Flags& operator|=(Flags& left, Flags right) noexcept {
+    return left = left | right;
+}
+
+/// Keeps only the bits of `right`.
+template <detail::FlagSet Flags>
+constexpr Flags& operator&=(Flags& left, Flags right) noexcept {
+    return left = left & right;
+}
+
+/// Flips the bits of `right`.
+template <detail::FlagSet Flags>
+constexpr Flags& operator^=(Flags& left, Flags right) noexcept {
+    return left = left ^ right;
+}
+
+/// Whether every one of `bits` is set.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr bool has(Flags flags, Flags bits) noexcept {
+    return (flags & bits) == bits;
+}
+
+} // namespace clef
