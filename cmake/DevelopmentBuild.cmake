@@ -24,6 +24,12 @@ if(CLEF_SANITIZE)
     add_link_options(-fsanitize=${CLEF_SANITIZE})
 endif()
 
+option(CLEF_OPTIMIZE "Build the tests with -O2, all but Catch2 and the fake driver" OFF)
+if(CLEF_OPTIMIZE)
+    add_compile_options(-O2)
+    set(clef_unoptimized -O0)
+endif()
+
 find_program(CLEF_CCACHE ccache)
 if(CLEF_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without these settings ccache gives up on every file that uses a precompiled header.

@@ -14,6 +14,7 @@ add_library(clef_fake_driver MODULE
     entries.cpp control.cpp dispatch.cpp memory.cpp objects.cpp platforms.cpp programs.cpp queries.cpp queues.cpp)
 target_include_directories(clef_fake_driver PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(clef_fake_driver PRIVATE clef::clef Threads::Threads)
+target_compile_options(clef_fake_driver PRIVATE ${clef_unoptimized})
 set_target_properties(clef_fake_driver PROPERTIES UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden)
 set_source_files_properties(entries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(WIN32)
