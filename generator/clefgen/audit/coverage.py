@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from clefgen.audit.classes import Classes, wrapped_commands
 from clefgen.audit.origins import current_symbols, title
 from clefgen.audit.table import Cell, Table
+from clefgen.handwritten import handwritten
 from clefgen.model import Api, Command, Excluded
 
 _NO_ORIGIN = "(no version or extension)"
@@ -26,9 +26,9 @@ class Coverage(Struct):
     origins: list[Share]
 
 
-def measure(api: Api, classes: Classes) -> Coverage:
+def measure(api: Api) -> Coverage:
     symbols = current_symbols(api)
-    wrapped = wrapped_commands(api, classes)
+    wrapped = handwritten().commands
 
     def share(origin: str, names: list[str]) -> Share:
         excluded = {name: symbol.reason for name in names if isinstance(symbol := symbols[name], Excluded)}

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 import msgspec
 
 from clefgen.audit import coverage, headers, needs, requirements, support
-from clefgen.audit.classes import read_classes
 from clefgen.audit.formats import FORMATS
 from clefgen.audit.reports import read_reports
 from clefgen.audit.source import scan_sources
@@ -37,16 +36,14 @@ def _notify(message: str) -> None:
 
 
 def _answer(arguments: argparse.Namespace) -> _Answers:
-    project = Project.find()
-    api = load_model(project, arguments.registry, _notify)
+    api = load_model(Project.find(), arguments.registry, _notify)
     devices = read_reports(arguments.report, _notify)
     verdicts = requirements.check(api, devices, arguments.require)
     wants_coverage = arguments.coverage or not (arguments.headers or arguments.report or arguments.source)
-    include = project.root / "include"
 
     answers = _Answers(failures=requirements.failures(verdicts))
     if wants_coverage:
-        covered = coverage.measure(api, read_classes(include))
+        covered = coverage.measure(api)
         answers.add("coverage", covered, coverage.tables(covered))
     if arguments.headers:
         compared = headers.compare(api, arguments.headers)
@@ -55,7 +52,7 @@ def _answer(arguments: argparse.Namespace) -> _Answers:
         supported = support.survey(api, devices)
         answers.add("support", supported, support.tables(supported))
     if arguments.source:
-        needed = needs.assess(api, scan_sources(api, read_classes(include), arguments.source, _notify), devices)
+        needed = needs.assess(api, scan_sources(api, arguments.source, _notify), devices)
         answers.add("source", needed, needs.tables(needed, devices))
     if verdicts:
         answers.add("require", verdicts, requirements.tables(verdicts))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from clefgen.audit.classes import Classes, class_origins, defined_functions
 from clefgen.audit.origins import numbers, type_origins
+from clefgen.handwritten import handwritten
 from clefgen.model import Api, Bound, Command, Handle, Query
 
 Origins = tuple[str, ...]
@@ -44,9 +44,9 @@ def _is_telling_member(symbol: Bound, scope: str, name: str) -> bool:
     return isinstance(symbol, Query) or getattr(symbol, "setter", None) is not None
 
 
-def build_vocabulary(api: Api, classes: Classes) -> Vocabulary:
+def build_vocabulary(api: Api) -> Vocabulary:
     words = Vocabulary()
-    handwritten = defined_functions(classes)
+    classes = handwritten()
 
     def add(table: dict[str, Origins], name: str, origins: Origins) -> None:
         if origins:
@@ -60,7 +60,7 @@ def build_vocabulary(api: Api, classes: Classes) -> Vocabulary:
         for cpp in symbol.cpp:
             *_, scope, last = cpp.split("::")
             add(words.scoped, f"{scope}::{last}", symbol.origins)
-            if _is_telling_member(symbol, scope, last) and last not in handwritten:
+            if _is_telling_member(symbol, scope, last) and last not in classes.functions:
                 add(words.members, last, symbol.origins)
     for name, origins in type_origins(api).items():
         add(words.c, name, origins)
@@ -70,9 +70,10 @@ def build_vocabulary(api: Api, classes: Classes) -> Vocabulary:
         if extension.table:
             add(words.scoped, f"api::{extension.table.cpp}", (name,))
             add(words.headers, extension.table.header, (name,))
-    for name, origins in class_origins(api, classes).items():
-        if name in classes:
-            add(words.headers, name, origins)
-        else:
-            add(words.scoped, f"clef::{name}", origins)
+    # An older registry lacks some of the versions and extensions that the classes are written for.
+    known = {*api.versions, *api.extensions}
+    for header, origins in classes.headers.items():
+        add(words.headers, header, tuple(known.intersection(origins)))
+    for name, origins in classes.names.items():
+        add(words.scoped, f"clef::{name}", tuple(known.intersection(origins)))
     return words

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from clefgen import model
 from clefgen.errors import Problem
-from clefgen.resolve.handwritten import handwritten_names
+from clefgen.handwritten import handwritten
 
 # What the templates declare in namespace clef, whatever the registry.
 _FIXED = ("Version", "api", "detail")
@@ -19,7 +19,7 @@ def find_collisions(api: model.Api) -> Iterator[Problem]:
     aliases = {f"clef::{t.cpp}": f"clef::{t.target}" for t in api.types.values() if isinstance(t, model.Alias)}
     taken: dict[str, tuple[str, object]] = {}
     owners = {declared.cpp for declared in api.types.values() if isinstance(declared, model.Handle)}
-    for name in handwritten_names().union(_FIXED).difference(owners):
+    for name in {*handwritten().names, *_FIXED} - owners:
         taken[f"clef::{name}"] = ("a handwritten name", None)
     for declared in api.types.values():
         for member in _RESERVED_MEMBERS.get(type(declared), "").split():

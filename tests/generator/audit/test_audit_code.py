@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clefgen.audit.c_text import code_of
-from clefgen.audit.classes import read_classes, wrapped_commands
 from clefgen.audit.source import find_uses
 from clefgen.audit.vocabulary import build_vocabulary
 
@@ -21,7 +20,7 @@ KHRONOS = Path("/usr/include/CL")
 
 @functools.cache
 def vocabulary():
-    return build_vocabulary(committed_api(), read_classes(ROOT / "include"))
+    return build_vocabulary(committed_api())
 
 
 def needs(text):
@@ -41,18 +40,16 @@ def test_coverage_accounts_for_every_symbol(api):
     assert "clSetCommandQueueProperty" in shares["CL_VERSION_1_0"]["unwrapped"]
 
 
-@pytest.mark.parametrize(
-    ("code", "wrapped"),
-    [
-        ('run<c::Finish>(q); // c::Flush\n"c::Flush"', {"clFinish"}),
-        ("api::KhrIlProgram table; table.create_program_with_il_khr();", {"clCreateProgramWithILKHR"}),
-        ("promoted_entry<c::CreateProgramWithIL>(x);", {"clCreateProgramWithIL", "clCreateProgramWithILKHR"}),
-        ("class Sampler : SamplerInfoGetters<B> {};", {"clGetSamplerInfo", "clRetainSampler", "clReleaseSampler"}),
-    ],
-)
-def test_wrapping_is_read_from_the_headers(tmp_path, code, wrapped):
-    saved(tmp_path, code, "clef/one.hpp")
-    assert wrapped_commands(committed_api(), read_classes(tmp_path)) == wrapped
+def test_a_command_that_the_classes_fall_back_on_is_wrapped():
+    wrapped = answers()["coverage"]["total"]["wrapped"]
+    assert {"clCreateProgramWithILKHR", "clGetKernelSuggestedLocalWorkSizeKHR"} <= set(wrapped)
+
+
+def test_a_copy_of_another_release_of_clef_is_passed_over(tmp_path):
+    copies = [saved(tmp_path, "clSVMAlloc", f"vendor/clef/{name}") for name in ("clef.hpp", "detail/since_renamed.hpp")]
+    saved(tmp_path, "clFinish", "app/clef/detail/own.hpp")
+    source = answers("--source", tmp_path)["source"]
+    assert (source["version"], source["files"], source["copies"]) == ("1.0", 1, list(map(str, copies)))
 
 
 def test_headers(tmp_path):
@@ -109,6 +106,7 @@ def test_the_installed_headers_have_the_core_and_are_no_use_of_it(tmp_path):
         ('#include "clef/ext/semaphore.hpp"', {("cl_khr_semaphore", 1)}),
         ("clef::CommandBuffer c{q};", {("cl_khr_command_buffer", 1)}),
         ("#include <clef/ext/usm.hpp>", {("cl_intel_unified_shared_memory", 1)}),
+        ("clef::detail::anything();", set()),
         ("clef::MutableLaunch<int> m;", {("cl_khr_command_buffer_mutable_dispatch", 1)}),
     ],
 )
