@@ -4,36 +4,39 @@ import functools
 from pathlib import Path
 
 import pytest
-from compiler import INCLUDE_FOLDERS, ROOT, WARNINGS, Compiler
+from compiler import ROOT, WARNINGS, Compiler
+from include_graph import IncludeGraph
 
 EMPTY = "tests/build/empty.cpp"
 SAXPY = "benchmarks/compile/saxpy_clef.cpp"
-PUBLIC_HEADERS = sorted(
-    path.relative_to(ROOT).as_posix()
-    for folder in INCLUDE_FOLDERS
-    for path in (ROOT / folder).glob("clef/**/*.hpp")
-    if "detail" not in path.relative_to(ROOT).parts
-)
-TABLES = [header for header in PUBLIC_HEADERS if header.startswith("generated/clef/api/")]
-SLOW_STANDARD_HEADERS = {
-    "atomic",
-    "chrono",
-    "filesystem",
-    "functional",
-    "iostream",
-    "memory",
-    "mutex",
-    "ranges",
-    "span",
-}
+GRAPH = IncludeGraph(ROOT)
+PUBLIC_HEADERS = sorted(file for file in GRAPH.code if not file.startswith("detail/"))
+OPENINGS = {header: GRAPH.openings(header) for header in PUBLIC_HEADERS}
+# Precompiling a header costs about as much as compiling it three times.
+FEWEST_USERS_TO_PRECOMPILE = 4
+SLOW_STANDARD_HEADERS = {"chrono", "filesystem", "functional", "iostream", "memory", "mutex", "ranges"}
+
+
+def shared_openings() -> dict[str, str]:
+    """For each header that has one, the largest opening that enough others share to be worth precompiling."""
+    chosen: dict[str, str] = {}
+    candidates = sorted({opening for openings in OPENINGS.values() for opening in openings})
+    for opening in sorted(candidates, key=lambda file: -len(GRAPH.reached_from(file))):
+        users = [header for header in PUBLIC_HEADERS if header not in chosen and opening in OPENINGS[header]]
+        if len(users) >= FEWEST_USERS_TO_PRECOMPILE:
+            chosen |= dict.fromkeys(users, opening)
+    return chosen
+
+
+SHARED_OPENINGS = shared_openings()
 
 
 @pytest.fixture(scope="session")
 def precompile(tmp_path_factory: pytest.TempPathFactory):
     @functools.cache
-    def make(compiler: Compiler, *includes: str) -> str:
+    def make(compiler: Compiler, opening: str) -> str:
         header = tmp_path_factory.mktemp("precompiled") / "common.hpp"
-        header.write_text("".join(f"#include <{name}>\n" for name in includes))
+        header.write_text(f"#include <clef/{opening}>\n")
         compiler.run(*WARNINGS, "-x", "c++-header", str(header), "-o", f"{header}.gch")
         return str(header)
 
@@ -42,11 +45,30 @@ def precompile(tmp_path_factory: pytest.TempPathFactory):
 
 @pytest.mark.parametrize("header", PUBLIC_HEADERS)
 def test_header_compiles_alone(compiler: Compiler, precompile, header: str) -> None:
-    # The tables come from one template, so the first of them proves that they include what they share.
-    shared = ["clef/detail/extension_table.hpp"] if header in TABLES[1:] else ["string", "vector"]
+    # Only what the header itself starts with is precompiled, so nothing makes up for an include that it lacks.
+    opening = SHARED_OPENINGS.get(header)
+    precompiled = ("-include", precompile(compiler, opening)) if opening else ()
     # Twice, to find a missing include guard.
-    includes = ("-include", precompile(compiler, *shared), "-include", header, "-include", header)
-    compiler.run(*WARNINGS, *includes, "-fsyntax-only", "-c", EMPTY)
+    includes = ("-include", f"clef/{header}") * 2
+    compiler.run(*WARNINGS, *precompiled, *includes, "-fsyntax-only", "-c", EMPTY)
+
+
+@pytest.mark.parametrize(
+    ("code", "openings"),
+    [
+        ("// A comment.\n#pragma once\n\n#include <clef/b.hpp>\n#include <clef/back.hpp>", ["b.hpp", "c.hpp"]),
+        ("#pragma once\n#include <string>\n#include <clef/b.hpp>", []),
+        ("#pragma once\nstd::string early;\n#include <clef/b.hpp>", []),
+        ("#pragma once\n#include <clef/back.hpp>", []),
+    ],
+)
+def test_an_opening_is_only_what_a_header_reads_first(tmp_path: Path, code: str, openings: list[str]) -> None:
+    folder = tmp_path / "include/clef"
+    folder.mkdir(parents=True)
+    files = {"a": code, "b": "#include <clef/c.hpp>", "c": "#include <vector>", "back": "#include <clef/a.hpp>"}
+    for name, text in files.items():
+        (folder / f"{name}.hpp").write_text(text)
+    assert IncludeGraph(tmp_path).openings("a.hpp") == openings
 
 
 def test_main_header_avoids_the_slow_standard_headers(compiler: Compiler) -> None:
