@@ -10,8 +10,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 ROOT = Path(__file__).resolve().parents[2]
-WRITTEN = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-GENERATED = sorted(ROOT.glob("generated/reference/*.md"))
+CLASS_INDEX = ROOT / "docs/reference/README.md"
+CLASS_PAGES = sorted(CLASS_INDEX.parent.glob("**/*.md"))
+WRITTEN = [ROOT / "README.md", *(page for page in sorted(ROOT.glob("docs/**/*.md")) if page not in CLASS_PAGES)]
+GENERATED = [*sorted(ROOT.glob("generated/reference/*.md")), *CLASS_PAGES]
 
 
 @dataclass(frozen=True)

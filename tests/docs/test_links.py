@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from pages import GENERATED, ROOT, WRITTEN, anchors, links
+from pages import CLASS_INDEX, CLASS_PAGES, GENERATED, ROOT, WRITTEN, anchors, links
 
 
 def resolves(page: Path, link: str) -> bool:
@@ -22,7 +22,10 @@ def test_links_resolve(page: Path) -> None:
     assert [f"line {line}: {link}" for line, link in links(page) if not resolves(page, link)] == []
 
 
+def linked_from(page: Path) -> set[Path]:
+    return {(page.parent / urlsplit(link).path).resolve() for _, link in links(page)}
+
+
 def test_the_readme_leads_to_every_page() -> None:
-    readme = ROOT / "README.md"
-    linked = {(ROOT / urlsplit(link).path).resolve() for _, link in links(readme)}
+    linked = linked_from(ROOT / "README.md") | (linked_from(CLASS_INDEX) & set(CLASS_PAGES))
     assert [str(page.relative_to(ROOT)) for page in [*WRITTEN[1:], *GENERATED] if page not in linked] == []
