@@ -1,10 +1,18 @@
 find_package(benchmark REQUIRED)
 find_package(OpenCL REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
+set(api_json ${PROJECT_SOURCE_DIR}/generated/api.json)
+add_custom_command(
+    OUTPUT entry_points.cpp
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/calls/write_sources.py ${api_json} .
+    DEPENDS calls/write_sources.py ${api_json})
+
 # Linked in place of the loader, so that all four contenders call the same functions, and those do nothing.
-add_library(idle_driver SHARED calls/idle_driver.cpp)
-target_include_directories(idle_driver SYSTEM PRIVATE ${CLEF_OPENCL_INCLUDE_DIR})
+add_library(idle_driver SHARED calls/idle_driver.cpp entry_points.cpp)
+target_include_directories(idle_driver PRIVATE calls)
+target_link_libraries(idle_driver PRIVATE clef::clef)
 
 add_library(operations OBJECT calls/with_boost.cpp calls/with_c.cpp calls/with_clef.cpp calls/with_opencl_hpp.cpp)
 target_link_libraries(operations PUBLIC clef::clef idle_driver)

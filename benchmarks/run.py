@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import call_costs
 import compile_cost
 import counts
 
@@ -18,7 +19,8 @@ def run(build: Path, name: str, arguments: list[str]) -> None:
     subprocess.run(["cmake", "--build", build, "--target", name], check=True)
     program = build / "benchmarks" / name
     if name == "counts":
-        print(counts.report(program))
+        print(counts.report(program), end="\n\n", flush=True)
+        print(call_costs.report(call_costs.measure()[0]))
     else:
         subprocess.run([program, *arguments], check=True)
 

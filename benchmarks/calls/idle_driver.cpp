@@ -1,120 +1,113 @@
-// An OpenCL library that answers a few queries and otherwise does nothing, so that only a binding's own cost is left.
-#include "operations.hpp"
+// The idle driver's entry points that do more than succeed. Each replaces a weak one from write_sources.py.
+#include "idle_driver.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl.h>
-
-#include <cstring>
+#include <string_view>
 
 namespace {
 
-char the_object;
-std::size_t call_count = 0;
+alignas(128) char host_memory[idle::memory_bytes];
 
-cl_int succeed() {
-    ++call_count;
+cl_int give_event(cl_event* event) {
+    if (event != nullptr) {
+        *event = idle::new_handle<cl_event>();
+    }
     return CL_SUCCESS;
 }
 
-template <class Handle>
-Handle handle() {
-    return reinterpret_cast<Handle>(&the_object);
-}
-
-template <class Handle>
-Handle created(cl_int* status) {
-    *status = succeed();
-    return handle<Handle>();
-}
-
 template <class T>
-cl_int answer(const T& answer, void* value, std::size_t* size) {
-    if (value != nullptr) {
-        std::memcpy(value, &answer, sizeof(T[1]));
+T created(T result, cl_int* status) {
+    if (status != nullptr) {
+        *status = CL_SUCCESS;
     }
-    if (size != nullptr) {
-        *size = sizeof(T[1]);
-    }
-    return succeed();
+    return result;
 }
 
 template <class Handle>
-cl_int list_one(Handle* handles, cl_uint* count) {
-    if (handles != nullptr) {
-        *handles = handle<Handle>();
+cl_int list_handles(const Handle* all, cl_uint size, cl_uint room, Handle* handles, cl_uint* count) {
+    for (cl_uint i = 0; i < size && i < room; ++i) {
+        handles[i] = all[i];
     }
     if (count != nullptr) {
-        *count = 1;
+        *count = size;
     }
-    return succeed();
+    return CL_SUCCESS;
 }
 
 } // namespace
 
-extern "C" std::size_t idle_driver_calls() { return call_count; }
-
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name,
-// readability-non-const-parameter)
-cl_int clGetPlatformIDs(cl_uint, cl_platform_id* platforms, cl_uint* count) { return list_one(platforms, count); }
-cl_int clGetDeviceIDs(cl_platform_id, cl_device_type, cl_uint, cl_device_id* devices, cl_uint* count) {
-    return list_one(devices, count);
+cl_int idle::idle_driver_text(const char* text, std::size_t room, void* value, std::size_t* size) {
+    return Reply{room, value, size}.bytes(text, std::strlen(text) + 1);
 }
 
-cl_int clGetPlatformInfo(cl_platform_id, cl_platform_info, size_t, void* value, size_t* size) {
-    return answer("OpenCL 3.0 idle", value, size);
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    const cl_platform_id all[] = {idle::known<cl_platform_id>(idle::Known::platform),
+                                  idle::known<cl_platform_id>(idle::Known::platform, idle::Tag::old)};
+    return list_handles(all, idle::has_old_platform ? 2 : 1, room, platforms, count);
 }
 
-cl_int clGetDeviceInfo(cl_device_id, cl_device_info query, size_t, void* value, size_t* size) {
-    if (query == CL_DEVICE_MAX_COMPUTE_UNITS) [[likely]] {
-        return answer(cl_uint{8}, value, size);
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type, cl_uint room, cl_device_id* devices, cl_uint* count) {
+    auto device = idle::known<cl_device_id>(idle::Known::device, idle::tag_of(platform));
+    return list_handles(&device, 1, room, devices, count);
+}
+
+extern "C" cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue, cl_kernel, cl_uint dimensions, const size_t*,
+                                                       const size_t*, size_t* local) {
+    for (cl_uint i = 0; i < dimensions; ++i) {
+        local[i] = 1;
     }
-    switch (query) {
-    case CL_DEVICE_PARENT_DEVICE:
-        return answer(cl_device_id{}, value, size);
-    case CL_DEVICE_PLATFORM:
-        return answer(handle<cl_platform_id>(), value, size);
-    case CL_DEVICE_TYPE:
-        return answer(cl_device_type{CL_DEVICE_TYPE_GPU}, value, size);
-    default:
-        return answer("OpenCL 3.0 on a device that does nothing", value, size);
+    return CL_SUCCESS;
+}
+
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id, const char* name) {
+    const bool is_offered = std::string_view{name} == "clGetKernelSuggestedLocalWorkSizeKHR";
+    return is_offered ? reinterpret_cast<void*>(&clGetKernelSuggestedLocalWorkSizeKHR) : nullptr;
+}
+
+cl_kernel clCreateKernel(cl_program, const char* name, cl_int* status) {
+    const bool is_saxpy = std::string_view{name} == "saxpy";
+    return created(idle::new_handle<cl_kernel>(is_saxpy ? idle::Tag::plain : idle::Tag::every_kind_kernel), status);
+}
+
+cl_kernel clCloneKernel(cl_kernel kernel, cl_int* status) {
+    return created(idle::new_handle<cl_kernel>(idle::tag_of(kernel)), status);
+}
+
+void* clSVMAlloc(cl_context, cl_svm_mem_flags, size_t, cl_uint) { return host_memory; }
+
+void* clEnqueueMapBuffer(cl_command_queue, cl_mem, cl_bool, cl_map_flags, size_t, size_t, cl_uint, const cl_event*,
+                         cl_event* event, cl_int* status) {
+    give_event(event);
+    return created(host_memory, status);
+}
+
+void* clEnqueueMapImage(cl_command_queue, cl_mem, cl_bool, cl_map_flags, const size_t*, const size_t*,
+                        size_t* row_pitch, size_t* slice_pitch, cl_uint, const cl_event*, cl_event* event,
+                        cl_int* status) {
+    *row_pitch = idle::memory_bytes / idle::image_side;
+    if (slice_pitch != nullptr) {
+        *slice_pitch = 0;
     }
+    give_event(event);
+    return created(host_memory, status);
 }
 
-cl_int clGetContextInfo(cl_context, cl_context_info, size_t, void* value, size_t* size) {
-    return answer(handle<cl_device_id>(), value, size);
+// Each callback runs at once, so that its closure is freed within the operation that made it.
+
+cl_int clSetEventCallback(cl_event event, cl_int status, void(CL_CALLBACK* callback)(cl_event, cl_int, void*),
+                          void* closure) {
+    callback(event, status, closure);
+    return CL_SUCCESS;
 }
 
-cl_int clGetKernelInfo(cl_kernel, cl_kernel_info query, size_t, void* value, size_t* size) {
-    return query == CL_KERNEL_NUM_ARGS ? answer(cl_uint{4}, value, size) : answer(handle<cl_context>(), value, size);
+cl_int clSetMemObjectDestructorCallback(cl_mem memory, void(CL_CALLBACK* callback)(cl_mem, void*), void* closure) {
+    callback(memory, closure);
+    return CL_SUCCESS;
 }
 
-cl_int clGetKernelArgInfo(cl_kernel, cl_uint, cl_kernel_arg_info, size_t, void*, size_t*) {
-    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+cl_int clSetContextDestructorCallback(cl_context context, void(CL_CALLBACK* callback)(cl_context, void*),
+                                      void* closure) {
+    callback(context, closure);
+    return CL_SUCCESS;
 }
-
-cl_mem clCreateBuffer(cl_context, cl_mem_flags, size_t, void*, cl_int* status) { return created<cl_mem>(status); }
-cl_int clSetKernelArg(cl_kernel, cl_uint, size_t, const void*) { return succeed(); }
-
-cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*, const size_t*,
-                              cl_uint, const cl_event*, cl_event* event) {
-    if (event != nullptr) {
-        *event = handle<cl_event>();
-    }
-    return succeed();
-}
-
-cl_int clRetainDevice(cl_device_id) { return succeed(); }
-cl_int clReleaseDevice(cl_device_id) { return succeed(); }
-cl_int clRetainContext(cl_context) { return succeed(); }
-cl_int clReleaseContext(cl_context) { return succeed(); }
-cl_int clRetainCommandQueue(cl_command_queue) { return succeed(); }
-cl_int clReleaseCommandQueue(cl_command_queue) { return succeed(); }
-cl_int clRetainKernel(cl_kernel) { return succeed(); }
-cl_int clReleaseKernel(cl_kernel) { return succeed(); }
-cl_int clRetainMemObject(cl_mem) { return succeed(); }
-cl_int clReleaseMemObject(cl_mem) { return succeed(); }
-cl_int clRetainEvent(cl_event) { return succeed(); }
-cl_int clReleaseEvent(cl_event) { return succeed(); }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name,
-// readability-non-const-parameter)
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

@@ -1,6 +1,8 @@
 // The same operations, written once for each binding, against a driver that does nothing.
 #pragma once
 
+#include "idle_driver.hpp"
+
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -26,14 +28,10 @@ struct Binding {
 inline constexpr Binding bindings[] = {
     {"C", with_c}, {"opencl.hpp", with_opencl_hpp}, {"Boost.Compute", with_boost}, {"Clef", with_clef}};
 
-/// How often the driver has been called.
-extern "C" std::size_t idle_driver_calls();
-
-/// The driver looks at no handle, so any address will do for one.
+/// A handle for another object. To the driver, a kernel is then saxpy and a memory object is a buffer.
 template <class Handle>
 Handle some_handle() {
-    static char object;
-    return reinterpret_cast<Handle>(&object);
+    return idle::new_handle<Handle>();
 }
 
 /// Makes the compiler produce the value.

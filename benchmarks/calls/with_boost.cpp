@@ -1,6 +1,5 @@
 #include "operations.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 300
 #include <boost/compute/command_queue.hpp>
 
 namespace calls {

@@ -1,8 +1,5 @@
 #include "operations.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
-
 #include <cstdlib>
 
 namespace calls {

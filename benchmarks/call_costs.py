@@ -1,0 +1,120 @@
+"""What every command and fixed-size query costs in Clef and in error-checked C, at -O2 on the idle driver."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from callgrind import Cost, costs, table
+
+CALLS = Path(__file__).resolve().parent / "calls"
+ROOT = CALLS.parents[1]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """How much more than C a row may cost."""
+
+    instructions: int = 200
+    allocations: int = 0
+    reason: str = ""
+
+
+# The rows that have a limit of their own, each with its reason. An entry also covers the row's ", async" form.
+LIMITS = {
+    "clone a kernel": Limit(allocations=1, reason="a Kernel owns what it has learnt of its parameters"),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    c: Cost
+    clef: Cost
+    # With an OpenCL 1.1 platform in the process, a call must find out which platform it is for.
+    beside_old: Cost
+
+    @property
+    def limit(self) -> Limit:
+        return LIMITS.get(self.name) or LIMITS.get(self.name.removesuffix(", async"), Limit())
+
+    @property
+    def extra(self) -> int:
+        return self.clef.instructions - self.c.instructions
+
+    def faults(self) -> list[str]:
+        found = []
+        if self.extra > self.limit.instructions:
+            found.append(f"{self.extra} instructions more than C, over {self.limit.instructions}")
+        for cost, where in ((self.clef, ""), (self.beside_old, " beside OpenCL 1.1")):
+            if cost.string_queries > 0:
+                found.append(f"{cost.string_queries:g} string queries{where}")
+            if cost.allocations > self.c.allocations + self.limit.allocations:
+                found.append(f"{cost.allocations:g} allocations{where}")
+        return found
+
+
+def build(folder: Path, checkout: Path) -> Path:
+    """Builds the driver and the rows, with the checkout's headers and api.json."""
+    launcher = ["ccache"] if shutil.which("ccache") else []
+    compiler = os.environ.get("CXX", "g++")
+    flags = ["-std=c++20", "-O2", "-DNDEBUG", f"-I{CALLS}", f"-I{checkout}/include", f"-I{checkout}/generated"]
+
+    def run(*command: str | Path) -> None:
+        subprocess.run(command, cwd=folder, check=True)
+
+    def objects(sources: list[str | Path], *more: str) -> list[str]:
+        for source in sources:
+            run(*launcher, compiler, *flags, *more, "-c", source)
+        return [f"{Path(source).stem}.o" for source in sources]
+
+    run(sys.executable, CALLS / "write_sources.py", checkout / "generated/api.json", ".")
+    driver = objects(["entry_points.cpp", CALLS / "idle_driver.cpp"], "-fPIC")
+    run(compiler, "-shared", *driver, "-o", "libidle_driver.so")
+    rows = objects([CALLS / "count_rows.cpp", CALLS / "command_rows.cpp", CALLS / "object_rows.cpp", "query_rows.cpp"])
+    run(compiler, *rows, folder / "libidle_driver.so", "-o", "count_rows")
+    return folder / "count_rows"
+
+
+def measure(checkout: Path = ROOT) -> tuple[list[Row], list[Row]]:
+    """The rows, and apart from them the controls of count_rows.cpp."""
+    with tempfile.TemporaryDirectory() as folder:
+        program = build(Path(folder), checkout)
+        alone, beside_old = costs(program), costs(program, "old")
+    rows = [Row(name, sides["C"], sides["Clef"], beside_old[name]["Clef"]) for name, sides in alone.items()]
+    controls = [row for row in rows if row.name.startswith("control:")]
+    return [row for row in rows if row not in controls], controls
+
+
+def report(rows: list[Row]) -> str:
+    heading = ["Instructions", "C", "Clef", "More", "More, beside OpenCL 1.1", "Driver calls, C / Clef", "Notes"]
+    lines = [
+        [
+            row.name,
+            str(row.c.instructions),
+            str(row.clef.instructions),
+            str(row.extra),
+            str(row.beside_old.instructions - row.c.instructions),
+            " / ".join(f"{sum(cost.driver_calls.values()):g}" for cost in (row.c, row.clef)),
+            f"FAILS: {'; '.join(row.faults())}" if row.faults() else row.limit.reason,
+        ]
+        for row in rows
+    ]
+    return table(heading, lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout", nargs="?", type=Path, default=ROOT, help="whose headers to measure")
+    rows, _ = measure(parser.parse_args().checkout.resolve())
+    failing = sum(bool(row.faults()) for row in rows)
+    print(f"{report(rows)}\n\n{failing} of {len(rows)} rows fail")
+    sys.exit(failing > 0)
+
+
+if __name__ == "__main__":
+    main()
