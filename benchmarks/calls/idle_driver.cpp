@@ -35,6 +35,7 @@ cl_int list_handles(const Handle* all, cl_uint size, cl_uint room, Handle* handl
 
 } // namespace
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the Reply writes through it.
 cl_int idle::idle_driver_text(const char* text, std::size_t room, void* value, std::size_t* size) {
     return Reply{room, value, size}.bytes(text, std::strlen(text) + 1);
 }
