@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Fixture, "a command buffer records shared virtual memory from r
     const CommandBuffer commands{queue};
     if (commands.revision() < clef::Version{0, 9, 4}) {
         CHECK_THAT(refusal([&] { commands.fill(first, 6); }), contains("clCommandSVMMemFillKHR failed"));
-        return;
+        clef_test::skip_unsupported("SVM in command buffers before revision 0.9.4");
     }
     commands.fill(first, 6);
     commands.copy(first, second);

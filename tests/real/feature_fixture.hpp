@@ -70,6 +70,15 @@ struct FeatureFixture : DeviceFixture {
         return (platform.version() + platform.name() + ' ' + device.driver_version()).find(text) != std::string::npos;
     }
 
+    /// Whether this driver is `release`, which gets `part` wrong. If so, the part is listed as skipped.
+    [[nodiscard]] bool skips_on(const char* release, const std::string& part) const {
+        const bool skips = driver_is(release);
+        if (skips) {
+            skip_part(part + ", which " + release + " gets wrong");
+        }
+        return skips;
+    }
+
     /// Runs `command(async)` behind a closed gate, checks that it is held back and of this type, then lets it end.
     template <class Command>
     auto gated(clef::CommandType type, Command command) const {
@@ -86,8 +95,9 @@ struct FeatureFixture : DeviceFixture {
 private:
     [[nodiscard]] bool mislabels(clef::CommandType type) const {
         using enum clef::CommandType;
-        return ((type == write_image || type == fill_image) && driver_is(rusticl_22)) ||
-               ((type == marker || type == barrier) && driver_is(nvidia_580));
+        const std::string part = "the event type " + clef::to_string(type);
+        return ((type == write_image || type == fill_image) && skips_on(rusticl_22, part)) ||
+               ((type == marker || type == barrier) && skips_on(nvidia_580, part));
     }
 
     void open(const clef::UserEvent& gate, const clef::Event& held, clef::CommandType type) const {

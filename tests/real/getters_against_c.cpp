@@ -19,6 +19,14 @@ using getter_checks::c_function;
 using getter_checks::call;
 using getter_checks::create;
 
+/// Gives `is_supported`, and lists the feature as skipped if it is false.
+bool covers(bool is_supported, std::string_view feature) {
+    if (!is_supported) {
+        clef_test::skip_part("unsupported: " + std::string{feature});
+    }
+    return is_supported;
+}
+
 constexpr const char* source = R"(
     kernel __attribute__((reqd_work_group_size(2, 1, 1))) void twice(global const int* restrict in, global int* out) {
         out[get_global_id(0)] = 2 * in[get_global_id(0)];
@@ -91,10 +99,17 @@ struct Subjects : getter_checks::Comparison {
         run(user, ask(c_function("clGetEventInfo"), user.raw()));
     }
 
+    [[nodiscard]] bool covers_extension(const std::string& name) const { return covers(has_extension(name), name); }
+
+    void leave_out(const char* query) {
+        clef_test::skip_part(std::string{query} + ", which the driver gets wrong");
+        left_out.insert(query);
+    }
+
     void compare_programs() {
         if (clef_test::driver() == "oclgrind") {
             // It answers out of freed memory.
-            left_out.insert("CL_KERNEL_ATTRIBUTES");
+            leave_out("CL_KERNEL_ATTRIBUTES");
         }
         run(program, ask(c_function("clGetProgramInfo"), program.raw()));
         CHECK(answered.contains("CL_PROGRAM_BINARIES"));
@@ -104,11 +119,11 @@ struct Subjects : getter_checks::Comparison {
         for (const cl_uint index : {0U, 1U}) {
             run(kernel.arg_info(index), ask(c_function("clGetKernelArgInfo"), kernel.raw(), index));
         }
-        if (reports<clef::DeviceInfo::max_num_sub_groups>()) {
+        if (covers(reports<clef::DeviceInfo::max_num_sub_groups>(), "sub-groups")) {
             run(kernel.sub_group_info(device),
                 getter_checks::ask_with_input(c_function("clGetKernelSubGroupInfo"), kernel.raw(), device.raw()));
         }
-        if (reports<clef::DeviceInfo::il_version>() && device.address_bits() == 64) {
+        if (covers(reports<clef::DeviceInfo::il_version>() && device.address_bits() == 64, "64-bit SPIR-V")) {
             const auto from_il = clef::Program::adopt(
                 create<cl_program>(c_function("clCreateProgramWithIL"), context.raw(),
                                    static_cast<const void*>(empty_kernel_spirv), sizeof empty_kernel_spirv));
@@ -131,7 +146,7 @@ struct Subjects : getter_checks::Comparison {
                                                     cl_uint{CL_ADDRESS_REPEAT}, cl_uint{CL_FILTER_LINEAR}));
         run(sampler, ask(c_function("clGetSamplerInfo"), sampler.raw()));
 
-        if (has_extension(clef::api::ExtImageRequirementsInfo::name)) {
+        if (covers_extension(clef::api::ExtImageRequirementsInfo::name)) {
             const auto table = clef::api::ExtImageRequirementsInfo::load(platform).value();
             const auto flags = clef::MemFlags::read_write;
             run(clef::ImageRequirementsInfoExtView{table, context.raw(), {}, flags, &format, &shape},
@@ -172,9 +187,10 @@ struct Subjects : getter_checks::Comparison {
         // The view needs the table, which refuses a revision with other signatures, such as PoCL 5.0's.
         if (!table) {
             CHECK_THAT(table.error().what(), clef_test::contains("these functions fit revisions from"));
+            clef_test::skip_part("command buffers of an older revision");
             return;
         }
-        const bool is_mutable = has_extension(clef::api::KhrCommandBufferMutableDispatch::name);
+        const bool is_mutable = covers_extension(clef::api::KhrCommandBufferMutableDispatch::name);
         const cl_ulong properties[] = {word(clef::CommandBufferPropertiesKhrKey::flags),
                                        is_mutable ? word(clef::CommandBufferFlagsKhr::mutable_) : 0, 0};
         cl_command_queue raw_queue = queue.raw();
@@ -187,7 +203,7 @@ struct Subjects : getter_checks::Comparison {
         const getter_checks::Request queues{static_cast<cl_uint>(clef::CommandBufferInfoKhr::queues)};
         if (ask_buffer(queues, sizeof(void*), &listed, nullptr) == 0 && listed != raw_queue) {
             REQUIRE(*reinterpret_cast<cl_command_queue*>(listed) == raw_queue);
-            left_out.insert("CL_COMMAND_BUFFER_QUEUES_KHR");
+            leave_out("CL_COMMAND_BUFFER_QUEUES_KHR");
         }
         run(clef::CommandBufferInfoKhrView{table.value(), commands}, ask_buffer);
         if (is_mutable) {
@@ -204,7 +220,7 @@ struct Subjects : getter_checks::Comparison {
                                                       context.raw(), properties, &status);
         // A driver may offer only semaphores imported from another API.
         if (status != 0) {
-            WARN("no semaphore to compare: creating one gave " << status);
+            clef_test::skip_part("semaphores, since creating one gave " + std::to_string(status));
             return;
         }
         run(clef::SemaphoreInfoKhrView{clef::api::KhrSemaphore::load(platform).value(), semaphore},
@@ -231,19 +247,19 @@ TEST_CASE("every getter gives what the C call gives") {
     subjects.compare_core();
     subjects.compare_programs();
     subjects.compare_loader();
-    if (subjects.device.image_support()) {
+    if (covers(subjects.device.image_support(), "images")) {
         subjects.compare_images();
     }
-    if (subjects.reports<clef::DeviceInfo::pipe_support>()) {
+    if (covers(subjects.reports<clef::DeviceInfo::pipe_support>(), "pipes")) {
         subjects.compare_pipe();
     }
-    if (subjects.has_extension(clef::api::IntelUnifiedSharedMemory::name)) {
+    if (subjects.covers_extension(clef::api::IntelUnifiedSharedMemory::name)) {
         subjects.compare_usm();
     }
-    if (subjects.has_extension(clef::api::KhrCommandBuffer::name)) {
+    if (subjects.covers_extension(clef::api::KhrCommandBuffer::name)) {
         subjects.compare_command_buffer();
     }
-    if (subjects.has_extension(clef::api::KhrSemaphore::name)) {
+    if (subjects.covers_extension(clef::api::KhrSemaphore::name)) {
         subjects.compare_semaphore();
     }
 

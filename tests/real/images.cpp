@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
         CHECK(image.extent() == kind.whole);
         CHECK(queue.read<int>(image) == counting(kind.size()));
     }
-    if (is_on_buffer && driver_is(clef_test::rusticl_22)) {
+    if (is_on_buffer && skips_on(clef_test::rusticl_22, "commands on an image over a buffer")) {
         return;
     }
     SECTION("read") { CHECK(queue.read<int>(part) == kind.part_indices()); }
@@ -115,8 +115,11 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
         CHECK(std::erase(host, -1) == kind.size() - count);
         CHECK(host == kind.part_indices());
     }
-    const bool fills_and_copies = !is_on_buffer || !(driver_is(clef_test::pocl_3) || driver_is(clef_test::pocl_5));
-    const bool copies_with_buffers = !is_1d_array || !driver_is(clef_test::nvidia_580);
+    const char* const filling = "filling and copying an image over a buffer";
+    const bool fills_and_copies =
+        !is_on_buffer || !(skips_on(clef_test::pocl_3, filling) || skips_on(clef_test::pocl_5, filling));
+    const bool copies_with_buffers =
+        !is_1d_array || !skips_on(clef_test::nvidia_580, "copies between a 1D image array and a buffer");
     if (fills_and_copies) {
         SECTION("fill") {
             queue.fill(part, cl_uint4{{7, 7, 7, 7}});
@@ -144,7 +147,7 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
             CHECK(queue.read<int>(image) == kind.with_part(fresh));
         }
     }
-    if (is_1d_array && driver_is(clef_test::rusticl_22)) {
+    if (is_1d_array && skips_on(clef_test::rusticl_22, "mapping a 1D image array")) {
         return;
     }
     SECTION("map") {
@@ -184,7 +187,7 @@ TEST_CASE_METHOD(Images, "an image copies or wraps host rows that have gaps") {
     CAPTURE(wraps);
     const Image image = wraps ? Image::wrap(context, bytes, desc, host) : Image{context, bytes, desc, host};
     CHECK(clef::has(image.flags(), clef::MemFlags::use_host_ptr) == wraps);
-    if (!driver_is(clef_test::oclgrind_21)) {
+    if (!skips_on(clef_test::oclgrind_21, "the row pitch of host memory")) {
         CHECK(queue.read<int>(image) == Ints{0, 1, 16, 17});
     }
 }
@@ -203,7 +206,7 @@ TEST_CASE_METHOD(Images, "a context lists its image formats, and refuses another
     const auto formats = context.supported_image_formats(clef::MemObjectType::image2d);
     CHECK(std::count(formats.begin(), formats.end(), bytes) >= 1);
     const clef::ImageFormat impossible{clef::ChannelOrder::rgba, clef::ChannelType::unorm_short_565};
-    if (!driver_is(clef_test::oclgrind_21)) {
+    if (!skips_on(clef_test::oclgrind_21, "refusing an impossible format")) {
         CHECK_THAT(refusal([&] { return Image{context, impossible, clef::image_2d(3, 2), counting(6)}; }),
                    contains("3 x 2 x 1, CL_RGBA, CL_UNORM_SHORT_565"));
     }

@@ -105,7 +105,7 @@ TEST_CASE_METHOD(Programs, "a binary goes out and comes in again") {
     using Binaries = std::vector<std::string>;
     CHECK_THAT(refusal([&] { return Program::from_binaries(context, device, Binaries{}); }), contains("0 binaries"));
     CHECK_THAT(refusal([&] { return Program::from_binaries(context, device, Binaries(1)); }), contains("is empty"));
-    if (!driver_is(clef_test::rusticl_22)) {
+    if (!skips_on(clef_test::rusticl_22, "refusing a binary of garbage")) {
         const Binaries garbage{std::string(99, 'x')};
         CHECK_THAT(refusal([&] { return Program::from_binaries(context, device, garbage).build(); }),
                    contains("failed with CL_"));
@@ -150,7 +150,7 @@ TEST_CASE_METHOD(Programs, "programs compile apart, with headers, and link") {
     CHECK_THAT(Program::from_source(context, "int f(void) { return absent; }").try_compile().error().what(),
                contains("absent"));
     // Oclgrind would log this as a fault of the run.
-    if (!driver_is(clef_test::oclgrind_21)) {
+    if (!skips_on(clef_test::oclgrind_21, "a link that fails")) {
         CHECK_THAT(Program::try_link(context, {caller, library, callee}).error().what(), contains("clLinkProgram"));
     }
     CHECK_THAT(Program::try_link(context, {}).error().what(), contains("at least one program"));

@@ -135,7 +135,7 @@ TEST_CASE_METHOD(FeatureFixture, "an event's closure runs once, whether it is se
     CHECK(calls->load() == 0);
     gate.complete();
     clef::Event::wait_all({filled, filled});
-    const bool calls_late = !driver_is(clef_test::oclgrind_21);
+    const bool calls_late = !skips_on(clef_test::oclgrind_21, "a callback on a finished event");
     if (calls_late) {
         filled.on_complete([calls, move_only = std::make_unique<int>(1)] { *calls += *move_only; });
     }
@@ -170,7 +170,7 @@ TEST_CASE_METHOD(FeatureFixture, "a user event that fails takes its waiters with
     if (held.command_execution_status() != Status::complete) {
         CHECK_THAT(message, contains("CL_COMMAND_FILL_BUFFER ended with"));
     }
-    if (driver_is(clef_test::nvidia_580)) {
+    if (skips_on(clef_test::nvidia_580, "waiting for a failed user event")) {
         CHECK(gate.command_execution_status() < Status::complete);
         CHECK_THAT(refusal([&] { gate.complete(); }), contains("clSetUserEventStatus"));
         return;
@@ -180,7 +180,7 @@ TEST_CASE_METHOD(FeatureFixture, "a user event that fails takes its waiters with
 }
 
 TEST_CASE_METHOD(FeatureFixture, "markers and barriers order a queue, even one that is out of order") {
-    const QueueFlags order = driver_is(clef_test::oclgrind_21)
+    const QueueFlags order = skips_on(clef_test::oclgrind_21, "an out-of-order queue")
                                  ? QueueFlags{}
                                  : device.queue_properties() & QueueFlags::out_of_order_exec_mode_enable;
     const Queue own{context, device, clef::QueueProperties{}.properties(order)};

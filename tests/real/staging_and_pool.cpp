@@ -41,23 +41,20 @@ int count_successes(int count, Work work) {
     return successes;
 }
 
-/// rusticl 22.3 returns early from a blocking call if another thread has just flushed the queue.
-bool skips_shared_blocking_calls() {
-    const clef::Device device = clef::default_device();
-    const bool skips = device.platform().name() == "rusticl" && device.driver_version().starts_with("22.");
-    if (skips) {
-        WARN("skipped on rusticl 22: blocking calls on a queue that threads share");
-    }
-    return skips;
-}
-
 /// Oclgrind runs a queue's commands on whichever thread waits, with no lock.
-bool skips_shared_queues() {
-    const bool skips = clef_test::driver() == "oclgrind";
-    if (skips) {
+void needs_shared_queues() {
+    if (clef_test::driver() == "oclgrind") {
         clef_test::skip_unsupported("a queue that threads share");
     }
-    return skips;
+}
+
+/// rusticl 22.3 returns early from a blocking call if another thread has just flushed the queue.
+void needs_shared_blocking_calls() {
+    needs_shared_queues();
+    const clef::Device device = clef::default_device();
+    if (device.platform().name() == "rusticl" && device.driver_version().starts_with("22.")) {
+        clef_test::skip_unsupported("blocking calls on a queue that threads share");
+    }
 }
 
 TEST_CASE_METHOD(DeviceFixture, "a pinned array is a range that transfers take") {
@@ -76,9 +73,7 @@ TEST_CASE_METHOD(DeviceFixture, "a pinned array is a range that transfers take")
 }
 
 TEST_CASE_METHOD(DeviceFixture, "staging moves exactly its range, at awkward sizes", "[threads]") {
-    if (skips_shared_queues()) {
-        return;
-    }
+    needs_shared_queues();
     const clef::Staging staging{queue, small_blocks};
     CHECK(staging.pinned_bytes() == 6000);
     for (const std::size_t size : {0U, 1U, 999U, 1000U, 1001U, 2000U, 2001U, 7000U, 6999U, 50021U}) {
@@ -96,9 +91,18 @@ TEST_CASE_METHOD(DeviceFixture, "staging moves exactly its range, at awkward siz
     }
 }
 
-TEST_CASE_METHOD(DeviceFixture, "staging with its defaults is right on both sides of the threshold") {
-    const clef::Staging staging{queue};
-    CHECK((staging.pinned_bytes() == 0 || !has(device.type(), clef::DeviceType::cpu)));
+// A CPU stages only when forced to. tests/fake/staging_threshold.cpp holds where a GPU starts to stage.
+TEST_CASE_METHOD(DeviceFixture, "staging with its default blocks moves small and large ranges, forced or not",
+                 "[threads]") {
+    const bool force = GENERATE(false, true);
+    CAPTURE(force);
+    if (force) {
+        needs_shared_queues();
+    }
+    const clef::Staging staging{queue, {.force = force}};
+    if (force || has(device.type(), clef::DeviceType::cpu)) {
+        CHECK((staging.pinned_bytes() > 0) == force);
+    }
     for (const std::size_t count : {std::size_t{5}, clef::StagingOptions{}.threshold_bytes / 4 + 3}) {
         std::vector<cl_uint> data(count);
         std::generate(data.begin(), data.end(), std::minstd_rand{});
@@ -117,9 +121,7 @@ TEST_CASE_METHOD(DeviceFixture, "staging refuses bad sizes") {
 }
 
 TEST_CASE_METHOD(DeviceFixture, "staging waits for earlier commands, on the buffer and on the host", "[threads]") {
-    if (skips_shared_queues()) {
-        return;
-    }
+    needs_shared_queues();
     const clef::Staging staging{queue, small_blocks};
     const Bytes data = random_bytes(9001);
     const clef::Buffer first{context, data};
@@ -140,9 +142,7 @@ TEST_CASE_METHOD(DeviceFixture, "staging waits for earlier commands, on the buff
 }
 
 TEST_CASE_METHOD(DeviceFixture, "threads share a staging object", "[threads]") {
-    if (skips_shared_queues() || skips_shared_blocking_calls()) {
-        return;
-    }
+    needs_shared_blocking_calls();
     const clef::Staging staging{queue, small_blocks};
     CHECK(count_successes(4, [&](std::size_t thread) {
               const clef::Buffer<Byte> buffer{context, 12345};
@@ -246,9 +246,7 @@ TEST_CASE_METHOD(DeviceFixture, "a pool needs queues of one context") {
 }
 
 TEST_CASE_METHOD(DeviceFixture, "threads share a pool", "[threads]") {
-    if (skips_shared_queues() || skips_shared_blocking_calls()) {
-        return;
-    }
+    needs_shared_blocking_calls();
     const std::vector queues{queue, clef::Queue{context}, clef::Queue{context}, clef::Queue{context}};
     const clef::BufferPool pool{queues, 16 << 10};
     CHECK(count_successes(4, [&](std::size_t thread) {

@@ -8,14 +8,23 @@
 #endif
 
 #include <iostream>
+#include <set>
 
 namespace clef_test {
 namespace {
 
+void list_skip(const std::string& reason) {
+    // A case runs again for each of its sections and generated values, and one line is enough.
+    static std::set<std::string> listed;
+    const std::string line = Catch::getResultCapture().getCurrentTestName() + ": " + reason;
+    if (listed.insert(line).second) {
+        // `./dev test` picks out the lines that start with "skipped".
+        std::cout << "skipped on " << driver() << ": " << line << '\n';
+    }
+}
+
 [[noreturn]] void leave_test(const std::string& reason) {
-    // `./dev test` picks out the lines that start with "skipped".
-    std::cout << "skipped on " << driver() << ": " << Catch::getResultCapture().getCurrentTestName() << ": " << reason
-              << '\n';
+    list_skip(reason);
     // Both versions end the case on this exception, and count a failure only if an assertion recorded one.
     throw Catch::TestFailureException{};
 }
@@ -30,5 +39,7 @@ void skip_missing(const std::string& reason) {
 }
 
 void skip_unsupported(const std::string& reason) { leave_test("unsupported: " + reason); }
+
+void skip_part(const std::string& reason) { list_skip("in part: " + reason); }
 
 } // namespace clef_test

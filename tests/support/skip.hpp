@@ -12,4 +12,7 @@ namespace clef_test {
 /// Leaves the test because the device reports that it lacks an optional feature. Never a failure.
 [[noreturn]] void skip_unsupported(const std::string& reason);
 
+/// Lists a part that the test leaves out because the device lacks it or gets it wrong. The test goes on.
+void skip_part(const std::string& reason);
+
 } // namespace clef_test
