@@ -3,10 +3,15 @@ add_subdirectory(fake_driver)
 add_subdirectory(support)
 add_subdirectory(proofs)
 add_subdirectory(fake/parts fake_parts) # The suite's program is called "fake".
+add_subdirectory(compatibility/calls frozen_calls)
 
 clef_add_suite(unit FILE_LIBRARIES c_headers=clef_header_checks)
-clef_add_suite(real REAL_DRIVERS FILE_LIBRARIES getters_against_c=clef_getter_checks)
+clef_add_suite(real REAL_DRIVERS FILE_LIBRARIES getters_against_c=clef_getter_checks frozen_program=clef_frozen_calls)
 clef_add_suite(fake FAKE_DRIVER FILE_LIBRARIES extension_calls=clef_extension_calls answers=clef_width_checks processes=clef_plugins)
+clef_add_suite(compatibility FAKE_DRIVER LIBRARIES clef_frozen_calls clef_compatibility_paths)
+if(CLEF_BUILD_EXAMPLES)
+    add_subdirectory(compatibility/examples released_examples)
+endif()
 
 # The cases tagged [threads], on their own for ThreadSanitizer. It would report a real driver's uninstrumented code.
 file(GLOB fake_sources CONFIGURE_DEPENDS fake/*.cpp)

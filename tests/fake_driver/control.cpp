@@ -130,6 +130,16 @@ class Control final : public Driver {
         return entry->function;
     }
 
+    std::vector<std::string> core_functions() override {
+        std::vector<std::string> names;
+        for (const Entry& entry : entries()) {
+            if (entry.function.since != 0) {
+                names.emplace_back(entry.function.name);
+            }
+        }
+        return names;
+    }
+
     /// A misspelt name would make a check that can't fail.
     std::string known(std::string_view name) { return function(name).name; }
 };

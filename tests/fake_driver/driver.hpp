@@ -1,4 +1,4 @@
-// What a test can ask of the fake driver. docs/fake-driver.md is the manual.
+// What a test can ask of the fake driver. docs/contributing/fake-driver.md is the manual.
 #pragma once
 
 #include "fake_driver/call.hpp"
@@ -24,7 +24,11 @@ Bytes bytes_of(const Values&... values) {
 }
 
 /// With its terminator.
-inline Bytes text(std::string_view characters) { return Bytes{characters} + '\0'; }
+inline Bytes text(std::string_view characters) {
+    Bytes bytes{characters};
+    bytes.push_back('\0');
+    return bytes;
+}
 
 struct Call {
     const Function* function;
@@ -114,6 +118,8 @@ public:
 
     /// Throws if the registry has no such function.
     virtual const Function& function(std::string_view name) = 0;
+    /// The functions of every OpenCL version, without those of extensions.
+    virtual std::vector<std::string> core_functions() = 0;
     /// Whether this thread is in an OpenCL function.
     virtual bool is_running() = 0;
     /// As a driver's exit handler does: any later call ends the process.

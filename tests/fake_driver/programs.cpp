@@ -199,6 +199,8 @@ BuiltIns program_functions() {
         {"clCloneKernel", clone_kernel},
         {"clSetKernelArg", set_argument},
         {"clSetKernelArgSVMPointer", set_argument},
+        {"clSetKernelArgMemPointerINTEL", set_argument},
+        {"clSetKernelArgDevicePointerEXT", set_argument},
         {"clEnqueueNDRangeKernel", launch},
     };
 }
