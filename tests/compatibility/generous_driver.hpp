@@ -7,6 +7,12 @@
 #include <cstdlib>
 #include <filesystem>
 
+// The build defines these, but not for clang-tidy.
+#ifndef CLEF_SOURCE_FOLDER
+#define CLEF_SOURCE_FOLDER ""
+#define CLEF_FAKE_DRIVER ""
+#endif
+
 namespace clef_test {
 
 /// Makes Clef call the fake driver directly, since a loader answers some calls itself and adds calls of its own.
