@@ -166,6 +166,28 @@ def test_a_traits_class_gives_way_to_its_members(checkout: Checkout) -> None:
     assert "`NineSharing`" in checkout.pages()["README.md"].split("## Opt-in headers")[1]
 
 
+def test_a_base_that_is_a_template_argument_counts(checkout: Checkout) -> None:
+    checkout.write(
+        "buffer.hpp",
+        """#include <clef/queue.hpp>
+        namespace clef {
+        namespace detail {
+        template <class Self, class Base> class Queries : public Base {};
+        }
+        /// Any memory.
+        class Memory {};
+        /// An array.
+        template <class T> class Buffer : public detail::DeviceInfoGetters<detail::Queries<Buffer<T>, Memory>> {};
+        /// A replay.
+        class Replay : public detail::Queries<Replay, detail::Recorder<short>> {};
+        }""",
+    )
+    assert checkout.run().returncode == 0
+    page = checkout.pages()["buffer.md"]
+    assert "It derives from [`Memory`](buffer.md#memory)." in page
+    assert "short barrier() const;" in page
+
+
 def test_each_name_without_a_comment_is_listed(checkout: Checkout) -> None:
     checkout.write("queue.hpp", CLASSES.replace("    int height", "\n    int height").replace("/// Waits", "// Waits"))
     checkout.write("detail/bases.hpp", BASES.replace("/// Orders", "// Orders").replace("/// A size", "// A size"))

@@ -12,6 +12,9 @@ NOT_PUBLIC_CONSTRUCTORS = {"Answer", "Async", "BuildError", "PendingMapping"}
 # A constructor whose first parameter is a type of clef::detail is not public, unless users pass a number or an object.
 CONVERTING_PARAMETERS = re.compile(r"detail::(?:AnyCount|Count|Borrowed)\b")
 
+# These bases derive from the first class among their arguments, the derived class aside.
+DERIVES_FROM_ARGUMENT = re.compile(r"\w+Getters|Object|Queries")
+
 FUNCTIONS = {
     CursorKind.FUNCTION_DECL,
     CursorKind.FUNCTION_TEMPLATE,
@@ -44,6 +47,11 @@ def class_name(cursor: Cursor) -> str:
     """Within namespace clef. A specialization has its arguments."""
     arguments = re.search(rf"\b{cursor.spelling}(<.*>);$", source.signature(cursor))
     return "::".join([*scopes(cursor)[1:], cursor.spelling]) + (arguments[1] if arguments else "")
+
+
+def base_name(base: Cursor) -> str:
+    """As a program within namespace clef spells it."""
+    return "::".join([*(one for one in scopes(base) if one != "clef" and not one.startswith("__")), base.spelling])
 
 
 def is_public(cursor: Cursor) -> bool:
@@ -85,12 +93,12 @@ def heading(cursor: Cursor) -> str:
     return "::".join([*namespaces, cursor.spelling])
 
 
-def members(scope: Cursor) -> Iterator[Cursor]:
+def members(scope: Cursor, with_constructors: bool = True) -> Iterator[Cursor]:
     """A friend that is defined in the class counts as one."""
     for child in scope.get_children():
         if child.kind == CursorKind.FRIEND_DECL:
             yield from (one for one in child.get_children() if one.kind in FUNCTIONS and one.is_definition())
-        else:
+        elif with_constructors or not source.is_constructor(child):
             yield child
 
 
@@ -106,19 +114,21 @@ def _classes_named(cursor: Cursor) -> Iterator[Cursor]:
 
 
 def bases(derived: Cursor) -> Iterator[tuple[Cursor, Cursor]]:
-    """Each base with its specifier. Generated getters derive from their argument, which then counts too."""
+    """Each base with its specifier. If a base derives from one of its arguments, that counts too."""
     for specifier in derived.get_children():
         if specifier.kind == CursorKind.CXX_BASE_SPECIFIER:
             for base in _classes_named(specifier):
+                if base.spelling == derived.spelling:
+                    continue
                 yield base, specifier
-                if not base.spelling.endswith("Getters"):
+                if not DERIVES_FROM_ARGUMENT.fullmatch(base.spelling):
                     break
 
 
 def base_arguments(base: Cursor, specifier: Cursor) -> dict[str, str]:
     """What stands for a base's template parameters, if the arguments are plain names, and for their members."""
     names = [child.spelling for child in base.get_children() if child.kind in source.TEMPLATE_PARAMETERS]
-    given = re.search(rf"\b{base.spelling}<([^<>]*)>$", source.tidy(source.text(specifier)))
+    given = re.search(rf"\b{base.spelling}<([^<>]*)>", source.tidy(source.text(specifier)))
     words = dict(zip(names, given[1].split(", "), strict=False)) if given else {}
     classes = {one.spelling: one for one in _classes_named(specifier) if is_detail(one)}
     for parameter, argument in list(words.items()):

@@ -26,6 +26,9 @@ SHARED_SECTIONS = {
 # or under one of the classes that have them.
 HOMES = {"Commands": "Queue"}
 
+# On the shared page, these stand for what a class passes to its bases.
+SHARED_WORDS = {"Owner::Raw": "Raw"}
+
 # The generator copies this header from a template, so the generated reference has none of its members.
 COPIED_HEADERS = ["generated/clef/version.hpp"]
 
@@ -93,7 +96,7 @@ class _Reader:
         self._api.headers = [header for header in self._headers.values() if header.classes or header.entries]
         for header in self._api.headers:
             _put_namesake_first(header)
-        self._api.shared[:0] = [section for section in self._shared.values() if section.entries]
+        self._api.shared[:0] = self._shared.values()
         return self._api
 
     def _is_handwritten(self, cursor: Cursor) -> bool:
@@ -106,9 +109,8 @@ class _Reader:
             for base in children:
                 if base.kind in source.CLASSES and base.is_definition() and base.spelling in SHARED_SECTIONS:
                     section = self._shared[SHARED_SECTIONS[base.spelling]]
-                    section.entries += [
-                        one for one in self._entries(declarations.members(base)) if "Constructors" not in one.names
-                    ]
+                    entries = self._entries(declarations.members(base, with_constructors=False))
+                    section.entries += [_renamed(one, SHARED_WORDS) for one in entries]
             return
         header = self._headers.get(space.location.file.name)
         entries = self._entries(child for child in children if self._is_new(child))
@@ -140,15 +142,15 @@ class _Reader:
             if child.kind in source.CLASSES and not declarations.is_hidden(child) and declarations.is_public(child):
                 yield from self._classes(child)
 
-    def _all_entries(self, cursor: Cursor, shown: Class) -> list[Entry]:
+    def _all_entries(self, cursor: Cursor, shown: Class, with_constructors: bool = True) -> list[Entry]:
         """Those of `cursor`, which is the class `shown` or one of its bases, with those that it inherits."""
-        entries = self._entries(declarations.members(cursor))
+        entries = self._entries(declarations.members(cursor, with_constructors))
         usings = [one for one in cursor.get_children() if one.kind == CursorKind.USING_DECLARATION]
         for base, specifier in declarations.bases(cursor):
             if declarations.is_hidden(specifier):
                 entries += self._republished(base, [one for one in usings if not declarations.is_hidden(one)])
             elif not declarations.is_detail(base):
-                shown.bases.append(source.tidy(source.text(specifier)).removeprefix("public ").split("<")[0])
+                shown.bases.append(declarations.base_name(base))
             elif base.spelling.endswith("Getters"):
                 shown.families.append(base.spelling.removesuffix("Getters"))
             elif base.spelling in SHARED_SECTIONS:
@@ -160,10 +162,8 @@ class _Reader:
                 words = {} if base.spelling in HOMES else declarations.base_arguments(base, specifier)
                 words[base.spelling] = cursor.spelling
                 has_constructors = any(re.search(r"(\w+)(<.*>)?::\1\b", source.text(one)) for one in usings)
-                inherited = self._all_entries(base, shown)
-                entries += [
-                    _renamed(one, words) for one in inherited if has_constructors or "Constructors" not in one.names
-                ]
+                inherited = self._all_entries(base, shown, with_constructors and has_constructors)
+                entries += [_renamed(one, words) for one in inherited]
         return entries
 
     def _sections(self, base: Cursor) -> list[str]:
