@@ -26,6 +26,7 @@ public:
 template <class Base>
 class DeviceInfoGetters : public Base {};
 
+/// Each command throws.
 template <class Self, bool Blocking>
 class Commands {
 public:
@@ -130,6 +131,7 @@ def test_the_pages_show_what_is_public(checkout: Checkout) -> None:
     assert "explicit Queue(Count count);\n```" in queue
     assert "int width() const;\nint height() const;\n```\n\nIts sides." in queue
     assert r"Fills a Buffer\<T> with `a * b`." in queue
+    assert "Commands for one device.\n\nEach command throws." in queue
     assert "queries.md#deviceinfo" in queue
     assert "shared.md#objects" in queue
     assert [word for word in ("Adopt", "submit", "count_", "detail::", "CLEF_", "~Queue") if word in queue] == []
@@ -195,7 +197,7 @@ def test_each_name_without_a_comment_is_listed(checkout: Checkout) -> None:
     assert done.returncode == 1
     assert done.stdout.splitlines() == [
         "include/clef/detail/bases.hpp:7: detail::Count",
-        "include/clef/detail/bases.hpp:39: detail::Recorder::barrier",
+        "include/clef/detail/bases.hpp:40: detail::Recorder::barrier",
         "include/clef/queue.hpp:22: Queue::height",
         "include/clef/queue.hpp:38: finish",
     ]

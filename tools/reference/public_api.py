@@ -158,8 +158,12 @@ class _Reader:
             elif HOMES.get(base.spelling, shown.name) != shown.name:
                 shown.shares.append(HOMES[base.spelling])
             elif self._is_handwritten(base):
-                # The entries of a home serve other classes too, so they keep the base's template parameters.
-                words = {} if base.spelling in HOMES else declarations.base_arguments(base, specifier)
+                if base.spelling in HOMES:
+                    # These entries serve other classes too. They keep the base's parameters, as its comment explains.
+                    shown.comment += "\n\n" + source.comment(base)
+                    words = {}
+                else:
+                    words = declarations.base_arguments(base, specifier)
                 words[base.spelling] = cursor.spelling
                 has_constructors = any(re.search(r"(\w+)(<.*>)?::\1\b", source.text(one)) for one in usings)
                 inherited = self._all_entries(base, shown, with_constructors and has_constructors)
@@ -184,7 +188,8 @@ class _Reader:
         for using in usings:
             if using.spelling in {member.spelling for member in members}:
                 comment = source.comment_above(using)
-                if not entries or comment not in ("", entries[-1].comment) or not source.follows_directly(using):
+                is_covered = entries and (comment == entries[-1].comment if comment else source.follows_directly(using))
+                if not is_covered:
                     entries.append(Entry(comment, described_under=HOMES[base.spelling]))
                 entries[-1].names.append(using.spelling)
         return entries
