@@ -10,6 +10,7 @@ namespace clef {
 /// cl_version: three numbers packed into one, in an order that compares correctly.
 class Version {
 public:
+    /// 0.0.0, or the given numbers.
     constexpr Version() noexcept = default;
     constexpr Version(cl_uint major_part, cl_uint minor_part, cl_uint patch_part = 0) noexcept {
         raw_ = low(major_part, version_major_bits);
@@ -17,13 +18,14 @@ public:
         raw_ = raw_ << version_patch_bits | low(patch_part, version_patch_bits);
     }
 
+    /// The version that a packed cl_version stands for.
     [[nodiscard]] static constexpr Version from_raw(cl_uint raw) noexcept {
         Version version;
         version.raw_ = raw;
         return version;
     }
 
-    // Not major() and minor(), which are macros on most Unix systems.
+    /// The three numbers, and all of them packed. They aren't called major() and minor(), which are macros on Unix.
     [[nodiscard]] constexpr cl_uint major_version() const noexcept {
         return raw_ >> (version_minor_bits + version_patch_bits);
     }
@@ -33,6 +35,7 @@ public:
     [[nodiscard]] constexpr cl_uint patch_version() const noexcept { return low(raw_, version_patch_bits); }
     [[nodiscard]] constexpr cl_uint raw() const noexcept { return raw_; }
 
+    /// Versions compare number by number.
     friend constexpr bool operator==(const Version&, const Version&) = default;
     friend constexpr std::strong_ordering operator<=>(const Version&, const Version&) = default;
 

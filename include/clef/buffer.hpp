@@ -58,7 +58,8 @@ public:
     static Result<Buffer> try_create(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write,
                                      const MemProperties& properties = {}) {
         detail::check_source<T, const Range>();
-        return try_create_with(context, flags | MemFlags::copy_host_ptr, std::size(range), std::data(range), properties);
+        return try_create_with(context, flags | MemFlags::copy_host_ptr, std::size(range), std::data(range),
+                               properties);
     }
 
     /// Uses the range as the buffer's memory. It must outlive the buffer and its commands (see on_destroy), and the

@@ -12,7 +12,7 @@ enum class ErrorCode : cl_int;
 class CLEF_SHARED Error : public std::runtime_error {
 public:
     /// An error with this code, and this text for what().
-    Error(ErrorCode code, const char* message) : std::runtime_error(message), code_(code) {}
+    CLEF_INLINE Error(ErrorCode code, const char* message) : std::runtime_error(message), code_(code) {}
 
     /// The driver's error code, or for a mistake that Clef found itself, the nearest that OpenCL has.
     [[nodiscard]] ErrorCode code() const noexcept { return code_; }

@@ -41,8 +41,11 @@ public:
 
     /// The nanoseconds from the command's start to its end. Throws Error unless profiling() has them.
     [[nodiscard]] cl_ulong duration_ns() const {
-        const ProfilingInfoView times = profiling();
-        return times.end() - times.start();
+        detail::Attempt attempt;
+        const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, raw());
+        const cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, raw());
+        detail::explain_profiling(attempt);
+        return attempt.value(end - start);
     }
 };
 

@@ -32,6 +32,7 @@ inline constexpr bool is_fixed_string<FixedString<Capacity>> = true;
 template <class T>
 concept PlainData = Named<T> || is_struct<T> || is_property_list<T> || is_fixed_string<T> || OneOf<T, Version, Boolean>;
 
+/// Any of Clef's values, objects and errors.
 template <class T>
 concept Printable =
     PlainData<T> || Owning<T> || OneOf<T, NDRange, Extent, Origin, Error, BuildError, reflect::Value, reflect::Answer>;

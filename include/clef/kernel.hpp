@@ -42,7 +42,7 @@ public:
     /// Sets every argument in order, as set_arg() does.
     template <class First, class... Rest>
     void set_args(First&& first, Rest&&... rest) {
-        if (detail::KernelState& state = detail::Access::state(*this); state.parameters.size() != 1 + sizeof...(Rest)) {
+        if (detail::KernelState& state = detail::Access::state(*this); state.parameter_count != 1 + sizeof...(Rest)) {
             detail::check_types<std::remove_cvref_t<First>, std::remove_cvref_t<Rest>...>(state);
         }
         std::size_t index = 0;
@@ -57,8 +57,9 @@ public:
         if (detail::offers<detail::c::CloneKernel>(attempt, raw())) {
             return {detail::Adopt{}, attempt.value(detail::call<detail::c::CloneKernel>(attempt, raw())), program};
         }
-        cl_kernel fresh = detail::call<detail::c::CreateKernel>(attempt, detail::ask<KernelInfo::program>(attempt, raw()),
-                                                                detail::ask<KernelInfo::function_name>(attempt, raw()));
+        cl_kernel fresh =
+            detail::call<detail::c::CreateKernel>(attempt, detail::ask<KernelInfo::program>(attempt, raw()),
+                                                  detail::ask<KernelInfo::function_name>(attempt, raw()));
         return {detail::Adopt{}, attempt.value(fresh), program};
     }
 

@@ -15,6 +15,7 @@ concept StandsFor =
     std::is_same_v<std::remove_cvref_t<Item>, T> ||
     (std::is_same_v<typename std::remove_cvref_t<Item>::Raw, T> && std::remove_cvref_t<Item>::is_bare_handle);
 
+/// The type of a contiguous range's elements.
 template <class Range>
 using ElementOf = std::remove_pointer_t<decltype(std::declval<const Range&>().data())>;
 
@@ -33,7 +34,8 @@ class List {
 public:
     /// An empty list, `size` items at a pointer, or a braced list.
     constexpr List() noexcept = default;
-    constexpr List(const T* items, std::size_t size) noexcept : items_(size == 0 ? nullptr : items), size_(size) {}
+    CLEF_INLINE constexpr List(const T* items, std::size_t size) noexcept
+        : items_(size == 0 ? nullptr : items), size_(size) {}
     constexpr List(std::initializer_list<T> items) noexcept : List(items.begin(), items.size()) {}
 
     /// A braced list of objects, as their C handles.
@@ -54,17 +56,17 @@ public:
     List(const Range& range) noexcept : List(as_items(range.data()), range.size()) {}
 
     /// The first item, or null if the list is empty, as OpenCL demands.
-    [[nodiscard]] constexpr const T* data() const noexcept { return items_; }
+    [[nodiscard]] CLEF_INLINE constexpr const T* data() const noexcept { return items_; }
     /// The number of items.
-    [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] CLEF_INLINE constexpr std::size_t size() const noexcept { return size_; }
     /// The size, as OpenCL's functions take it.
-    [[nodiscard]] constexpr cl_uint count() const noexcept { return static_cast<cl_uint>(size_); }
+    [[nodiscard]] CLEF_INLINE constexpr cl_uint count() const noexcept { return static_cast<cl_uint>(size_); }
     /// Whether there are no items.
-    [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }
+    [[nodiscard]] CLEF_INLINE constexpr bool empty() const noexcept { return size_ == 0; }
     /// It is a contiguous range.
-    [[nodiscard]] constexpr const T* begin() const noexcept { return items_; }
-    [[nodiscard]] constexpr const T* end() const noexcept { return items_ + size_; }
-    constexpr const T& operator[](std::size_t index) const noexcept { return items_[index]; }
+    [[nodiscard]] CLEF_INLINE constexpr const T* begin() const noexcept { return items_; }
+    [[nodiscard]] CLEF_INLINE constexpr const T* end() const noexcept { return items_ + size_; }
+    CLEF_INLINE constexpr const T& operator[](std::size_t index) const noexcept { return items_[index]; }
 
 private:
     static const T* as_items(const void* items) noexcept { return static_cast<const T*>(items); }

@@ -24,7 +24,8 @@ public:
     /// its devices have, and often fewer.
     [[nodiscard]] bool has_extension(std::string_view name) const {
         detail::Attempt attempt;
-        return attempt.value(detail::has_word(detail::ask<PlatformInfo::extensions>(attempt, raw()), name));
+        return attempt.value(
+            detail::has_word(detail::ask<PlatformInfo::extensions>(attempt, raw()), attempt.copy(name)));
     }
 
     /// The names in extensions(), one by one.
@@ -36,7 +37,7 @@ public:
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
     [[nodiscard]] Version api_version() const {
         detail::Attempt attempt;
-        return attempt.value(detail::ask_version(attempt, raw()));
+        return detail::to_version(attempt.value(detail::ask_version(attempt, raw())));
     }
 
     /// Lets the driver free its compiler. The next build loads it again. Throws Error before OpenCL 1.2.

@@ -231,7 +231,8 @@ template <class Waits>
 class [[nodiscard]] Async : public detail::Commands<Async<Waits>, Event> {
 public:
     template <class... Events>
-    explicit Async(cl_command_queue queue, Events&&... events) : queue_(queue), waits_(std::forward<Events>(events)...) {}
+    explicit Async(cl_command_queue queue, Events&&... events)
+        : queue_(queue), waits_(std::forward<Events>(events)...) {}
 
 private:
     friend detail::Access;

@@ -79,10 +79,12 @@ struct Families {
     }
 
     static reflect::Answer ask(const Self& source, reflect::Query query, List<std::size_t> input) {
-        AnyQuestion::Put put = nullptr;
-        ((put = query.command() == QueryList<Infos>::command ? &put_to<Self, Infos> : put), ...);
-        std::optional<std::size_t> answered;
-        return answer({query.row_->command, query.id(), query.row_, &source, put, input, &answered});
+        const Input bytes = input_of(input);
+        Question question{};
+        ((question =
+              query.command() == QueryList<Infos>::command ? question_for(source, Infos{query.id()}, bytes) : question),
+         ...);
+        return answer(*query.row_, question, !input.empty());
     }
 };
 

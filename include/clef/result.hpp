@@ -12,6 +12,7 @@ namespace detail {
 template <class E>
 class Outcome {
 public:
+    /// Success, or the error.
     Outcome() noexcept = default;
     Outcome(const E& error) noexcept : error_(clone(error)) {}
     // There is no move: the error's presence is what says that a Result has no value to destroy.

@@ -29,11 +29,16 @@ private:
         using Key = SamplerPropertiesKey;
         detail::Attempt attempt;
         if (!detail::offers<WithProperties>(attempt, context)) {
-            return attempt.value(
-                detail::call<detail::c::CreateSampler>(attempt, context, is_normalized, to_c(addressing), to_c(filter)));
+            return attempt.value(detail::call<detail::c::CreateSampler>(attempt, context, is_normalized,
+                                                                        to_c(addressing), to_c(filter)));
         }
-        const cl_ulong properties[] = {to_c(Key::normalized_coords), is_normalized, to_c(Key::addressing_mode),
-                                       to_c(addressing), to_c(Key::filter_mode), to_c(filter), 0};
+        const cl_ulong properties[] = {to_c(Key::normalized_coords),
+                                       is_normalized,
+                                       to_c(Key::addressing_mode),
+                                       to_c(addressing),
+                                       to_c(Key::filter_mode),
+                                       to_c(filter),
+                                       0};
         return attempt.value(detail::call<WithProperties>(attempt, context, &properties[0]));
     }
 };

@@ -95,7 +95,7 @@ struct Route<SvmSlice<T>> {
 template <class Part>
 using RouteOf = Route<decltype(std::declval<const Part&>().slice())>;
 
-/// An Svm<T>, an SvmSlice<T>, or an extension's memory that has a Route.
+/// Memory that is known by its address: an Svm<T> or a Usm<T>, or a slice of either.
 template <class Part>
 concept PointerPart = requires(const Part& part, QueueSink sink) { RouteOf<Part>::through(sink, part.slice()); };
 

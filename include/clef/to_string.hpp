@@ -14,6 +14,7 @@ namespace detail {
 template <class T>
 concept Named = value_names<T> != nullptr;
 
+/// An enum, a set of flags or a Version.
 template <class T>
 concept HasString = Named<T> || std::is_same_v<T, Version>;
 

@@ -65,6 +65,16 @@ void use_opencl_1_1(const clef::Device& device) {
 }
 
 TEST_CASE("exactly the core functions that the classes never call have a reason in the guide") {
+    CHECK(clef_test::passes_in_new_process("child: core coverage"));
+}
+
+// Clef asks for the platforms' versions once, so only a process's first call can meet a scripted one.
+TEST_CASE("child: core coverage", "[.]") {
+    constexpr auto newest = fake::Platform::v3_0_other;
+    fake::Driver& driver = clef_test::fake_driver();
+    driver.answer(driver.platform(newest), CL_PLATFORM_VERSION, fake::text("OpenCL 3.1 fake"));
+    REQUIRE_FALSE(clef::platforms().empty());
+
     Names uncalled;
     for (const std::string& name : clef_test::fake_driver().core_functions()) {
         uncalled.insert(name);
@@ -90,11 +100,7 @@ TEST_CASE("exactly the core functions that the classes never call have a reason 
         const clef::Svm<int> shared{fake.queue, 1};
     });
     record([](const GenerousDriver& fake) { use_opencl_1_1(fake.device_of(fake::Platform::v1_1)); });
-    record([](const GenerousDriver& fake) {
-        constexpr auto newest = fake::Platform::v3_0_other;
-        fake.driver.answer(fake.driver.platform(newest), CL_PLATFORM_VERSION, fake::text("OpenCL 3.1 fake"));
-        use_opencl_3_1(fake.device_of(newest));
-    });
+    record([](const GenerousDriver& fake) { use_opencl_3_1(fake.device_of(newest)); });
     CHECK(uncalled == functions_with_a_reason());
 }
 

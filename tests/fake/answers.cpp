@@ -112,6 +112,7 @@ TEST_CASE_METHOD(Answers, "an answer is shorter or longer than its type, or no m
         CHECK_FALSE(device.try_get<DeviceInfo::platform>().has_value());
         CHECK_FALSE(device.try_get_raw<cl_int>(0x7777).has_value());
         CHECK_FALSE(device.try_get<DeviceInfo::max_compute_units>().has_value());
+        CHECK_THROWS_WITH(device.max_compute_units(), contains("24 bytes for a type of 4"));
     }
     SECTION("a broken element is an error") {
         answer(CL_DEVICE_MAX_WORK_ITEM_SIZES, bytes_of(std::size_t{1}, cl_short{2}));
@@ -213,7 +214,7 @@ TEST_CASE_METHOD(Answers, "size_t and cl_ulong differ, as in a 32-bit build") {
         CAPTURE(query);
         CHECK(is_right);
     }
-    // Clef's own questions go another way than the getters.
+    // Clef's own questions take the width from the same table.
     driver.answer(buffer.raw(), CL_MEM_SIZE, bytes_of(SIZE_MAX - 3));
     CHECK(buffer.size() == SIZE_MAX / sizeof(int));
 }

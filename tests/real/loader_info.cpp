@@ -1,5 +1,6 @@
 #include "support/test.hpp"
 
+#include <clef/api.hpp>
 #include <clef/clef.hpp>
 #include <clef/ext/icd.hpp>
 
@@ -15,7 +16,7 @@ TEST_CASE("the loader describes itself", "[no-device]") {
         return;
     }
     // Every ocl-icd gives this function; the loader that comes with CUDA doesn't.
-    const auto find = clef::detail::entry<clef::detail::c::GetExtensionFunctionAddress>();
+    const auto find = [](const char* name) { return clef::api::get_extension_function_address(name).value(); };
     if (clef_test::driver() == "system" && find("clGetICDLoaderInfoOCLICD") == nullptr) {
         CHECK_FALSE(info.has_value());
         clef_test::skip_unsupported("cl_loader_info");

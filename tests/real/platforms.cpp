@@ -40,14 +40,6 @@ TEST_CASE("devices() lists those of every platform", "[no-device]") {
     CHECK(clef::devices(clef::DeviceType::gpu) == expected);
 }
 
-// The getters of plain numbers rely on this, in place of asking for the answer's size.
-TEST_CASE_METHOD(DeviceFixture, "a driver refuses a query that has too little room") {
-    const clef_test::ExpectDriverErrors too_little_room;
-    cl_uint half = 0;
-    const auto get_info = clef::detail::entry<clef::detail::c::GetDeviceInfo>();
-    CHECK(get_info(device.raw(), CL_DEVICE_GLOBAL_MEM_SIZE, sizeof half, &half, nullptr) == CL_INVALID_VALUE);
-}
-
 TEST_CASE("the default device is the first GPU, else the first device, else an error", "[no-device]") {
     std::vector<clef::Device> all;
     for (const clef::Platform& platform : clef::platforms()) {

@@ -17,7 +17,6 @@ from model import Api, Class, Entry, Header
 # in a section of the shared page,
 SHARED_SECTIONS = {
     "Object": "Objects",
-    "FromRaw": "Objects",
     "Handle": "Objects",
     "Queries": "Queries",
     "PropertyList": "Property lists",

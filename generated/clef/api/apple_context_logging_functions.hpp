@@ -8,16 +8,25 @@ namespace clef::detail::c {
 struct LogMessagesToSystemLogAPPLE {
     using Type = void(CL_API_CALL*)(const char*, const void*, std::size_t, void*);
     static constexpr const char* name = "clLogMessagesToSystemLogAPPLE";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = false;
 };
 
 struct LogMessagesToStdoutAPPLE {
     using Type = void(CL_API_CALL*)(const char*, const void*, std::size_t, void*);
     static constexpr const char* name = "clLogMessagesToStdoutAPPLE";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = false;
 };
 
 struct LogMessagesToStderrAPPLE {
     using Type = void(CL_API_CALL*)(const char*, const void*, std::size_t, void*);
     static constexpr const char* name = "clLogMessagesToStderrAPPLE";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -45,19 +54,19 @@ public:
     /// clLogMessagesToSystemLogAPPLE (cl_APPLE_ContextLoggingFunctions)
     Result<void> log_messages_to_system_log_apple(
         const char* errstr, const void* private_info, std::size_t cb, void* user_data) const noexcept {
-        return detail::try_call<detail::c::LogMessagesToSystemLogAPPLE>(*this, errstr, private_info, cb, user_data);
+        return detail::try_call<detail::c::LogMessagesToSystemLogAPPLE>(this, errstr, private_info, cb, user_data);
     }
 
     /// clLogMessagesToStdoutAPPLE (cl_APPLE_ContextLoggingFunctions)
     Result<void> log_messages_to_stdout_apple(
         const char* errstr, const void* private_info, std::size_t cb, void* user_data) const noexcept {
-        return detail::try_call<detail::c::LogMessagesToStdoutAPPLE>(*this, errstr, private_info, cb, user_data);
+        return detail::try_call<detail::c::LogMessagesToStdoutAPPLE>(this, errstr, private_info, cb, user_data);
     }
 
     /// clLogMessagesToStderrAPPLE (cl_APPLE_ContextLoggingFunctions)
     Result<void> log_messages_to_stderr_apple(
         const char* errstr, const void* private_info, std::size_t cb, void* user_data) const noexcept {
-        return detail::try_call<detail::c::LogMessagesToStderrAPPLE>(*this, errstr, private_info, cb, user_data);
+        return detail::try_call<detail::c::LogMessagesToStderrAPPLE>(this, errstr, private_info, cb, user_data);
     }
 };
 

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct SetMemObjectDestructorAPPLE {
     using Type = cl_int(CL_API_CALL*)(cl_mem, void(CL_CALLBACK*)(cl_mem, void*), void*);
     static constexpr const char* name = "clSetMemObjectDestructorAPPLE";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -33,7 +36,7 @@ public:
     /// clSetMemObjectDestructorAPPLE (cl_APPLE_SetMemObjectDestructor)
     Result<void> set_mem_object_destructor_apple(
         cl_mem memobj, detail::Callback<cl_mem, void*> pfn_notify, void* user_data) const noexcept {
-        return detail::try_call<detail::c::SetMemObjectDestructorAPPLE>(*this, memobj, pfn_notify, user_data);
+        return detail::try_call<detail::c::SetMemObjectDestructorAPPLE>(this, memobj, pfn_notify, user_data);
     }
 };
 

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct ImportMemoryARM {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, const std::intptr_t*, void*, std::size_t, cl_int*);
     static constexpr const char* name = "clImportMemoryARM";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -35,7 +38,7 @@ public:
         cl_context context, MemFlags flags, const ImportPropertiesArm& properties, void* memory,
         std::size_t size) const noexcept {
         return detail::try_call<detail::c::ImportMemoryARM>(
-            *this, context, static_cast<cl_ulong>(flags), properties.data(), memory, size);
+            this, context, static_cast<cl_ulong>(flags), properties.data(), memory, size);
     }
 };
 

@@ -8,11 +8,17 @@ namespace clef::detail::c {
 struct SVMAllocARM {
     using Type = void*(CL_API_CALL*)(cl_context, cl_ulong, std::size_t, cl_uint);
     static constexpr const char* name = "clSVMAllocARM";
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = false;
 };
 
 struct SVMFreeARM {
     using Type = void(CL_API_CALL*)(cl_context, void*);
     static constexpr const char* name = "clSVMFreeARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueSVMFreeARM {
@@ -20,39 +26,60 @@ struct EnqueueSVMFreeARM {
         cl_command_queue, cl_uint, void**, void(CL_CALLBACK*)(cl_command_queue, cl_uint, void**, void*), void*, cl_uint,
         const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMFreeARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueSVMMemcpyARM {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void*, const void*, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMemcpyARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueSVMMemFillARM {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void*, const void*, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMemFillARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueSVMMapARM {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, cl_ulong, void*, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMapARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueSVMUnmapARM {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMUnmapARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct SetKernelArgSVMPointerARM {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, const void*);
     static constexpr const char* name = "clSetKernelArgSVMPointerARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct SetKernelExecInfoARM {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, const void*);
     static constexpr const char* name = "clSetKernelExecInfoARM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -86,12 +113,12 @@ public:
     /// clSVMAllocARM (cl_arm_shared_virtual_memory)
     Result<void*> svm_alloc_arm(
         cl_context context, SvmMemFlagsArm flags, std::size_t size, cl_uint alignment) const noexcept {
-        return detail::try_call<detail::c::SVMAllocARM>(*this, context, static_cast<cl_ulong>(flags), size, alignment);
+        return detail::try_call<detail::c::SVMAllocARM>(this, context, static_cast<cl_ulong>(flags), size, alignment);
     }
 
     /// clSVMFreeARM (cl_arm_shared_virtual_memory)
     Result<void> svm_free_arm(cl_context context, void* svm_pointer) const noexcept {
-        return detail::try_call<detail::c::SVMFreeARM>(*this, context, svm_pointer);
+        return detail::try_call<detail::c::SVMFreeARM>(this, context, svm_pointer);
     }
 
     /// clEnqueueSVMFreeARM (cl_arm_shared_virtual_memory)
@@ -100,7 +127,7 @@ public:
         detail::Callback<cl_command_queue, cl_uint, void**, void*> pfn_free_func, void* user_data,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueSVMFreeARM>(
-            *this, command_queue, svm_pointers.count(), const_cast<void**>(svm_pointers.data()), pfn_free_func,
+            this, command_queue, svm_pointers.count(), const_cast<void**>(svm_pointers.data()), pfn_free_func,
             user_data, event_wait_list.count(), event_wait_list.data(), event);
     }
 
@@ -109,7 +136,7 @@ public:
         cl_command_queue command_queue, bool blocking_copy, void* dst_ptr, const void* src_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueSVMMemcpyARM>(
-            *this, command_queue, static_cast<cl_uint>(blocking_copy), dst_ptr, src_ptr, size, event_wait_list.count(),
+            this, command_queue, static_cast<cl_uint>(blocking_copy), dst_ptr, src_ptr, size, event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -118,7 +145,7 @@ public:
         cl_command_queue command_queue, void* svm_ptr, const void* pattern, std::size_t pattern_size, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueSVMMemFillARM>(
-            *this, command_queue, svm_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
+            this, command_queue, svm_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
             event);
     }
 
@@ -127,7 +154,7 @@ public:
         cl_command_queue command_queue, bool blocking_map, MapFlags flags, void* svm_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueSVMMapARM>(
-            *this, command_queue, static_cast<cl_uint>(blocking_map), static_cast<cl_ulong>(flags), svm_ptr, size,
+            this, command_queue, static_cast<cl_uint>(blocking_map), static_cast<cl_ulong>(flags), svm_ptr, size,
             event_wait_list.count(), event_wait_list.data(), event);
     }
 
@@ -135,13 +162,13 @@ public:
     Result<void> enqueue_svm_unmap_arm(
         cl_command_queue command_queue, void* svm_ptr, List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueSVMUnmapARM>(
-            *this, command_queue, svm_ptr, event_wait_list.count(), event_wait_list.data(), event);
+            this, command_queue, svm_ptr, event_wait_list.count(), event_wait_list.data(), event);
     }
 
     /// clSetKernelArgSVMPointerARM (cl_arm_shared_virtual_memory)
     Result<void> set_kernel_arg_svm_pointer_arm(
         cl_kernel kernel, cl_uint arg_index, const void* arg_value) const noexcept {
-        return detail::try_call<detail::c::SetKernelArgSVMPointerARM>(*this, kernel, arg_index, arg_value);
+        return detail::try_call<detail::c::SetKernelArgSVMPointerARM>(this, kernel, arg_index, arg_value);
     }
 
     /// clSetKernelExecInfoARM (cl_arm_shared_virtual_memory)
@@ -149,7 +176,7 @@ public:
         cl_kernel kernel, KernelExecInfoArm param_name, std::size_t param_value_size,
         const void* param_value) const noexcept {
         return detail::try_call<detail::c::SetKernelExecInfoARM>(
-            *this, kernel, static_cast<cl_uint>(param_name), param_value_size, param_value);
+            this, kernel, static_cast<cl_uint>(param_name), param_value_size, param_value);
     }
 };
 

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct SetKernelArgDevicePointerEXT {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, cl_ulong);
     static constexpr const char* name = "clSetKernelArgDevicePointerEXT";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -33,7 +36,7 @@ public:
     /// clSetKernelArgDevicePointerEXT (cl_ext_buffer_device_address)
     Result<void> set_kernel_arg_device_pointer_ext(
         cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value) const noexcept {
-        return detail::try_call<detail::c::SetKernelArgDevicePointerEXT>(*this, kernel, arg_index, arg_value);
+        return detail::try_call<detail::c::SetKernelArgDevicePointerEXT>(this, kernel, arg_index, arg_value);
     }
 };
 

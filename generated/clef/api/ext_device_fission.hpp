@@ -8,16 +8,25 @@ namespace clef::detail::c {
 struct ReleaseDeviceEXT {
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
     static constexpr const char* name = "clReleaseDeviceEXT";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct RetainDeviceEXT {
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
     static constexpr const char* name = "clRetainDeviceEXT";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateSubDevicesEXT {
     using Type = cl_int(CL_API_CALL*)(cl_device_id, const cl_ulong*, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clCreateSubDevicesEXT";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -44,12 +53,12 @@ public:
 
     /// clReleaseDeviceEXT (cl_ext_device_fission)
     Result<void> release_device_ext(cl_device_id device) const noexcept {
-        return detail::try_call<detail::c::ReleaseDeviceEXT>(*this, device);
+        return detail::try_call<detail::c::ReleaseDeviceEXT>(this, device);
     }
 
     /// clRetainDeviceEXT (cl_ext_device_fission)
     Result<void> retain_device_ext(cl_device_id device) const noexcept {
-        return detail::try_call<detail::c::RetainDeviceEXT>(*this, device);
+        return detail::try_call<detail::c::RetainDeviceEXT>(this, device);
     }
 
     /// clCreateSubDevicesEXT (cl_ext_device_fission)
@@ -57,7 +66,7 @@ public:
         cl_device_id in_device, const DevicePartitionPropertyExt& properties, cl_uint num_entries,
         cl_device_id* out_devices, cl_uint* num_devices) const noexcept {
         return detail::try_call<detail::c::CreateSubDevicesEXT>(
-            *this, in_device, properties.data(), num_entries, out_devices, num_devices);
+            this, in_device, properties.data(), num_entries, out_devices, num_devices);
     }
 };
 

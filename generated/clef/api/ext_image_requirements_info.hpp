@@ -11,6 +11,9 @@ struct GetImageRequirementsInfoEXT {
         cl_context, const cl_ulong*, cl_ulong, const _cl_image_format*, const _cl_image_desc*, cl_uint, std::size_t,
         void*, std::size_t*);
     static constexpr const char* name = "clGetImageRequirementsInfoEXT";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -39,7 +42,7 @@ public:
         const ImageDesc* image_desc, ImageRequirementsInfoExt param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetImageRequirementsInfoEXT>(
-            *this, context, properties.data(), static_cast<cl_ulong>(flags),
+            this, context, properties.data(), static_cast<cl_ulong>(flags),
             reinterpret_cast<const _cl_image_format*>(image_format),
             reinterpret_cast<const _cl_image_desc*>(image_desc), static_cast<cl_uint>(param_name), param_value_size,
             param_value, param_value_size_ret);
@@ -145,7 +148,7 @@ private:
         detail::Attempt& attempt, ImageRequirementsInfoExt query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetImageRequirementsInfoEXT>(
-            attempt, table_, context_.raw(), properties_.data(), static_cast<cl_ulong>(flags_),
+            attempt, &table_, context_.raw(), properties_.data(), static_cast<cl_ulong>(flags_),
             reinterpret_cast<const _cl_image_format*>(image_format_),
             reinterpret_cast<const _cl_image_desc*>(image_desc_), detail::to_c(query), size, value, size_ret);
     }

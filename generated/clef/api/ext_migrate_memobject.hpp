@@ -9,6 +9,9 @@ struct EnqueueMigrateMemObjectEXT {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const cl_mem*, cl_ulong, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMigrateMemObjectEXT";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -36,7 +39,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, MemMigrationFlagsExt flags,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMigrateMemObjectEXT>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), static_cast<cl_ulong>(flags),
+            this, command_queue, mem_objects.count(), mem_objects.data(), static_cast<cl_ulong>(flags),
             event_wait_list.count(), event_wait_list.data(), event);
     }
 };

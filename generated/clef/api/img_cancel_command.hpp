@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct CancelCommandsIMG {
     using Type = cl_int(CL_API_CALL*)(const cl_event*, std::size_t);
     static constexpr const char* name = "clCancelCommandsIMG";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -32,7 +35,7 @@ public:
 
     /// clCancelCommandsIMG (cl_img_cancel_command)
     Result<void> cancel_commands_img(const cl_event* event_list, std::size_t num_events_in_list) const noexcept {
-        return detail::try_call<detail::c::CancelCommandsIMG>(*this, event_list, num_events_in_list);
+        return detail::try_call<detail::c::CancelCommandsIMG>(this, event_list, num_events_in_list);
     }
 };
 

@@ -10,6 +10,9 @@ struct EnqueueGenerateMipmapIMG {
         cl_command_queue, cl_mem, cl_mem, cl_uint, const std::size_t*, const std::size_t*, cl_uint, const cl_event*,
         cl_event*);
     static constexpr const char* name = "clEnqueueGenerateMipmapIMG";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -38,7 +41,7 @@ public:
         const std::size_t* array_region, const std::size_t* mip_region, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueGenerateMipmapIMG>(
-            *this, command_queue, src_image, dst_image, static_cast<cl_uint>(mipmap_filter_mode), array_region,
+            this, command_queue, src_image, dst_image, static_cast<cl_uint>(mipmap_filter_mode), array_region,
             mip_region, event_wait_list.count(), event_wait_list.data(), event);
     }
 };

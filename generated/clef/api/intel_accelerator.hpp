@@ -9,21 +9,33 @@ namespace clef::detail::c {
 struct CreateAcceleratorINTEL {
     using Type = cl_accelerator_intel(CL_API_CALL*)(cl_context, cl_uint, std::size_t, const void*, cl_int*);
     static constexpr const char* name = "clCreateAcceleratorINTEL";
+    using Created = cl_accelerator_intel;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct GetAcceleratorInfoINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_accelerator_intel, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetAcceleratorInfoINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct RetainAcceleratorINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_accelerator_intel);
     static constexpr const char* name = "clRetainAcceleratorINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct ReleaseAcceleratorINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_accelerator_intel);
     static constexpr const char* name = "clReleaseAcceleratorINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -54,7 +66,7 @@ public:
         cl_context context, AcceleratorTypeIntel accelerator_type, std::size_t descriptor_size,
         const void* descriptor) const noexcept {
         return detail::try_call<detail::c::CreateAcceleratorINTEL>(
-            *this, context, static_cast<cl_uint>(accelerator_type), descriptor_size, descriptor);
+            this, context, static_cast<cl_uint>(accelerator_type), descriptor_size, descriptor);
     }
 
     /// clGetAcceleratorInfoINTEL (cl_intel_accelerator)
@@ -62,17 +74,17 @@ public:
         cl_accelerator_intel accelerator, AcceleratorInfoIntel param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetAcceleratorInfoINTEL>(
-            *this, accelerator, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+            this, accelerator, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 
     /// clRetainAcceleratorINTEL (cl_intel_accelerator)
     Result<void> retain_accelerator_intel(cl_accelerator_intel accelerator) const noexcept {
-        return detail::try_call<detail::c::RetainAcceleratorINTEL>(*this, accelerator);
+        return detail::try_call<detail::c::RetainAcceleratorINTEL>(this, accelerator);
     }
 
     /// clReleaseAcceleratorINTEL (cl_intel_accelerator)
     Result<void> release_accelerator_intel(cl_accelerator_intel accelerator) const noexcept {
-        return detail::try_call<detail::c::ReleaseAcceleratorINTEL>(*this, accelerator);
+        return detail::try_call<detail::c::ReleaseAcceleratorINTEL>(this, accelerator);
     }
 };
 
@@ -141,7 +153,7 @@ private:
         detail::Attempt& attempt, AcceleratorInfoIntel query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetAcceleratorInfoINTEL>(
-            attempt, table_, accelerator_, detail::to_c(query), size, value, size_ret);
+            attempt, &table_, accelerator_, detail::to_c(query), size, value, size_ret);
     }
 
     api::IntelAccelerator table_;

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct CreateBufferWithPropertiesINTEL {
     using Type = cl_mem(CL_API_CALL*)(cl_context, const cl_ulong*, cl_ulong, std::size_t, void*, cl_int*);
     static constexpr const char* name = "clCreateBufferWithPropertiesINTEL";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -35,7 +38,7 @@ public:
         cl_context context, const MemPropertiesIntel& properties, MemFlags flags, std::size_t size,
         void* host_ptr) const noexcept {
         return detail::try_call<detail::c::CreateBufferWithPropertiesINTEL>(
-            *this, context, properties.data(), static_cast<cl_ulong>(flags), size, host_ptr);
+            this, context, properties.data(), static_cast<cl_ulong>(flags), size, host_ptr);
     }
 };
 

@@ -8,21 +8,33 @@ namespace clef::detail::c {
 struct GetDeviceIDsFromDX9INTEL {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_uint, void*, cl_uint, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clGetDeviceIDsFromDX9INTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromDX9MediaSurfaceINTEL {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, IDirect3DSurface9*, void*, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromDX9MediaSurfaceINTEL";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireDX9ObjectsINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireDX9ObjectsINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseDX9ObjectsINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseDX9ObjectsINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -54,7 +66,7 @@ public:
         Dx9DeviceSetIntel dx9_device_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
         return detail::try_call<detail::c::GetDeviceIDsFromDX9INTEL>(
-            *this, platform, static_cast<cl_uint>(dx9_device_source), dx9_object, static_cast<cl_uint>(dx9_device_set),
+            this, platform, static_cast<cl_uint>(dx9_device_source), dx9_object, static_cast<cl_uint>(dx9_device_set),
             num_entries, devices, num_devices);
     }
 
@@ -63,7 +75,7 @@ public:
         cl_context context, MemFlags flags, IDirect3DSurface9* resource, void* shared_handle,
         unsigned int plane) const noexcept {
         return detail::try_call<detail::c::CreateFromDX9MediaSurfaceINTEL>(
-            *this, context, static_cast<cl_ulong>(flags), resource, shared_handle, plane);
+            this, context, static_cast<cl_ulong>(flags), resource, shared_handle, plane);
     }
 
     /// clEnqueueAcquireDX9ObjectsINTEL (cl_intel_dx9_media_sharing)
@@ -71,7 +83,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireDX9ObjectsINTEL>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -80,7 +92,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseDX9ObjectsINTEL>(
-            *this, command_queue, mem_objects.count(), const_cast<cl_mem*>(mem_objects.data()), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), const_cast<cl_mem*>(mem_objects.data()), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };

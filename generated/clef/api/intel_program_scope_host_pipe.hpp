@@ -9,6 +9,9 @@ struct EnqueueReadHostPipeINTEL {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_program, const char*, cl_uint, void*, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReadHostPipeINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueWriteHostPipeINTEL {
@@ -16,6 +19,9 @@ struct EnqueueWriteHostPipeINTEL {
         cl_command_queue, cl_program, const char*, cl_uint, const void*, std::size_t, cl_uint, const cl_event*,
         cl_event*);
     static constexpr const char* name = "clEnqueueWriteHostPipeINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -44,7 +50,7 @@ public:
         cl_command_queue command_queue, cl_program program, const char* pipe_symbol, bool blocking_read, void* ptr,
         std::size_t size, List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReadHostPipeINTEL>(
-            *this, command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_read), ptr, size,
+            this, command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_read), ptr, size,
             event_wait_list.count(), event_wait_list.data(), event);
     }
 
@@ -53,7 +59,7 @@ public:
         cl_command_queue command_queue, cl_program program, const char* pipe_symbol, bool blocking_write,
         const void* ptr, std::size_t size, List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueWriteHostPipeINTEL>(
-            *this, command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_write), ptr, size,
+            this, command_queue, program, pipe_symbol, static_cast<cl_uint>(blocking_write), ptr, size,
             event_wait_list.count(), event_wait_list.data(), event);
     }
 };

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct GetSupportedD3D11TextureFormatsINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, cl_uint, cl_uint, unsigned int*, cl_uint*);
     static constexpr const char* name = "clGetSupportedD3D11TextureFormatsINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -35,7 +38,7 @@ public:
         cl_context context, MemFlags flags, MemObjectType image_type, cl_uint plane, cl_uint num_entries,
         unsigned int* d3d11_formats, cl_uint* num_texture_formats) const noexcept {
         return detail::try_call<detail::c::GetSupportedD3D11TextureFormatsINTEL>(
-            *this, context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(image_type), plane, num_entries,
+            this, context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(image_type), plane, num_entries,
             d3d11_formats, num_texture_formats);
     }
 };

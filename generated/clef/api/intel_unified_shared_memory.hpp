@@ -9,66 +9,102 @@ namespace clef::detail::c {
 struct HostMemAllocINTEL {
     using Type = void*(CL_API_CALL*)(cl_context, const cl_ulong*, std::size_t, cl_uint, cl_int*);
     static constexpr const char* name = "clHostMemAllocINTEL";
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct DeviceMemAllocINTEL {
     using Type = void*(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, std::size_t, cl_uint, cl_int*);
     static constexpr const char* name = "clDeviceMemAllocINTEL";
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct SharedMemAllocINTEL {
     using Type = void*(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, std::size_t, cl_uint, cl_int*);
     static constexpr const char* name = "clSharedMemAllocINTEL";
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct MemFreeINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_context, void*);
     static constexpr const char* name = "clMemFreeINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct MemBlockingFreeINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_context, void*);
     static constexpr const char* name = "clMemBlockingFreeINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetMemAllocInfoINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_context, const void*, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetMemAllocInfoINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct SetKernelArgMemPointerINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, const void*);
     static constexpr const char* name = "clSetKernelArgMemPointerINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueMemsetINTEL {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void*, cl_int, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMemsetINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueMemFillINTEL {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void*, const void*, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMemFillINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueMemcpyINTEL {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void*, const void*, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMemcpyINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueMigrateMemINTEL {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, const void*, std::size_t, cl_ulong, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMigrateMemINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueMemAdviseINTEL {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, const void*, std::size_t, cl_uint, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMemAdviseINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -105,7 +141,7 @@ public:
     /// clHostMemAllocINTEL (cl_intel_unified_shared_memory)
     Result<void*> host_mem_alloc_intel(
         cl_context context, const MemPropertiesIntel& properties, std::size_t size, cl_uint alignment) const noexcept {
-        return detail::try_call<detail::c::HostMemAllocINTEL>(*this, context, properties.data(), size, alignment);
+        return detail::try_call<detail::c::HostMemAllocINTEL>(this, context, properties.data(), size, alignment);
     }
 
     /// clDeviceMemAllocINTEL (cl_intel_unified_shared_memory)
@@ -113,7 +149,7 @@ public:
         cl_context context, cl_device_id device, const MemPropertiesIntel& properties, std::size_t size,
         cl_uint alignment) const noexcept {
         return detail::try_call<detail::c::DeviceMemAllocINTEL>(
-            *this, context, device, properties.data(), size, alignment);
+            this, context, device, properties.data(), size, alignment);
     }
 
     /// clSharedMemAllocINTEL (cl_intel_unified_shared_memory)
@@ -121,17 +157,17 @@ public:
         cl_context context, cl_device_id device, const MemPropertiesIntel& properties, std::size_t size,
         cl_uint alignment) const noexcept {
         return detail::try_call<detail::c::SharedMemAllocINTEL>(
-            *this, context, device, properties.data(), size, alignment);
+            this, context, device, properties.data(), size, alignment);
     }
 
     /// clMemFreeINTEL (cl_intel_unified_shared_memory)
     Result<void> mem_free_intel(cl_context context, void* ptr) const noexcept {
-        return detail::try_call<detail::c::MemFreeINTEL>(*this, context, ptr);
+        return detail::try_call<detail::c::MemFreeINTEL>(this, context, ptr);
     }
 
     /// clMemBlockingFreeINTEL (cl_intel_unified_shared_memory)
     Result<void> mem_blocking_free_intel(cl_context context, void* ptr) const noexcept {
-        return detail::try_call<detail::c::MemBlockingFreeINTEL>(*this, context, ptr);
+        return detail::try_call<detail::c::MemBlockingFreeINTEL>(this, context, ptr);
     }
 
     /// clGetMemAllocInfoINTEL (cl_intel_unified_shared_memory)
@@ -139,13 +175,13 @@ public:
         cl_context context, const void* ptr, MemInfoIntel param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetMemAllocInfoINTEL>(
-            *this, context, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+            this, context, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 
     /// clSetKernelArgMemPointerINTEL (cl_intel_unified_shared_memory)
     Result<void> set_kernel_arg_mem_pointer_intel(
         cl_kernel kernel, cl_uint arg_index, const void* arg_value) const noexcept {
-        return detail::try_call<detail::c::SetKernelArgMemPointerINTEL>(*this, kernel, arg_index, arg_value);
+        return detail::try_call<detail::c::SetKernelArgMemPointerINTEL>(this, kernel, arg_index, arg_value);
     }
 
     /// clEnqueueMemsetINTEL (cl_intel_unified_shared_memory)
@@ -153,7 +189,7 @@ public:
         cl_command_queue command_queue, void* dst_ptr, cl_int value, std::size_t size, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMemsetINTEL>(
-            *this, command_queue, dst_ptr, value, size, event_wait_list.count(), event_wait_list.data(), event);
+            this, command_queue, dst_ptr, value, size, event_wait_list.count(), event_wait_list.data(), event);
     }
 
     /// clEnqueueMemFillINTEL (cl_intel_unified_shared_memory)
@@ -161,7 +197,7 @@ public:
         cl_command_queue command_queue, void* dst_ptr, const void* pattern, std::size_t pattern_size, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMemFillINTEL>(
-            *this, command_queue, dst_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
+            this, command_queue, dst_ptr, pattern, pattern_size, size, event_wait_list.count(), event_wait_list.data(),
             event);
     }
 
@@ -170,7 +206,7 @@ public:
         cl_command_queue command_queue, bool blocking, void* dst_ptr, const void* src_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMemcpyINTEL>(
-            *this, command_queue, static_cast<cl_uint>(blocking), dst_ptr, src_ptr, size, event_wait_list.count(),
+            this, command_queue, static_cast<cl_uint>(blocking), dst_ptr, src_ptr, size, event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -179,7 +215,7 @@ public:
         cl_command_queue command_queue, const void* ptr, std::size_t size, MemMigrationFlags flags,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMigrateMemINTEL>(
-            *this, command_queue, ptr, size, static_cast<cl_ulong>(flags), event_wait_list.count(),
+            this, command_queue, ptr, size, static_cast<cl_ulong>(flags), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -188,7 +224,7 @@ public:
         cl_command_queue command_queue, const void* ptr, std::size_t size, MemAdviceIntel advice,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMemAdviseINTEL>(
-            *this, command_queue, ptr, size, static_cast<cl_uint>(advice), event_wait_list.count(),
+            this, command_queue, ptr, size, static_cast<cl_uint>(advice), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };
@@ -272,7 +308,7 @@ private:
         detail::Attempt& attempt, MemInfoIntel query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetMemAllocInfoINTEL>(
-            attempt, table_, context_.raw(), ptr_, detail::to_c(query), size, value, size_ret);
+            attempt, &table_, context_.raw(), ptr_, detail::to_c(query), size, value, size_ret);
     }
 
     api::IntelUnifiedSharedMemory table_;

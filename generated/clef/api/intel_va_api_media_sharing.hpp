@@ -8,21 +8,33 @@ namespace clef::detail::c {
 struct GetDeviceIDsFromVA_APIMediaAdapterINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_uint, void*, cl_uint, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clGetDeviceIDsFromVA_APIMediaAdapterINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromVA_APIMediaSurfaceINTEL {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, unsigned int*, cl_uint, cl_int*);
     static constexpr const char* name = "clCreateFromVA_APIMediaSurfaceINTEL";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireVA_APIMediaSurfacesINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireVA_APIMediaSurfacesINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseVA_APIMediaSurfacesINTEL {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseVA_APIMediaSurfacesINTEL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -54,7 +66,7 @@ public:
         VaApiDeviceSetIntel media_adapter_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
         return detail::try_call<detail::c::GetDeviceIDsFromVA_APIMediaAdapterINTEL>(
-            *this, platform, static_cast<cl_uint>(media_adapter_type), media_adapter,
+            this, platform, static_cast<cl_uint>(media_adapter_type), media_adapter,
             static_cast<cl_uint>(media_adapter_set), num_entries, devices, num_devices);
     }
 
@@ -62,7 +74,7 @@ public:
     Result<cl_mem> create_from_va_api_media_surface_intel(
         cl_context context, MemFlags flags, unsigned int* surface, cl_uint plane) const noexcept {
         return detail::try_call<detail::c::CreateFromVA_APIMediaSurfaceINTEL>(
-            *this, context, static_cast<cl_ulong>(flags), surface, plane);
+            this, context, static_cast<cl_ulong>(flags), surface, plane);
     }
 
     /// clEnqueueAcquireVA_APIMediaSurfacesINTEL (cl_intel_va_api_media_sharing)
@@ -70,7 +82,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireVA_APIMediaSurfacesINTEL>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -79,7 +91,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseVA_APIMediaSurfacesINTEL>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };

@@ -9,27 +9,42 @@ namespace clef::detail::c {
 struct CreateCommandBufferKHR {
     using Type = cl_command_buffer_khr(CL_API_CALL*)(cl_uint, const cl_command_queue*, const cl_ulong*, cl_int*);
     static constexpr const char* name = "clCreateCommandBufferKHR";
+    using Created = cl_command_buffer_khr;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct FinalizeCommandBufferKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_buffer_khr);
     static constexpr const char* name = "clFinalizeCommandBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct RetainCommandBufferKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_buffer_khr);
     static constexpr const char* name = "clRetainCommandBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct ReleaseCommandBufferKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_buffer_khr);
     static constexpr const char* name = "clReleaseCommandBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueCommandBufferKHR {
     using Type = cl_int(CL_API_CALL*)(
         cl_uint, cl_command_queue*, cl_command_buffer_khr, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueCommandBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandBarrierWithWaitListKHR {
@@ -37,6 +52,9 @@ struct CommandBarrierWithWaitListKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_uint, const cl_uint*, cl_uint*,
         cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandBarrierWithWaitListKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandCopyBufferKHR {
@@ -44,6 +62,9 @@ struct CommandCopyBufferKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_mem, cl_mem, std::size_t, std::size_t, std::size_t,
         cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandCopyBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandCopyBufferRectKHR {
@@ -52,6 +73,9 @@ struct CommandCopyBufferRectKHR {
         const std::size_t*, const std::size_t*, std::size_t, std::size_t, std::size_t, std::size_t, cl_uint,
         const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandCopyBufferRectKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandCopyBufferToImageKHR {
@@ -59,6 +83,9 @@ struct CommandCopyBufferToImageKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_mem, cl_mem, std::size_t, const std::size_t*,
         const std::size_t*, cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandCopyBufferToImageKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandCopyImageKHR {
@@ -66,6 +93,9 @@ struct CommandCopyImageKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_mem, cl_mem, const std::size_t*,
         const std::size_t*, const std::size_t*, cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandCopyImageKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandCopyImageToBufferKHR {
@@ -73,6 +103,9 @@ struct CommandCopyImageToBufferKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_mem, cl_mem, const std::size_t*,
         const std::size_t*, std::size_t, cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandCopyImageToBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandFillBufferKHR {
@@ -80,6 +113,9 @@ struct CommandFillBufferKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_mem, const void*, std::size_t, std::size_t,
         std::size_t, cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandFillBufferKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandFillImageKHR {
@@ -87,6 +123,9 @@ struct CommandFillImageKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_mem, const void*, const std::size_t*,
         const std::size_t*, cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandFillImageKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandNDRangeKernelKHR {
@@ -94,6 +133,9 @@ struct CommandNDRangeKernelKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, cl_kernel, cl_uint, const std::size_t*,
         const std::size_t*, const std::size_t*, cl_uint, const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandNDRangeKernelKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandSVMMemcpyKHR {
@@ -101,6 +143,9 @@ struct CommandSVMMemcpyKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, void*, const void*, std::size_t, cl_uint,
         const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandSVMMemcpyKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CommandSVMMemFillKHR {
@@ -108,11 +153,17 @@ struct CommandSVMMemFillKHR {
         cl_command_buffer_khr, cl_command_queue, const cl_ulong*, void*, const void*, std::size_t, std::size_t, cl_uint,
         const cl_uint*, cl_uint*, cl_mutable_command_khr*);
     static constexpr const char* name = "clCommandSVMMemFillKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetCommandBufferInfoKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_buffer_khr, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetCommandBufferInfoKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -155,22 +206,22 @@ public:
     Result<cl_command_buffer_khr> create_command_buffer_khr(
         List<cl_command_queue> queues, const CommandBufferPropertiesKhr& properties) const noexcept {
         return detail::try_call<detail::c::CreateCommandBufferKHR>(
-            *this, queues.count(), queues.data(), properties.data());
+            this, queues.count(), queues.data(), properties.data());
     }
 
     /// clFinalizeCommandBufferKHR (cl_khr_command_buffer)
     Result<void> finalize_command_buffer_khr(cl_command_buffer_khr command_buffer) const noexcept {
-        return detail::try_call<detail::c::FinalizeCommandBufferKHR>(*this, command_buffer);
+        return detail::try_call<detail::c::FinalizeCommandBufferKHR>(this, command_buffer);
     }
 
     /// clRetainCommandBufferKHR (cl_khr_command_buffer)
     Result<void> retain_command_buffer_khr(cl_command_buffer_khr command_buffer) const noexcept {
-        return detail::try_call<detail::c::RetainCommandBufferKHR>(*this, command_buffer);
+        return detail::try_call<detail::c::RetainCommandBufferKHR>(this, command_buffer);
     }
 
     /// clReleaseCommandBufferKHR (cl_khr_command_buffer)
     Result<void> release_command_buffer_khr(cl_command_buffer_khr command_buffer) const noexcept {
-        return detail::try_call<detail::c::ReleaseCommandBufferKHR>(*this, command_buffer);
+        return detail::try_call<detail::c::ReleaseCommandBufferKHR>(this, command_buffer);
     }
 
     /// clEnqueueCommandBufferKHR (cl_khr_command_buffer)
@@ -178,8 +229,8 @@ public:
         List<cl_command_queue> queues, cl_command_buffer_khr command_buffer, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueCommandBufferKHR>(
-            *this, queues.count(), const_cast<cl_command_queue*>(queues.data()), command_buffer,
-            event_wait_list.count(), event_wait_list.data(), event);
+            this, queues.count(), const_cast<cl_command_queue*>(queues.data()), command_buffer, event_wait_list.count(),
+            event_wait_list.data(), event);
     }
 
     /// clCommandBarrierWithWaitListKHR (cl_khr_command_buffer)
@@ -188,7 +239,7 @@ public:
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandBarrierWithWaitListKHR>(
-            *this, command_buffer, command_queue, properties.data(), sync_point_wait_list.count(),
+            this, command_buffer, command_queue, properties.data(), sync_point_wait_list.count(),
             reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
             mutable_handle);
     }
@@ -200,7 +251,7 @@ public:
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandCopyBufferKHR>(
-            *this, command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_offset, dst_offset,
+            this, command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_offset, dst_offset,
             size, sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -213,7 +264,7 @@ public:
         std::size_t dst_slice_pitch, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandCopyBufferRectKHR>(
-            *this, command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_origin, dst_origin,
+            this, command_buffer, command_queue, properties.data(), src_buffer, dst_buffer, src_origin, dst_origin,
             region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, sync_point_wait_list.count(),
             reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
             mutable_handle);
@@ -226,7 +277,7 @@ public:
         const std::size_t* region, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandCopyBufferToImageKHR>(
-            *this, command_buffer, command_queue, properties.data(), src_buffer, dst_image, src_offset, dst_origin,
+            this, command_buffer, command_queue, properties.data(), src_buffer, dst_image, src_offset, dst_origin,
             region, sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -238,7 +289,7 @@ public:
         const std::size_t* region, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandCopyImageKHR>(
-            *this, command_buffer, command_queue, properties.data(), src_image, dst_image, src_origin, dst_origin,
+            this, command_buffer, command_queue, properties.data(), src_image, dst_image, src_origin, dst_origin,
             region, sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -250,7 +301,7 @@ public:
         std::size_t dst_offset, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandCopyImageToBufferKHR>(
-            *this, command_buffer, command_queue, properties.data(), src_image, dst_buffer, src_origin, region,
+            this, command_buffer, command_queue, properties.data(), src_image, dst_buffer, src_origin, region,
             dst_offset, sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -262,7 +313,7 @@ public:
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandFillBufferKHR>(
-            *this, command_buffer, command_queue, properties.data(), buffer, pattern, pattern_size, offset, size,
+            this, command_buffer, command_queue, properties.data(), buffer, pattern, pattern_size, offset, size,
             sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -274,7 +325,7 @@ public:
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandFillImageKHR>(
-            *this, command_buffer, command_queue, properties.data(), image, fill_color, origin, region,
+            this, command_buffer, command_queue, properties.data(), image, fill_color, origin, region,
             sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -286,7 +337,7 @@ public:
         const std::size_t* local_work_size, List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandNDRangeKernelKHR>(
-            *this, command_buffer, command_queue, properties.data(), kernel, work_dim, global_work_offset,
+            this, command_buffer, command_queue, properties.data(), kernel, work_dim, global_work_offset,
             global_work_size, local_work_size, sync_point_wait_list.count(),
             reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()), reinterpret_cast<cl_uint*>(sync_point),
             mutable_handle);
@@ -298,7 +349,7 @@ public:
         void* dst_ptr, const void* src_ptr, std::size_t size, List<SyncPointKhr> sync_point_wait_list,
         SyncPointKhr* sync_point, cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandSVMMemcpyKHR>(
-            *this, command_buffer, command_queue, properties.data(), dst_ptr, src_ptr, size,
+            this, command_buffer, command_queue, properties.data(), dst_ptr, src_ptr, size,
             sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -310,7 +361,7 @@ public:
         List<SyncPointKhr> sync_point_wait_list, SyncPointKhr* sync_point,
         cl_mutable_command_khr* mutable_handle) const noexcept {
         return detail::try_call<detail::c::CommandSVMMemFillKHR>(
-            *this, command_buffer, command_queue, properties.data(), svm_ptr, pattern, pattern_size, size,
+            this, command_buffer, command_queue, properties.data(), svm_ptr, pattern, pattern_size, size,
             sync_point_wait_list.count(), reinterpret_cast<const cl_uint*>(sync_point_wait_list.data()),
             reinterpret_cast<cl_uint*>(sync_point), mutable_handle);
     }
@@ -320,7 +371,7 @@ public:
         cl_command_buffer_khr command_buffer, CommandBufferInfoKhr param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetCommandBufferInfoKHR>(
-            *this, command_buffer, static_cast<cl_uint>(param_name), param_value_size, param_value,
+            this, command_buffer, static_cast<cl_uint>(param_name), param_value_size, param_value,
             param_value_size_ret);
     }
 };
@@ -404,7 +455,7 @@ private:
         detail::Attempt& attempt, CommandBufferInfoKhr query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetCommandBufferInfoKHR>(
-            attempt, table_, command_buffer_, detail::to_c(query), size, value, size_ret);
+            attempt, &table_, command_buffer_, detail::to_c(query), size, value, size_ret);
     }
 
     api::KhrCommandBuffer table_;

@@ -10,6 +10,9 @@ struct RemapCommandBufferKHR {
         cl_command_buffer_khr, cl_uint, cl_uint, const cl_command_queue*, cl_uint, const cl_mutable_command_khr*,
         cl_mutable_command_khr*, cl_int*);
     static constexpr const char* name = "clRemapCommandBufferKHR";
+    using Created = cl_command_buffer_khr;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -37,7 +40,7 @@ public:
         cl_command_buffer_khr command_buffer, bool automatic, List<cl_command_queue> queues,
         List<cl_mutable_command_khr> handles, cl_mutable_command_khr* handles_ret) const noexcept {
         return detail::try_call<detail::c::RemapCommandBufferKHR>(
-            *this, command_buffer, static_cast<cl_uint>(automatic), queues.count(), queues.data(), handles.count(),
+            this, command_buffer, static_cast<cl_uint>(automatic), queues.count(), queues.data(), handles.count(),
             handles.data(), handles_ret);
     }
 };

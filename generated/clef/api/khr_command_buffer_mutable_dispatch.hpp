@@ -9,11 +9,17 @@ namespace clef::detail::c {
 struct UpdateMutableCommandsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_buffer_khr, cl_uint, const cl_uint*, const void**);
     static constexpr const char* name = "clUpdateMutableCommandsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetMutableCommandInfoKHR {
     using Type = cl_int(CL_API_CALL*)(cl_mutable_command_khr, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetMutableCommandInfoKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -42,8 +48,7 @@ public:
         cl_command_buffer_khr command_buffer, List<CommandBufferUpdateTypeKhr> config_types,
         const void** configs) const noexcept {
         return detail::try_call<detail::c::UpdateMutableCommandsKHR>(
-            *this, command_buffer, config_types.count(), reinterpret_cast<const cl_uint*>(config_types.data()),
-            configs);
+            this, command_buffer, config_types.count(), reinterpret_cast<const cl_uint*>(config_types.data()), configs);
     }
 
     /// clGetMutableCommandInfoKHR (cl_khr_command_buffer_mutable_dispatch)
@@ -51,7 +56,7 @@ public:
         cl_mutable_command_khr command, MutableCommandInfoKhr param_name, std::size_t param_value_size,
         void* param_value, std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetMutableCommandInfoKHR>(
-            *this, command, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+            this, command, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 };
 
@@ -156,7 +161,7 @@ private:
         detail::Attempt& attempt, MutableCommandInfoKhr query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetMutableCommandInfoKHR>(
-            attempt, table_, command_, detail::to_c(query), size, value, size_ret);
+            attempt, &table_, command_, detail::to_c(query), size, value, size_ret);
     }
 
     api::KhrCommandBufferMutableDispatch table_;

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct CreateCommandQueueWithPropertiesKHR {
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, cl_int*);
     static constexpr const char* name = "clCreateCommandQueueWithPropertiesKHR";
+    using Created = cl_command_queue;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -34,7 +37,7 @@ public:
     Result<cl_command_queue> create_command_queue_with_properties_khr(
         cl_context context, cl_device_id device, const QueueProperties& properties) const noexcept {
         return detail::try_call<detail::c::CreateCommandQueueWithPropertiesKHR>(
-            *this, context, device, properties.data());
+            this, context, device, properties.data());
     }
 };
 

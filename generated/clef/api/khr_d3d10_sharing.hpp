@@ -8,31 +8,49 @@ namespace clef::detail::c {
 struct GetDeviceIDsFromD3D10KHR {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_uint, void*, cl_uint, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clGetDeviceIDsFromD3D10KHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromD3D10BufferKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, ID3D10Buffer*, cl_int*);
     static constexpr const char* name = "clCreateFromD3D10BufferKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromD3D10Texture2DKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, ID3D10Texture2D*, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromD3D10Texture2DKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromD3D10Texture3DKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, ID3D10Texture3D*, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromD3D10Texture3DKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireD3D10ObjectsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireD3D10ObjectsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseD3D10ObjectsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseD3D10ObjectsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -66,7 +84,7 @@ public:
         D3d10DeviceSetKhr d3d_device_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
         return detail::try_call<detail::c::GetDeviceIDsFromD3D10KHR>(
-            *this, platform, static_cast<cl_uint>(d3d_device_source), d3d_object, static_cast<cl_uint>(d3d_device_set),
+            this, platform, static_cast<cl_uint>(d3d_device_source), d3d_object, static_cast<cl_uint>(d3d_device_set),
             num_entries, devices, num_devices);
     }
 
@@ -74,21 +92,21 @@ public:
     Result<cl_mem> create_from_d3d10_buffer_khr(
         cl_context context, MemFlags flags, ID3D10Buffer* resource) const noexcept {
         return detail::try_call<detail::c::CreateFromD3D10BufferKHR>(
-            *this, context, static_cast<cl_ulong>(flags), resource);
+            this, context, static_cast<cl_ulong>(flags), resource);
     }
 
     /// clCreateFromD3D10Texture2DKHR (cl_khr_d3d10_sharing)
     Result<cl_mem> create_from_d3d10_texture_2d_khr(
         cl_context context, MemFlags flags, ID3D10Texture2D* resource, unsigned int subresource) const noexcept {
         return detail::try_call<detail::c::CreateFromD3D10Texture2DKHR>(
-            *this, context, static_cast<cl_ulong>(flags), resource, subresource);
+            this, context, static_cast<cl_ulong>(flags), resource, subresource);
     }
 
     /// clCreateFromD3D10Texture3DKHR (cl_khr_d3d10_sharing)
     Result<cl_mem> create_from_d3d10_texture_3d_khr(
         cl_context context, MemFlags flags, ID3D10Texture3D* resource, unsigned int subresource) const noexcept {
         return detail::try_call<detail::c::CreateFromD3D10Texture3DKHR>(
-            *this, context, static_cast<cl_ulong>(flags), resource, subresource);
+            this, context, static_cast<cl_ulong>(flags), resource, subresource);
     }
 
     /// clEnqueueAcquireD3D10ObjectsKHR (cl_khr_d3d10_sharing)
@@ -96,7 +114,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireD3D10ObjectsKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -105,7 +123,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseD3D10ObjectsKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };

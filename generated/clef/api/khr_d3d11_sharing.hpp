@@ -8,31 +8,49 @@ namespace clef::detail::c {
 struct GetDeviceIDsFromD3D11KHR {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_uint, void*, cl_uint, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clGetDeviceIDsFromD3D11KHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromD3D11BufferKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, ID3D11Buffer*, cl_int*);
     static constexpr const char* name = "clCreateFromD3D11BufferKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromD3D11Texture2DKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, ID3D11Texture2D*, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromD3D11Texture2DKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromD3D11Texture3DKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, ID3D11Texture3D*, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromD3D11Texture3DKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireD3D11ObjectsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireD3D11ObjectsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseD3D11ObjectsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseD3D11ObjectsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -66,7 +84,7 @@ public:
         D3d11DeviceSetKhr d3d_device_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
         return detail::try_call<detail::c::GetDeviceIDsFromD3D11KHR>(
-            *this, platform, static_cast<cl_uint>(d3d_device_source), d3d_object, static_cast<cl_uint>(d3d_device_set),
+            this, platform, static_cast<cl_uint>(d3d_device_source), d3d_object, static_cast<cl_uint>(d3d_device_set),
             num_entries, devices, num_devices);
     }
 
@@ -74,21 +92,21 @@ public:
     Result<cl_mem> create_from_d3d11_buffer_khr(
         cl_context context, MemFlags flags, ID3D11Buffer* resource) const noexcept {
         return detail::try_call<detail::c::CreateFromD3D11BufferKHR>(
-            *this, context, static_cast<cl_ulong>(flags), resource);
+            this, context, static_cast<cl_ulong>(flags), resource);
     }
 
     /// clCreateFromD3D11Texture2DKHR (cl_khr_d3d11_sharing)
     Result<cl_mem> create_from_d3d11_texture_2d_khr(
         cl_context context, MemFlags flags, ID3D11Texture2D* resource, unsigned int subresource) const noexcept {
         return detail::try_call<detail::c::CreateFromD3D11Texture2DKHR>(
-            *this, context, static_cast<cl_ulong>(flags), resource, subresource);
+            this, context, static_cast<cl_ulong>(flags), resource, subresource);
     }
 
     /// clCreateFromD3D11Texture3DKHR (cl_khr_d3d11_sharing)
     Result<cl_mem> create_from_d3d11_texture_3d_khr(
         cl_context context, MemFlags flags, ID3D11Texture3D* resource, unsigned int subresource) const noexcept {
         return detail::try_call<detail::c::CreateFromD3D11Texture3DKHR>(
-            *this, context, static_cast<cl_ulong>(flags), resource, subresource);
+            this, context, static_cast<cl_ulong>(flags), resource, subresource);
     }
 
     /// clEnqueueAcquireD3D11ObjectsKHR (cl_khr_d3d11_sharing)
@@ -96,7 +114,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireD3D11ObjectsKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -105,7 +123,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseD3D11ObjectsKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };

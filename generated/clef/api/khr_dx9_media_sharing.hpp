@@ -9,21 +9,33 @@ struct GetDeviceIDsFromDX9MediaAdapterKHR {
     using Type = cl_int(CL_API_CALL*)(
         cl_platform_id, cl_uint, cl_uint*, void*, cl_uint, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clGetDeviceIDsFromDX9MediaAdapterKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromDX9MediaSurfaceKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, void*, cl_uint, cl_int*);
     static constexpr const char* name = "clCreateFromDX9MediaSurfaceKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireDX9MediaSurfacesKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireDX9MediaSurfacesKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseDX9MediaSurfacesKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseDX9MediaSurfacesKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -55,7 +67,7 @@ public:
         void* media_adapters, Dx9MediaAdapterSetKhr media_adapter_set, cl_uint num_entries, cl_device_id* devices,
         cl_uint* num_devices) const noexcept {
         return detail::try_call<detail::c::GetDeviceIDsFromDX9MediaAdapterKHR>(
-            *this, platform, num_media_adapters, reinterpret_cast<cl_uint*>(media_adapter_type), media_adapters,
+            this, platform, num_media_adapters, reinterpret_cast<cl_uint*>(media_adapter_type), media_adapters,
             static_cast<cl_uint>(media_adapter_set), num_entries, devices, num_devices);
     }
 
@@ -64,7 +76,7 @@ public:
         cl_context context, MemFlags flags, Dx9MediaAdapterTypeKhr adapter_type, void* surface_info,
         cl_uint plane) const noexcept {
         return detail::try_call<detail::c::CreateFromDX9MediaSurfaceKHR>(
-            *this, context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(adapter_type), surface_info, plane);
+            this, context, static_cast<cl_ulong>(flags), static_cast<cl_uint>(adapter_type), surface_info, plane);
     }
 
     /// clEnqueueAcquireDX9MediaSurfacesKHR (cl_khr_dx9_media_sharing)
@@ -72,7 +84,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireDX9MediaSurfacesKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -81,7 +93,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseDX9MediaSurfacesKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct CreateEventFromEGLSyncKHR {
     using Type = cl_event(CL_API_CALL*)(cl_context, void*, void*, cl_int*);
     static constexpr const char* name = "clCreateEventFromEGLSyncKHR";
+    using Created = cl_event;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -32,7 +35,7 @@ public:
 
     /// clCreateEventFromEGLSyncKHR (cl_khr_egl_event)
     Result<cl_event> create_event_from_egl_sync_khr(cl_context context, void* sync, void* display) const noexcept {
-        return detail::try_call<detail::c::CreateEventFromEGLSyncKHR>(*this, context, sync, display);
+        return detail::try_call<detail::c::CreateEventFromEGLSyncKHR>(this, context, sync, display);
     }
 };
 

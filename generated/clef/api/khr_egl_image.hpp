@@ -8,16 +8,25 @@ namespace clef::detail::c {
 struct CreateFromEGLImageKHR {
     using Type = cl_mem(CL_API_CALL*)(cl_context, void*, void*, cl_ulong, const std::intptr_t*, cl_int*);
     static constexpr const char* name = "clCreateFromEGLImageKHR";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireEGLObjectsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireEGLObjectsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseEGLObjectsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseEGLObjectsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -47,7 +56,7 @@ public:
         cl_context context, void* egldisplay, void* eglimage, MemFlags flags,
         const EglImagePropertiesKhr& properties) const noexcept {
         return detail::try_call<detail::c::CreateFromEGLImageKHR>(
-            *this, context, egldisplay, eglimage, static_cast<cl_ulong>(flags), properties.data());
+            this, context, egldisplay, eglimage, static_cast<cl_ulong>(flags), properties.data());
     }
 
     /// clEnqueueAcquireEGLObjectsKHR (cl_khr_egl_image)
@@ -55,7 +64,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireEGLObjectsKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -64,7 +73,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseEGLObjectsKHR>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 };

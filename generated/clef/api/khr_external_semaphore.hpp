@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct GetSemaphoreHandleForTypeKHR {
     using Type = cl_int(CL_API_CALL*)(cl_semaphore_khr, cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetSemaphoreHandleForTypeKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -35,7 +38,7 @@ public:
         cl_semaphore_khr sema_object, cl_device_id device, ExternalSemaphoreHandleTypeKhr handle_type,
         std::size_t handle_size, void* handle_ptr, std::size_t* handle_size_ret) const noexcept {
         return detail::try_call<detail::c::GetSemaphoreHandleForTypeKHR>(
-            *this, sema_object, device, static_cast<cl_uint>(handle_type), handle_size, handle_ptr, handle_size_ret);
+            this, sema_object, device, static_cast<cl_uint>(handle_type), handle_size, handle_ptr, handle_size_ret);
     }
 };
 

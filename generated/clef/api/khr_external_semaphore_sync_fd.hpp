@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct ReImportSemaphoreSyncFdKHR {
     using Type = cl_int(CL_API_CALL*)(cl_semaphore_khr, cl_ulong*, int);
     static constexpr const char* name = "clReImportSemaphoreSyncFdKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -34,7 +37,7 @@ public:
     Result<void> re_import_semaphore_sync_fd_khr(
         cl_semaphore_khr sema_object, const SemaphoreReimportPropertiesKhr& reimport_props, int fd) const noexcept {
         return detail::try_call<detail::c::ReImportSemaphoreSyncFdKHR>(
-            *this, sema_object, const_cast<cl_ulong*>(reimport_props.data()), fd);
+            this, sema_object, const_cast<cl_ulong*>(reimport_props.data()), fd);
     }
 };
 

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct CreateEventFromGLsyncKHR {
     using Type = cl_event(CL_API_CALL*)(cl_context, __GLsync*, cl_int*);
     static constexpr const char* name = "clCreateEventFromGLsyncKHR";
+    using Created = cl_event;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -32,7 +35,7 @@ public:
 
     /// clCreateEventFromGLsyncKHR (cl_khr_gl_event)
     Result<cl_event> create_event_from_glsync_khr(cl_context context, __GLsync* sync) const noexcept {
-        return detail::try_call<detail::c::CreateEventFromGLsyncKHR>(*this, context, sync);
+        return detail::try_call<detail::c::CreateEventFromGLsyncKHR>(this, context, sync);
     }
 };
 

@@ -9,51 +9,81 @@ namespace clef::detail::c {
 struct GetGLContextInfoKHR {
     using Type = cl_int(CL_API_CALL*)(const std::intptr_t*, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetGLContextInfoKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromGLBuffer {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromGLBuffer";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromGLTexture {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, unsigned int, int, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromGLTexture";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromGLRenderbuffer {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromGLRenderbuffer";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct GetGLObjectInfo {
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint*, unsigned int*);
     static constexpr const char* name = "clGetGLObjectInfo";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetGLTextureInfo {
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetGLTextureInfo";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueAcquireGLObjects {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueAcquireGLObjects";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueReleaseGLObjects {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReleaseGLObjects";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromGLTexture2D {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, unsigned int, int, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromGLTexture2D";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct CreateFromGLTexture3D {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, unsigned int, int, unsigned int, cl_int*);
     static constexpr const char* name = "clCreateFromGLTexture3D";
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -90,34 +120,34 @@ public:
         const ContextProperties& properties, GlContextInfo param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetGLContextInfoKHR>(
-            *this, properties.data(), static_cast<cl_uint>(param_name), param_value_size, param_value,
+            this, properties.data(), static_cast<cl_uint>(param_name), param_value_size, param_value,
             param_value_size_ret);
     }
 
     /// clCreateFromGLBuffer (cl_khr_gl_sharing)
     Result<cl_mem> create_from_gl_buffer(cl_context context, MemFlags flags, unsigned int bufobj) const noexcept {
-        return detail::try_call<detail::c::CreateFromGLBuffer>(*this, context, static_cast<cl_ulong>(flags), bufobj);
+        return detail::try_call<detail::c::CreateFromGLBuffer>(this, context, static_cast<cl_ulong>(flags), bufobj);
     }
 
     /// clCreateFromGLTexture (cl_khr_gl_sharing)
     Result<cl_mem> create_from_gl_texture(
         cl_context context, MemFlags flags, unsigned int target, int miplevel, unsigned int texture) const noexcept {
         return detail::try_call<detail::c::CreateFromGLTexture>(
-            *this, context, static_cast<cl_ulong>(flags), target, miplevel, texture);
+            this, context, static_cast<cl_ulong>(flags), target, miplevel, texture);
     }
 
     /// clCreateFromGLRenderbuffer (cl_khr_gl_sharing)
     Result<cl_mem> create_from_gl_renderbuffer(
         cl_context context, MemFlags flags, unsigned int renderbuffer) const noexcept {
         return detail::try_call<detail::c::CreateFromGLRenderbuffer>(
-            *this, context, static_cast<cl_ulong>(flags), renderbuffer);
+            this, context, static_cast<cl_ulong>(flags), renderbuffer);
     }
 
     /// clGetGLObjectInfo (cl_khr_gl_sharing)
     Result<void> get_gl_object_info(
         cl_mem memobj, GlObjectType* gl_object_type, unsigned int* gl_object_name) const noexcept {
         return detail::try_call<detail::c::GetGLObjectInfo>(
-            *this, memobj, reinterpret_cast<cl_uint*>(gl_object_type), gl_object_name);
+            this, memobj, reinterpret_cast<cl_uint*>(gl_object_type), gl_object_name);
     }
 
     /// clGetGLTextureInfo (cl_khr_gl_sharing)
@@ -125,7 +155,7 @@ public:
         cl_mem memobj, GlTextureInfo param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetGLTextureInfo>(
-            *this, memobj, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+            this, memobj, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 
     /// clEnqueueAcquireGLObjects (cl_khr_gl_sharing)
@@ -133,7 +163,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueAcquireGLObjects>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -142,7 +172,7 @@ public:
         cl_command_queue command_queue, List<cl_mem> mem_objects, List<cl_event> event_wait_list,
         cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueReleaseGLObjects>(
-            *this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
+            this, command_queue, mem_objects.count(), mem_objects.data(), event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -150,14 +180,14 @@ public:
     Result<cl_mem> create_from_gl_texture_2d(
         cl_context context, MemFlags flags, unsigned int target, int miplevel, unsigned int texture) const noexcept {
         return detail::try_call<detail::c::CreateFromGLTexture2D>(
-            *this, context, static_cast<cl_ulong>(flags), target, miplevel, texture);
+            this, context, static_cast<cl_ulong>(flags), target, miplevel, texture);
     }
 
     /// clCreateFromGLTexture3D (cl_khr_gl_sharing, deprecated in 1.2)
     Result<cl_mem> create_from_gl_texture_3d(
         cl_context context, MemFlags flags, unsigned int target, int miplevel, unsigned int texture) const noexcept {
         return detail::try_call<detail::c::CreateFromGLTexture3D>(
-            *this, context, static_cast<cl_ulong>(flags), target, miplevel, texture);
+            this, context, static_cast<cl_ulong>(flags), target, miplevel, texture);
     }
 };
 
@@ -245,7 +275,7 @@ private:
         detail::Attempt& attempt, GlContextInfo query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetGLContextInfoKHR>(
-            attempt, table_, properties_.data(), detail::to_c(query), size, value, size_ret);
+            attempt, &table_, properties_.data(), detail::to_c(query), size, value, size_ret);
     }
 
     api::KhrGlSharing table_;
@@ -267,7 +297,7 @@ private:
         detail::Attempt& attempt, GlTextureInfo query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetGLTextureInfo>(
-            attempt, table_, memobj_.raw(), detail::to_c(query), size, value, size_ret);
+            attempt, &table_, memobj_.raw(), detail::to_c(query), size, value, size_ret);
     }
 
     api::KhrGlSharing table_;

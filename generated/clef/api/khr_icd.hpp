@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct IcdGetPlatformIDsKHR {
     using Type = cl_int(CL_API_CALL*)(cl_uint, cl_platform_id*, cl_uint*);
     static constexpr const char* name = "clIcdGetPlatformIDsKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -33,7 +36,7 @@ public:
     /// clIcdGetPlatformIDsKHR (cl_khr_icd)
     Result<void> icd_get_platform_ids_khr(
         cl_uint num_entries, cl_platform_id* platforms, cl_uint* num_platforms) const noexcept {
-        return detail::try_call<detail::c::IcdGetPlatformIDsKHR>(*this, num_entries, platforms, num_platforms);
+        return detail::try_call<detail::c::IcdGetPlatformIDsKHR>(this, num_entries, platforms, num_platforms);
     }
 };
 

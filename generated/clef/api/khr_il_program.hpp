@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct CreateProgramWithILKHR {
     using Type = cl_program(CL_API_CALL*)(cl_context, const void*, std::size_t, cl_int*);
     static constexpr const char* name = "clCreateProgramWithILKHR";
+    using Created = cl_program;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -33,7 +36,7 @@ public:
     /// clCreateProgramWithILKHR (cl_khr_il_program)
     Result<cl_program> create_program_with_il_khr(
         cl_context context, const void* il, std::size_t length) const noexcept {
-        return detail::try_call<detail::c::CreateProgramWithILKHR>(*this, context, il, length);
+        return detail::try_call<detail::c::CreateProgramWithILKHR>(this, context, il, length);
     }
 };
 

@@ -9,33 +9,51 @@ namespace clef::detail::c {
 struct CreateSemaphoreWithPropertiesKHR {
     using Type = cl_semaphore_khr(CL_API_CALL*)(cl_context, const cl_ulong*, cl_int*);
     static constexpr const char* name = "clCreateSemaphoreWithPropertiesKHR";
+    using Created = cl_semaphore_khr;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueWaitSemaphoresKHR {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const cl_semaphore_khr*, const cl_ulong*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueWaitSemaphoresKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct EnqueueSignalSemaphoresKHR {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const cl_semaphore_khr*, const cl_ulong*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSignalSemaphoresKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetSemaphoreInfoKHR {
     using Type = cl_int(CL_API_CALL*)(cl_semaphore_khr, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetSemaphoreInfoKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct ReleaseSemaphoreKHR {
     using Type = cl_int(CL_API_CALL*)(cl_semaphore_khr);
     static constexpr const char* name = "clReleaseSemaphoreKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct RetainSemaphoreKHR {
     using Type = cl_int(CL_API_CALL*)(cl_semaphore_khr);
     static constexpr const char* name = "clRetainSemaphoreKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -66,7 +84,7 @@ public:
     /// clCreateSemaphoreWithPropertiesKHR (cl_khr_semaphore)
     Result<cl_semaphore_khr> create_semaphore_with_properties_khr(
         cl_context context, const SemaphorePropertiesKhr& sema_props) const noexcept {
-        return detail::try_call<detail::c::CreateSemaphoreWithPropertiesKHR>(*this, context, sema_props.data());
+        return detail::try_call<detail::c::CreateSemaphoreWithPropertiesKHR>(this, context, sema_props.data());
     }
 
     /// clEnqueueWaitSemaphoresKHR (cl_khr_semaphore)
@@ -74,7 +92,7 @@ public:
         cl_command_queue command_queue, List<cl_semaphore_khr> sema_objects, const cl_ulong* sema_payload_list,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueWaitSemaphoresKHR>(
-            *this, command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
+            this, command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -83,7 +101,7 @@ public:
         cl_command_queue command_queue, List<cl_semaphore_khr> sema_objects, const cl_ulong* sema_payload_list,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueSignalSemaphoresKHR>(
-            *this, command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
+            this, command_queue, sema_objects.count(), sema_objects.data(), sema_payload_list, event_wait_list.count(),
             event_wait_list.data(), event);
     }
 
@@ -92,17 +110,17 @@ public:
         cl_semaphore_khr sema_object, SemaphoreInfoKhr param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetSemaphoreInfoKHR>(
-            *this, sema_object, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+            this, sema_object, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 
     /// clReleaseSemaphoreKHR (cl_khr_semaphore)
     Result<void> release_semaphore_khr(cl_semaphore_khr sema_object) const noexcept {
-        return detail::try_call<detail::c::ReleaseSemaphoreKHR>(*this, sema_object);
+        return detail::try_call<detail::c::ReleaseSemaphoreKHR>(this, sema_object);
     }
 
     /// clRetainSemaphoreKHR (cl_khr_semaphore)
     Result<void> retain_semaphore_khr(cl_semaphore_khr sema_object) const noexcept {
-        return detail::try_call<detail::c::RetainSemaphoreKHR>(*this, sema_object);
+        return detail::try_call<detail::c::RetainSemaphoreKHR>(this, sema_object);
     }
 };
 
@@ -198,7 +216,7 @@ private:
         detail::Attempt& attempt, SemaphoreInfoKhr query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetSemaphoreInfoKHR>(
-            attempt, table_, sema_object_, detail::to_c(query), size, value, size_ret);
+            attempt, &table_, sema_object_, detail::to_c(query), size, value, size_ret);
     }
 
     api::KhrSemaphore table_;

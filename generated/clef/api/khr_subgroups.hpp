@@ -9,6 +9,9 @@ struct GetKernelSubGroupInfoKHR {
     using Type = cl_int(CL_API_CALL*)(
         cl_kernel, cl_device_id, cl_uint, std::size_t, const void*, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetKernelSubGroupInfoKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -37,7 +40,7 @@ public:
         const void* input_value, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetKernelSubGroupInfoKHR>(
-            *this, in_kernel, in_device, static_cast<cl_uint>(param_name), input_value_size, input_value,
+            this, in_kernel, in_device, static_cast<cl_uint>(param_name), input_value_size, input_value,
             param_value_size, param_value, param_value_size_ret);
     }
 };

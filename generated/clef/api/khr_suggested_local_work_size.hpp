@@ -9,6 +9,9 @@ struct GetKernelSuggestedLocalWorkSizeKHR {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, std::size_t*);
     static constexpr const char* name = "clGetKernelSuggestedLocalWorkSizeKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -36,7 +39,7 @@ public:
         cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim, const std::size_t* global_work_offset,
         const std::size_t* global_work_size, std::size_t* suggested_local_work_size) const noexcept {
         return detail::try_call<detail::c::GetKernelSuggestedLocalWorkSizeKHR>(
-            *this, command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size);
+            this, command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size);
     }
 };
 

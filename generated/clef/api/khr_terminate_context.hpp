@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct TerminateContextKHR {
     using Type = cl_int(CL_API_CALL*)(cl_context);
     static constexpr const char* name = "clTerminateContextKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -32,7 +35,7 @@ public:
 
     /// clTerminateContextKHR (cl_khr_terminate_context)
     Result<void> terminate_context_khr(cl_context context) const noexcept {
-        return detail::try_call<detail::c::TerminateContextKHR>(*this, context);
+        return detail::try_call<detail::c::TerminateContextKHR>(this, context);
     }
 };
 

@@ -9,21 +9,33 @@ namespace clef::detail::c {
 struct SVMAllocWithPropertiesKHR {
     using Type = void*(CL_API_CALL*)(cl_context, const cl_ulong*, cl_uint, std::size_t, cl_int*);
     static constexpr const char* name = "clSVMAllocWithPropertiesKHR";
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = false;
 };
 
 struct SVMFreeWithPropertiesKHR {
     using Type = cl_int(CL_API_CALL*)(cl_context, const cl_ulong*, cl_ulong, void*);
     static constexpr const char* name = "clSVMFreeWithPropertiesKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetSVMPointerInfoKHR {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_device_id, const void*, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetSVMPointerInfoKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 struct GetSVMSuggestedTypeIndexKHR {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_ulong, cl_ulong, const cl_ulong*, std::size_t, cl_uint*);
     static constexpr const char* name = "clGetSVMSuggestedTypeIndexKHR";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -54,14 +66,14 @@ public:
         cl_context context, const SvmAllocPropertiesKhr& properties, cl_uint svm_type_index,
         std::size_t size) const noexcept {
         return detail::try_call<detail::c::SVMAllocWithPropertiesKHR>(
-            *this, context, properties.data(), svm_type_index, size);
+            this, context, properties.data(), svm_type_index, size);
     }
 
     /// clSVMFreeWithPropertiesKHR (cl_khr_unified_svm)
     Result<void> svm_free_with_properties_khr(
         cl_context context, const SvmFreePropertiesKhr& properties, SvmFreeFlagsKhr flags, void* ptr) const noexcept {
         return detail::try_call<detail::c::SVMFreeWithPropertiesKHR>(
-            *this, context, properties.data(), static_cast<cl_ulong>(flags), ptr);
+            this, context, properties.data(), static_cast<cl_ulong>(flags), ptr);
     }
 
     /// clGetSVMPointerInfoKHR (cl_khr_unified_svm)
@@ -69,7 +81,7 @@ public:
         cl_context context, cl_device_id device, const void* ptr, SvmPointerInfoKhr param_name,
         std::size_t param_value_size, void* param_value, std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetSVMPointerInfoKHR>(
-            *this, context, device, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value,
+            this, context, device, ptr, static_cast<cl_uint>(param_name), param_value_size, param_value,
             param_value_size_ret);
     }
 
@@ -78,7 +90,7 @@ public:
         cl_context context, SvmCapabilitiesKhr required_capabilities, SvmCapabilitiesKhr desired_capabilities,
         const SvmAllocPropertiesKhr& properties, std::size_t size, cl_uint* suggested_svm_type_index) const noexcept {
         return detail::try_call<detail::c::GetSVMSuggestedTypeIndexKHR>(
-            *this, context, static_cast<cl_ulong>(required_capabilities), static_cast<cl_ulong>(desired_capabilities),
+            this, context, static_cast<cl_ulong>(required_capabilities), static_cast<cl_ulong>(desired_capabilities),
             properties.data(), size, suggested_svm_type_index);
     }
 };
@@ -172,7 +184,7 @@ private:
         detail::Attempt& attempt, SvmPointerInfoKhr query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetSVMPointerInfoKHR>(
-            attempt, table_, context_.raw(), device_.raw(), ptr_, detail::to_c(query), size, value, size_ret);
+            attempt, &table_, context_.raw(), device_.raw(), ptr_, detail::to_c(query), size, value, size_ret);
     }
 
     api::KhrUnifiedSvm table_;

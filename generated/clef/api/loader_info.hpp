@@ -9,6 +9,9 @@ namespace clef::detail::c {
 struct GetICDLoaderInfoOCLICD {
     using Type = cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetICDLoaderInfoOCLICD";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -36,7 +39,7 @@ public:
         IcdlInfo param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetICDLoaderInfoOCLICD>(
-            *this, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
+            this, static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 };
 
@@ -101,7 +104,7 @@ private:
 
     void ask(
         detail::Attempt& attempt, IcdlInfo query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        detail::call<detail::c::GetICDLoaderInfoOCLICD>(attempt, table_, detail::to_c(query), size, value, size_ret);
+        detail::call<detail::c::GetICDLoaderInfoOCLICD>(attempt, &table_, detail::to_c(query), size, value, size_ret);
     }
 
     api::LoaderInfo table_;

@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct SetContentSizeBufferPoCL {
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_mem);
     static constexpr const char* name = "clSetContentSizeBufferPoCL";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -32,7 +35,7 @@ public:
 
     /// clSetContentSizeBufferPoCL (cl_pocl_content_size)
     Result<void> set_content_size_buffer_pocl(cl_mem buffer, cl_mem content_size_buffer) const noexcept {
-        return detail::try_call<detail::c::SetContentSizeBufferPoCL>(*this, buffer, content_size_buffer);
+        return detail::try_call<detail::c::SetContentSizeBufferPoCL>(this, buffer, content_size_buffer);
     }
 };
 

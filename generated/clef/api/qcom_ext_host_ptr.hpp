@@ -10,6 +10,9 @@ struct GetDeviceImageInfoQCOM {
     using Type = cl_int(CL_API_CALL*)(
         cl_device_id, std::size_t, std::size_t, const _cl_image_format*, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetDeviceImageInfoQCOM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -38,7 +41,7 @@ public:
         ImagePitchInfoQcom param_name, std::size_t param_value_size, void* param_value,
         std::size_t* param_value_size_ret) const noexcept {
         return detail::try_call<detail::c::GetDeviceImageInfoQCOM>(
-            *this, device, image_width, image_height, reinterpret_cast<const _cl_image_format*>(image_format),
+            this, device, image_width, image_height, reinterpret_cast<const _cl_image_format*>(image_format),
             static_cast<cl_uint>(param_name), param_value_size, param_value, param_value_size_ret);
     }
 };
@@ -113,7 +116,7 @@ private:
         detail::Attempt& attempt, ImagePitchInfoQcom query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetDeviceImageInfoQCOM>(
-            attempt, table_, device_.raw(), image_width_, image_height_,
+            attempt, &table_, device_.raw(), image_width_, image_height_,
             reinterpret_cast<const _cl_image_format*>(image_format_), detail::to_c(query), size, value, size_ret);
     }
 

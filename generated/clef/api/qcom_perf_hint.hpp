@@ -8,6 +8,9 @@ namespace clef::detail::c {
 struct SetPerfHintQCOM {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_uint);
     static constexpr const char* name = "clSetPerfHintQCOM";
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = false;
 };
 
 } // namespace clef::detail::c
@@ -32,7 +35,7 @@ public:
 
     /// clSetPerfHintQCOM (cl_qcom_perf_hint)
     Result<void> set_perf_hint_qcom(cl_context context, PerfHintQcom perf_hint) const noexcept {
-        return detail::try_call<detail::c::SetPerfHintQCOM>(*this, context, static_cast<cl_uint>(perf_hint));
+        return detail::try_call<detail::c::SetPerfHintQCOM>(this, context, static_cast<cl_uint>(perf_hint));
     }
 };
 

@@ -26,7 +26,7 @@ Handover handover(const Table& table) {
         }
         // clEnqueueReleaseDX9ObjectsINTEL declares its list without const.
         Handle<cl_event> event;
-        sink.enqueue<Command>(attempt, event, table, sink.queue, objects.count(), const_cast<cl_mem*>(objects.data()));
+        sink.enqueue<Command>(attempt, event, &table, sink.queue, objects.count(), const_cast<cl_mem*>(objects.data()));
         return event;
     };
 }
@@ -54,8 +54,8 @@ public:
     /// The objects that have yet to be released.
     [[nodiscard]] const std::vector<Memory>& objects() const noexcept { return objects_; }
 
-    /// Gives the objects back now and waits, as the destructor would. Throws Error if it fails, and then still holds any
-    /// objects that the driver refused.
+    /// Gives the objects back now and waits, as the destructor would. Throws Error if it fails, and then still holds
+    /// any objects that the driver refused.
     void release() {
         detail::Attempt attempt;
         release_and_wait(attempt);

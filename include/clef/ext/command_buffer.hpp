@@ -47,7 +47,8 @@ public:
                                                const Arguments&... arguments) const {
         const char* const action = c::CommandNDRangeKernelKHR::name;
         if (!recording_->updates) {
-            fail(action, ErrorCode::invalid_operation, "a mutable launch needs a command buffer with the flag mutable_");
+            fail(action, ErrorCode::invalid_operation,
+                 "a mutable launch needs a command buffer with the flag mutable_");
         }
         if (range.empty()) {
             fail(action, ErrorCode::invalid_global_work_size, "a mutable launch needs a range that is not empty");
@@ -124,7 +125,7 @@ public:
     void finalize() const {
         using Command = detail::c::FinalizeCommandBufferKHR;
         recording()->expect_finalized(Command::name, false);
-        detail::call_or_throw<Command>(recording()->table, raw());
+        detail::call_or_throw<Command>(&recording()->table, raw());
         recording()->is_finalized = true;
     }
 
@@ -170,7 +171,7 @@ private:
         } else if (query == CommandBufferInfoKhr::state && own.revision < detail::Recording::pending_removed) {
             answer_with(own.is_finalized ? State::executable : State::recording);
         } else {
-            detail::call<Command>(attempt, own.table, own.raw, detail::to_c(query), size, value, size_ret);
+            detail::call<Command>(attempt, &own.table, own.raw, detail::to_c(query), size, value, size_ret);
         }
     }
 };

@@ -52,8 +52,8 @@ private:
 
 /// A recorded launch that can be changed between runs, once its command buffer is finalized. It keeps that buffer
 /// alive, and has a getter for each MutableCommandInfoKhr.
-class MutableLaunch
-    : public detail::MutableCommandInfoKhrGetters<detail::Queries<MutableLaunch, detail::NoBase, MutableCommandInfoKhr>> {
+class MutableLaunch : public detail::MutableCommandInfoKhrGetters<
+                          detail::Queries<MutableLaunch, detail::NoBase, MutableCommandInfoKhr>> {
     using Update = detail::c::UpdateMutableCommandsKHR;
     using Fields = MutableDispatchFieldsKhr;
 
@@ -124,12 +124,13 @@ private:
         config.work_dim = dimensions_;
         const cl_uint type = detail::to_c(CommandBufferUpdateTypeKhr::structure_type_mutable_dispatch_config);
         const void* configs[] = {&config};
-        detail::call_or_throw<Update>(recording_->updates.value(), recording_->raw, 1U, &type, &configs[0]);
+        detail::call_or_throw<Update>(&recording_->updates.value(), recording_->raw, 1U, &type, &configs[0]);
     }
 
-    void ask(detail::Attempt& attempt, MutableCommandInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        detail::call<detail::c::GetMutableCommandInfoKHR>(attempt, *recording_->updates, raw_, detail::to_c(query),
-                                                                   size, value, size_ret);
+    void ask(detail::Attempt& attempt, MutableCommandInfoKhr query, std::size_t size, void* value,
+             std::size_t* size_ret) const noexcept {
+        detail::call<detail::c::GetMutableCommandInfoKHR>(attempt, &*recording_->updates, raw_, detail::to_c(query),
+                                                          size, value, size_ret);
     }
 
     detail::Shared<detail::Recording> recording_;

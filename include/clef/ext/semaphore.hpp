@@ -18,13 +18,13 @@ struct SemaphoreState {
             properties.type(SemaphoreTypeKhr::binary);
         }
         raw = create_releasable<c::CreateSemaphoreWithPropertiesKHR, c::ReleaseSemaphoreKHR>(table, context.raw(),
-                                                                                     properties.data());
+                                                                                             properties.data());
     }
     SemaphoreState(const SemaphoreState&) = delete;
     SemaphoreState& operator=(const SemaphoreState&) = delete;
     ~SemaphoreState() {
         Attempt ignored;
-        call<c::ReleaseSemaphoreKHR>(ignored, table, raw);
+        call<c::ReleaseSemaphoreKHR>(ignored, &table, raw);
     }
 
     Context context;
@@ -95,7 +95,7 @@ public:
     /// Imports the next sync file descriptor, once a wait has used up the one that the semaphore was made from.
     void reimport_sync_fd(int fd) const {
         const auto table = detail::load_for_device<api::KhrExternalSemaphoreSyncFd>(state_->device.raw());
-        detail::call_or_throw<detail::c::ReImportSemaphoreSyncFdKHR>(*table, raw(), nullptr, fd);
+        detail::call_or_throw<detail::c::ReImportSemaphoreSyncFdKHR>(&table.value(), raw(), nullptr, fd);
     }
 
 private:
@@ -106,22 +106,23 @@ private:
         const detail::QueueSink sink = detail::Access::sink(on);
         detail::Attempt attempt;
         return detail::ticket<detail::TicketOf<On>>(
-            attempt.value(detail::enqueue_in<Command>(attempt, sink, state_->table, state_->context.raw(), sink.queue, 1U,
-                                                      &state_->raw, payload ? &*payload : nullptr)));
+            attempt.value(detail::enqueue_in<Command>(attempt, sink, state_->table, state_->context.raw(), sink.queue,
+                                                      1U, &state_->raw, payload ? &*payload : nullptr)));
     }
 
     template <class Native>
     [[nodiscard]] Native exported(HandleType type) const {
         const auto table = detail::load_for_device<api::KhrExternalSemaphore>(state_->device.raw());
         Native native{};
-        detail::call_or_throw<detail::c::GetSemaphoreHandleForTypeKHR>(*table, raw(), state_->device.raw(), detail::to_c(type),
-                                                                sizeof native, &native, nullptr);
+        detail::call_or_throw<detail::c::GetSemaphoreHandleForTypeKHR>(
+            &table.value(), raw(), state_->device.raw(), detail::to_c(type), sizeof native, &native, nullptr);
         return native;
     }
 
-    void ask(detail::Attempt& attempt, SemaphoreInfoKhr query, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        detail::call<detail::c::GetSemaphoreInfoKHR>(attempt, state_->table, raw(), detail::to_c(query), size, value,
-                                                              size_ret);
+    void ask(detail::Attempt& attempt, SemaphoreInfoKhr query, std::size_t size, void* value,
+             std::size_t* size_ret) const noexcept {
+        detail::call<detail::c::GetSemaphoreInfoKHR>(attempt, &state_->table, raw(), detail::to_c(query), size, value,
+                                                     size_ret);
     }
 
     detail::Shared<detail::SemaphoreState> state_;

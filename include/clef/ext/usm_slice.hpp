@@ -78,7 +78,7 @@ struct Argument<UsmSlice<T>> {
     static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Part& memory) noexcept {
         const UsmHeap& heap = *memory.slice().heap_;
         check_context(attempt, Command::name, kernel, heap.context);
-        call<Command>(attempt, heap.table, kernel, index, memory.data());
+        call<Command>(attempt, &heap.table, kernel, index, memory.data());
     }
 };
 

@@ -21,6 +21,7 @@ public:
     /// Enums, flags, versions, handles and bytes are strings. Structs and property lists are records.
     enum class Kind { boolean, integer, real, string, list, record };
 
+    /// Which shape it has.
     [[nodiscard]] Kind kind() const noexcept { return kind_; }
 
     /// `true`, `64`, a string as it is, `[1, 2]` or `{version: 1.0.0, name: cl_khr_icd}`.

@@ -12,71 +12,91 @@ namespace c {
 struct GetPlatformIDs {
     using Type = cl_int(CL_API_CALL*)(cl_uint, cl_platform_id*, cl_uint*);
     static constexpr const char* name = "clGetPlatformIDs";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetPlatformInfo {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetPlatformInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetDeviceIDs {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id, cl_ulong, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clGetDeviceIDs";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetDeviceInfo {
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetDeviceInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateSubDevices {
     using Type = cl_int(CL_API_CALL*)(cl_device_id, const std::intptr_t*, cl_uint, cl_device_id*, cl_uint*);
     static constexpr const char* name = "clCreateSubDevices";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct RetainDevice {
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
     static constexpr const char* name = "clRetainDevice";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct ReleaseDevice {
     using Type = cl_int(CL_API_CALL*)(cl_device_id);
     static constexpr const char* name = "clReleaseDevice";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct SetDefaultDeviceCommandQueue {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_device_id, cl_command_queue);
     static constexpr const char* name = "clSetDefaultDeviceCommandQueue";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 210};
 };
 
 struct GetDeviceAndHostTimer {
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_ulong*, cl_ulong*);
     static constexpr const char* name = "clGetDeviceAndHostTimer";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 210};
 };
 
 struct GetHostTimer {
     using Type = cl_int(CL_API_CALL*)(cl_device_id, cl_ulong*);
     static constexpr const char* name = "clGetHostTimer";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 210};
 };
 
 struct CreateContext {
@@ -84,8 +104,10 @@ struct CreateContext {
         const std::intptr_t*, cl_uint, const cl_device_id*,
         void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*, cl_int*);
     static constexpr const char* name = "clCreateContext";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_context;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateContextFromType {
@@ -93,253 +115,323 @@ struct CreateContextFromType {
         const std::intptr_t*, cl_ulong, void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*,
         cl_int*);
     static constexpr const char* name = "clCreateContextFromType";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_context;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct RetainContext {
     using Type = cl_int(CL_API_CALL*)(cl_context);
     static constexpr const char* name = "clRetainContext";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseContext {
     using Type = cl_int(CL_API_CALL*)(cl_context);
     static constexpr const char* name = "clReleaseContext";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetContextInfo {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetContextInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct SetContextDestructorCallback {
     using Type = cl_int(CL_API_CALL*)(cl_context, void(CL_CALLBACK*)(cl_context, void*), void*);
     static constexpr const char* name = "clSetContextDestructorCallback";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {3, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 300};
 };
 
 struct CreateCommandQueueWithProperties {
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, const cl_ulong*, cl_int*);
     static constexpr const char* name = "clCreateCommandQueueWithProperties";
-    static constexpr bool is_versioned = true;
+    using Created = cl_command_queue;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
     CLEF_UNSHARED static inline Fallback fallback{
         "cl_khr_create_command_queue", "clCreateCommandQueueWithPropertiesKHR"};
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}, &fallback};
+    CLEF_UNSHARED static inline Entry entry{name, 200, &fallback};
 };
 
 struct RetainCommandQueue {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
     static constexpr const char* name = "clRetainCommandQueue";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseCommandQueue {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
     static constexpr const char* name = "clReleaseCommandQueue";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetCommandQueueInfo {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetCommandQueueInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateBuffer {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, std::size_t, void*, cl_int*);
     static constexpr const char* name = "clCreateBuffer";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateBufferWithProperties {
     using Type = cl_mem(CL_API_CALL*)(cl_context, const cl_ulong*, cl_ulong, std::size_t, void*, cl_int*);
     static constexpr const char* name = "clCreateBufferWithProperties";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {3, 0}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 300};
 };
 
 struct CreateSubBuffer {
     using Type = cl_mem(CL_API_CALL*)(cl_mem, cl_ulong, cl_uint, const void*, cl_int*);
     static constexpr const char* name = "clCreateSubBuffer";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct CreateImage {
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, cl_ulong, const _cl_image_format*, const _cl_image_desc*, void*, cl_int*);
     static constexpr const char* name = "clCreateImage";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct CreateImageWithProperties {
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, const cl_ulong*, cl_ulong, const _cl_image_format*, const _cl_image_desc*, void*, cl_int*);
     static constexpr const char* name = "clCreateImageWithProperties";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {3, 0}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 300};
 };
 
 struct CreatePipe {
     using Type = cl_mem(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, cl_uint, const std::intptr_t*, cl_int*);
     static constexpr const char* name = "clCreatePipe";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct RetainMemObject {
     using Type = cl_int(CL_API_CALL*)(cl_mem);
     static constexpr const char* name = "clRetainMemObject";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseMemObject {
     using Type = cl_int(CL_API_CALL*)(cl_mem);
     static constexpr const char* name = "clReleaseMemObject";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetSupportedImageFormats {
     using Type = cl_int(CL_API_CALL*)(cl_context, cl_ulong, cl_uint, cl_uint, _cl_image_format*, cl_uint*);
     static constexpr const char* name = "clGetSupportedImageFormats";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetMemObjectInfo {
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetMemObjectInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetImageInfo {
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetImageInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetPipeInfo {
     using Type = cl_int(CL_API_CALL*)(cl_mem, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetPipeInfo";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct SetMemObjectDestructorCallback {
     using Type = cl_int(CL_API_CALL*)(cl_mem, void(CL_CALLBACK*)(cl_mem, void*), void*);
     static constexpr const char* name = "clSetMemObjectDestructorCallback";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct SVMAlloc {
     using Type = void*(CL_API_CALL*)(cl_context, cl_ulong, std::size_t, cl_uint);
     static constexpr const char* name = "clSVMAlloc";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct SVMFree {
     using Type = void(CL_API_CALL*)(cl_context, void*);
     static constexpr const char* name = "clSVMFree";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct CreateSamplerWithProperties {
     using Type = cl_sampler(CL_API_CALL*)(cl_context, const cl_ulong*, cl_int*);
     static constexpr const char* name = "clCreateSamplerWithProperties";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = cl_sampler;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct RetainSampler {
     using Type = cl_int(CL_API_CALL*)(cl_sampler);
     static constexpr const char* name = "clRetainSampler";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseSampler {
     using Type = cl_int(CL_API_CALL*)(cl_sampler);
     static constexpr const char* name = "clReleaseSampler";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetSamplerInfo {
     using Type = cl_int(CL_API_CALL*)(cl_sampler, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetSamplerInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateProgramWithSource {
     using Type = cl_program(CL_API_CALL*)(cl_context, cl_uint, const char**, const std::size_t*, cl_int*);
     static constexpr const char* name = "clCreateProgramWithSource";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_program;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateProgramWithBinary {
     using Type = cl_program(CL_API_CALL*)(
         cl_context, cl_uint, const cl_device_id*, const std::size_t*, const unsigned char**, cl_int*, cl_int*);
     static constexpr const char* name = "clCreateProgramWithBinary";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_program;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateProgramWithBuiltInKernels {
     using Type = cl_program(CL_API_CALL*)(cl_context, cl_uint, const cl_device_id*, const char*, cl_int*);
     static constexpr const char* name = "clCreateProgramWithBuiltInKernels";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = cl_program;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct CreateProgramWithIL {
     using Type = cl_program(CL_API_CALL*)(cl_context, const void*, std::size_t, cl_int*);
     static constexpr const char* name = "clCreateProgramWithIL";
-    static constexpr bool is_versioned = true;
+    using Created = cl_program;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
     CLEF_UNSHARED static inline Fallback fallback{"cl_khr_il_program", "clCreateProgramWithILKHR"};
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}, &fallback};
+    CLEF_UNSHARED static inline Entry entry{name, 210, &fallback};
 };
 
 struct RetainProgram {
     using Type = cl_int(CL_API_CALL*)(cl_program);
     static constexpr const char* name = "clRetainProgram";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseProgram {
     using Type = cl_int(CL_API_CALL*)(cl_program);
     static constexpr const char* name = "clReleaseProgram";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct BuildProgram {
     using Type = cl_int(CL_API_CALL*)(
         cl_program, cl_uint, const cl_device_id*, const char*, void(CL_CALLBACK*)(cl_program, void*), void*);
     static constexpr const char* name = "clBuildProgram";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CompileProgram {
@@ -347,8 +439,10 @@ struct CompileProgram {
         cl_program, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*, const char**,
         void(CL_CALLBACK*)(cl_program, void*), void*);
     static constexpr const char* name = "clCompileProgram";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct LinkProgram {
@@ -356,217 +450,277 @@ struct LinkProgram {
         cl_context, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*,
         void(CL_CALLBACK*)(cl_program, void*), void*, cl_int*);
     static constexpr const char* name = "clLinkProgram";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = cl_program;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct SetProgramReleaseCallback {
     using Type = cl_int(CL_API_CALL*)(cl_program, void(CL_CALLBACK*)(cl_program, void*), void*);
     static constexpr const char* name = "clSetProgramReleaseCallback";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 220};
 };
 
 struct SetProgramSpecializationConstant {
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, std::size_t, const void*);
     static constexpr const char* name = "clSetProgramSpecializationConstant";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 220};
 };
 
 struct UnloadPlatformCompiler {
     using Type = cl_int(CL_API_CALL*)(cl_platform_id);
     static constexpr const char* name = "clUnloadPlatformCompiler";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct GetProgramInfo {
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetProgramInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetProgramBuildInfo {
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetProgramBuildInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateKernel {
     using Type = cl_kernel(CL_API_CALL*)(cl_program, const char*, cl_int*);
     static constexpr const char* name = "clCreateKernel";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_kernel;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateKernelsInProgram {
     using Type = cl_int(CL_API_CALL*)(cl_program, cl_uint, cl_kernel*, cl_uint*);
     static constexpr const char* name = "clCreateKernelsInProgram";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CloneKernel {
     using Type = cl_kernel(CL_API_CALL*)(cl_kernel, cl_int*);
     static constexpr const char* name = "clCloneKernel";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}};
+    using Created = cl_kernel;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 210};
 };
 
 struct RetainKernel {
     using Type = cl_int(CL_API_CALL*)(cl_kernel);
     static constexpr const char* name = "clRetainKernel";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseKernel {
     using Type = cl_int(CL_API_CALL*)(cl_kernel);
     static constexpr const char* name = "clReleaseKernel";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct SetKernelArg {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, const void*);
     static constexpr const char* name = "clSetKernelArg";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct SetKernelArgSVMPointer {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, const void*);
     static constexpr const char* name = "clSetKernelArgSVMPointer";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct SetKernelExecInfo {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, const void*);
     static constexpr const char* name = "clSetKernelExecInfo";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct GetKernelInfo {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetKernelInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetKernelArgInfo {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_uint, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetKernelArgInfo";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct GetKernelWorkGroupInfo {
     using Type = cl_int(CL_API_CALL*)(cl_kernel, cl_device_id, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetKernelWorkGroupInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetKernelSubGroupInfo {
     using Type = cl_int(CL_API_CALL*)(
         cl_kernel, cl_device_id, cl_uint, std::size_t, const void*, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetKernelSubGroupInfo";
-    static constexpr bool is_versioned = true;
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
     CLEF_UNSHARED static inline Fallback fallback{"cl_khr_subgroups", "clGetKernelSubGroupInfoKHR"};
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}, &fallback};
+    CLEF_UNSHARED static inline Entry entry{name, 210, &fallback};
 };
 
 struct GetKernelSuggestedLocalWorkSize {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, std::size_t*);
     static constexpr const char* name = "clGetKernelSuggestedLocalWorkSize";
-    static constexpr bool is_versioned = true;
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
     CLEF_UNSHARED static inline Fallback fallback{
         "cl_khr_suggested_local_work_size", "clGetKernelSuggestedLocalWorkSizeKHR"};
-    CLEF_UNSHARED static inline Entry entry{name, {3, 1}, &fallback};
+    CLEF_UNSHARED static inline Entry entry{name, 310, &fallback};
 };
 
 struct WaitForEvents {
     using Type = cl_int(CL_API_CALL*)(cl_uint, const cl_event*);
     static constexpr const char* name = "clWaitForEvents";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetEventInfo {
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetEventInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateUserEvent {
     using Type = cl_event(CL_API_CALL*)(cl_context, cl_int*);
     static constexpr const char* name = "clCreateUserEvent";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = cl_event;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct RetainEvent {
     using Type = cl_int(CL_API_CALL*)(cl_event);
     static constexpr const char* name = "clRetainEvent";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct ReleaseEvent {
     using Type = cl_int(CL_API_CALL*)(cl_event);
     static constexpr const char* name = "clReleaseEvent";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct SetUserEventStatus {
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_int);
     static constexpr const char* name = "clSetUserEventStatus";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct SetEventCallback {
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_int, void(CL_CALLBACK*)(cl_event, cl_int, void*), void*);
     static constexpr const char* name = "clSetEventCallback";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct GetEventProfilingInfo {
     using Type = cl_int(CL_API_CALL*)(cl_event, cl_uint, std::size_t, void*, std::size_t*);
     static constexpr const char* name = "clGetEventProfilingInfo";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct Flush {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
     static constexpr const char* name = "clFlush";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct Finish {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
     static constexpr const char* name = "clFinish";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueReadBuffer {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, std::size_t, std::size_t, void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReadBuffer";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueReadBufferRect {
@@ -574,16 +728,20 @@ struct EnqueueReadBufferRect {
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReadBufferRect";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct EnqueueWriteBuffer {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_uint, std::size_t, std::size_t, const void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueWriteBuffer";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueWriteBufferRect {
@@ -591,8 +749,10 @@ struct EnqueueWriteBufferRect {
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, const void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueWriteBufferRect";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct EnqueueFillBuffer {
@@ -600,16 +760,20 @@ struct EnqueueFillBuffer {
         cl_command_queue, cl_mem, const void*, std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*,
         cl_event*);
     static constexpr const char* name = "clEnqueueFillBuffer";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct EnqueueCopyBuffer {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_mem, cl_mem, std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueCopyBuffer";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueCopyBufferRect {
@@ -617,8 +781,10 @@ struct EnqueueCopyBufferRect {
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, const std::size_t*, std::size_t,
         std::size_t, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueCopyBufferRect";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 110};
 };
 
 struct EnqueueReadImage {
@@ -626,8 +792,10 @@ struct EnqueueReadImage {
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, std::size_t, std::size_t, void*,
         cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueReadImage";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueWriteImage {
@@ -635,8 +803,10 @@ struct EnqueueWriteImage {
         cl_command_queue, cl_mem, cl_uint, const std::size_t*, const std::size_t*, std::size_t, std::size_t,
         const void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueWriteImage";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueFillImage {
@@ -644,8 +814,10 @@ struct EnqueueFillImage {
         cl_command_queue, cl_mem, const void*, const std::size_t*, const std::size_t*, cl_uint, const cl_event*,
         cl_event*);
     static constexpr const char* name = "clEnqueueFillImage";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct EnqueueCopyImage {
@@ -653,8 +825,10 @@ struct EnqueueCopyImage {
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, const std::size_t*, cl_uint,
         const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueCopyImage";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueCopyImageToBuffer {
@@ -662,8 +836,10 @@ struct EnqueueCopyImageToBuffer {
         cl_command_queue, cl_mem, cl_mem, const std::size_t*, const std::size_t*, std::size_t, cl_uint, const cl_event*,
         cl_event*);
     static constexpr const char* name = "clEnqueueCopyImageToBuffer";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueCopyBufferToImage {
@@ -671,8 +847,10 @@ struct EnqueueCopyBufferToImage {
         cl_command_queue, cl_mem, cl_mem, std::size_t, const std::size_t*, const std::size_t*, cl_uint, const cl_event*,
         cl_event*);
     static constexpr const char* name = "clEnqueueCopyBufferToImage";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueMapBuffer {
@@ -680,8 +858,10 @@ struct EnqueueMapBuffer {
         cl_command_queue, cl_mem, cl_uint, cl_ulong, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*,
         cl_int*);
     static constexpr const char* name = "clEnqueueMapBuffer";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueMapImage {
@@ -689,23 +869,29 @@ struct EnqueueMapImage {
         cl_command_queue, cl_mem, cl_uint, cl_ulong, const std::size_t*, const std::size_t*, std::size_t*, std::size_t*,
         cl_uint, const cl_event*, cl_event*, cl_int*);
     static constexpr const char* name = "clEnqueueMapImage";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueUnmapMemObject {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_mem, void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueUnmapMemObject";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueMigrateMemObjects {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const cl_mem*, cl_ulong, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMigrateMemObjects";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct EnqueueNDRangeKernel {
@@ -713,8 +899,10 @@ struct EnqueueNDRangeKernel {
         cl_command_queue, cl_kernel, cl_uint, const std::size_t*, const std::size_t*, const std::size_t*, cl_uint,
         const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueNDRangeKernel";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueNativeKernel {
@@ -722,22 +910,28 @@ struct EnqueueNativeKernel {
         cl_command_queue, void(CL_CALLBACK*)(void*), void*, std::size_t, cl_uint, const cl_mem*, const void**, cl_uint,
         const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueNativeKernel";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueMarkerWithWaitList {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueMarkerWithWaitList";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct EnqueueBarrierWithWaitList {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueBarrierWithWaitList";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct EnqueueSVMFree {
@@ -745,69 +939,87 @@ struct EnqueueSVMFree {
         cl_command_queue, cl_uint, void**, void(CL_CALLBACK*)(cl_command_queue, cl_uint, void**, void*), void*, cl_uint,
         const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMFree";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct EnqueueSVMMemcpy {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, void*, const void*, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMemcpy";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct EnqueueSVMMemFill {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, void*, const void*, std::size_t, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMemFill";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct EnqueueSVMMap {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, cl_ulong, void*, std::size_t, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMap";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct EnqueueSVMUnmap {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, void*, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMUnmap";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 200};
 };
 
 struct EnqueueSVMMigrateMem {
     using Type = cl_int(CL_API_CALL*)(
         cl_command_queue, cl_uint, const void**, const std::size_t*, cl_ulong, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueSVMMigrateMem";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {2, 1}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 210};
 };
 
 struct GetExtensionFunctionAddressForPlatform {
     using Type = void*(CL_API_CALL*)(cl_platform_id, const char*);
     static constexpr const char* name = "clGetExtensionFunctionAddressForPlatform";
-    static constexpr bool is_versioned = true;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 2}};
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 120};
 };
 
 struct SetCommandQueueProperty {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_ulong, cl_uint, cl_ulong*);
     static constexpr const char* name = "clSetCommandQueueProperty";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateImage2D {
     using Type = cl_mem(CL_API_CALL*)(
         cl_context, cl_ulong, const _cl_image_format*, std::size_t, std::size_t, std::size_t, void*, cl_int*);
     static constexpr const char* name = "clCreateImage2D";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateImage3D {
@@ -815,64 +1027,82 @@ struct CreateImage3D {
         cl_context, cl_ulong, const _cl_image_format*, std::size_t, std::size_t, std::size_t, std::size_t, std::size_t,
         void*, cl_int*);
     static constexpr const char* name = "clCreateImage3D";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_mem;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueMarker {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_event*);
     static constexpr const char* name = "clEnqueueMarker";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueWaitForEvents {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_event*);
     static constexpr const char* name = "clEnqueueWaitForEvents";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueBarrier {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue);
     static constexpr const char* name = "clEnqueueBarrier";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct UnloadCompiler {
     using Type = cl_int(CL_API_CALL*)();
     static constexpr const char* name = "clUnloadCompiler";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct GetExtensionFunctionAddress {
     using Type = void*(CL_API_CALL*)(const char*);
     static constexpr const char* name = "clGetExtensionFunctionAddress";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void*;
+    static constexpr StatusIs status = StatusIs::none;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateCommandQueue {
     using Type = cl_command_queue(CL_API_CALL*)(cl_context, cl_device_id, cl_ulong, cl_int*);
     static constexpr const char* name = "clCreateCommandQueue";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_command_queue;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct CreateSampler {
     using Type = cl_sampler(CL_API_CALL*)(cl_context, cl_uint, cl_uint, cl_uint, cl_int*);
     static constexpr const char* name = "clCreateSampler";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = cl_sampler;
+    static constexpr StatusIs status = StatusIs::parameter;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 struct EnqueueTask {
     using Type = cl_int(CL_API_CALL*)(cl_command_queue, cl_kernel, cl_uint, const cl_event*, cl_event*);
     static constexpr const char* name = "clEnqueueTask";
-    static constexpr bool is_versioned = false;
-    CLEF_UNSHARED static inline Entry entry{name, {1, 0}};
+    using Created = void;
+    static constexpr StatusIs status = StatusIs::returned;
+    static constexpr bool is_core = true;
+    CLEF_UNSHARED static inline Entry entry{name, 100};
 };
 
 } // namespace c

@@ -17,7 +17,7 @@
 
 // CLEF_COLD marks set-up and diagnosis, and compiles them without optimization. Their run time is the driver's, and
 // optimizing them would add a fifth to what a small program costs to compile. It must stay off every path that a loop
-// takes. CLEF_INLINE marks the few thin templates that cold code uses everywhere: each instance would otherwise be
+// takes. CLEF_INLINE marks the thin templates and accessors that cold code uses everywhere: each would otherwise be
 // compiled as an optimized function of its own.
 #if defined(__clang__)
 #define CLEF_COLD [[clang::optnone]]
@@ -34,7 +34,14 @@
 #define CLEF_INLINE __forceinline
 #endif
 
-// CLEF_UNCHECKED_CALLS marks a function that calls a driver through an older revision's signature.
+// CLEF_NOINLINE marks a function that every call goes through, so that a program compiles it once and not at each call.
+#ifdef __GNUC__
+#define CLEF_NOINLINE [[gnu::noinline]]
+#else
+#define CLEF_NOINLINE __declspec(noinline)
+#endif
+
+// CLEF_UNCHECKED_CALLS marks a function that may call a driver through an older revision's signature.
 #ifdef __clang__
 #define CLEF_UNCHECKED_CALLS [[clang::no_sanitize("function", "cfi-icall")]]
 #else

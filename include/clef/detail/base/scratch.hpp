@@ -77,7 +77,7 @@ public:
     }
 
     /// Whether any format() ran out of memory.
-    [[nodiscard]] bool has_run_out() const noexcept { return has_run_out_; }
+    [[nodiscard]] CLEF_INLINE bool has_run_out() const noexcept { return has_run_out_; }
 
     /// Returns `text`, or throws std::bad_alloc if any format() ran out of memory. It is for text that is a result
     /// and not a message, where a bare pattern would be wrong.

@@ -37,9 +37,9 @@ inline constexpr const char* loader_names[] = {"OpenCL.dll"};
 inline constexpr const char* loader_advice = "install your GPU's driver, which brings OpenCL.dll";
 inline constexpr const char* driver_advice = "install your GPU's driver, or a CPU runtime";
 
-inline void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
-inline void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
-inline const char* library_error() noexcept {
+CLEF_INLINE void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
+CLEF_INLINE void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
+CLEF_INLINE const char* library_error() noexcept {
     constexpr unsigned long module_not_found = 126;
     constexpr unsigned long bad_exe_format = 193;
     switch (GetLastError()) {
@@ -51,7 +51,7 @@ inline const char* library_error() noexcept {
         return "Windows could not load it";
     }
 }
-inline void* find_symbol(void* library, const char* name) noexcept {
+CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept {
     using Module = decltype(LoadLibraryA(name));
     return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<Module>(library), name)) : nullptr;
 }
@@ -68,15 +68,15 @@ inline constexpr const char* loader_advice = "install an ICD loader (on Debian a
 inline constexpr const char* driver_advice =
     "install your GPU's driver, or PoCL for the CPU (on Debian and Ubuntu, pocl-opencl-icd)";
 
-inline void* this_process() noexcept { return RTLD_DEFAULT; }
-inline void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
-inline const char* library_error() noexcept { return dlerror(); }
-inline void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
+CLEF_INLINE void* this_process() noexcept { return RTLD_DEFAULT; }
+CLEF_INLINE void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
+CLEF_INLINE const char* library_error() noexcept { return dlerror(); }
+CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
 
 #endif
 
 /// A variable's value, or null if it is unset or empty. A setuid program must not load a library that its caller names.
-inline const char* environment(const char* name) noexcept {
+CLEF_INLINE const char* environment(const char* name) noexcept {
 #if defined(__GLIBC__) && defined(_GNU_SOURCE)
     const char* value = secure_getenv(name);
 #else

@@ -4,7 +4,6 @@
 #include <clef/detail/base/config.hpp>
 
 #include <cstring>
-#include <string_view>
 #include <vector>
 
 namespace clef::detail {
@@ -17,9 +16,9 @@ CLEF_COLD inline std::size_t next_word(const char*& list) noexcept {
 }
 
 /// Whether the list holds the whole word.
-CLEF_COLD inline bool has_word(const char* list, std::string_view word) noexcept {
+CLEF_COLD inline bool has_word(const char* list, const char* word) noexcept {
     for (std::size_t length = 0; (length = next_word(list)) > 0; list += length) {
-        if (length == word.size() && std::memcmp(list, word.data(), length) == 0) {
+        if (std::strncmp(list, word, length) == 0 && word[length] == '\0') {
             return true;
         }
     }

@@ -73,8 +73,8 @@ inline ParameterInfo noted_parameter(Attempt& attempt, cl_kernel kernel, cl_uint
     std::string type;
     line >> address >> access >> qualifiers;
     std::getline(std::getline(line.ignore(), name, '\t'), type);
-    return {attempt.copy(type), attempt.copy(name), KernelArgAddressQualifier{address}, KernelArgAccessQualifier{access},
-            KernelArgTypeQualifier{qualifiers}};
+    return {attempt.copy(type), attempt.copy(name), KernelArgAddressQualifier{address},
+            KernelArgAccessQualifier{access}, KernelArgTypeQualifier{qualifiers}};
 }
 
 inline const bool notes_are_read = (find_noted_parameter = noted_parameter) != nullptr;
@@ -90,8 +90,9 @@ inline std::optional<std::string> note_parameters(cl_program program) {
         const cl_uint count = ask<KernelInfo::num_args>(attempt, kernel.raw());
         for (cl_uint i = 0; i < count && !attempt.failed(); ++i) {
             if (const ParameterInfo info = parameter_info(attempt, kernel.raw(), i); *info.type != '\0') {
-                note += line_start(name, i) + std::to_string(to_c(info.address)) + ' ' + std::to_string(to_c(info.access)) +
-                        ' ' + std::to_string(to_c(info.qualifiers)) + '\t' + info.name + '\t' + info.type;
+                note += line_start(name, i) + std::to_string(to_c(info.address)) + ' ' +
+                        std::to_string(to_c(info.access)) + ' ' + std::to_string(to_c(info.qualifiers)) + '\t' +
+                        info.name + '\t' + info.type;
             }
         }
     }

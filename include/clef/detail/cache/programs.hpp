@@ -10,7 +10,8 @@ namespace clef::detail::cache {
 /// What tells one build from every other.
 struct Key {
     std::string text;
-    /// The options to build with: the user's, and one that keeps a driver's own cache from overlooking a changed header.
+    /// The options to build with: the user's, and one that keeps a driver's own cache from overlooking a changed
+    /// header.
     std::string options;
 };
 
@@ -42,10 +43,11 @@ inline std::optional<Key> key_for(const Context& context, std::string_view sourc
     Attempt attempt;
     for (cl_device_id device : ask<ContextInfo::devices>(attempt, context.raw())) {
         cl_platform_id platform = platform_of(attempt, device);
-        for (const char* text : {ask<PlatformInfo::name>(attempt, platform), ask<PlatformInfo::version>(attempt, platform),
-                                 ask<DeviceInfo::vendor>(attempt, device), ask<DeviceInfo::name>(attempt, device),
-                                 ask<DeviceInfo::version>(attempt, device), ask<DeviceInfo::driver_version>(attempt, device),
-                                 ask<DeviceInfo::extensions>(attempt, device)}) {
+        for (const char* text :
+             {ask<PlatformInfo::name>(attempt, platform), ask<PlatformInfo::version>(attempt, platform),
+              ask<DeviceInfo::vendor>(attempt, device), ask<DeviceInfo::name>(attempt, device),
+              ask<DeviceInfo::version>(attempt, device), ask<DeviceInfo::driver_version>(attempt, device),
+              ask<DeviceInfo::extensions>(attempt, device)}) {
             put_text(key.text, text);
         }
         put_number(key.text, ask<DeviceInfo::address_bits>(attempt, device));

@@ -1,14 +1,11 @@
 // Reads the bytes that a driver answers with, trusting neither their size nor their terminator.
-//
-// A question has the `name` of its C function, the `id` of its query, and a call operator that takes an attempt and the
-// function's last three arguments.
 #pragma once
 
 #include <clef/detail/driver/call.hpp>
+#include <clef/list.hpp>
 
 #include <bit>
 #include <cstring>
-#include <span>
 #include <type_traits>
 
 namespace clef::detail {
@@ -16,22 +13,55 @@ namespace clef::detail {
 /// A size beyond this is taken for garbage, and not for a reason to allocate.
 inline constexpr std::size_t largest_answer = INT32_MAX;
 
-/// A query of a C handle. `part` is the device or index that some queries need beside the handle.
-template <class Command, class Raw, class Part = std::nullptr_t>
-struct Question {
-    static constexpr const char* name = Command::name;
-    cl_uint id;
-    Raw raw;
-    Part part{};
-
-    CLEF_INLINE void operator()(Attempt& attempt, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        if constexpr (std::is_null_pointer_v<Part>) {
-            call<Command>(attempt, raw, id, size, value, size_ret);
-        } else {
-            call<Command>(attempt, raw, part, id, size, value, size_ret);
-        }
-    }
+/// A core function that answers queries about a C handle. The types of its first parameters are forgotten, so that
+/// one set of plain functions reads every answer. `part` is the device or index that some take after the handle.
+struct InfoFunction {
+    Entry& entry;
+    HandleKind kind;
+    cl_int (*invoke)(void* address, const void* handle, std::uintptr_t part, cl_uint id, std::size_t size, void* value,
+                     std::size_t* size_ret) noexcept;
 };
+
+template <class Command, class Raw, class... Part>
+cl_int invoke_info(void* address, const void* handle, [[maybe_unused]] std::uintptr_t part, cl_uint id,
+                   std::size_t size, void* value, std::size_t* size_ret) noexcept {
+    return reinterpret_cast<typename Command::Type>(address)(static_cast<Raw>(const_cast<void*>(handle)), Part(part)...,
+                                                             id, size, value, size_ret);
+}
+
+template <class Command, class Raw, class... Part>
+CLEF_UNSHARED inline constexpr InfoFunction info_function{Command::entry, handle_kind<Raw>,
+                                                          invoke_info<Command, Raw, Part...>};
+
+/// A query, and whom it is for.
+struct Question {
+    /// The C function that answers it.
+    const char* name;
+    /// Calls that function, given its last three arguments.
+    void (*put)(Attempt&, const Question&, std::size_t size, void* value, std::size_t* size_ret) noexcept;
+    cl_uint id;
+    /// The C handle or the view that is asked.
+    const void* source;
+    /// The device, index or input that some queries need beside the source.
+    std::uintptr_t part = 0;
+    /// For a C handle, the function that answers.
+    const InfoFunction* function = nullptr;
+};
+
+inline void put_to_handle(Attempt& attempt, const Question& question, std::size_t size, void* value,
+                          std::size_t* size_ret) noexcept {
+    const InfoFunction& function = *question.function;
+    if (void* const address = find_function(attempt, function.entry, function.kind, question.source)) {
+        attempt.record(question.name,
+                       function.invoke(address, question.source, question.part, question.id, size, value, size_ret));
+    }
+}
+
+/// The question for a query about a C handle.
+CLEF_INLINE Question question_about(const InfoFunction& function, cl_uint id, const void* handle,
+                                    std::uintptr_t part = 0) noexcept {
+    return {function.entry.name, put_to_handle, id, handle, part, &function};
+}
 
 CLEF_COLD inline void refuse_size(Attempt& attempt, const char* name, std::size_t answered, std::size_t size) noexcept {
     attempt.refuse(name, ErrorCode::invalid_value, "the driver answered with %zu bytes for a type of %zu", answered,
@@ -54,9 +84,9 @@ consteval Shape shape_of() noexcept {
     if constexpr (std::is_enum_v<T>) {
         return shape_of<std::underlying_type_t<T>>();
     } else if constexpr (std::is_integral_v<T>) {
-        return std::is_signed_v<T> ? Shape::signed_integer : Shape::unsigned_integer;
+        return T(-1) < T(0) ? Shape::signed_integer : Shape::unsigned_integer;
     } else {
-        return std::is_pointer_v<T> && std::is_class_v<std::remove_pointer_t<T>> ? Shape::handle : Shape::other;
+        return handle_kind<T> != HandleKind::none ? Shape::handle : Shape::other;
     }
 }
 
@@ -80,21 +110,38 @@ CLEF_COLD inline void mend_answer(Attempt& attempt, const char* name, void* valu
 }
 
 /// Reads an answer of fixed size into zeroed memory.
-template <class Question>
-void read_fixed(Attempt& attempt, Question question, void* value, std::size_t size, Shape shape) noexcept {
+inline void read_fixed(Attempt& attempt, const Question& question, void* value, std::size_t size,
+                       Shape shape) noexcept {
     std::size_t answered = size;
-    question(attempt, size, value, &answered);
+    question.put(attempt, question, size, value, &answered);
     if (answered != size || attempt.failed()) [[unlikely]] {
         mend_answer(attempt, question.name, value, size, answered, shape);
     }
 }
 
+/// Reads a C handle's answer that is an integer or a handle, of four or eight bytes. It is zero if the attempt fails.
+CLEF_NOINLINE inline cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
+                                        std::size_t size, Shape shape, std::uintptr_t part = 0) noexcept {
+    cl_ulong wide = 0;
+    cl_uint narrow = 0;
+    read_fixed(attempt, question_about(function, id, handle, part),
+               size == sizeof wide ? &wide : static_cast<void*>(&narrow), size, shape);
+    return wide | narrow;
+}
+
+/// Reads any answer of fixed size. It is zero if the attempt fails.
+template <class T>
+T read(Attempt& attempt, const Question& question) noexcept {
+    std::conditional_t<std::is_same_v<T, bool>, cl_uint, T> value{};
+    read_fixed(attempt, question, &value, sizeof(decltype(value)[1]), shape_of<T>());
+    return static_cast<T>(value);
+}
+
 /// Reads an array of elements of `unit` bytes, and gives how many came. With no room, gives how many there are.
-template <class Question>
-std::size_t read_array(Attempt& attempt, Question question, std::size_t unit, void* elements = nullptr,
-                       std::size_t room = 0) noexcept {
+CLEF_NOINLINE inline std::size_t read_array(Attempt& attempt, const Question& question, std::size_t unit,
+                                            void* elements = nullptr, std::size_t room = 0) noexcept {
     std::size_t answered = room * unit;
-    question(attempt, answered, elements, &answered);
+    question.put(attempt, question, answered, elements, &answered);
     if (answered > (elements ? room * unit : largest_answer) || answered % unit != 0) [[unlikely]] {
         refuse_size(attempt, question.name, answered, unit);
     }
@@ -111,17 +158,31 @@ CLEF_COLD inline void* make_room(Attempt& attempt, std::size_t& count, std::size
     return memory;
 }
 
-/// Reads an array into the attempt's memory.
-template <class T, class Question>
-CLEF_COLD std::span<T> read_span(Attempt& attempt, Question question) noexcept {
-    std::size_t count = read_array(attempt, question, sizeof(T[1]));
-    void* const elements = make_room(attempt, count, sizeof(T[1]));
-    return {static_cast<T*>(elements), count > 0 ? read_array(attempt, question, sizeof(T[1]), elements, count) : 0};
+/// Reads an array into the attempt's memory, and gives the number of its elements in `count`.
+CLEF_COLD inline void* read_elements(Attempt& attempt, const Question& question, std::size_t unit,
+                                     std::size_t& count) noexcept {
+    count = read_array(attempt, question, unit);
+    void* const elements = make_room(attempt, count, unit);
+    count = count > 0 ? read_array(attempt, question, unit, elements, count) : 0;
+    return elements;
 }
 
-/// The text in `size` bytes. A terminator inside it becomes a line break, so that nothing behind it is lost.
-CLEF_COLD inline const char* as_text(void* bytes, std::size_t size) noexcept {
-    auto* const text = static_cast<char*>(bytes);
+/// Reads a C handle's array of T into the attempt's memory.
+template <class T>
+CLEF_COLD List<T> read_list(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
+                            std::uintptr_t part = 0) noexcept {
+    std::size_t count = 0;
+    const void* const elements =
+        read_elements(attempt, question_about(function, id, handle, part), sizeof(T[1]), count);
+    return List<T>(static_cast<const T*>(elements), count);
+}
+
+/// Reads a C handle's text into the attempt's memory. A terminator inside it becomes a line break, so that nothing
+/// behind it is lost.
+CLEF_COLD inline const char* read_text(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
+                                       std::uintptr_t part = 0) noexcept {
+    std::size_t size = 0;
+    auto* const text = static_cast<char*>(read_elements(attempt, question_about(function, id, handle, part), 1, size));
     for (std::size_t i = size; i > 1; --i) {
         if (text[i - 1] != '\0' && text[i - 2] == '\0') {
             text[i - 2] = '\n';
@@ -130,41 +191,26 @@ CLEF_COLD inline const char* as_text(void* bytes, std::size_t size) noexcept {
     return size > 0 ? text : "";
 }
 
-/// Reads text into the attempt's memory.
-template <class Question>
-CLEF_COLD const char* read_text(Attempt& attempt, Question question) noexcept {
-    std::size_t size = read_array(attempt, question, 1);
-    void* const bytes = make_room(attempt, size, 1);
-    return as_text(bytes, size > 0 ? read_array(attempt, question, 1, bytes, size) : 0);
-}
-
-/// Reads a number, an enum, a struct or a C handle. It is zero if the attempt fails.
-template <class T, class Question>
-CLEF_INLINE T read(Attempt& attempt, const Question& question) noexcept {
-    std::conditional_t<std::is_same_v<T, bool>, cl_uint, T> value{};
-    read_fixed(attempt, question, &value, sizeof(decltype(value)[1]), shape_of<T>());
-    return static_cast<T>(value);
-}
-
-/// Runs a command that is called once for a count, and again for that many items: `list(room, items, &count)`.
+/// Runs a command that is called once for a count, and again for that many items, which follow its `arguments`.
 /// The error `none` means that there are no items, and is no failure.
-template <class T, class Lister>
-CLEF_COLD std::span<T> enumerate(Attempt& attempt, Lister list, ErrorCode none = {}) noexcept {
-    if (attempt.failed()) {
-        return {};
-    }
+template <class Command, class T, class... Arguments>
+CLEF_COLD List<T> enumerate(Attempt& attempt, ErrorCode none, Arguments... arguments) noexcept {
+    const bool had_failed = attempt.failed();
+    T* items = nullptr;
+    std::size_t room = 0;
     cl_uint count = 0;
-    list(0U, nullptr, &count);
-    std::size_t room = attempt.failed() ? 0 : count;
-    auto* const items = static_cast<T*>(make_room(attempt, room, sizeof(T[1])));
-    if (room > 0) {
-        list(count, items, &count);
+    for (int pass = 0; pass == 0 || (pass == 1 && room > 0); ++pass) {
+        call<Command>(attempt, arguments..., static_cast<cl_uint>(room), items, &count);
+        count = attempt.failed() ? 0 : count;
+        if (pass == 0) {
+            room = count;
+            items = static_cast<T*>(make_room(attempt, room, sizeof(T[1])));
+        }
     }
-    room = attempt.failed() ? 0 : room;
-    if (attempt.code() == none) {
+    if (!had_failed && attempt.code() == none) {
         attempt.forget_failure();
     }
-    return {items, count < room ? count : room};
+    return List<T>(items, count < room ? count : room);
 }
 
 } // namespace clef::detail

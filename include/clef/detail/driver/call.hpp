@@ -9,38 +9,40 @@
 
 namespace clef::detail {
 
-/// What a message calls the object behind a C handle, and OpenCL's code for a null one.
-struct HandleKind {
-    const char* name = nullptr;
-    ErrorCode invalid{};
-};
+/// The kinds of C handle that a core function takes as its first argument.
+enum class HandleKind { none, platform, device, context, queue, memory, sampler, program, kernel, event };
 
-/// A platform has no entry here, since OpenCL lets a null platform stand for the default one.
 template <class Raw>
-inline constexpr HandleKind handle_kind{};
-template <>
-inline constexpr HandleKind handle_kind<cl_device_id>{"device", ErrorCode::invalid_device};
-template <>
-inline constexpr HandleKind handle_kind<cl_context>{"context", ErrorCode::invalid_context};
-template <>
-inline constexpr HandleKind handle_kind<cl_command_queue>{"queue", ErrorCode::invalid_command_queue};
-template <>
-inline constexpr HandleKind handle_kind<cl_mem>{"memory object", ErrorCode::invalid_mem_object};
-template <>
-inline constexpr HandleKind handle_kind<cl_sampler>{"sampler", ErrorCode::invalid_sampler};
-template <>
-inline constexpr HandleKind handle_kind<cl_program>{"program", ErrorCode::invalid_program};
-template <>
-inline constexpr HandleKind handle_kind<cl_kernel>{"kernel", ErrorCode::invalid_kernel};
-template <>
-inline constexpr HandleKind handle_kind<cl_event>{"event", ErrorCode::invalid_event};
+inline constexpr HandleKind handle_kind = HandleKind::none;
+// clang-format off
+template <> inline constexpr HandleKind handle_kind<cl_platform_id> = HandleKind::platform;
+template <> inline constexpr HandleKind handle_kind<cl_device_id> = HandleKind::device;
+template <> inline constexpr HandleKind handle_kind<cl_context> = HandleKind::context;
+template <> inline constexpr HandleKind handle_kind<cl_command_queue> = HandleKind::queue;
+template <> inline constexpr HandleKind handle_kind<cl_mem> = HandleKind::memory;
+template <> inline constexpr HandleKind handle_kind<cl_sampler> = HandleKind::sampler;
+template <> inline constexpr HandleKind handle_kind<cl_program> = HandleKind::program;
+template <> inline constexpr HandleKind handle_kind<cl_kernel> = HandleKind::kernel;
+template <> inline constexpr HandleKind handle_kind<cl_event> = HandleKind::event;
+// clang-format on
 
+/// Fails the attempt for a null handle. A platform may be null, as OpenCL lets that stand for the default one.
 CLEF_COLD inline void refuse_empty(Attempt& attempt, const char* action, HandleKind kind) noexcept {
-    attempt.refuse(action, kind.invalid, "the %s is empty: it was default-constructed or moved from", kind.name);
+    static constexpr struct {
+        const char* name;
+        ErrorCode code;
+    } kinds[] = {{"device", ErrorCode::invalid_device},       {"context", ErrorCode::invalid_context},
+                 {"queue", ErrorCode::invalid_command_queue}, {"memory object", ErrorCode::invalid_mem_object},
+                 {"sampler", ErrorCode::invalid_sampler},     {"program", ErrorCode::invalid_program},
+                 {"kernel", ErrorCode::invalid_kernel},       {"event", ErrorCode::invalid_event}};
+    if (kind >= HandleKind::device) {
+        const auto& empty = kinds[to_c(kind) - to_c(HandleKind::device)];
+        attempt.refuse(action, empty.code, "the %s is empty: it was default-constructed or moved from", empty.name);
+    }
 }
 
 /// The function's address in the OpenCL library, or null if the library lacks it.
-inline void* exported_address(Entry& entry) noexcept {
+CLEF_NOINLINE inline void* exported_address(Entry& entry) noexcept {
     void* address = entry.exported.load();
     if (!address) [[unlikely]] {
         address = library().find(entry.name);
@@ -49,89 +51,70 @@ inline void* exported_address(Entry& entry) noexcept {
     return address;
 }
 
-/// Finds a function that every platform has, and notes that its later calls need no check.
-CLEF_COLD inline void* bind_for_all(Attempt& attempt, Entry& entry) noexcept {
-    void* const address = exported_address(entry);
-    if (!address) {
-        attempt.refuse(entry.name, ErrorCode::invalid_operation, "the OpenCL library has no such entry point");
-    }
-    entry.unchecked.store(address);
-    return address;
-}
-
-/// Finds a function newer than OpenCL 1.0 for the platform of `subject`. platforms.hpp defines it.
-template <class Raw>
-void* find_for_platform(Attempt& attempt, Entry& entry, Raw subject) noexcept;
-
 /// The address to call a core function at, given its first argument. Null, with a failure in the attempt, if the call
 /// must not be made: the attempt has already failed, the object is empty, or the function isn't there for it.
-template <bool IsVersioned, class Subject>
-void* find_function(Attempt& attempt, Entry& entry, Subject subject) noexcept {
-    if constexpr (handle_kind<Subject>.name != nullptr) {
-        if (!subject) [[unlikely]] {
-            refuse_empty(attempt, entry.name, handle_kind<Subject>);
-        }
-    }
-    if (attempt.failed()) [[unlikely]] {
-        return nullptr;
-    }
-    if (void* const address = entry.unchecked.load()) [[likely]] {
-        return address;
-    }
-    if constexpr (IsVersioned && std::is_pointer_v<Subject>) {
-        return find_for_platform(attempt, entry, subject);
-    } else {
-        return bind_for_all(attempt, entry);
-    }
-}
+/// platforms.hpp defines it.
+inline void* find_function(Attempt& attempt, Entry& entry, HandleKind kind, const void* subject) noexcept;
 
-/// Calls the function at `address`, unless that is null, and records its status. It adds the `errcode_ret` argument.
-template <class Command, class... Arguments>
-CLEF_INLINE auto call_at(Attempt& attempt, void* address, const Arguments&... arguments) noexcept {
-    const auto function = reinterpret_cast<typename Command::Type>(address);
-    if constexpr (!requires { function(arguments...); }) {
+/// An extension's function, as call() sees it: it is given its table first, and drops it.
+template <class Type>
+struct TableFunction {
+    Type function;
+
+    explicit operator bool() const noexcept { return function != nullptr; }
+
+    template <class... Arguments>
+    CLEF_UNCHECKED_CALLS auto operator()(const void* /*table*/, Arguments... arguments) const noexcept {
+        return function(arguments...);
+    }
+};
+
+/// Calls a function with its C arguments, and leaves any failure in the attempt. It adds `errcode_ret`, returns what
+/// the function creates, if anything, and does nothing once the attempt has failed. Each platform has its own functions
+/// for an extension, so for one of those the address of its table comes before the C arguments.
+///
+/// The loader exports every core function for all platforms, and jumps through a null pointer if one is called on a
+/// platform that is too old. So a function newer than OpenCL 1.0 is first checked against the platform of its first
+/// argument. On an older platform, the extension's function that it was promoted from, if any, is called in its place.
+template <class Command, class First, class... Rest>
+CLEF_INLINE typename Command::Created call(Attempt& attempt, First first, Rest... rest) noexcept {
+    using Type = typename Command::Type;
+    std::conditional_t<Command::is_core, Type, TableFunction<Type>> function;
+    if constexpr (!Command::is_core) {
+        function = {reinterpret_cast<Type>(first->template find_entry<Command>(attempt))};
+    } else if constexpr (handle_kind<First> == HandleKind::none) {
+        function = reinterpret_cast<Type>(find_function(attempt, Command::entry, HandleKind::none, nullptr));
+    } else {
+        function = reinterpret_cast<Type>(find_function(attempt, Command::entry, handle_kind<First>, first));
+    }
+    if (!function) {
+        return typename Command::Created();
+    }
+    if constexpr (Command::status == StatusIs::returned) {
+        attempt.record(Command::name, function(first, rest...));
+    } else if constexpr (Command::status == StatusIs::parameter) {
         cl_int status = 0;
-        const auto created = function ? function(arguments..., &status) : nullptr;
+        const auto created = function(first, rest..., &status);
         attempt.record(Command::name, status);
         return created;
-    } else if constexpr (std::is_same_v<decltype(function(arguments...)), cl_int>) {
-        attempt.record(Command::name, function ? function(arguments...) : 0);
     } else {
-        return function ? function(arguments...) : decltype(function(arguments...))();
+        return function(first, rest...);
     }
-}
-
-/// Calls a core function with its C arguments, and leaves any failure in the attempt. It returns what the function
-/// creates, if anything, and does nothing once the attempt has failed.
-///
-/// The loader exports every function for all platforms, and jumps through a null pointer if one is called on a platform
-/// that is too old. So a function newer than OpenCL 1.0 is first checked against the platform of its first argument. On
-/// an older platform, the extension's function that it was promoted from is called in its place, if there is one.
-template <class Command, class Subject, class... Rest>
-    requires requires { Command::entry; }
-CLEF_INLINE auto call(Attempt& attempt, const Subject& subject, const Rest&... rest) noexcept {
-    return call_at<Command>(attempt, find_function<Command::is_versioned>(attempt, Command::entry, subject), subject,
-                            rest...);
 }
 
 /// Calls a core function that takes no arguments.
 template <class Command>
 void call(Attempt& attempt) noexcept {
-    call_at<Command>(attempt, find_function<false>(attempt, Command::entry, nullptr));
-}
-
-/// Calls an extension's function. Each platform has its own, so the table that holds it comes before the C arguments.
-template <class Command, class Table, class... Arguments>
-    requires(!requires { Command::entry; })
-auto call(Attempt& attempt, const Table& table, const Arguments&... arguments) noexcept {
-    return call_at<Command>(attempt, table.template find_entry<Command>(attempt), arguments...);
+    if (void* const address = find_function(attempt, Command::entry, HandleKind::none, nullptr)) {
+        attempt.record(Command::name, reinterpret_cast<typename Command::Type>(address)());
+    }
 }
 
 /// Makes one call as an attempt of its own, and throws if it fails.
 template <class Command, class... Arguments>
-auto call_or_throw(const Arguments&... arguments) {
+typename Command::Created call_or_throw(Arguments... arguments) {
     Attempt attempt;
-    if constexpr (std::is_void_v<decltype(call<Command>(attempt, arguments...))>) {
+    if constexpr (std::is_void_v<typename Command::Created>) {
         call<Command>(attempt, arguments...);
         attempt.throw_if_failed();
     } else {
@@ -141,9 +124,9 @@ auto call_or_throw(const Arguments&... arguments) {
 
 /// Makes one call as an attempt of its own, and gives a Result. Every function of clef::api is one use of this.
 template <class Command, class... Arguments>
-auto try_call(const Arguments&... arguments) noexcept {
+Result<typename Command::Created> try_call(Arguments... arguments) noexcept {
     Attempt attempt;
-    if constexpr (std::is_void_v<decltype(call<Command>(attempt, arguments...))>) {
+    if constexpr (std::is_void_v<typename Command::Created>) {
         call<Command>(attempt, arguments...);
         return attempt.result();
     } else {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <clef/detail/base/config.hpp>
-#include <clef/version.hpp>
 
 #include <atomic>
 
@@ -19,11 +18,14 @@ struct Fallback {
     std::atomic<void*> addresses[most_known_platforms]{};
 };
 
+/// Where a C function gives its status.
+enum class StatusIs { returned, parameter, none };
+
 /// One core function. Its addresses are found on first use.
 struct Entry {
     const char* name;
-    /// The version of OpenCL that brought the function.
-    Version since;
+    /// The version of OpenCL that brought the function, as CL_TARGET_OPENCL_VERSION counts: 120 is 1.2.
+    cl_uint since;
     Fallback* fallback = nullptr;
     /// The address in the OpenCL library.
     std::atomic<void*> exported{};

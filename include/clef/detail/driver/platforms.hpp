@@ -3,160 +3,161 @@
 
 #include <clef/detail/base/words.hpp>
 #include <clef/detail/driver/answers.hpp>
+#include <clef/version.hpp>
 
 #include <cstdlib>
 #include <cstring>
 
 namespace clef::detail {
 
-/// The number in a text such as "OpenCL 1.2 ...", after `prefix`. Any other text is taken for 1.0.
-CLEF_COLD inline Version parse_version(const char* text, const char* prefix = "OpenCL ") noexcept {
+// This layer lies below the typed table of queries, so it names the functions for the few that it needs.
+inline constexpr const InfoFunction& platform_info = info_function<c::GetPlatformInfo, cl_platform_id>;
+inline constexpr const InfoFunction& device_info = info_function<c::GetDeviceInfo, cl_device_id>;
+inline constexpr const InfoFunction& context_info = info_function<c::GetContextInfo, cl_context>;
+
+/// The number in a text such as "OpenCL 1.2 ...", after `prefix`, as 120. Any other text is taken for 1.0.
+CLEF_COLD inline cl_uint parse_version(const char* text, const char* prefix = "OpenCL ") noexcept {
     const std::size_t length = std::strlen(prefix);
     char* rest = nullptr;
     const unsigned long number = std::strncmp(text, prefix, length) == 0 ? std::strtoul(text + length, &rest, 10) : 0;
     if (number < 1 || number > 99 || rest[0] != '.' || rest[1] < '0' || rest[1] > '9') {
-        return {1, 0};
+        return 100;
     }
-    return {static_cast<cl_uint>(number), static_cast<cl_uint>(rest[1] - '0')};
+    return static_cast<cl_uint>(number) * 100 + static_cast<cl_uint>(rest[1] - '0') * 10;
 }
 
-CLEF_COLD inline Version ask_version(Attempt& attempt, cl_platform_id platform) noexcept {
-    return parse_version(
-        read_text(attempt, Question<c::GetPlatformInfo, cl_platform_id>{to_c(PlatformInfo::version), platform}));
+/// Such a number as a Version.
+constexpr Version to_version(cl_uint number) noexcept { return {number / 100, number / 10 % 10}; }
+
+CLEF_COLD inline cl_uint ask_version(Attempt& attempt, cl_platform_id platform) noexcept {
+    return parse_version(read_text(attempt, platform_info, to_c(PlatformInfo::version), platform));
 }
 
 /// Every platform. There are none if there is no loader, or no driver.
-CLEF_COLD inline std::span<cl_platform_id> list_platforms(Attempt& attempt) noexcept {
-    const auto list = [&](cl_uint room, cl_platform_id* items, cl_uint* count) {
-        call<c::GetPlatformIDs>(attempt, room, items, count);
-    };
-    const bool has_loader = exported_address(c::GetPlatformIDs::entry) != nullptr;
-    return has_loader ? enumerate<cl_platform_id>(attempt, list, ErrorCode::platform_not_found_khr)
-                      : std::span<cl_platform_id>{};
+CLEF_COLD inline List<cl_platform_id> list_platforms(Attempt& attempt) noexcept {
+    if (!exported_address(c::GetPlatformIDs::entry)) {
+        return {};
+    }
+    return enumerate<c::GetPlatformIDs, cl_platform_id>(attempt, ErrorCode::platform_not_found_khr);
 }
 
 /// The platform's devices of that type, if it has any.
-CLEF_COLD inline std::span<cl_device_id> list_devices(Attempt& attempt, cl_platform_id platform,
-                                                      DeviceType type = DeviceType::all) noexcept {
-    const auto list = [&](cl_uint room, cl_device_id* items, cl_uint* count) {
-        call<c::GetDeviceIDs>(attempt, platform, to_c(type), room, items, count);
-    };
-    return enumerate<cl_device_id>(attempt, list, ErrorCode::device_not_found);
+CLEF_INLINE List<cl_device_id> list_devices(Attempt& attempt, cl_platform_id platform,
+                                            DeviceType type = DeviceType::all) noexcept {
+    return enumerate<c::GetDeviceIDs, cl_device_id>(attempt, ErrorCode::device_not_found, platform, to_c(type));
 }
 
 /// The platforms' versions. They are asked for once, since neither a loader's platforms nor their versions change.
-class KnownPlatforms {
-public:
+struct KnownPlatforms {
     CLEF_COLD KnownPlatforms() noexcept {
         Attempt attempt;
-        const std::span<cl_platform_id> all = list_platforms(attempt);
-        for (; count_ < all.size() && count_ < most_known_platforms; ++count_) {
-            platforms_[count_] = all[count_];
-            versions_[count_] = ask_version(attempt, all[count_]);
+        const List<cl_platform_id> all = list_platforms(attempt);
+        for (; count < all.size() && count < most_known_platforms; ++count) {
+            platforms[count] = all[count];
+            versions[count] = ask_version(attempt, platforms[count]);
             if (attempt.failed()) {
                 break;
             }
+            oldest = count == 0 || versions[count] < oldest ? versions[count] : oldest;
         }
-        is_complete_ = count_ > 0 && count_ == all.size();
+        oldest = count == all.size() ? oldest : 100;
     }
 
-    /// Where the platform stands among the known ones, or most_known_platforms if it isn't one of them.
-    [[nodiscard]] std::size_t index_of(cl_platform_id platform) const noexcept {
-        std::size_t index = 0;
-        while (index < count_ && platforms_[index] != platform) {
-            ++index;
-        }
-        return index < count_ ? index : most_known_platforms;
-    }
-
-    [[nodiscard]] Version version_of(Attempt& attempt, cl_platform_id platform) const noexcept {
-        const std::size_t index = index_of(platform);
-        return index < most_known_platforms ? versions_[index] : ask_version(attempt, platform);
-    }
-
-    /// Whether every platform of the process has at least this version.
-    [[nodiscard]] bool all_have(Version version) const noexcept {
-        std::size_t index = 0;
-        while (index < count_ && versions_[index] >= version) {
-            ++index;
-        }
-        return is_complete_ && index == count_;
-    }
-
-private:
-    cl_platform_id platforms_[most_known_platforms]{};
-    Version versions_[most_known_platforms];
-    std::size_t count_ = 0;
-    bool is_complete_ = false;
+    cl_platform_id platforms[most_known_platforms]{};
+    cl_uint versions[most_known_platforms]{};
+    std::size_t count = 0;
+    /// A version that every platform of the process is sure to have.
+    cl_uint oldest = 100;
 };
 
-CLEF_UNSHARED inline const KnownPlatforms& known_platforms() noexcept {
+CLEF_UNSHARED CLEF_NOINLINE inline const KnownPlatforms& known_platforms() noexcept {
     static const KnownPlatforms known;
     return known;
 }
 
 /// Every platform, for a program that starts here. Their versions are learnt now, and not during a later command.
-CLEF_COLD inline std::span<cl_platform_id> discover_platforms(Attempt& attempt) noexcept {
+CLEF_INLINE List<cl_platform_id> discover_platforms(Attempt& attempt) noexcept {
     known_platforms();
     return list_platforms(attempt);
 }
 
-/// The context's first device.
-inline cl_device_id first_device(Attempt& attempt, cl_context context) noexcept {
-    const Question<c::GetContextInfo, cl_context> question{to_c(ContextInfo::devices), context};
-    if (read_array(attempt, question, sizeof(void*)) == 1) {
-        return read<cl_device_id>(attempt, question);
+/// A platform's version, and where it stands among the known platforms: at most_known_platforms if it isn't one.
+struct PlatformFacts {
+    cl_uint version;
+    std::size_t index;
+};
+
+CLEF_NOINLINE inline PlatformFacts facts_about(Attempt& attempt, cl_platform_id platform) noexcept {
+    const KnownPlatforms& known = known_platforms();
+    for (std::size_t i = 0; i < known.count; ++i) {
+        if (known.platforms[i] == platform) {
+            return {known.versions[i], i};
+        }
     }
-    const std::span<cl_device_id> devices = read_span<cl_device_id>(attempt, question);
-    return devices.empty() ? nullptr : devices[0];
+    return {ask_version(attempt, platform), most_known_platforms};
 }
 
-/// The question for the context of each kind of object that lives in one.
-inline auto context_question(cl_mem raw) noexcept {
-    return Question<c::GetMemObjectInfo, cl_mem>{to_c(MemInfo::context), raw};
-}
-inline auto context_question(cl_program raw) noexcept {
-    return Question<c::GetProgramInfo, cl_program>{to_c(ProgramInfo::context), raw};
-}
-inline auto context_question(cl_kernel raw) noexcept {
-    return Question<c::GetKernelInfo, cl_kernel>{to_c(KernelInfo::context), raw};
-}
-inline auto context_question(cl_event raw) noexcept {
-    return Question<c::GetEventInfo, cl_event>{to_c(EventInfo::context), raw};
+/// Reads a C handle's answer that is another handle.
+inline const void* read_handle(Attempt& attempt, const InfoFunction& function, cl_uint id,
+                               const void* handle) noexcept {
+    return reinterpret_cast<const void*>(read_word(attempt, function, id, handle, sizeof(void*), Shape::handle));
 }
 
-/// The platform that a handle belongs to. It is found through the handle's device or context.
+/// The context's first device. It allocates only for a context of more devices than is usual.
+CLEF_NOINLINE inline cl_device_id first_device(Attempt& attempt, const void* context) noexcept {
+    const Question devices = question_about(context_info, to_c(ContextInfo::devices), context);
+    cl_device_id few[8];
+    std::size_t count = read_array(attempt, devices, sizeof(void*));
+    auto* const all = count <= 8 ? few : static_cast<cl_device_id*>(make_room(attempt, count, sizeof(void*)));
+    return count > 0 && read_array(attempt, devices, sizeof(void*), all, count) > 0 ? all[0] : nullptr;
+}
+
+/// The platform that a handle belongs to, which is found through its context or device.
+CLEF_NOINLINE inline cl_platform_id platform_of(Attempt& attempt, HandleKind kind, const void* handle) noexcept {
+    // For each kind of handle from `queue` on, the query that gives its device or its context.
+    static constexpr struct {
+        const InfoFunction& function;
+        cl_uint query;
+    } owners[] = {{info_function<c::GetCommandQueueInfo, cl_command_queue>, to_c(CommandQueueInfo::device)},
+                  {info_function<c::GetMemObjectInfo, cl_mem>, to_c(MemInfo::context)},
+                  {info_function<c::GetSamplerInfo, cl_sampler>, to_c(SamplerInfo::context)},
+                  {info_function<c::GetProgramInfo, cl_program>, to_c(ProgramInfo::context)},
+                  {info_function<c::GetKernelInfo, cl_kernel>, to_c(KernelInfo::context)},
+                  {info_function<c::GetEventInfo, cl_event>, to_c(EventInfo::context)}};
+    if (kind >= HandleKind::queue) {
+        const auto& owner = owners[to_c(kind) - to_c(HandleKind::queue)];
+        handle = read_handle(attempt, owner.function, owner.query, handle);
+        kind = kind == HandleKind::queue ? HandleKind::device : HandleKind::context;
+    }
+    if (kind >= HandleKind::device) {
+        const void* const device = kind == HandleKind::context ? first_device(attempt, handle) : handle;
+        handle = read_handle(attempt, device_info, to_c(DeviceInfo::platform), device);
+    }
+    return static_cast<cl_platform_id>(const_cast<void*>(handle));
+}
+
 template <class Raw>
-cl_platform_id platform_of(Attempt& attempt, Raw raw) noexcept {
-    if constexpr (std::is_same_v<Raw, cl_platform_id>) {
-        return raw;
-    } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
-        return read<cl_platform_id>(attempt, Question<c::GetDeviceInfo, Raw>{to_c(DeviceInfo::platform), raw});
-    } else if constexpr (std::is_same_v<Raw, cl_context>) {
-        return platform_of(attempt, first_device(attempt, raw));
-    } else if constexpr (std::is_same_v<Raw, cl_command_queue>) {
-        const Question<c::GetCommandQueueInfo, Raw> device{to_c(CommandQueueInfo::device), raw};
-        return platform_of(attempt, read<cl_device_id>(attempt, device));
-    } else {
-        return platform_of(attempt, read<cl_context>(attempt, context_question(raw)));
-    }
+CLEF_INLINE cl_platform_id platform_of(Attempt& attempt, Raw raw) noexcept {
+    return platform_of(attempt, handle_kind<Raw>, raw);
 }
 
-/// Whether the platform that `subject` belongs to has a core function itself, and the library exports it. It is for
-/// choosing between a function and an older one.
+/// Whether a platform has a core function itself, and the library exports it.
+CLEF_NOINLINE inline bool platform_offers(Attempt& attempt, cl_platform_id platform, Entry& entry) noexcept {
+    return facts_about(attempt, platform).version >= entry.since && !attempt.failed() && exported_address(entry);
+}
+
+/// Whether the platform that `subject` belongs to does. It is for choosing between a function and an older one.
 template <class Command, class Raw>
 CLEF_INLINE bool offers(Attempt& attempt, Raw subject) noexcept {
-    const Version version = known_platforms().version_of(attempt, platform_of(attempt, subject));
-    return !attempt.failed() && version >= Command::entry.since && exported_address(Command::entry) != nullptr;
+    return platform_offers(attempt, platform_of(attempt, handle_kind<Raw>, subject), Command::entry);
 }
 
 /// Whether the platform, or any of its devices, lists the extension.
 CLEF_COLD inline bool advertises(Attempt& attempt, cl_platform_id platform, const char* extension) noexcept {
-    const Question<c::GetPlatformInfo, cl_platform_id> own{to_c(PlatformInfo::extensions), platform};
-    bool is_listed = has_word(read_text(attempt, own), extension);
+    bool is_listed = has_word(read_text(attempt, platform_info, to_c(PlatformInfo::extensions), platform), extension);
     for (cl_device_id device : list_devices(attempt, platform)) {
-        const Question<c::GetDeviceInfo, cl_device_id> listed{to_c(DeviceInfo::extensions), device};
-        is_listed = is_listed || has_word(read_text(attempt, listed), extension);
+        is_listed =
+            is_listed || has_word(read_text(attempt, device_info, to_c(DeviceInfo::extensions), device), extension);
     }
     return is_listed;
 }
@@ -171,58 +172,70 @@ CLEF_COLD inline void* extension_address(Attempt& attempt, cl_platform_id platfo
 }
 
 /// For a platform or a library that lacks a core function: finds the extension's, or else says what is missing.
-CLEF_COLD inline void* find_fallback(Attempt& attempt, Entry& entry, cl_platform_id platform, Version found) noexcept {
-    const cl_uint needed[] = {entry.since.major_version(), entry.since.minor_version()};
-    if (!entry.fallback) {
-        if (found >= entry.since) {
-            return bind_for_all(attempt, entry);
+CLEF_COLD inline void* find_fallback(Attempt& attempt, const Entry& entry, cl_platform_id platform,
+                                     cl_uint found) noexcept {
+    const ErrorCode code = ErrorCode::invalid_operation;
+    const cl_uint needed = entry.since;
+    if (const Fallback* const fallback = entry.fallback) {
+        const bool is_listed = advertises(attempt, platform, fallback->extension);
+        if (void* const address = is_listed ? extension_address(attempt, platform, fallback->name) : nullptr) {
+            return address;
         }
-        attempt.refuse(entry.name, ErrorCode::invalid_operation, "it needs OpenCL %u.%u, and the platform is OpenCL %u.%u",
-                       needed[0], needed[1], found.major_version(), found.minor_version());
-        return nullptr;
+        attempt.refuse(entry.name, code, "it needs OpenCL %u.%u in the platform and the loader, or %s", needed / 100,
+                       needed / 10 % 10, fallback->extension);
+    } else if (found < needed) {
+        attempt.refuse(entry.name, code, "it needs OpenCL %u.%u, and the platform is OpenCL %u.%u", needed / 100,
+                       needed / 10 % 10, found / 100, found / 10 % 10);
+    } else {
+        attempt.refuse(entry.name, code, "the OpenCL library has no such entry point");
     }
-    const bool is_listed = advertises(attempt, platform, entry.fallback->extension);
-    void* const address = is_listed ? extension_address(attempt, platform, entry.fallback->name) : nullptr;
-    if (!address) {
-        attempt.refuse(entry.name, ErrorCode::invalid_operation,
-                       "it needs OpenCL %u.%u in the platform and the loader, or %s", needed[0], needed[1],
-                       entry.fallback->extension);
-    }
-    return address;
+    return nullptr;
 }
 
-/// The address of a function newer than OpenCL 1.0 on one platform. Null, with a failure in the attempt, if it has none.
-inline void* find_on(Attempt& attempt, Entry& entry, cl_platform_id platform) noexcept {
-    const KnownPlatforms& known = known_platforms();
-    const std::size_t index = known.index_of(platform);
-    std::atomic<void*>* const fallback =
-        entry.fallback && index < most_known_platforms ? &entry.fallback->addresses[index] : nullptr;
-    if (void* const address = fallback ? fallback->load() : nullptr) {
-        return address;
+/// Finds a function that isn't known to be callable on every platform, for the platform of `subject`.
+CLEF_NOINLINE inline void* find_for_platform(Attempt& attempt, Entry& entry, HandleKind kind,
+                                             const void* subject) noexcept {
+    if (!subject) {
+        refuse_empty(attempt, entry.name, kind);
     }
-    const Version version = known.version_of(attempt, platform);
+    // A function of OpenCL 1.0 needs no version, and finding one takes such functions.
+    const bool is_versioned = entry.since > 100;
+    cl_platform_id platform = is_versioned ? platform_of(attempt, kind, subject) : nullptr;
+    const PlatformFacts facts =
+        is_versioned ? facts_about(attempt, platform) : PlatformFacts{100, most_known_platforms};
     if (attempt.failed()) {
         return nullptr;
     }
-    if (void* const address = version >= entry.since ? exported_address(entry) : nullptr) {
-        return known.all_have(entry.since) ? bind_for_all(attempt, entry) : address;
+    std::atomic<void*>* const fallback =
+        entry.fallback && facts.index < most_known_platforms ? &entry.fallback->addresses[facts.index] : nullptr;
+    void* address = fallback ? fallback->load() : nullptr;
+    if (!address && facts.version >= entry.since) {
+        address = exported_address(entry);
+        if (!is_versioned || known_platforms().oldest >= entry.since) {
+            entry.unchecked.store(address);
+        }
     }
-    void* const address = find_fallback(attempt, entry, platform, version);
-    if (fallback) {
-        fallback->store(address);
+    if (!address) {
+        address = find_fallback(attempt, entry, platform, facts.version);
+        if (fallback) {
+            fallback->store(address);
+        }
     }
     return address;
 }
 
-template <class Raw>
-void* find_for_platform(Attempt& attempt, Entry& entry, Raw subject) noexcept {
-    return find_on(attempt, entry, platform_of(attempt, subject));
+inline void* find_function(Attempt& attempt, Entry& entry, HandleKind kind, const void* subject) noexcept {
+    void* const address = entry.unchecked.load();
+    if (address && (subject || kind == HandleKind::none) && !attempt.failed()) [[likely]] {
+        return address;
+    }
+    return find_for_platform(attempt, entry, kind, subject);
 }
 
 /// Fails the attempt unless a core function could be called for `subject`. It is for a check ahead of other work.
 template <class Command, class Raw>
-void require(Attempt& attempt, Raw subject) noexcept {
-    find_function<Command::is_versioned>(attempt, Command::entry, subject);
+CLEF_INLINE void require(Attempt& attempt, Raw subject) noexcept {
+    find_function(attempt, Command::entry, handle_kind<Raw>, subject);
 }
 
 /// The same as an attempt of its own, which throws if it fails.

@@ -13,14 +13,14 @@ template <class Raw>
 concept Counted = requires { typename Counting<Raw>::Retain; };
 
 /// Whether a device has a reference count. Only sub-devices do, and on OpenCL 1.1 there is no function to retain with.
-CLEF_UNSHARED inline bool counts_references(cl_device_id device) noexcept {
+CLEF_UNSHARED CLEF_NOINLINE inline bool counts_references(cl_device_id device) noexcept {
     // A root device lasts as long as the process, so the last one seen needn't be asked again.
     static std::atomic<cl_device_id> last_root{};
     if (last_root.load() == device) [[likely]] {
         return false;
     }
     Attempt attempt;
-    if (read<cl_device_id>(attempt, Question<c::GetDeviceInfo, cl_device_id>{to_c(DeviceInfo::parent_device), device})) {
+    if (read_handle(attempt, device_info, to_c(DeviceInfo::parent_device), device)) {
         return true;
     }
     if (attempt.failed()) {
@@ -31,14 +31,11 @@ CLEF_UNSHARED inline bool counts_references(cl_device_id device) noexcept {
     return false;
 }
 
-template <class Raw>
-bool counts_references(Raw /*raw*/) noexcept {
-    return true;
-}
+CLEF_INLINE bool counts_references(const void* /*other*/) noexcept { return true; }
 
 /// Adds a reference to a handle, unless it is null. Returns the handle, or null if the attempt fails.
 template <class Raw>
-Raw add_reference(Attempt& attempt, Raw raw) noexcept {
+CLEF_INLINE Raw add_reference(Attempt& attempt, Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
         if (raw && !attempt.failed() && counts_references(raw)) {
             call<typename Counting<Raw>::Retain>(attempt, raw);
@@ -49,7 +46,7 @@ Raw add_reference(Attempt& attempt, Raw raw) noexcept {
 
 /// Drops a reference to a handle, unless it is null. A failure has nobody to go to, and is ignored.
 template <class Raw>
-void drop_reference([[maybe_unused]] Raw raw) noexcept {
+CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
         if (raw && counts_references(raw)) {
             Attempt ignored;

@@ -32,7 +32,7 @@ template <class Command, class Release, class Table, class... Arguments>
 auto create_releasable(const Table& table, const Arguments&... arguments) {
     Attempt attempt;
     table.template find_entry<Release>(attempt);
-    return attempt.value(call<Command>(attempt, table, arguments...));
+    return attempt.value(call<Command>(attempt, &table, arguments...));
 }
 
 /// A Queue, or what its async() returns.
@@ -60,7 +60,7 @@ Handle<cl_event> enqueue_in(Attempt& attempt, const QueueSink& sink, const Table
         attempt.refuse(Command::name, ErrorCode::invalid_context, "the queue belongs to another context");
     }
     Handle<cl_event> event;
-    sink.enqueue<Command>(attempt, event, table, arguments...);
+    sink.enqueue<Command>(attempt, event, &table, arguments...);
     return event;
 }
 

@@ -2,7 +2,6 @@
 
 #include <clef/detail/object/object.hpp>
 
-#include <optional>
 #include <vector>
 
 namespace clef::detail {
@@ -11,18 +10,19 @@ namespace clef::detail {
 /// the items. The error `none` means that there are none.
 template <class Item, class Lister>
 std::vector<Item> listed(ErrorCode none, Lister list) {
-    Attempt attempt;
-    std::optional<Error> failure;
-    const auto items = enumerate<typename Item::Raw>(attempt, [&](cl_uint room, typename Item::Raw* raw, cl_uint* count) {
-        if (const Result<void> result = list(room, raw, count); !result) {
-            failure = result.error();
-            *count = 0;
+    const auto count_of = [&](cl_uint room, typename Item::Raw* items) {
+        cl_uint count = room;
+        const Result<void> result = list(room, items, &count);
+        if (!result && result.error().code() == none) {
+            return cl_uint{0};
         }
-    });
-    if (failure && failure->code() != none) {
-        CLEF_THROW(Error{*failure});
-    }
-    return adopt_all<Item>(attempt.value(items));
+        result.value();
+        return count;
+    };
+    std::vector<typename Item::Raw> items(count_of(0, nullptr));
+    const cl_uint written = items.empty() ? 0 : count_of(static_cast<cl_uint>(items.size()), items.data());
+    items.resize(written < items.size() ? written : items.size());
+    return adopt_all<Item>(items);
 }
 
 } // namespace clef::detail

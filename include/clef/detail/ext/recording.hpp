@@ -34,13 +34,13 @@ struct Recording {
             properties.flags(flags | Flags::simultaneous_use);
         }
         raw = create_releasable<c::CreateCommandBufferKHR, c::ReleaseCommandBufferKHR>(table, 1U, handles(&queue),
-                                                                               properties.data());
+                                                                                       properties.data());
     }
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording() {
         Attempt ignored;
-        call<c::ReleaseCommandBufferKHR>(ignored, table, raw);
+        call<c::ReleaseCommandBufferKHR>(ignored, &table, raw);
     }
 
     /// Throws unless the buffer is, or isn't, finalized.
@@ -118,9 +118,8 @@ auto older_signature(cl_int(CL_API_CALL*)(cl_command_buffer_khr, cl_command_queu
 
 /// A recording command in that older signature.
 template <class Command>
-struct WithoutProperties {
+struct WithoutProperties : Command {
     using Type = decltype(older_signature(typename Command::Type{}));
-    static constexpr const char* name = Command::name;
 };
 
 /// Records commands in place of queueing them. Its receipt is the command's sync point.
@@ -167,7 +166,7 @@ private:
     }
 
     template <class Command, class... Arguments>
-    CLEF_UNCHECKED_CALLS SyncPointKhr record(Attempt& attempt, Arguments... arguments) const {
+    SyncPointKhr record(Attempt& attempt, Arguments... arguments) const {
         recording->expect_finalized(Command::name, false);
         recording->keep(nullptr, 0, arguments...);
         CommandPropertiesKhr properties;
@@ -179,11 +178,11 @@ private:
         // A launch has taken properties from the first revision on.
         if (std::is_same_v<Command, c::CommandNDRangeKernelKHR> ||
             recording->revision >= signatures_since<Recording::Table>) {
-            call<Command>(attempt, recording->table, recording->raw, nullptr, properties.data(), arguments...,
+            call<Command>(attempt, &recording->table, recording->raw, nullptr, properties.data(), arguments...,
                           waits.count(), points, &point, handle);
         } else {
-            call_at<WithoutProperties<Command>>(attempt, recording->table.find_entry<Command>(attempt), recording->raw,
-                                                nullptr, arguments..., waits.count(), points, &point, handle);
+            call<WithoutProperties<Command>>(attempt, &recording->table, recording->raw, nullptr, arguments...,
+                                             waits.count(), points, &point, handle);
         }
         return SyncPointKhr{point};
     }

@@ -60,7 +60,7 @@ struct UsmHeap {
         Attempt ignored;
         call<c::Finish>(ignored, queue.raw());
         ignored.forget_failure();
-        call<Free>(ignored, table, context, memory);
+        call<Free>(ignored, &table, context, memory);
     }
 
 private:
@@ -70,7 +70,7 @@ private:
         const std::size_t bytes = allocation_size(attempt, Command::name, count, sizeof(T));
         attempt.record(Command::name, bytes > 0 ? 0 : to_c(ErrorCode::invalid_buffer_size));
         void* const memory =
-            call<Command>(attempt, table, context, devices..., properties.data(), bytes, allocation_alignment<T>);
+            call<Command>(attempt, &table, context, devices..., properties.data(), bytes, allocation_alignment<T>);
         if (!memory) {
             attempt.record(Command::name, to_c(ErrorCode::mem_object_allocation_failure));
             explain_allocation(attempt, context, bytes);
@@ -104,7 +104,8 @@ private:
     Handle<cl_event> migrate(Attempt& attempt, cl_uint /*count*/, const void* const* memory, const std::size_t* size,
                              cl_ulong flags) const noexcept {
         Handle<cl_event> event = send<c::EnqueueMigrateMemINTEL>(attempt, *memory, *size, flags);
-        // No flags means "to the device", which revisions before 1.2.0 refuse. The move is only a hint, so it is skipped.
+        // No flags means "to the device", which revisions before 1.2.0 refuse. The move is only a hint, so it is
+        // skipped.
         if (flags == 0 && attempt.code() == ErrorCode::invalid_value) {
             attempt.forget_failure();
             return skip(attempt);

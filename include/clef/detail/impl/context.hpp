@@ -99,12 +99,10 @@ Context::Context(const Platform& platform, DeviceType type, ContextProperties pr
 
 inline std::vector<ImageFormat> Context::supported_image_formats(MemObjectType type, MemFlags flags) const {
     detail::Attempt attempt;
-    const auto list = [&](cl_uint room, ImageFormat* items, cl_uint* count) {
-        detail::call<detail::c::GetSupportedImageFormats>(attempt, raw(), detail::to_c(flags), detail::to_c(type), room,
-                                                          reinterpret_cast<_cl_image_format*>(items), count);
-    };
-    const std::span<ImageFormat> formats = attempt.value(detail::enumerate<ImageFormat>(attempt, list));
-    return {formats.data(), formats.data() + formats.size()};
+    const auto listed = attempt.value(detail::enumerate<detail::c::GetSupportedImageFormats, _cl_image_format>(
+        attempt, {}, raw(), detail::to_c(flags), detail::to_c(type)));
+    const auto* const formats = reinterpret_cast<const ImageFormat*>(listed.data());
+    return {formats, formats + listed.size()};
 }
 
 } // namespace clef

@@ -27,7 +27,7 @@ CLEF_COLD inline bool is_wanted(Attempt& attempt, cl_device_id device, const cha
 CLEF_COLD inline cl_device_id find_default_device() {
     const char* const action = "clef::default_device";
     Attempt attempt;
-    const std::span<cl_platform_id> platforms = attempt.value(discover_platforms(attempt));
+    const List<cl_platform_id> platforms = attempt.value(discover_platforms(attempt));
     if (!exported_address(c::GetPlatformIDs::entry)) {
         fail(action, ErrorCode::platform_not_found_khr, "%s", library().problem);
     }
@@ -40,7 +40,7 @@ CLEF_COLD inline cl_device_id find_default_device() {
     cl_device_id first = nullptr;
     for (cl_platform_id platform : platforms) {
         const char* const platform_name = ask<PlatformInfo::name>(attempt, platform);
-        const std::span<cl_device_id> devices = list_devices(attempt, platform);
+        const List<cl_device_id> devices = list_devices(attempt, platform);
         if (devices.empty()) {
             // A platform that fails must not hide the others.
             const char* const problem = name_of_value(attempt, value_names<ErrorCode>, to_c(attempt.code()));

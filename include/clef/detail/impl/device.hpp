@@ -6,7 +6,7 @@ namespace clef {
 
 inline bool Device::has_extension(std::string_view name) const {
     detail::Attempt attempt;
-    return attempt.value(detail::has_word(detail::ask<DeviceInfo::extensions>(attempt, raw()), name));
+    return attempt.value(detail::has_word(detail::ask<DeviceInfo::extensions>(attempt, raw()), attempt.copy(name)));
 }
 
 inline std::vector<std::string> Device::extension_names() const {
@@ -16,7 +16,7 @@ inline std::vector<std::string> Device::extension_names() const {
 
 inline Version Device::api_version() const {
     detail::Attempt attempt;
-    return detail::parse_version(attempt.value(detail::ask<DeviceInfo::version>(attempt, raw())));
+    return detail::to_version(detail::parse_version(attempt.value(detail::ask<DeviceInfo::version>(attempt, raw()))));
 }
 
 inline Version Device::language_version() const {
@@ -25,7 +25,8 @@ inline Version Device::language_version() const {
         return {1, 0};
     }
     detail::Attempt attempt;
-    return detail::parse_version(attempt.value(detail::ask<DeviceInfo::opencl_c_version>(attempt, raw())), "OpenCL C ");
+    const char* const text = attempt.value(detail::ask<DeviceInfo::opencl_c_version>(attempt, raw()));
+    return detail::to_version(detail::parse_version(text, "OpenCL C "));
 }
 
 inline std::vector<Device> Device::partition(const DevicePartitionProperty& how) const {
@@ -37,9 +38,7 @@ inline std::vector<Device> Device::partition(const DevicePartitionProperty& how)
         attempt.refuse(Command::name, ErrorCode::invalid_value, "the device can't be partitioned");
     }
     return detail::adopt_all<Device>(
-        attempt.value(detail::enumerate<cl_device_id>(attempt, [&](cl_uint room, cl_device_id* items, cl_uint* count) {
-            detail::call<Command>(attempt, raw(), how.data(), room, items, count);
-        })));
+        attempt.value(detail::enumerate<Command, cl_device_id>(attempt, {}, raw(), how.data())));
 }
 
 inline Device::Timestamps Device::device_and_host_timer() const {

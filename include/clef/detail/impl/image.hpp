@@ -167,7 +167,8 @@ inline Result<Image> Image::try_create(const Context& context, ImageFormat forma
 template <detail::HostRange Range>
 Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc, const Range& pixels,
                                 MemFlags flags, const MemProperties& properties) {
-    return detail::create_image({context.raw(), flags | MemFlags::copy_host_ptr, format, desc, properties.data()}, pixels);
+    return detail::create_image({context.raw(), flags | MemFlags::copy_host_ptr, format, desc, properties.data()},
+                                pixels);
 }
 
 template <detail::HostRange Range>

@@ -38,8 +38,8 @@ Result<Program> Program::try_from_binaries(const Context& context, List<Device> 
         pointers[next] = reinterpret_cast<const unsigned char*>(std::data(binary));
         sizes[next++] = std::size(binary);
     }
-    cl_program program = detail::call<Command>(attempt, context.raw(), devices.count(),
-                                               detail::handles(devices.data()), sizes, pointers, statuses);
+    cl_program program = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
+                                               sizes, pointers, statuses);
     for (std::size_t i = 0; i < devices.size() && attempt.failed(); ++i) {
         if (detail::Attempt diagnosis; sizes[i] == 0 || statuses[i] != 0) {
             attempt.explain("the binary for %s is %s", detail::ask<DeviceInfo::name>(diagnosis, devices[i].raw()),
@@ -109,10 +109,8 @@ CLEF_COLD inline Kernel Program::kernel(std::string_view name) const {
 
 inline std::vector<Kernel> Program::kernels() const {
     detail::Attempt attempt;
-    const auto list = [&](cl_uint room, cl_kernel* items, cl_uint* count) {
-        detail::call<detail::c::CreateKernelsInProgram>(attempt, raw(), room, items, count);
-    };
-    return detail::adopt_all<Kernel>(attempt.value(detail::enumerate<cl_kernel>(attempt, list)), raw());
+    const auto created = detail::enumerate<detail::c::CreateKernelsInProgram, cl_kernel>(attempt, {}, raw());
+    return detail::adopt_all<Kernel>(attempt.value(created), raw());
 }
 
 } // namespace clef

@@ -127,10 +127,12 @@ inline Result<Program, BuildError> Program::try_link(const Context& context, Lis
     if (programs.empty()) {
         attempt.refuse(Command::name, ErrorCode::invalid_value, "it needs at least one program");
     }
-    // A failed link may still give a program, which holds the log.
-    cl_program linked =
-        detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
-                              attempt.copy(options), programs.count(), detail::handles(programs.data()), nullptr, nullptr);
+    // A failed link may still give a program, which holds the log, so this function's status is passed by hand.
+    cl_int status = 0;
+    cl_program linked = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
+                                              attempt.copy(options), programs.count(), detail::handles(programs.data()),
+                                              nullptr, nullptr, &status);
+    attempt.record(Command::name, status);
     return detail::build_result(attempt, {detail::Adopt{}, linked});
 }
 

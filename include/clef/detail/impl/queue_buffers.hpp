@@ -32,7 +32,8 @@ Buffer<T> repeated(Slice<T> part, const T& value) {
         std::memcpy(bytes + i * sizeof(T), &value, sizeof(T));
     }
     cl_context context = ask<MemInfo::context>(attempt, part.raw_buffer());
-    return {Adopt{}, attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes))};
+    return {Adopt{},
+            attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes))};
 }
 
 /// Writes or reads the start of a slice. The range gives the size.
@@ -50,7 +51,8 @@ template <class Command, class Range, bool Blocks, class T>
 auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer, Range& range, const Layout& in_range,
                    const Extent& box) {
     check_lifetime<Range, Blocks>();
-    const Placement device = place_box("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
+    const Placement device =
+        place_box("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
     const Placement host = place_box("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
     return submit<Command>(sink, !box.empty(), part.raw_buffer(), cl_uint{Blocks}, device.origin, host.origin, region,

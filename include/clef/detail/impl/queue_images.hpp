@@ -65,7 +65,8 @@ inline ValueType::Family colour_family(ChannelType channels) noexcept {
 inline void check_colour(cl_mem image, ValueType::Family given) {
     Attempt attempt;
     const ChannelType channels = attempt.value(ask<ImageInfo::format>(attempt, image)).image_channel_data_type;
-    if (const ValueType::Family wanted = colour_family(channels); wanted != given && wanted != ValueType::Family::opaque) {
+    if (const ValueType::Family wanted = colour_family(channels);
+        wanted != given && wanted != ValueType::Family::opaque) {
         fail("filling an image", ErrorCode::invalid_value, "%s takes a colour of cl_%s",
              name_of_value(attempt, value_names<ChannelType>, to_c(channels)),
              spell(attempt, {ArgumentType::Kind::value, {wanted, 4, 4}}));
@@ -121,8 +122,8 @@ Ticket Commands<Self, Ticket>::fill(const ImageRegion& image, const Colour& colo
                   "a colour is a cl_float4, cl_int4 or cl_uint4");
     check_colour(image.raw_image(), value_type_of<Colour>().family);
     const ImageBox box{image};
-    return ticket<Ticket>(
-        submit<c::EnqueueFillImage>(own_sink(), box.size_bytes > 0, image.raw_image(), &colour, box.origin, box.extent));
+    return ticket<Ticket>(submit<c::EnqueueFillImage>(own_sink(), box.size_bytes > 0, image.raw_image(), &colour,
+                                                      box.origin, box.extent));
 }
 
 template <class Self, class Ticket>
@@ -143,7 +144,8 @@ Ticket Commands<Self, Ticket>::copy(const ImageRegion& source, const Part& targe
     const auto to = target.slice();
     check_bytes("copying an image to a buffer", from, to.size_bytes());
     return ticket<Ticket>(submit<c::EnqueueCopyImageToBuffer>(own_sink(), from.size_bytes > 0, source.raw_image(),
-                                                              to.raw_buffer(), from.origin, from.extent, to.offset_bytes()));
+                                                              to.raw_buffer(), from.origin, from.extent,
+                                                              to.offset_bytes()));
 }
 
 template <class Self, class Ticket>
@@ -153,7 +155,8 @@ Ticket Commands<Self, Ticket>::copy(const Part& source, const ImageRegion& targe
     const ImageBox to{target};
     check_bytes("copying a buffer to an image", to, from.size_bytes());
     return ticket<Ticket>(submit<c::EnqueueCopyBufferToImage>(own_sink(), to.size_bytes > 0, from.raw_buffer(),
-                                                              target.raw_image(), from.offset_bytes(), to.origin, to.extent));
+                                                              target.raw_image(), from.offset_bytes(), to.origin,
+                                                              to.extent));
 }
 
 } // namespace clef::detail

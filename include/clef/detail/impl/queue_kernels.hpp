@@ -109,7 +109,9 @@ struct NativeCall {
         }(std::index_sequence_for<Elements...>{});
     }
 
-    static void CL_CALLBACK destroy(cl_event, cl_int, void* closure) noexcept { delete static_cast<Function*>(closure); }
+    static void CL_CALLBACK destroy(cl_event, cl_int, void* closure) noexcept {
+        delete static_cast<Function*>(closure);
+    }
 };
 
 template <class Self, class Ticket>
@@ -133,10 +135,12 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
     for (std::size_t i = 0; i <= count; ++i) {
         places[i] = &native.memory[i];
     }
-    Handle<cl_event> event = sink.submit<c::EnqueueNativeKernel>(
-        attempt, &Native::run, &native, sizeof native, count, count > 0 ? memory : nullptr, count > 0 ? places : nullptr);
+    Handle<cl_event> event =
+        sink.submit<c::EnqueueNativeKernel>(attempt, &Native::run, &native, sizeof native, count,
+                                            count > 0 ? memory : nullptr, count > 0 ? places : nullptr);
     // A command whose wait list fails never runs, so it is the event that ends the closure's life.
-    call<c::SetEventCallback>(attempt, event.raw(), to_c(CommandExecutionStatus::complete), &Native::destroy, closure.get());
+    call<c::SetEventCallback>(attempt, event.raw(), to_c(CommandExecutionStatus::complete), &Native::destroy,
+                              closure.get());
     if (attempt.failed()) {
         const Transfer outlasts_the_function = ticket<Transfer>(std::exchange(event, {}));
         attempt.throw_if_failed();

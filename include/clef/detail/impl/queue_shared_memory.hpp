@@ -67,7 +67,8 @@ template <PointerPart Part>
 Ticket Commands<Self, Ticket>::migrate(const Part& memory, MemMigrationFlags flags) const {
     const void* pointer = memory.data();
     const std::size_t size = memory.size_bytes();
-    return ticket<Ticket>(submit<c::EnqueueSVMMigrateMem>(sink_for(memory), size > 0, 1U, &pointer, &size, to_c(flags)));
+    return ticket<Ticket>(
+        submit<c::EnqueueSVMMigrateMem>(sink_for(memory), size > 0, 1U, &pointer, &size, to_c(flags)));
 }
 
 template <class Self, class Ticket>

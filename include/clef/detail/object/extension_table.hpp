@@ -46,9 +46,8 @@ CLEF_COLD inline void* find_extension_function(Attempt& attempt, cl_platform_id 
     }
     // OpenGL's sharing functions have no suffix, and a driver may leave them to the loader's exports. No others are
     // safe to take from there: the loader exports more than a driver fills in.
-    const bool is_exported =
-        std::string_view{extension} == "cl_khr_gl_sharing" && !name.ends_with("KHR") &&
-        (name != "clCreateFromGLTexture" || known_platforms().version_of(attempt, platform) >= Version{1, 2});
+    const bool is_exported = std::string_view{extension} == "cl_khr_gl_sharing" && !name.ends_with("KHR") &&
+                             (name != "clCreateFromGLTexture" || facts_about(attempt, platform).version >= 120);
     return is_exported ? library().find(name.data()) : nullptr;
 }
 
@@ -79,7 +78,7 @@ public:
     }
 
     /// The address for call() to use. It is null if the attempt has failed, or fails now as the driver lacks it.
-    template <OneOf<Commands...> Command>
+    template <class Command>
     void* find_entry(Attempt& attempt) const noexcept {
         void* const address = addresses_[index_of<Command>()];
         if (!address) [[unlikely]] {
@@ -114,7 +113,7 @@ private:
 
     template <class Command>
     static consteval std::size_t index_of() noexcept {
-        constexpr bool matches[] = {std::is_same_v<Command, Commands>...};
+        constexpr bool matches[] = {std::is_base_of_v<Commands, Command>...};
         std::size_t index = 0;
         while (!matches[index]) {
             ++index;

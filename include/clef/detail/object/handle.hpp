@@ -17,14 +17,14 @@ public:
     static constexpr bool is_bare_handle = true;
 
     Handle() noexcept = default;
-    Handle(Adopt /*tag*/, Raw raw) noexcept : raw_(raw) {}
+    CLEF_INLINE Handle(Adopt /*tag*/, Raw raw) noexcept : raw_(raw) {}
 
     Handle(const Handle& other) {
         Attempt attempt;
         raw_ = attempt.value(add_reference(attempt, other.raw_));
     }
 
-    Handle(Handle&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
+    Handle(Handle&& other) noexcept : raw_(other.raw_) { other.raw_ = nullptr; }
 
     Handle& operator=(const Handle& other) {
         *this = Handle{other};
@@ -32,18 +32,21 @@ public:
     }
 
     Handle& operator=(Handle&& other) noexcept {
-        drop_reference(std::exchange(raw_, std::exchange(other.raw_, nullptr)));
+        Handle taken{std::move(other)};
+        const Raw old = raw_;
+        raw_ = taken.raw_;
+        taken.raw_ = old;
         return *this;
     }
 
-    ~Handle() {
+    CLEF_INLINE ~Handle() {
         if (raw_) {
             drop_reference(raw_);
         }
     }
 
     /// The C handle, which this object still owns. It is null if the object is empty.
-    [[nodiscard]] Raw raw() const noexcept { return raw_; }
+    [[nodiscard]] CLEF_INLINE Raw raw() const noexcept { return raw_; }
 
 private:
     friend Access;

@@ -5,7 +5,6 @@
 #include <clef/detail/object/signature.hpp>
 
 #include <utility>
-#include <vector>
 
 namespace clef::detail {
 
@@ -25,9 +24,10 @@ struct KernelState {
     /// The kernel's program. Intel's runtime refuses one that the user has released, even while its kernels live.
     Handle<cl_program> program;
     Handle<cl_kernel> kernel;
-    /// The first check fills this.
-    std::vector<Parameter> parameters{};
-    bool is_described = false;
+    /// The parameters. They are null until the first check, and lie in `memory`.
+    Parameter* parameters = nullptr;
+    cl_uint parameter_count = 0;
+    Scratch memory{};
     /// The list of types that last passed the check. It is null at first, and after set_arg().
     const ArgumentType* checked = nullptr;
 };
@@ -39,6 +39,7 @@ public:
     using Raw = cl_kernel;
     static constexpr bool is_bare_handle = false;
 
+    /// An empty object.
     KernelOwner() noexcept = default;
 
     /// Takes over the kernel's reference, even if it throws, and keeps `program` alive with one of its own.
@@ -48,10 +49,11 @@ public:
         }
     }
 
-    KernelOwner(KernelOwner&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
+    KernelOwner(KernelOwner&& other) noexcept : state_(other.state_) { other.state_ = nullptr; }
 
     KernelOwner& operator=(KernelOwner&& other) noexcept {
-        delete std::exchange(state_, std::exchange(other.state_, nullptr));
+        KernelOwner taken{std::move(other)};
+        std::swap(state_, taken.state_);
         return *this;
     }
 
@@ -78,26 +80,27 @@ inline constexpr const char* checking_arguments = "checking a kernel's arguments
 
 /// Asks the driver what each parameter wants, unless that is already known.
 CLEF_COLD inline void describe(KernelState& state) {
-    if (state.is_described) {
+    if (state.parameters) {
         return;
     }
     Attempt attempt;
     cl_kernel kernel = state.kernel.raw();
     const cl_uint count = ask<KernelInfo::num_args>(attempt, kernel);
     const bool has_info = offers<c::GetKernelArgInfo>(attempt, kernel);
-    std::vector<Parameter> parameters(count);
+    auto* const parameters = state.memory.allocate<Parameter>(count);
     for (cl_uint i = 0; i < count && has_info && !attempt.failed(); ++i) {
         const ParameterInfo info = parameter_info(attempt, kernel, i);
         parameters[i].wanted = {kind_of(info), parse_value_type(info.type)};
     }
     attempt.throw_if_failed();
-    state.parameters.swap(parameters);
-    state.is_described = true;
+    state.parameters = parameters;
+    state.parameter_count = count;
 }
 
 /// A parameter's declaration for a message, such as "float* x".
 CLEF_COLD inline const char* spell_parameter(Attempt& attempt, const KernelState& state, cl_uint index) {
-    const ArgumentType::Kind kind = state.is_described ? state.parameters[index].wanted.kind : ArgumentType::Kind::unknown;
+    const ArgumentType::Kind kind =
+        state.parameters ? state.parameters[index].wanted.kind : ArgumentType::Kind::unknown;
     if (kind == ArgumentType::Kind::unknown) {
         return "of unknown type";
     }
@@ -119,9 +122,9 @@ CLEF_COLD inline void refuse_argument(Attempt& attempt, const KernelState& state
 CLEF_COLD inline void check_argument(KernelState& state, std::size_t index, const ArgumentType& given) {
     describe(state);
     Attempt attempt;
-    if (index >= state.parameters.size()) {
-        fail(checking_arguments, ErrorCode::invalid_arg_index, "kernel '%s' has %zu parameters, so none of index %zu",
-             ask<KernelInfo::function_name>(attempt, state.kernel.raw()), state.parameters.size(), index);
+    if (index >= state.parameter_count) {
+        fail(checking_arguments, ErrorCode::invalid_arg_index, "kernel '%s' has %u parameters, so none of index %zu",
+             ask<KernelInfo::function_name>(attempt, state.kernel.raw()), state.parameter_count, index);
     }
     if (!accepts(state.parameters[index].wanted, given)) {
         attempt.record(checking_arguments, to_c(ErrorCode::invalid_arg_value));
@@ -132,7 +135,7 @@ CLEF_COLD inline void check_argument(KernelState& state, std::size_t index, cons
 /// Throws unless there is one argument for each parameter, which can take it.
 CLEF_COLD inline void check_arguments(KernelState& state, const ArgumentType* given, std::size_t count) {
     describe(state);
-    if (const std::size_t wanted = state.parameters.size(); count != wanted) {
+    if (const std::size_t wanted = state.parameter_count; count != wanted) {
         Attempt diagnosis;
         const char* const name = ask<KernelInfo::function_name>(diagnosis, state.kernel.raw());
         const char* all = "";
@@ -165,7 +168,7 @@ void check_types(KernelState& state) {
 /// Throws unless the type suits one parameter. Repeating that parameter's last type costs one comparison.
 template <class T>
 void check_type(KernelState& state, std::size_t index) {
-    if (index >= state.parameters.size() || state.parameters[index].checked != argument_types<T>) [[unlikely]] {
+    if (index >= state.parameter_count || state.parameters[index].checked != argument_types<T>) [[unlikely]] {
         check_argument(state, index, argument_types<T>[0]);
         state.parameters[index].checked = argument_types<T>;
     }

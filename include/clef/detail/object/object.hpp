@@ -6,7 +6,6 @@
 #include <clef/getters.hpp>
 
 #include <compare>
-#include <span>
 #include <vector>
 
 namespace clef {
@@ -40,7 +39,7 @@ public:
     }
 };
 
-/// A class that derives from Object.
+/// A class that owns a C handle, such as Device or Buffer<T>.
 template <class T>
 concept Owning = requires(const T& object) {
     T::adopt(object.raw());
@@ -49,18 +48,19 @@ concept Owning = requires(const T& object) {
 
 /// An object for each handle, made with any `more` arguments. It takes over the references, even if it throws.
 template <class T, class... More>
-std::vector<T> adopt_all(std::span<typename T::Raw> handles, More... more) {
+std::vector<T> adopt_all(List<typename T::Raw> handles, More... more) {
     struct Unclaimed {
-        std::span<typename T::Raw> handles;
+        List<typename T::Raw> handles;
+        std::size_t first = 0;
         ~Unclaimed() {
-            for (const auto raw : handles) {
-                drop_reference(raw);
+            for (std::size_t i = first; i < handles.size(); ++i) {
+                drop_reference(handles[i]);
             }
         }
     } unclaimed{handles};
     std::vector<T> objects(handles.size());
-    for (std::size_t i = 0; i < handles.size(); ++i) {
-        objects[i] = T{Adopt{}, std::exchange(handles[i], nullptr), more...};
+    for (T& object : objects) {
+        object = T{Adopt{}, handles[unclaimed.first++], more...};
     }
     return objects;
 }

@@ -34,7 +34,8 @@ T* allocate_svm(Attempt& attempt, cl_command_queue queue, SvmMemFlags flags, std
         bytes > 0 ? call<c::SVMAlloc>(attempt, context, to_c(flags), bytes, allocation_alignment<T>) : nullptr;
     if (!memory && !attempt.failed()) {
         // clSVMAlloc gives no code.
-        attempt.record(action, to_c(bytes > 0 ? ErrorCode::mem_object_allocation_failure : ErrorCode::invalid_buffer_size));
+        attempt.record(action,
+                       to_c(bytes > 0 ? ErrorCode::mem_object_allocation_failure : ErrorCode::invalid_buffer_size));
         explain_allocation(attempt, context, bytes);
     }
     return static_cast<T*>(memory);

@@ -170,7 +170,8 @@ private:
         fences_ += fenced_.empty() ? 0U : 1U;
         for (auto queue = queues_.begin(); queue != queues_.end() && !fenced_.empty(); ++queue) {
             Attempt attempt;
-            if (Event marker = ticket<Event>(QueueSink{queue->raw(), {}, true}.submit<c::EnqueueMarkerWithWaitList>(attempt));
+            if (Event marker =
+                    ticket<Event>(QueueSink{queue->raw(), {}, true}.submit<c::EnqueueMarkerWithWaitList>(attempt));
                 marker.raw()) {
                 markers_.push_back(std::move(marker));
             }

@@ -5,7 +5,6 @@
 #include <clef/detail/query/table.hpp>
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace clef::detail {
 template <class T>
 concept CoreObject = requires { typename RawOf<T>::Type; };
 
-/// The form of an answer that owns nothing: a C handle for an object, `const char*` for a string, a span for a vector.
+/// The form of an answer that owns nothing: a C handle for an object, `const char*` for a string, a List for a vector.
 template <class Answer>
 struct Lent {
     using Type = Answer;
@@ -28,9 +27,10 @@ template <CoreObject Object>
 struct Lent<Object> : RawOf<Object> {};
 template <class Object>
 struct Lent<std::optional<Object>> : RawOf<Object> {};
-template <class Element>
-struct Lent<std::vector<Element>> {
-    using Type = std::span<typename Lent<Element>::Type>;
+template <class Owned>
+struct Lent<std::vector<Owned>> {
+    using Element = typename Lent<Owned>::Type;
+    using Type = List<Element>;
 };
 
 /// Asks a C handle, and gives the answer in the type that the table has for it. `part` is the device or index that some
@@ -40,13 +40,17 @@ struct Lent<std::vector<Element>> {
 template <auto Id, class Raw, class... Part>
 CLEF_INLINE typename Lent<AnswerOf<Id>>::Type ask(Attempt& attempt, Raw raw, Part... part) noexcept {
     using Answer = typename Lent<AnswerOf<Id>>::Type;
-    const Question<typename Family<decltype(Id)>::Command, Raw, Part...> question{static_cast<cl_uint>(Id), raw, part...};
+    constexpr const InfoFunction& function = info_function<typename Family<decltype(Id)>::Command, Raw, Part...>;
+    constexpr auto id = static_cast<cl_uint>(Id);
     if constexpr (std::is_same_v<Answer, const char*>) {
-        return read_text(attempt, question);
-    } else if constexpr (requires { typename Answer::element_type; }) {
-        return read_span<typename Answer::element_type>(attempt, question);
+        return read_text(attempt, function, id, raw, std::uintptr_t(part)...);
+    } else if constexpr (requires { typename Lent<AnswerOf<Id>>::Element; }) {
+        return read_list<typename Lent<AnswerOf<Id>>::Element>(attempt, function, id, raw, std::uintptr_t(part)...);
+    } else if constexpr (shape_of<Answer>() != Shape::other) {
+        constexpr std::size_t size = sizeof(Answer[1]) < sizeof(cl_uint) ? sizeof(cl_uint) : sizeof(Answer[1]);
+        return Answer(read_word(attempt, function, id, raw, size, shape_of<Answer>(), std::uintptr_t(part)...));
     } else {
-        return read<Answer>(attempt, question);
+        return read<Answer>(attempt, question_about(function, id, raw, std::uintptr_t(part)...));
     }
 }
 

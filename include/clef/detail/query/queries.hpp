@@ -24,30 +24,36 @@ Input input_of(const Given& given) noexcept {
     }
 }
 
-/// A question for a source that makes the call itself, in its private `ask`: a view, or an extension's object.
+/// Puts a question to a source that makes the call itself, in its private `ask`: a view, or an extension's object.
 template <class Source, class Info>
-struct SourceQuestion {
-    static constexpr const char* name = Family<Info>::Command::name;
-    cl_uint id;
-    const Source* source;
-    Input input;
-
-    void operator()(Attempt& attempt, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        if constexpr (Family<Info>::takes_input) {
-            Access::ask(*source, attempt, static_cast<Info>(id), input.size, input.bytes, size, value, size_ret);
-        } else {
-            Access::ask(*source, attempt, static_cast<Info>(id), size, value, size_ret);
-        }
-    }
-};
-
-/// The question that puts a query to an object or a view.
-template <class Source, class Info>
-auto question_for(const Source& source, Info id, [[maybe_unused]] Input input = {}) noexcept {
-    if constexpr (requires { typename Source::Raw; }) {
-        return Question<typename Family<Info>::Command, typename Source::Raw>{to_c(id), source.raw()};
+void put_to_source(Attempt& attempt, const Question& question, std::size_t size, void* value,
+                   std::size_t* size_ret) noexcept {
+    const Source& source = *static_cast<const Source*>(question.source);
+    const auto id = static_cast<Info>(question.id);
+    if constexpr (Family<Info>::takes_input) {
+        const Input& input = *reinterpret_cast<const Input*>(question.part);
+        Access::ask(source, attempt, id, input.size, input.bytes, size, value, size_ret);
     } else {
-        return SourceQuestion<Source, Info>{to_c(id), &source, input};
+        Access::ask(source, attempt, id, size, value, size_ret);
+    }
+}
+
+/// The question that puts a query to an object or a view. It borrows both that source and the input.
+template <class Source, class Info>
+Question question_for(const Source& source, Info id, [[maybe_unused]] const Input& input) noexcept {
+    using Command = typename Family<Info>::Command;
+    if constexpr (requires { typename Source::Raw; }) {
+        return question_about(info_function<Command, typename Source::Raw>, to_c(id), source.raw());
+    } else {
+        return {Command::name, put_to_source<Source, Info>, to_c(id), &source,
+                reinterpret_cast<std::uintptr_t>(&input)};
+    }
+}
+
+/// Gives the usual cause, if the attempt failed for lack of profiling times.
+inline void explain_profiling(Attempt& attempt) noexcept {
+    if (attempt.code() == ErrorCode::profiling_info_not_available) {
+        attempt.explain("wait for the event first, and make its queue with CommandQueueProperties::profiling_enable");
     }
 }
 
@@ -56,11 +62,10 @@ CLEF_COLD inline void name_query(Attempt& attempt, const char* command, const ch
     if (std::strcmp(attempt.action(), command) == 0) {
         attempt.qualify_action(query);
     }
-    if (attempt.code() == ErrorCode::profiling_info_not_available) {
-        attempt.explain("wait for the event first, and make its queue with CommandQueueProperties::profiling_enable");
-    }
+    explain_profiling(attempt);
 }
 
+/// One of the listed types.
 template <class T, class... Candidates>
 concept OneOf = (std::is_same_v<T, Candidates> || ...);
 
@@ -127,7 +132,7 @@ private:
 
     template <class T, auto SizesId = Info{}, class Asked>
     T answer(Attempt& attempt, Asked id, Input input = {}) const {
-        const auto question = question_for(static_cast<const Self&>(*this), id, input);
+        const Question question = question_for(static_cast<const Self&>(*this), id, input);
         T value = [&] {
             if constexpr (to_c(SizesId) != 0) {
                 return read_blocks<T>(attempt, question, to_c(SizesId));

@@ -14,14 +14,11 @@ template <class T>
 struct Reader {
     static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
 
-    template <class Question>
-    static T read(Attempt& attempt, const Question& question) noexcept {
-        return detail::read<T>(attempt, question);
-    }
+    static T read(Attempt& attempt, const Question& question) noexcept { return detail::read<T>(attempt, question); }
 };
 
 /// Reads plain elements into a std::vector or a std::string.
-template <class Container, class Question>
+template <class Container>
 Container read_container(Attempt& attempt, const Question& question) {
     using Element = typename Container::value_type;
     Container elements(read_array(attempt, question, sizeof(Element[1])), Element{});
@@ -40,11 +37,10 @@ Container without_terminators(Container elements) {
     return elements;
 }
 
-template <>
-struct Reader<std::string> {
-    template <class Question>
-    static std::string read(Attempt& attempt, const Question& question) {
-        return without_terminators(read_container<std::string>(attempt, question));
+template <class Letter>
+struct Reader<std::basic_string<Letter>> {
+    static std::basic_string<Letter> read(Attempt& attempt, const Question& question) {
+        return without_terminators(read_container<std::basic_string<Letter>>(attempt, question));
     }
 };
 
@@ -52,7 +48,6 @@ template <class T>
 struct Reader<std::vector<T>> {
     static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
 
-    template <class Question>
     static std::vector<T> read(Attempt& attempt, const Question& question) {
         if constexpr (is_property_key<T>) {
             return without_terminators(read_container<std::vector<T>>(attempt, question));
@@ -63,12 +58,11 @@ struct Reader<std::vector<T>> {
 };
 
 /// An array of pointers to strings that the driver owns.
-template <>
-struct Reader<std::vector<std::string>> {
-    template <class Question>
-    static auto read(Attempt& attempt, const Question& question) {
-        Lazy<std::vector<std::string>, Question> strings;
-        for (const char* text : read_span<const char*>(attempt, question)) {
+template <class Letter>
+struct Reader<std::vector<std::basic_string<Letter>>> {
+    static std::vector<std::basic_string<Letter>> read(Attempt& attempt, const Question& question) {
+        std::vector<std::basic_string<Letter>> strings;
+        for (const char* text : read_container<std::vector<const Letter*>>(attempt, question)) {
             strings.emplace_back(text ? text : "");
         }
         return strings;
@@ -77,7 +71,6 @@ struct Reader<std::vector<std::string>> {
 
 template <class Properties>
 struct PropertiesReader {
-    template <class Question>
     static Properties read(Attempt& attempt, const Question& question) {
         Properties properties;
         if (!properties.assign(read_container<std::vector<typename Properties::Word>>(attempt, question))) {
@@ -102,7 +95,6 @@ Object claim(Attempt& attempt, const char* name, typename Object::Raw raw) {
 
 template <CoreObject Object>
 struct Reader<Object> {
-    template <class Question>
     static Object read(Attempt& attempt, const Question& question) {
         return claim<Object>(attempt, question.name, detail::read<typename Object::Raw>(attempt, question));
     }
@@ -111,7 +103,6 @@ struct Reader<Object> {
 /// An object for which null is an ordinary answer.
 template <CoreObject Object>
 struct Reader<std::optional<Object>> {
-    template <class Question>
     static std::optional<Object> read(Attempt& attempt, const Question& question) {
         const auto raw = detail::read<typename Object::Raw>(attempt, question);
         return raw ? std::optional<Object>{claim<Object>(attempt, question.name, raw)} : std::nullopt;
@@ -120,7 +111,6 @@ struct Reader<std::optional<Object>> {
 
 template <CoreObject Object>
 struct Reader<std::vector<Object>> {
-    template <class Question>
     static std::vector<Object> read(Attempt& attempt, const Question& question) {
         // An object is nothing but its handle, so the driver writes into the vector. Each then gets its reference.
         static_assert(Object::is_bare_handle);
@@ -137,11 +127,13 @@ struct Reader<std::vector<Object>> {
 };
 
 /// Reads blocks that the caller must allocate, such as a program's binaries. `sizes_id` is the query for their sizes.
-template <class Blocks, class Question>
+template <class Blocks>
 Blocks read_blocks(Attempt& attempt, const Question& question, cl_uint sizes_id) {
     Question for_sizes = question;
     for_sizes.id = sizes_id;
-    const std::span<std::size_t> sizes = read_span<std::size_t>(attempt, for_sizes);
+    std::size_t count = 0;
+    const void* const listed = read_elements(attempt, for_sizes, sizeof(std::size_t), count);
+    const List<std::size_t> sizes(static_cast<const std::size_t*>(listed), count);
     Blocks blocks(sizes.size());
     // The driver skips a null pointer, which is what an empty block has.
     void** const pointers = attempt.allocate<void*>(sizes.size());
@@ -156,7 +148,7 @@ Blocks read_blocks(Attempt& attempt, const Question& question, cl_uint sizes_id)
         }
     }
     if (has_content) {
-        question(attempt, sizes.size() * sizeof(void*), pointers, nullptr);
+        question.put(attempt, question, sizes.size() * sizeof(void*), pointers, nullptr);
     }
     return blocks;
 }

@@ -28,9 +28,11 @@ struct RowOf {
     using Type = decltype(QueryTable::row<Id>);
 };
 
+/// The type of a query's answer.
 template <auto Id>
 using AnswerOf = typename RowOf<Id>::Type::Answer;
 
+/// The type of a query's input, or void if it takes none.
 template <auto Id>
 using InputOf = typename RowOf<Id>::Type::Input;
 

@@ -8,11 +8,9 @@
 
 namespace clef::detail {
 
-struct AnyQuestion;
-
 /// How one type of answer is read.
 struct Reading {
-    reflect::Value (*read)(Attempt&, const AnyQuestion&);
+    reflect::Value (*read)(Attempt&, const Question&, cl_uint sizes_id);
     /// The size of the answer, or 0 if it varies.
     std::size_t size;
 };
@@ -37,39 +35,10 @@ struct QueryRow {
 template <class Info, class Unused = void>
 struct QueryList;
 
-/// A question whose source and family are known only at run time. It notes the size of the driver's last answer.
-struct AnyQuestion {
-    using Put = void (*)(Attempt&, const AnyQuestion&, std::size_t size, void* value, std::size_t* size_ret);
-
-    const char* name;
-    cl_uint id;
-    const QueryRow* row;
-    const void* source;
-    /// Puts the question to the source. It is null if the source doesn't answer the query's family.
-    Put put;
-    List<std::size_t> input;
-    std::optional<std::size_t>* answered;
-
-    void operator()(Attempt& attempt, std::size_t size, void* value, std::size_t* size_ret) const noexcept {
-        if (!attempt.failed()) {
-            std::size_t own_size = size;
-            size_ret = size_ret ? size_ret : &own_size;
-            put(attempt, *this, size, value, size_ret);
-            *answered = attempt.failed() ? std::nullopt : std::optional{*size_ret};
-        }
-    }
-};
-
-template <class Source, class Info>
-void put_to(Attempt& attempt, const AnyQuestion& any, std::size_t size, void* value, std::size_t* size_ret) noexcept {
-    const auto& source = *static_cast<const Source*>(any.source);
-    question_for(source, static_cast<Info>(any.id), input_of(any.input))(attempt, size, value, size_ret);
-}
-
 template <class T>
-reflect::Value read_value(Attempt& attempt, const AnyQuestion& question) {
+reflect::Value read_value(Attempt& attempt, const Question& question, [[maybe_unused]] cl_uint sizes_id) {
     if constexpr (std::is_same_v<T, std::vector<std::vector<std::byte>>>) {
-        return to_value(read_blocks<T>(attempt, question, question.row->sizes_id));
+        return to_value(read_blocks<T>(attempt, question, sizes_id));
     } else {
         return to_value(Reader<T>::read(attempt, question));
     }
@@ -93,40 +62,51 @@ inline constexpr Reading reading<std::optional<Object>> = reading<Object>;
 template <CoreObject Object>
 inline constexpr Reading reading<std::vector<Object>> = reading<std::vector<void*>>;
 
-/// Why the question can't be put to the driver, or null if it can.
-inline const char* why_unfit(const AnyQuestion& question) noexcept {
-    if (!question.put) {
-        return "the query is for another kind of object";
-    }
-    if (question.row->takes_input) {
-        return question.input.empty() ? "the query needs an input" : nullptr;
-    }
-    return question.input.empty() ? nullptr : "the query takes no input";
-}
+/// A question, and the size of the driver's last answer to it.
+struct Measured {
+    Question question;
+    mutable std::optional<std::size_t> answered{};
 
-inline reflect::Answer answer(const AnyQuestion& question) {
-    Attempt attempt;
-    const Reading& how = question.row->reading;
-    const char* const unfit = why_unfit(question);
-    if (unfit) {
-        attempt.refuse(question.name, ErrorCode::invalid_value, "%s", unfit);
+    /// Puts the question of the Measured that is the source of `outer`.
+    static void put(Attempt& attempt, const Question& outer, std::size_t size, void* value,
+                    std::size_t* size_ret) noexcept {
+        const Measured& own = *static_cast<const Measured*>(outer.source);
+        Question inner = own.question;
+        inner.id = outer.id;
+        std::size_t own_size = size;
+        size_ret = size_ret ? size_ret : &own_size;
+        if (!attempt.failed()) {
+            inner.put(attempt, inner, size, value, size_ret);
+            own.answered = attempt.failed() ? std::nullopt : std::optional{*size_ret};
+        }
     }
-    reflect::Value value = how.read(attempt, question);
+};
+
+/// Answers a row's question. Its `put` is null if the source doesn't answer that family of queries.
+inline reflect::Answer answer(const QueryRow& row, const Question& question, bool has_input) {
+    Attempt attempt;
+    if (!question.put) {
+        attempt.refuse(row.command, ErrorCode::invalid_value, "the query is for another kind of object");
+    } else if (has_input != row.takes_input) {
+        attempt.refuse(row.command, ErrorCode::invalid_value, "the query %s input",
+                       has_input ? "takes no" : "needs an");
+    }
+    const bool was_put = !attempt.failed();
+    const Measured measured{question};
+    reflect::Value value = row.reading.read(attempt, {row.command, Measured::put, row.id, &measured}, row.sizes_id);
     // A driver refuses too little room with the same code as a query that it doesn't know. Its size tells them apart.
-    if (!unfit && how.size != 0 && !*question.answered && attempt.code() == ErrorCode::invalid_value) {
+    if (was_put && row.reading.size != 0 && !measured.answered && attempt.code() == ErrorCode::invalid_value) {
         Attempt probe;
-        std::size_t needed = 0;
-        question.put(probe, question, 0, nullptr, &needed);
-        if (!probe.failed() && needed > how.size) {
-            *question.answered = needed;
+        if (const std::size_t needed = read_array(probe, question, 1); needed > row.reading.size) {
+            measured.answered = needed;
             attempt.forget_failure();
-            refuse_size(attempt, question.name, needed, how.size);
+            refuse_size(attempt, row.command, needed, row.reading.size);
         }
     }
     if (attempt.failed()) {
-        name_query(attempt, question.name, question.row->c_name);
+        name_query(attempt, row.command, row.c_name);
     }
-    return {attempt.result(std::move(value)), *question.answered};
+    return {attempt.result(std::move(value)), measured.answered};
 }
 
 } // namespace clef::detail

@@ -2,8 +2,6 @@
 
 #include <clef/detail/base/config.hpp>
 
-#include <utility>
-
 namespace clef::detail {
 
 /// Reaches the private members through which a class takes part in Clef's shared code.
@@ -33,7 +31,9 @@ struct Access {
     /// Takes an owner's C handle or pointer, and leaves it empty.
     template <class Owner>
     static auto disown(Owner& owner) noexcept {
-        return std::exchange(owner.raw_, nullptr);
+        const auto raw = owner.raw_;
+        owner.raw_ = nullptr;
+        return raw;
     }
 
     /// The numbers of an NDRange.

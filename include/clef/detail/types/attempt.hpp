@@ -39,12 +39,12 @@ CLEF_COLD inline Error make_error(const char* action, ErrorCode code, const char
 /// check may throw, return a Result or, in a destructor, do nothing. Text and arrays in answers live as long as this.
 class Attempt : public Scratch {
 public:
-    [[nodiscard]] bool failed() const noexcept { return status_ != 0; }
-    [[nodiscard]] ErrorCode code() const noexcept { return static_cast<ErrorCode>(status_); }
+    [[nodiscard]] CLEF_INLINE bool failed() const noexcept { return status_ != 0; }
+    [[nodiscard]] CLEF_INLINE ErrorCode code() const noexcept { return static_cast<ErrorCode>(status_); }
     /// The C function that failed, or what Clef was doing when it refused.
     [[nodiscard]] const char* action() const noexcept { return action_; }
     /// Whether the failure has a cause beside its code.
-    [[nodiscard]] bool is_explained() const noexcept { return cause_ != nullptr; }
+    [[nodiscard]] CLEF_INLINE bool is_explained() const noexcept { return cause_ != nullptr; }
 
     /// Notes the status of a call, unless an earlier one has failed.
     void record(const char* action, cl_int status) noexcept {
@@ -87,7 +87,7 @@ public:
     CLEF_COLD void qualify_action(const char* detail) noexcept { action_ = format("%s(%s)", action_, detail); }
 
     /// Lets the series go on after a failure that was expected.
-    void forget_failure() noexcept {
+    CLEF_INLINE void forget_failure() noexcept {
         status_ = 0;
         cause_ = nullptr;
     }

@@ -9,6 +9,7 @@ namespace detail {
 template <class T>
 inline constexpr bool is_flags = false;
 
+/// A set of flags, such as MemFlags.
 template <class T>
 concept FlagSet = is_flags<T>;
 

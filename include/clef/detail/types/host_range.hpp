@@ -8,6 +8,7 @@
 
 namespace clef::detail {
 
+/// A contiguous range on the host, such as a std::vector, a std::span or an array.
 template <class Range>
 concept HostRange = requires(Range& range) {
     *std::data(range);
