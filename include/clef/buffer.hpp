@@ -78,7 +78,7 @@ public:
     /// The same memory as elements of another type. Throws Error unless they fill it exactly.
     template <class Other>
     [[nodiscard]] Buffer<Other> reinterpret() const {
-        if (const std::size_t bytes = this->size_bytes(); bytes % sizeof(Other) != 0) {
+        if (const std::size_t bytes = detail::size_in_bytes(this->raw()); bytes % sizeof(Other) != 0) {
             detail::fail("reinterpreting a buffer", ErrorCode::invalid_value,
                          "%zu bytes are no whole number of elements of %zu", bytes, sizeof(Other));
         }
@@ -86,10 +86,7 @@ public:
     }
 
     /// The number of elements.
-    [[nodiscard]] std::size_t size() const {
-        detail::Attempt attempt;
-        return attempt.value(detail::ask<MemInfo::size_bytes>(attempt, this->raw())) / sizeof(T);
-    }
+    [[nodiscard]] std::size_t size() const { return detail::size_in_bytes(this->raw()) / sizeof(T); }
 
     /// A part of the buffer for one command: `queue.write(x.slice(10, 5), host)`. Throws Error if it runs past the end.
     [[nodiscard]] Slice<T> slice(Count offset, Count count) const& { return slice().slice(offset, count); }

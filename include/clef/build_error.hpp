@@ -23,29 +23,23 @@ public:
     CLEF_INLINE BuildError(const Error& error, const char* logs) : Error(error), logs_(logs) {}
 
     /// One log for each device, in the order of the program's devices.
-    [[nodiscard]] std::vector<Log> logs() const {
-        std::size_t count = 0;
-        for (const char* rest = logs_.what(); *rest != '\0'; ++count) {
-            take_log(rest);
-        }
-        std::vector<Log> all(count);
+    template <class Item = Log>
+    [[nodiscard]] std::vector<Item> logs() const {
         const char* rest = logs_.what();
-        for (Log& log : all) {
-            log = take_log(rest);
+        const auto take = [&rest] {
+            char* colon = nullptr;
+            const std::size_t length = std::strtoul(rest, &colon, 10);
+            rest = colon + 1 + length;
+            return decltype(Item::text){colon + 1, length};
+        };
+        std::vector<Item> all;
+        while (*rest != '\0') {
+            all.push_back({take(), take()});
         }
         return all;
     }
 
 private:
-    static std::string take_field(const char*& rest) {
-        char* colon = nullptr;
-        const std::size_t length = std::strtoul(rest, &colon, 10);
-        rest = colon + 1 + length;
-        return {colon + 1, length};
-    }
-
-    static Log take_log(const char*& rest) { return {take_field(rest), take_field(rest)}; }
-
     // An exception's members must be copied without throwing, and of the standard's strings only this one is.
     std::runtime_error logs_;
 };

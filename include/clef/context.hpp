@@ -41,8 +41,9 @@ public:
     }
 
     /// The formats that an image of this type and with these flags may have.
-    [[nodiscard]] std::vector<ImageFormat> supported_image_formats(MemObjectType type,
-                                                                   MemFlags flags = MemFlags::read_write) const;
+    template <class Format = ImageFormat>
+    [[nodiscard]] std::vector<Format> supported_image_formats(MemObjectType type,
+                                                              MemFlags flags = MemFlags::read_write) const;
 };
 
 } // namespace clef

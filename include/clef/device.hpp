@@ -17,7 +17,8 @@ public:
     [[nodiscard]] bool has_extension(std::string_view name) const;
 
     /// The names in extensions(), one by one.
-    [[nodiscard]] std::vector<std::string> extension_names() const;
+    template <class Name = std::string>
+    [[nodiscard]] std::vector<Name> extension_names() const;
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
     [[nodiscard]] Version api_version() const;
@@ -27,7 +28,8 @@ public:
 
     /// Splits the device into sub-devices: `device.partition(DevicePartitionProperty{}.equally(2))`. Throws Error if
     /// it can't be split that way.
-    [[nodiscard]] std::vector<Device> partition(const DevicePartitionProperty& how) const;
+    template <class Part = Device>
+    [[nodiscard]] std::vector<Part> partition(const DevicePartitionProperty& how) const;
 
     /// Two clocks at one instant.
     struct Timestamps {

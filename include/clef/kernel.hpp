@@ -36,7 +36,7 @@ public:
                       "a temporary buffer would be gone before the launch; keep it in a variable");
         detail::KernelState& state = detail::Access::state(*this);
         detail::check_type<Type>(state, index);
-        detail::set_argument(state, static_cast<cl_uint>(index), argument);
+        detail::set_arguments(state, static_cast<cl_uint>(index), argument);
     }
 
     /// Sets every argument in order, as set_arg() does.

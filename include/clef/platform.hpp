@@ -15,9 +15,10 @@ public:
     using PlatformInfoGetters::PlatformInfoGetters;
 
     /// The platform's devices of that type. The list is empty if it has none.
-    [[nodiscard]] std::vector<Device> devices(DeviceType type = DeviceType::all) const {
+    template <class Item = Device>
+    [[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) const {
         detail::Attempt attempt;
-        return detail::adopt_all<Device>(attempt.value(detail::list_devices(attempt, raw(), type)));
+        return detail::adopt_all<Item>(attempt.value(detail::list_devices(attempt, raw(), type)));
     }
 
     /// Whether the platform lists the extension. Only a whole name matches. A platform lists the extensions that all of
@@ -29,9 +30,10 @@ public:
     }
 
     /// The names in extensions(), one by one.
-    [[nodiscard]] std::vector<std::string> extension_names() const {
+    template <class Name = std::string>
+    [[nodiscard]] std::vector<Name> extension_names() const {
         detail::Attempt attempt;
-        return detail::split_words<std::string>(attempt.value(detail::ask<PlatformInfo::extensions>(attempt, raw())));
+        return detail::split_words<Name>(attempt.value(detail::ask<PlatformInfo::extensions>(attempt, raw())));
     }
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
@@ -45,15 +47,17 @@ public:
 };
 
 /// Every platform. The list is empty if there is no loader or no driver; default_device() says which.
-[[nodiscard]] inline std::vector<Platform> platforms() {
+template <class Item = Platform>
+[[nodiscard]] std::vector<Item> platforms() {
     detail::Attempt attempt;
-    return detail::adopt_all<Platform>(attempt.value(detail::discover_platforms(attempt)));
+    return detail::adopt_all<Item>(attempt.value(detail::discover_platforms(attempt)));
 }
 
 /// The devices of that type, platform by platform. Only those of one platform can share a context.
-[[nodiscard]] inline std::vector<Device> devices(DeviceType type = DeviceType::all) {
+template <class Item = Device>
+[[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) {
     detail::Attempt attempt;
-    std::vector<Device> all;
+    std::vector<Item> all;
     for (cl_platform_id platform : detail::discover_platforms(attempt)) {
         for (cl_device_id device : detail::list_devices(attempt, platform, type)) {
             all.emplace_back(detail::Adopt{}, device);

@@ -96,7 +96,8 @@ public:
     }
 
     /// A kernel for each kernel function, in no fixed order.
-    [[nodiscard]] std::vector<Kernel> kernels() const;
+    template <class Item = Kernel>
+    [[nodiscard]] std::vector<Item> kernels() const;
 
     /// The queries about the last build on one device, such as its log.
     [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const {

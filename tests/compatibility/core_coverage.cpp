@@ -71,6 +71,7 @@ TEST_CASE("exactly the core functions that the classes never call have a reason 
 // Clef asks for the platforms' versions once, so only a process's first call can meet a scripted one.
 TEST_CASE("child: core coverage", "[.]") {
     constexpr auto newest = fake::Platform::v3_0_other;
+    const clef_test::NoLoader no_loader;
     fake::Driver& driver = clef_test::fake_driver();
     driver.answer(driver.platform(newest), CL_PLATFORM_VERSION, fake::text("OpenCL 3.1 fake"));
     REQUIRE_FALSE(clef::platforms().empty());

@@ -43,13 +43,11 @@ TEST_CASE_METHOD(User, "a try_ form returns a negative count as an error") {
     CHECK_THAT(call_names(), !contains("clCreate") && !contains("clSVMAlloc"));
 }
 
-#ifndef __OPTIMIZE__
 TEST_CASE_METHOD(User, "a buffer that was moved from as a kernel argument") {
     const Buffer<float> taken = std::move(floats);
-    CHECK_THROWS_WITH(queue.launch(scale, 4, 2.0f, floats), contains("argument 1 was moved from"));
+    CHECK_THROWS_WITH(queue.launch(scale, 4, 2.0f, floats), contains("argument 1 is empty") && contains("moved from"));
     CHECK(driver.calls("clEnqueueNDRangeKernel").empty());
 }
-#endif
 
 TEST_CASE_METHOD(User, "a transfer past the buffer's end; an element count whose size in bytes overflows") {
     std::vector<float> five(5);

@@ -57,7 +57,7 @@ public:
         cl_mutable_command_khr handle = nullptr;
         KernelState& state = Access::state(kernel);
         check_types<Arguments...>(state);
-        set_arguments(state, arguments...);
+        set_arguments(state, 0, arguments...);
         const RecordingSink own_sink{recording_->queue.raw(), &*recording_, waits_, true, &handle};
         const SyncPointKhr point = submit_launch(own_sink, state, range);
         recording_->keep(handle, 0, arguments...);

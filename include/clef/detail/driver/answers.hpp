@@ -10,6 +10,8 @@
 
 namespace clef::detail {
 
+inline constexpr bool is_big_endian = std::endian::native == std::endian::big;
+
 /// A size beyond this is taken for garbage, and not for a reason to allocate.
 inline constexpr std::size_t largest_answer = INT32_MAX;
 
@@ -91,9 +93,9 @@ consteval Shape shape_of() noexcept {
 }
 
 /// Deals with an answer that failed or has the wrong size: widens a short integer, and else leaves the value zero.
-CLEF_COLD inline void mend_answer(Attempt& attempt, const char* name, void* value, std::size_t size,
+CLEF_COLD inline void mend_answer(Attempt& attempt, const char* name, cl_int status, void* value, std::size_t size,
                                   std::size_t answered, Shape shape) noexcept {
-    constexpr bool is_big_endian = std::endian::native == std::endian::big;
+    attempt.record(name, status);
     auto* const bytes = static_cast<unsigned char*>(value);
     const bool is_integer = shape == Shape::unsigned_integer || (shape == Shape::signed_integer && answered > 0);
     const void* const null = nullptr;
@@ -115,18 +117,23 @@ inline void read_fixed(Attempt& attempt, const Question& question, void* value, 
     std::size_t answered = size;
     question.put(attempt, question, size, value, &answered);
     if (answered != size || attempt.failed()) [[unlikely]] {
-        mend_answer(attempt, question.name, value, size, answered, shape);
+        mend_answer(attempt, question.name, 0, value, size, answered, shape);
     }
 }
 
 /// Reads a C handle's answer that is an integer or a handle, of four or eight bytes. It is zero if the attempt fails.
-CLEF_NOINLINE inline cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
-                                        std::size_t size, Shape shape, std::uintptr_t part = 0) noexcept {
-    cl_ulong wide = 0;
-    cl_uint narrow = 0;
-    read_fixed(attempt, question_about(function, id, handle, part),
-               size == sizeof wide ? &wide : static_cast<void*>(&narrow), size, shape);
-    return wide | narrow;
+inline cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
+                          std::size_t size, Shape shape, std::uintptr_t part = 0) noexcept {
+    cl_ulong word = 0;
+    // On a big-endian host, four bytes belong in the word's second half.
+    void* const value = reinterpret_cast<char*>(&word) + (is_big_endian ? sizeof word - size : 0);
+    std::size_t answered = size;
+    void* const address = find_function(attempt, function.entry, function.kind, handle);
+    const cl_int status = address ? function.invoke(address, handle, part, id, size, value, &answered) : 0;
+    if (status != 0 || answered != size) [[unlikely]] {
+        mend_answer(attempt, function.entry.name, status, value, size, answered, shape);
+    }
+    return word;
 }
 
 /// Reads any answer of fixed size. It is zero if the attempt fails.

@@ -98,8 +98,8 @@ CLEF_NOINLINE inline PlatformFacts facts_about(Attempt& attempt, cl_platform_id 
 }
 
 /// Reads a C handle's answer that is another handle.
-inline const void* read_handle(Attempt& attempt, const InfoFunction& function, cl_uint id,
-                               const void* handle) noexcept {
+CLEF_NOINLINE inline const void* read_handle(Attempt& attempt, const InfoFunction& function, cl_uint id,
+                                             const void* handle) noexcept {
     return reinterpret_cast<const void*>(read_word(attempt, function, id, handle, sizeof(void*), Shape::handle));
 }
 
@@ -141,15 +141,19 @@ CLEF_INLINE cl_platform_id platform_of(Attempt& attempt, Raw raw) noexcept {
     return platform_of(attempt, handle_kind<Raw>, raw);
 }
 
-/// Whether a platform has a core function itself, and the library exports it.
-CLEF_NOINLINE inline bool platform_offers(Attempt& attempt, cl_platform_id platform, Entry& entry) noexcept {
-    return facts_about(attempt, platform).version >= entry.since && !attempt.failed() && exported_address(entry);
+/// Whether the platform of a handle has a core function itself, and the library exports it.
+CLEF_NOINLINE inline bool offers(Attempt& attempt, Entry& entry, HandleKind kind, const void* subject) noexcept {
+    if (entry.unchecked.load()) {
+        return !attempt.failed();
+    }
+    const cl_uint version = facts_about(attempt, platform_of(attempt, kind, subject)).version;
+    return version >= entry.since && !attempt.failed() && exported_address(entry);
 }
 
-/// Whether the platform that `subject` belongs to does. It is for choosing between a function and an older one.
+/// The same for a command. It is for choosing between a function and an older one.
 template <class Command, class Raw>
 CLEF_INLINE bool offers(Attempt& attempt, Raw subject) noexcept {
-    return platform_offers(attempt, platform_of(attempt, handle_kind<Raw>, subject), Command::entry);
+    return offers(attempt, Command::entry, handle_kind<Raw>, subject);
 }
 
 /// Whether the platform, or any of its devices, lists the extension.

@@ -4,6 +4,7 @@
 #include <clef/detail/driver/call.hpp>
 
 #include <atomic>
+#include <cstring>
 #include <type_traits>
 
 namespace clef::detail {
@@ -49,8 +50,16 @@ template <class Raw>
 CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
         if (raw && counts_references(raw)) {
-            Attempt ignored;
-            call<typename Counting<Raw>::Release>(ignored, raw);
+            using Release = typename Counting<Raw>::Release;
+            Attempt attempt;
+            call<Release>(attempt, raw);
+            if constexpr (std::is_same_v<Raw, cl_device_id>) {
+                // Releasing a device needs a version check. If a query for that failed, a second try may spare a leak.
+                if (attempt.failed() && std::strcmp(attempt.action(), Release::name) != 0) {
+                    attempt.forget_failure();
+                    call<Release>(attempt, raw);
+                }
+            }
         }
     }
 }

@@ -97,11 +97,12 @@ Context::Context(const Platform& platform, DeviceType type, ContextProperties pr
                                                                                  detail::to_c(type), callback, closure);
               })) {}
 
-inline std::vector<ImageFormat> Context::supported_image_formats(MemObjectType type, MemFlags flags) const {
+template <class Format>
+std::vector<Format> Context::supported_image_formats(MemObjectType type, MemFlags flags) const {
     detail::Attempt attempt;
     const auto listed = attempt.value(detail::enumerate<detail::c::GetSupportedImageFormats, _cl_image_format>(
         attempt, {}, raw(), detail::to_c(flags), detail::to_c(type)));
-    const auto* const formats = reinterpret_cast<const ImageFormat*>(listed.data());
+    const auto* const formats = reinterpret_cast<const Format*>(listed.data());
     return {formats, formats + listed.size()};
 }
 

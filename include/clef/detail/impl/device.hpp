@@ -9,9 +9,10 @@ inline bool Device::has_extension(std::string_view name) const {
     return attempt.value(detail::has_word(detail::ask<DeviceInfo::extensions>(attempt, raw()), attempt.copy(name)));
 }
 
-inline std::vector<std::string> Device::extension_names() const {
+template <class Name>
+std::vector<Name> Device::extension_names() const {
     detail::Attempt attempt;
-    return detail::split_words<std::string>(attempt.value(detail::ask<DeviceInfo::extensions>(attempt, raw())));
+    return detail::split_words<Name>(attempt.value(detail::ask<DeviceInfo::extensions>(attempt, raw())));
 }
 
 inline Version Device::api_version() const {
@@ -29,7 +30,8 @@ inline Version Device::language_version() const {
     return detail::to_version(detail::parse_version(text, "OpenCL C "));
 }
 
-inline std::vector<Device> Device::partition(const DevicePartitionProperty& how) const {
+template <class Part>
+std::vector<Part> Device::partition(const DevicePartitionProperty& how) const {
     using Command = detail::c::CreateSubDevices;
     detail::Attempt attempt;
     detail::require<Command>(attempt, raw());
@@ -37,7 +39,7 @@ inline std::vector<Device> Device::partition(const DevicePartitionProperty& how)
     if (detail::ask<DeviceInfo::partition_max_sub_devices>(attempt, raw()) == 0) {
         attempt.refuse(Command::name, ErrorCode::invalid_value, "the device can't be partitioned");
     }
-    return detail::adopt_all<Device>(
+    return detail::adopt_all<Part>(
         attempt.value(detail::enumerate<Command, cl_device_id>(attempt, {}, raw(), how.data())));
 }
 

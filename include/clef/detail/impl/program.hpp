@@ -107,10 +107,11 @@ CLEF_COLD inline Kernel Program::kernel(std::string_view name) const {
     return {detail::Adopt{}, attempt.value(created), raw()};
 }
 
-inline std::vector<Kernel> Program::kernels() const {
+template <class Item>
+std::vector<Item> Program::kernels() const {
     detail::Attempt attempt;
     const auto created = detail::enumerate<detail::c::CreateKernelsInProgram, cl_kernel>(attempt, {}, raw());
-    return detail::adopt_all<Kernel>(attempt.value(created), raw());
+    return detail::adopt_all<Item>(attempt.value(created), raw());
 }
 
 } // namespace clef

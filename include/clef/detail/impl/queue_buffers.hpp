@@ -38,7 +38,7 @@ Buffer<T> repeated(Slice<T> part, const T& value) {
 
 /// Writes or reads the start of a slice. The range gives the size.
 template <class Command, class Range, bool Blocks, class T>
-auto transfer(const QueueSink& sink, const char* action, Slice<T> part, Range& range) {
+CLEF_INLINE auto transfer(QueueSink sink, const char* action, Slice<T> part, Range& range) {
     check_lifetime<Range, Blocks>();
     const std::size_t count = std::size(range);
     check_within(action, part.offset(), count, part.offset() + part.size());

@@ -55,7 +55,7 @@ CLEF_COLD inline void explain_launch(Attempt& attempt, cl_command_queue queue, c
 
 /// Submits a kernel whose arguments are set, and gives the sink's receipt.
 template <class Sink>
-auto submit_launch(const Sink& sink, const KernelState& state, const NDRange& range) {
+CLEF_INLINE auto submit_launch(Sink sink, const KernelState& state, const NDRange& range) {
     const WorkSizes& sizes = Access::sizes(range);
     Attempt attempt;
     auto receipt = range.empty() ? sink.skip(attempt)
@@ -64,16 +64,9 @@ auto submit_launch(const Sink& sink, const KernelState& state, const NDRange& ra
                                        range.global_sizes().data(), range.local_sizes().data());
     if (attempt.failed()) [[unlikely]] {
         explain_launch(attempt, sink.queue, state.kernel.raw(), sizes);
-        attempt.throw_if_failed();
+        attempt.raise();
     }
     return receipt;
-}
-
-/// Sets arguments whose types have been checked, from the first on.
-template <class... Arguments>
-void set_arguments([[maybe_unused]] const KernelState& state, const Arguments&... arguments) {
-    [[maybe_unused]] cl_uint index = 0;
-    (set_argument(state, index++, arguments), ...);
 }
 
 template <class Self, class Ticket>
@@ -83,7 +76,7 @@ Ticket Commands<Self, Ticket>::launch(const Kernel& kernel, const NDRange& range
     static_assert((std::is_empty_v<Argument<Arguments>> && ...));
     KernelState& state = Access::state(kernel);
     check_types<Arguments...>(state);
-    set_arguments(state, arguments...);
+    set_arguments(state, 0, arguments...);
     return ticket<Ticket>(submit_launch(own_sink(), state, range));
 }
 
@@ -92,7 +85,7 @@ template <class... Parameters>
 Ticket Commands<Self, Ticket>::launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                                       const std::type_identity_t<Parameters>&... arguments) const {
     const KernelState& state = Access::state(kernel.untyped());
-    set_arguments(state, arguments...);
+    set_arguments(state, 0, arguments...);
     return ticket<Ticket>(submit_launch(own_sink(), state, range));
 }
 

@@ -9,8 +9,8 @@ namespace clef::detail {
 
 /// Maps a buffer or an image into `mapped`, and gives the receipt. Unlike other commands, these two return a pointer.
 template <class Command, class... Arguments>
-Handle<cl_event> map_object(const QueueSink& sink, Mapped& mapped, bool has_items, MapFlags flags,
-                            const Arguments&... arguments) {
+CLEF_INLINE Handle<cl_event> map_object(QueueSink sink, Mapped& mapped, bool has_items, MapFlags flags,
+                                        Arguments... arguments) {
     Attempt attempt;
     Handle<cl_event> event;
     if (has_items) {

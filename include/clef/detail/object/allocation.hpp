@@ -35,6 +35,12 @@ CLEF_COLD inline void explain_allocation(Attempt& attempt, cl_context context, s
     }
 }
 
+/// The size of a memory object. Throws if the driver doesn't give it.
+CLEF_NOINLINE inline std::size_t size_in_bytes(cl_mem memory) {
+    Attempt attempt;
+    return attempt.value(ask<MemInfo::size_bytes>(attempt, memory));
+}
+
 /// Creates a buffer of `count` elements. `host` is the memory that the flags ask to copy or to use, if any.
 inline cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags flags, std::size_t count,
                             std::size_t element_size, const void* host = nullptr) noexcept {

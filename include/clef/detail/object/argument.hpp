@@ -71,7 +71,7 @@ struct Argument : PlainArgument {
 
     static constexpr ArgumentType type{ArgumentType::Kind::value, value_type_of<T>()};
 
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const T& value) noexcept {
+    CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const T& value) noexcept {
         call<Command>(attempt, kernel, index, sizeof(T), &value);
     }
 };
@@ -81,7 +81,7 @@ template <>
 struct Argument<std::nullptr_t> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, {}, "nullptr"};
 
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
+    CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
         cl_mem none = nullptr;
         call<Command>(attempt, kernel, index, sizeof(cl_mem), &none);
     }
@@ -93,7 +93,7 @@ struct HandleArgument : PlainArgument {
 
     /// Refuses an empty object. A driver would take it for a null pointer, and the kernel would crash.
     template <class Object>
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Object& object) noexcept {
+    CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Object& object) noexcept {
         const typename Object::Raw raw = object.raw();
         if (!raw) [[unlikely]] {
             attempt.refuse(Command::name, ErrorCode::invalid_arg_value,

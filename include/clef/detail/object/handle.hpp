@@ -56,7 +56,7 @@ private:
 
 /// A reference of its own to a C handle, which may be null. Throws if the driver refuses it.
 template <class Raw>
-Handle<Raw> retained(Raw raw) {
+CLEF_INLINE Handle<Raw> retained(Raw raw) {
     Attempt attempt;
     return {Adopt{}, attempt.value(add_reference(attempt, raw))};
 }

@@ -43,7 +43,7 @@ public:
     KernelOwner() noexcept = default;
 
     /// Takes over the kernel's reference, even if it throws, and keeps `program` alive with one of its own.
-    CLEF_COLD KernelOwner(Adopt tag, cl_kernel raw, cl_program program = nullptr) {
+    KernelOwner(Adopt tag, cl_kernel raw, cl_program program = nullptr) {
         if (Handle<cl_kernel> kernel{tag, raw}; raw) {
             state_ = new KernelState{retained(program), std::move(kernel)};
         }
@@ -57,7 +57,7 @@ public:
         return *this;
     }
 
-    CLEF_COLD ~KernelOwner() { delete state_; }
+    ~KernelOwner() { delete state_; }
 
     /// The C handle, which this object still owns. It is null if the object is empty.
     [[nodiscard]] cl_kernel raw() const noexcept { return state_ ? state_->kernel.raw() : nullptr; }
@@ -109,13 +109,13 @@ CLEF_COLD inline const char* spell_parameter(Attempt& attempt, const KernelState
 }
 
 /// Throws the attempt's failure. Unless it has a cause, that is the parameter which can't take the argument.
-CLEF_COLD inline void refuse_argument(Attempt& attempt, const KernelState& state, cl_uint index,
-                                      const ArgumentType& given) {
+[[noreturn]] CLEF_COLD inline void refuse_argument(Attempt& attempt, const KernelState& state, cl_uint index,
+                                                   const ArgumentType& given) {
     Attempt diagnosis;
     const char* const name = ask<KernelInfo::function_name>(diagnosis, state.kernel.raw());
     attempt.explain("parameter %u (%s) of kernel '%s' can't take %s", index, spell_parameter(diagnosis, state, index),
                     name, spell(diagnosis, given));
-    attempt.throw_if_failed();
+    attempt.raise();
 }
 
 /// Throws unless the kernel has a parameter of this index that can take the argument.
@@ -177,12 +177,19 @@ void check_type(KernelState& state, std::size_t index) {
 
 /// Sets one argument whose type has been checked. Throws if the driver refuses it.
 template <class T>
-void set_argument(const KernelState& state, cl_uint index, const T& argument) {
-    Attempt attempt;
+CLEF_INLINE void set_argument(Attempt& attempt, const KernelState& state, cl_uint index, const T& argument) {
     Argument<T>::set(attempt, state.kernel.raw(), index, argument);
     if (attempt.failed()) [[unlikely]] {
         refuse_argument(attempt, state, index, Argument<T>::type);
     }
+}
+
+/// Sets arguments whose types have been checked, from the one at `first` on. Throws if the driver refuses one.
+template <class... Arguments>
+void set_arguments([[maybe_unused]] const KernelState& state, [[maybe_unused]] cl_uint first,
+                   const Arguments&... arguments) {
+    [[maybe_unused]] Attempt attempt;
+    (set_argument(attempt, state, first++, arguments), ...);
 }
 
 } // namespace clef::detail

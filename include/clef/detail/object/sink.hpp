@@ -23,27 +23,29 @@ struct QueueSink {
 
     /// Calls any function that ends in a wait list and an event, and returns what it returns.
     template <class Command, class... Arguments>
-    auto enqueue(Attempt& attempt, Handle<cl_event>& event, const Arguments&... arguments) const noexcept {
+    CLEF_INLINE auto enqueue(Attempt& attempt, Handle<cl_event>& event, Arguments... arguments) const noexcept {
         return call<Command>(attempt, arguments..., waits.count(), waits.data(),
                              is_async ? &Access::raw(event) : nullptr);
     }
 
     template <class Command, class... Arguments>
-    Handle<cl_event> submit(Attempt& attempt, const Arguments&... arguments) const noexcept {
+    CLEF_INLINE Handle<cl_event> submit(Attempt& attempt, Arguments... arguments) const noexcept {
         Handle<cl_event> event;
         enqueue<Command>(attempt, event, queue, arguments...);
         return event;
     }
 
     /// An empty command still gives an event that waits for the list, so it becomes a marker.
-    Handle<cl_event> skip(Attempt& attempt) const noexcept {
-        return is_async ? submit<c::EnqueueMarkerWithWaitList>(attempt) : Handle<cl_event>{};
+    CLEF_INLINE Handle<cl_event> skip(Attempt& attempt) const noexcept {
+        return is_async ? mark(attempt) : Handle<cl_event>{};
     }
+
+    Handle<cl_event> mark(Attempt& attempt) const noexcept { return submit<c::EnqueueMarkerWithWaitList>(attempt); }
 };
 
 /// Submits a command, and throws if that fails. OpenCL refuses a command over no items, so that one is skipped.
 template <class Command, class Sink, class... Arguments>
-auto submit(const Sink& sink, bool has_items, const Arguments&... arguments) {
+CLEF_INLINE auto submit(Sink sink, bool has_items, Arguments... arguments) {
     Attempt attempt;
     auto receipt = has_items ? sink.template submit<Command>(attempt, arguments...) : sink.skip(attempt);
     attempt.throw_if_failed();
@@ -52,7 +54,7 @@ auto submit(const Sink& sink, bool has_items, const Arguments&... arguments) {
 
 /// Turns a receipt into what the command returns: nothing, an Event, a Transfer or a sync point.
 template <class Ticket, class Receipt>
-Ticket ticket([[maybe_unused]] Receipt receipt) noexcept {
+CLEF_INLINE Ticket ticket([[maybe_unused]] Receipt receipt) noexcept {
     if constexpr (std::is_same_v<Ticket, Receipt>) {
         return receipt;
     } else if constexpr (!std::is_void_v<Ticket>) {

@@ -44,13 +44,14 @@ public:
     /// The C function that failed, or what Clef was doing when it refused.
     [[nodiscard]] const char* action() const noexcept { return action_; }
     /// Whether the failure has a cause beside its code.
-    [[nodiscard]] CLEF_INLINE bool is_explained() const noexcept { return cause_ != nullptr; }
+    [[nodiscard]] CLEF_INLINE bool is_explained() const noexcept { return status_ != 0 && cause_ != nullptr; }
 
     /// Notes the status of a call, unless an earlier one has failed.
     void record(const char* action, cl_int status) noexcept {
         if (status != 0 && !failed()) [[unlikely]] {
-            action_ = action;
             status_ = status;
+            action_ = action;
+            cause_ = nullptr;
         }
     }
 
@@ -87,13 +88,13 @@ public:
     CLEF_COLD void qualify_action(const char* detail) noexcept { action_ = format("%s(%s)", action_, detail); }
 
     /// Lets the series go on after a failure that was expected.
-    CLEF_INLINE void forget_failure() noexcept {
-        status_ = 0;
-        cause_ = nullptr;
-    }
+    CLEF_INLINE void forget_failure() noexcept { status_ = 0; }
 
     /// The failure as an Error.
     [[nodiscard]] CLEF_COLD Error error() const { return make_error(action_, code(), cause_ ? cause_ : ""); }
+
+    /// Throws the failure, which there must be.
+    [[noreturn]] CLEF_COLD void raise() const { CLEF_THROW(error()); }
 
     void throw_if_failed() const {
         if (failed()) [[unlikely]] {
@@ -120,8 +121,6 @@ public:
     Result<void> result() const { return failed() ? Result<void>{error()} : Result<void>{}; }
 
 private:
-    [[noreturn]] CLEF_COLD void raise() const { CLEF_THROW(error()); }
-
     cl_int status_ = 0;
     const char* action_ = nullptr;
     const char* cause_ = nullptr;

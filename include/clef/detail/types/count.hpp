@@ -59,7 +59,8 @@ private:
 
 /// a * b + c, or SIZE_MAX if that overflows, which then fails every bounds check.
 constexpr std::size_t multiply_add(std::size_t a, std::size_t b, std::size_t c = 0) noexcept {
-    return b != 0 && a > (SIZE_MAX - c) / b ? SIZE_MAX : a * b + c;
+    const std::size_t product = a * b;
+    return (b != 0 && product / b != a) || product + c < c ? SIZE_MAX : product + c;
 }
 
 /// Throws unless `count` elements at `offset` lie within `size`.
