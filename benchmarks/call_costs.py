@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from callgrind import Cost, costs, table
@@ -24,9 +25,23 @@ class Limit:
     reason: str = ""
 
 
-# The rows that have a limit of their own, each with its reason. An entry also covers the row's ", async" form.
+# The rows that do more than their C call, by pattern. The first pattern that matches a row's name gives its limit.
 LIMITS = {
-    "clone a kernel": Limit(allocations=1, reason="a Kernel owns what it has learnt of its parameters"),
+    "*_rect*": Limit(650, reason="it asks for each buffer's size, and checks that both boxes lie within their memory"),
+    "fill with 12 unequal bytes*": Limit(600, reason="it asks for the buffer's context, and copies from a new buffer"),
+    "read an image as a vector": Limit(850, reason="it asks for the image's shape and format, and checks the pixels"),
+    "* an image*": Limit(750, reason="it asks for the image's shape and format, and checks the pixels"),
+    "* a region*": Limit(750, reason="it asks for the image's shape and format, and checks the pixels"),
+    "copy a *": Limit(300, reason="it asks for the size of both buffers"),
+    "read a buffer as a vector": Limit(300, reason="it asks for the buffer's size"),
+    "map a *": Limit(300, reason="a mapping asks for the buffer's size, and keeps its buffer and queue alive"),
+    "launch*, async": Limit(300, reason="each argument is checked on its own, and the event is owned"),
+    "launch_native": Limit(300, reason="it asks whether the device runs native kernels"),
+    "clone a kernel": Limit(450, allocations=1, reason="a Kernel owns its program and what it knows of its parameters"),
+    "suggest_local_size": Limit(400, reason="it chooses between the core function and the extension's"),
+    "create SVM": Limit(450, reason="it asks what the device offers, and keeps the queue alive"),
+    "CL_PROGRAM_B*": Limit(300, reason="the view keeps its program alive"),
+    "CL_KERNEL_*": Limit(300, reason="the view keeps its kernel alive"),
 }
 
 
@@ -40,7 +55,7 @@ class Row:
 
     @property
     def limit(self) -> Limit:
-        return LIMITS.get(self.name) or LIMITS.get(self.name.removesuffix(", async"), Limit())
+        return next((limit for pattern, limit in LIMITS.items() if fnmatchcase(self.name, pattern)), Limit())
 
     @property
     def extra(self) -> int:

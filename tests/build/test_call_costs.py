@@ -69,7 +69,7 @@ def test_c_makes_no_driver_call_that_clef_leaves_out(rows):
 
 
 def test_each_limit_of_its_own_has_a_row_and_a_reason(rows):
-    assert LIMITS.keys() <= {row.name for row in rows}
+    assert [pattern for pattern, limit in LIMITS.items() if all(row.limit is not limit for row in rows)] == []
     assert all(limit.reason for limit in LIMITS.values())
 
 
