@@ -17,8 +17,10 @@ enum class DiagnosticVerboseLevelIntel : cl_ulong {
     neutral = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DiagnosticVerboseLevelIntel> = true;
+inline constexpr bool is_flags<DiagnosticVerboseLevelIntel> = true;
+} // namespace detail
 
 /// cl_mem_migration_flags_ext (cl_ext_migrate_memobject)
 enum class MemMigrationFlagsExt : cl_ulong {
@@ -26,8 +28,10 @@ enum class MemMigrationFlagsExt : cl_ulong {
     host = 0x1,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MemMigrationFlagsExt> = true;
+inline constexpr bool is_flags<MemMigrationFlagsExt> = true;
+} // namespace detail
 
 /// cl_svm_mem_flags_arm (cl_arm_shared_virtual_memory)
 enum class SvmMemFlagsArm : cl_ulong {
@@ -37,8 +41,10 @@ enum class SvmMemFlagsArm : cl_ulong {
     svm_atomics = 0x800,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<SvmMemFlagsArm> = true;
+inline constexpr bool is_flags<SvmMemFlagsArm> = true;
+} // namespace detail
 
 /// cl_device_svm_capabilities_arm (cl_arm_shared_virtual_memory)
 enum class DeviceSvmCapabilitiesArm : cl_ulong {
@@ -52,8 +58,10 @@ enum class DeviceSvmCapabilitiesArm : cl_ulong {
     atomics = 0x8,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceSvmCapabilitiesArm> = true;
+inline constexpr bool is_flags<DeviceSvmCapabilitiesArm> = true;
+} // namespace detail
 
 /// cl_device_type (OpenCL 1.0)
 enum class DeviceType : cl_ulong {
@@ -71,8 +79,10 @@ enum class DeviceType : cl_ulong {
     all = 0xFFFFFFFF,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceType> = true;
+inline constexpr bool is_flags<DeviceType> = true;
+} // namespace detail
 
 /// cl_device_fp_config (OpenCL 1.0)
 enum class DeviceFpConfig : cl_ulong {
@@ -94,8 +104,10 @@ enum class DeviceFpConfig : cl_ulong {
     correctly_rounded_divide_sqrt = 0x80,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceFpConfig> = true;
+inline constexpr bool is_flags<DeviceFpConfig> = true;
+} // namespace detail
 
 /// cl_device_exec_capabilities (OpenCL 1.0)
 enum class DeviceExecCapabilities : cl_ulong {
@@ -105,8 +117,10 @@ enum class DeviceExecCapabilities : cl_ulong {
     native_kernel = 0x2,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceExecCapabilities> = true;
+inline constexpr bool is_flags<DeviceExecCapabilities> = true;
+} // namespace detail
 
 /// cl_device_svm_capabilities (OpenCL 2.0)
 enum class DeviceSvmCapabilities : cl_ulong {
@@ -120,8 +134,10 @@ enum class DeviceSvmCapabilities : cl_ulong {
     atomics = 0x8,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceSvmCapabilities> = true;
+inline constexpr bool is_flags<DeviceSvmCapabilities> = true;
+} // namespace detail
 
 /// cl_command_queue_properties (OpenCL 1.0)
 enum class CommandQueueProperties : cl_ulong {
@@ -139,8 +155,10 @@ enum class CommandQueueProperties : cl_ulong {
     thread_local_exec_enable_intel = 0x80000000,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<CommandQueueProperties> = true;
+inline constexpr bool is_flags<CommandQueueProperties> = true;
+} // namespace detail
 
 /// cl_device_affinity_domain (OpenCL 1.2)
 enum class DeviceAffinityDomain : cl_ulong {
@@ -158,8 +176,10 @@ enum class DeviceAffinityDomain : cl_ulong {
     next_partitionable = 0x20,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceAffinityDomain> = true;
+inline constexpr bool is_flags<DeviceAffinityDomain> = true;
+} // namespace detail
 
 /// cl_mem_flags (OpenCL 1.0)
 enum class MemFlags : cl_ulong {
@@ -207,8 +227,10 @@ enum class MemFlags : cl_ulong {
     protected_alloc_arm = 0x1000000000,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MemFlags> = true;
+inline constexpr bool is_flags<MemFlags> = true;
+} // namespace detail
 
 /// cl_svm_mem_flags (OpenCL 2.0)
 enum class SvmMemFlags : cl_ulong {
@@ -238,8 +260,10 @@ enum class SvmMemFlags : cl_ulong {
     kernel_read_and_write = 0x1000,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<SvmMemFlags> = true;
+inline constexpr bool is_flags<SvmMemFlags> = true;
+} // namespace detail
 
 /// cl_mem_migration_flags (OpenCL 1.2)
 enum class MemMigrationFlags : cl_ulong {
@@ -251,8 +275,10 @@ enum class MemMigrationFlags : cl_ulong {
     host_ext = 0x1,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MemMigrationFlags> = true;
+inline constexpr bool is_flags<MemMigrationFlags> = true;
+} // namespace detail
 
 /// cl_map_flags (OpenCL 1.0)
 enum class MapFlags : cl_ulong {
@@ -264,8 +290,10 @@ enum class MapFlags : cl_ulong {
     write_invalidate_region = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MapFlags> = true;
+inline constexpr bool is_flags<MapFlags> = true;
+} // namespace detail
 
 /// cl_kernel_arg_type_qualifier (OpenCL 1.2)
 enum class KernelArgTypeQualifier : cl_ulong {
@@ -281,8 +309,10 @@ enum class KernelArgTypeQualifier : cl_ulong {
     pipe = 0x8,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<KernelArgTypeQualifier> = true;
+inline constexpr bool is_flags<KernelArgTypeQualifier> = true;
+} // namespace detail
 
 /// cl_context_memory_initialize_khr (cl_khr_initialize_memory)
 enum class ContextMemoryInitializeKhr : cl_ulong {
@@ -292,8 +322,10 @@ enum class ContextMemoryInitializeKhr : cl_ulong {
     private_ = 0x2,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<ContextMemoryInitializeKhr> = true;
+inline constexpr bool is_flags<ContextMemoryInitializeKhr> = true;
+} // namespace detail
 
 /// cl_device_terminate_capability_khr (cl_khr_terminate_context)
 enum class DeviceTerminateCapabilityKhr : cl_ulong {
@@ -301,8 +333,10 @@ enum class DeviceTerminateCapabilityKhr : cl_ulong {
     context = 0x1,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceTerminateCapabilityKhr> = true;
+inline constexpr bool is_flags<DeviceTerminateCapabilityKhr> = true;
+} // namespace detail
 
 /// cl_device_unified_shared_memory_capabilities_intel (cl_intel_unified_shared_memory)
 enum class DeviceUnifiedSharedMemoryCapabilitiesIntel : cl_ulong {
@@ -316,8 +350,10 @@ enum class DeviceUnifiedSharedMemoryCapabilitiesIntel : cl_ulong {
     concurrent_atomic_access = 0x8,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceUnifiedSharedMemoryCapabilitiesIntel> = true;
+inline constexpr bool is_flags<DeviceUnifiedSharedMemoryCapabilitiesIntel> = true;
+} // namespace detail
 
 /// cl_mem_alloc_flags_intel (cl_intel_unified_shared_memory)
 enum class MemAllocFlagsIntel : cl_ulong {
@@ -329,8 +365,10 @@ enum class MemAllocFlagsIntel : cl_ulong {
     initial_placement_host = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MemAllocFlagsIntel> = true;
+inline constexpr bool is_flags<MemAllocFlagsIntel> = true;
+} // namespace detail
 
 /// cl_device_atomic_capabilities (OpenCL 3.0)
 enum class DeviceAtomicCapabilities : cl_ulong {
@@ -350,8 +388,10 @@ enum class DeviceAtomicCapabilities : cl_ulong {
     scope_all_devices = 0x40,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceAtomicCapabilities> = true;
+inline constexpr bool is_flags<DeviceAtomicCapabilities> = true;
+} // namespace detail
 
 /// cl_device_device_enqueue_capabilities (OpenCL 3.0)
 enum class DeviceDeviceEnqueueCapabilities : cl_ulong {
@@ -361,8 +401,10 @@ enum class DeviceDeviceEnqueueCapabilities : cl_ulong {
     queue_replaceable_default = 0x2,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceDeviceEnqueueCapabilities> = true;
+inline constexpr bool is_flags<DeviceDeviceEnqueueCapabilities> = true;
+} // namespace detail
 
 /// cl_mem_alloc_flags_img
 enum class MemAllocFlagsImg : cl_ulong {
@@ -380,8 +422,10 @@ enum class MemAllocFlagsImg : cl_ulong {
     gpu_private = 0x20,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MemAllocFlagsImg> = true;
+inline constexpr bool is_flags<MemAllocFlagsImg> = true;
+} // namespace detail
 
 /// cl_context_safety_properties_img (cl_img_safety_mechanisms)
 enum class ContextSafetyPropertiesImg : cl_ulong {
@@ -391,8 +435,10 @@ enum class ContextSafetyPropertiesImg : cl_ulong {
     enhanced_event_execution_status = 0x2,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<ContextSafetyPropertiesImg> = true;
+inline constexpr bool is_flags<ContextSafetyPropertiesImg> = true;
+} // namespace detail
 
 /// cl_device_scheduling_controls_capabilities_img (cl_img_scheduling_controls)
 enum class DeviceSchedulingControlsCapabilitiesImg : cl_ulong {
@@ -412,8 +458,10 @@ enum class DeviceSchedulingControlsCapabilitiesImg : cl_ulong {
     work_group_execute_count = 0x400,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceSchedulingControlsCapabilitiesImg> = true;
+inline constexpr bool is_flags<DeviceSchedulingControlsCapabilitiesImg> = true;
+} // namespace detail
 
 /// cl_device_scheduling_controls_capabilities_arm (cl_arm_scheduling_controls)
 enum class DeviceSchedulingControlsCapabilitiesArm : cl_ulong {
@@ -435,8 +483,10 @@ enum class DeviceSchedulingControlsCapabilitiesArm : cl_ulong {
     compute_unit_limit = 0x80,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceSchedulingControlsCapabilitiesArm> = true;
+inline constexpr bool is_flags<DeviceSchedulingControlsCapabilitiesArm> = true;
+} // namespace detail
 
 /// cl_device_controlled_termination_capabilities_arm (cl_arm_controlled_kernel_termination)
 enum class DeviceControlledTerminationCapabilitiesArm : cl_ulong {
@@ -448,8 +498,10 @@ enum class DeviceControlledTerminationCapabilitiesArm : cl_ulong {
     query = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceControlledTerminationCapabilitiesArm> = true;
+inline constexpr bool is_flags<DeviceControlledTerminationCapabilitiesArm> = true;
+} // namespace detail
 
 /// cl_command_queue_capabilities_intel (cl_intel_command_queue_families)
 enum class CommandQueueCapabilitiesIntel : cl_ulong {
@@ -489,8 +541,10 @@ enum class CommandQueueCapabilitiesIntel : cl_ulong {
     kernel = 0x4000000,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<CommandQueueCapabilitiesIntel> = true;
+inline constexpr bool is_flags<CommandQueueCapabilitiesIntel> = true;
+} // namespace detail
 
 /// cl_device_feature_capabilities_intel (cl_intel_device_attribute_query)
 enum class DeviceFeatureCapabilitiesIntel : cl_ulong {
@@ -500,8 +554,10 @@ enum class DeviceFeatureCapabilitiesIntel : cl_ulong {
     dpas = 0x2,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceFeatureCapabilitiesIntel> = true;
+inline constexpr bool is_flags<DeviceFeatureCapabilitiesIntel> = true;
+} // namespace detail
 
 /// cl_device_integer_dot_product_capabilities (OpenCL 3.1)
 enum class DeviceIntegerDotProductCapabilities : cl_ulong {
@@ -514,8 +570,10 @@ enum class DeviceIntegerDotProductCapabilities : cl_ulong {
 /// cl_device_integer_dot_product_capabilities_khr (cl_khr_integer_dot_product)
 using DeviceIntegerDotProductCapabilitiesKhr = DeviceIntegerDotProductCapabilities;
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceIntegerDotProductCapabilities> = true;
+inline constexpr bool is_flags<DeviceIntegerDotProductCapabilities> = true;
+} // namespace detail
 
 /// cl_device_command_buffer_capabilities_khr (cl_khr_command_buffer)
 enum class DeviceCommandBufferCapabilitiesKhr : cl_ulong {
@@ -529,8 +587,10 @@ enum class DeviceCommandBufferCapabilitiesKhr : cl_ulong {
     multiple_queue = 0x10,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceCommandBufferCapabilitiesKhr> = true;
+inline constexpr bool is_flags<DeviceCommandBufferCapabilitiesKhr> = true;
+} // namespace detail
 
 /// cl_command_buffer_flags_khr (cl_khr_command_buffer)
 enum class CommandBufferFlagsKhr : cl_ulong {
@@ -542,8 +602,10 @@ enum class CommandBufferFlagsKhr : cl_ulong {
     device_side_sync = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<CommandBufferFlagsKhr> = true;
+inline constexpr bool is_flags<CommandBufferFlagsKhr> = true;
+} // namespace detail
 
 /// cl_mutable_dispatch_fields_khr (cl_khr_command_buffer_mutable_dispatch)
 enum class MutableDispatchFieldsKhr : cl_ulong {
@@ -559,8 +621,10 @@ enum class MutableDispatchFieldsKhr : cl_ulong {
     exec_info = 0x10,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MutableDispatchFieldsKhr> = true;
+inline constexpr bool is_flags<MutableDispatchFieldsKhr> = true;
+} // namespace detail
 
 /// cl_device_fp_atomic_capabilities_ext (cl_ext_float_atomics)
 enum class DeviceFpAtomicCapabilitiesExt : cl_ulong {
@@ -578,8 +642,10 @@ enum class DeviceFpAtomicCapabilitiesExt : cl_ulong {
     local_fp_atomic_min_max = 0x40000,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceFpAtomicCapabilitiesExt> = true;
+inline constexpr bool is_flags<DeviceFpAtomicCapabilitiesExt> = true;
+} // namespace detail
 
 /// cl_platform_command_buffer_capabilities_khr (cl_khr_command_buffer_multi_device)
 enum class PlatformCommandBufferCapabilitiesKhr : cl_ulong {
@@ -591,8 +657,10 @@ enum class PlatformCommandBufferCapabilitiesKhr : cl_ulong {
     automatic_remap = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<PlatformCommandBufferCapabilitiesKhr> = true;
+inline constexpr bool is_flags<PlatformCommandBufferCapabilitiesKhr> = true;
+} // namespace detail
 
 /// cl_mutable_dispatch_asserts_khr (cl_khr_command_buffer_mutable_dispatch)
 enum class MutableDispatchAssertsKhr : cl_ulong {
@@ -600,8 +668,10 @@ enum class MutableDispatchAssertsKhr : cl_ulong {
     no_additional_work_groups = 0x1,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<MutableDispatchAssertsKhr> = true;
+inline constexpr bool is_flags<MutableDispatchAssertsKhr> = true;
+} // namespace detail
 
 /// cl_device_kernel_clock_capabilities_khr (cl_khr_kernel_clock)
 enum class DeviceKernelClockCapabilitiesKhr : cl_ulong {
@@ -613,8 +683,10 @@ enum class DeviceKernelClockCapabilitiesKhr : cl_ulong {
     scope_sub_group = 0x4,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<DeviceKernelClockCapabilitiesKhr> = true;
+inline constexpr bool is_flags<DeviceKernelClockCapabilitiesKhr> = true;
+} // namespace detail
 
 /// cl_svm_capabilities_khr (cl_khr_unified_svm)
 enum class SvmCapabilitiesKhr : cl_ulong {
@@ -650,8 +722,10 @@ enum class SvmCapabilitiesKhr : cl_ulong {
     indirect_access = 0x4000,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<SvmCapabilitiesKhr> = true;
+inline constexpr bool is_flags<SvmCapabilitiesKhr> = true;
+} // namespace detail
 
 /// cl_svm_alloc_access_flags_khr (cl_khr_unified_svm)
 enum class SvmAllocAccessFlagsKhr : cl_ulong {
@@ -665,13 +739,17 @@ enum class SvmAllocAccessFlagsKhr : cl_ulong {
     device_nowrite = 0x200,
 };
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<SvmAllocAccessFlagsKhr> = true;
+inline constexpr bool is_flags<SvmAllocAccessFlagsKhr> = true;
+} // namespace detail
 
 /// cl_svm_free_flags_khr (cl_khr_unified_svm)
 enum class SvmFreeFlagsKhr : cl_ulong {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_flags<SvmFreeFlagsKhr> = true;
+inline constexpr bool is_flags<SvmFreeFlagsKhr> = true;
+} // namespace detail
 
 } // namespace clef

@@ -30,10 +30,10 @@ enum class EglImagePropertiesKhrKey : std::intptr_t {
     yuv_plane_intel = 0x4107,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<EglImagePropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<EglImagePropertiesKhrKey> = true;
 
 /// A setter for each EglImagePropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -50,8 +50,10 @@ public:
 /// cl_egl_image_properties_khr (cl_khr_egl_image)
 class EglImagePropertiesKhr : public detail::EglImagePropertiesKhrSetters<EglImagePropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<EglImagePropertiesKhr> = true;
+inline constexpr bool is_property_list<EglImagePropertiesKhr> = true;
+} // namespace detail
 
 /// The keys of DevicePartitionPropertyExt
 enum class DevicePartitionPropertyExtKey : cl_ulong {
@@ -65,10 +67,10 @@ enum class DevicePartitionPropertyExtKey : cl_ulong {
     by_affinity_domain = 0x4053,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<DevicePartitionPropertyExtKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<DevicePartitionPropertyExtKey> = true;
 
 /// A setter for each DevicePartitionPropertyExtKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -100,8 +102,10 @@ public:
 /// cl_device_partition_property_ext (cl_ext_device_fission)
 class DevicePartitionPropertyExt : public detail::DevicePartitionPropertyExtSetters<DevicePartitionPropertyExt> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<DevicePartitionPropertyExt> = true;
+inline constexpr bool is_property_list<DevicePartitionPropertyExt> = true;
+} // namespace detail
 
 /// The keys of ImportPropertiesArm
 enum class ImportPropertiesArmKey : std::intptr_t {
@@ -117,10 +121,10 @@ enum class ImportPropertiesArmKey : std::intptr_t {
     android_hardware_buffer_layer_index = 0x41F0,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<ImportPropertiesArmKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<ImportPropertiesArmKey> = true;
 
 /// A setter for each ImportPropertiesArmKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -157,8 +161,10 @@ public:
 /// cl_import_properties_arm (cl_arm_import_memory)
 class ImportPropertiesArm : public detail::ImportPropertiesArmSetters<ImportPropertiesArm> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<ImportPropertiesArm> = true;
+inline constexpr bool is_property_list<ImportPropertiesArm> = true;
+} // namespace detail
 
 /// The keys of DevicePartitionProperty
 enum class DevicePartitionPropertyKey : std::intptr_t {
@@ -172,10 +178,10 @@ enum class DevicePartitionPropertyKey : std::intptr_t {
     by_names_intel = 0x4052,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<DevicePartitionPropertyKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<DevicePartitionPropertyKey> = true;
 
 /// A setter for each DevicePartitionPropertyKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -207,8 +213,10 @@ public:
 /// cl_device_partition_property (OpenCL 1.2)
 class DevicePartitionProperty : public detail::DevicePartitionPropertySetters<DevicePartitionProperty> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<DevicePartitionProperty> = true;
+inline constexpr bool is_property_list<DevicePartitionProperty> = true;
+} // namespace detail
 
 /// The keys of ContextProperties
 enum class ContextPropertiesKey : std::intptr_t {
@@ -260,10 +268,10 @@ enum class ContextPropertiesKey : std::intptr_t {
     show_diagnostics_intel = 0x4106,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<ContextPropertiesKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<ContextPropertiesKey> = true;
 
 /// A setter for each ContextPropertiesKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -390,8 +398,10 @@ public:
 /// cl_context_properties (OpenCL 1.0)
 class ContextProperties : public detail::ContextPropertiesSetters<ContextProperties> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<ContextProperties> = true;
+inline constexpr bool is_property_list<ContextProperties> = true;
+} // namespace detail
 
 /// The keys of QueueProperties
 enum class QueuePropertiesKey : cl_ulong {
@@ -423,10 +433,10 @@ enum class QueuePropertiesKey : cl_ulong {
     command_queue_scheduling_work_group_execute_count_img = 0x422B,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<QueuePropertiesKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<QueuePropertiesKey> = true;
 
 /// A setter for each QueuePropertiesKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -503,8 +513,10 @@ public:
 /// cl_queue_properties (OpenCL 2.0)
 class QueueProperties : public detail::QueuePropertiesSetters<QueueProperties> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<QueueProperties> = true;
+inline constexpr bool is_property_list<QueueProperties> = true;
+} // namespace detail
 
 /// cl_queue_properties_khr (cl_khr_create_command_queue)
 using QueuePropertiesKhr = QueueProperties;
@@ -535,10 +547,10 @@ enum class MemPropertiesKey : cl_ulong {
     device_private_address_ext = 0x5000,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<MemPropertiesKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<MemPropertiesKey> = true;
 
 /// A setter for each MemPropertiesKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -605,16 +617,18 @@ public:
 /// cl_mem_properties (OpenCL 3.0)
 class MemProperties : public detail::MemPropertiesSetters<MemProperties> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<MemProperties> = true;
+inline constexpr bool is_property_list<MemProperties> = true;
+} // namespace detail
 
 /// The keys of PipeProperties
 enum class PipePropertiesKey : std::intptr_t {};
 
-template <>
-inline constexpr bool detail::is_property_key<PipePropertiesKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<PipePropertiesKey> = true;
 
 /// A setter for each PipePropertiesKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -626,8 +640,10 @@ class PipePropertiesSetters : public Builder<Self, PipePropertiesKey, ListKeys> 
 /// cl_pipe_properties (OpenCL 2.0)
 class PipeProperties : public detail::PipePropertiesSetters<PipeProperties> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<PipeProperties> = true;
+inline constexpr bool is_property_list<PipeProperties> = true;
+} // namespace detail
 
 /// The keys of SamplerProperties
 enum class SamplerPropertiesKey : cl_ulong {
@@ -651,10 +667,10 @@ enum class SamplerPropertiesKey : cl_ulong {
     lod_max_khr = 0x1157,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<SamplerPropertiesKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<SamplerPropertiesKey> = true;
 
 /// A setter for each SamplerPropertiesKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -711,8 +727,10 @@ public:
 /// cl_sampler_properties (OpenCL 2.0)
 class SamplerProperties : public detail::SamplerPropertiesSetters<SamplerProperties> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<SamplerProperties> = true;
+inline constexpr bool is_property_list<SamplerProperties> = true;
+} // namespace detail
 
 /// The keys of MemPropertiesIntel
 enum class MemPropertiesIntelKey : cl_ulong {
@@ -724,10 +742,10 @@ enum class MemPropertiesIntelKey : cl_ulong {
     channel = 0x4213,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<MemPropertiesIntelKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<MemPropertiesIntelKey> = true;
 
 /// A setter for each MemPropertiesIntelKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -754,8 +772,10 @@ public:
 /// cl_mem_properties_intel (cl_intel_unified_shared_memory, cl_intel_create_buffer_with_properties)
 class MemPropertiesIntel : public detail::MemPropertiesIntelSetters<MemPropertiesIntel> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<MemPropertiesIntel> = true;
+inline constexpr bool is_property_list<MemPropertiesIntel> = true;
+} // namespace detail
 
 /// The keys of SemaphorePropertiesKhr
 enum class SemaphorePropertiesKhrKey : cl_ulong {
@@ -779,10 +799,10 @@ enum class SemaphorePropertiesKhrKey : cl_ulong {
     handle_opaque_win32_name = 0x2068,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<SemaphorePropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<SemaphorePropertiesKhrKey> = true;
 
 /// A setter for each SemaphorePropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -839,16 +859,18 @@ public:
 /// cl_semaphore_properties_khr (cl_khr_semaphore)
 class SemaphorePropertiesKhr : public detail::SemaphorePropertiesKhrSetters<SemaphorePropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<SemaphorePropertiesKhr> = true;
+inline constexpr bool is_property_list<SemaphorePropertiesKhr> = true;
+} // namespace detail
 
 /// The keys of SemaphoreReimportPropertiesKhr
 enum class SemaphoreReimportPropertiesKhrKey : cl_ulong {};
 
-template <>
-inline constexpr bool detail::is_property_key<SemaphoreReimportPropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<SemaphoreReimportPropertiesKhrKey> = true;
 
 /// A setter for each SemaphoreReimportPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -860,8 +882,10 @@ class SemaphoreReimportPropertiesKhrSetters : public Builder<Self, SemaphoreReim
 /// cl_semaphore_reimport_properties_khr (cl_khr_external_semaphore_sync_fd)
 class SemaphoreReimportPropertiesKhr : public detail::SemaphoreReimportPropertiesKhrSetters<SemaphoreReimportPropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<SemaphoreReimportPropertiesKhr> = true;
+inline constexpr bool is_property_list<SemaphoreReimportPropertiesKhr> = true;
+} // namespace detail
 
 /// The keys of CommandBufferPropertiesKhr
 enum class CommandBufferPropertiesKhrKey : cl_ulong {
@@ -871,10 +895,10 @@ enum class CommandBufferPropertiesKhrKey : cl_ulong {
     mutable_dispatch_asserts = 0x12B7,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<CommandBufferPropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<CommandBufferPropertiesKhrKey> = true;
 
 /// A setter for each CommandBufferPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -896,8 +920,10 @@ public:
 /// cl_command_buffer_properties_khr (cl_khr_command_buffer)
 class CommandBufferPropertiesKhr : public detail::CommandBufferPropertiesKhrSetters<CommandBufferPropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<CommandBufferPropertiesKhr> = true;
+inline constexpr bool is_property_list<CommandBufferPropertiesKhr> = true;
+} // namespace detail
 
 /// The keys of CommandPropertiesKhr
 enum class CommandPropertiesKhrKey : cl_ulong {
@@ -907,10 +933,10 @@ enum class CommandPropertiesKhrKey : cl_ulong {
     mutable_dispatch_asserts = 0x12B8,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<CommandPropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<CommandPropertiesKhrKey> = true;
 
 /// A setter for each CommandPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -932,8 +958,10 @@ public:
 /// cl_command_properties_khr (cl_khr_command_buffer)
 class CommandPropertiesKhr : public detail::CommandPropertiesKhrSetters<CommandPropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<CommandPropertiesKhr> = true;
+inline constexpr bool is_property_list<CommandPropertiesKhr> = true;
+} // namespace detail
 
 /// The keys of SvmAllocPropertiesKhr
 enum class SvmAllocPropertiesKhrKey : cl_ulong {
@@ -949,10 +977,10 @@ enum class SvmAllocPropertiesKhrKey : cl_ulong {
     external_memory_dma_buf_img = 0x4221,
 };
 
-template <>
-inline constexpr bool detail::is_property_key<SvmAllocPropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<SvmAllocPropertiesKhrKey> = true;
 
 /// A setter for each SvmAllocPropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -989,16 +1017,18 @@ public:
 /// cl_svm_alloc_properties_khr (cl_khr_unified_svm)
 class SvmAllocPropertiesKhr : public detail::SvmAllocPropertiesKhrSetters<SvmAllocPropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<SvmAllocPropertiesKhr> = true;
+inline constexpr bool is_property_list<SvmAllocPropertiesKhr> = true;
+} // namespace detail
 
 /// The keys of SvmFreePropertiesKhr
 enum class SvmFreePropertiesKhrKey : cl_ulong {};
 
-template <>
-inline constexpr bool detail::is_property_key<SvmFreePropertiesKhrKey> = true;
-
 namespace detail {
+
+template <>
+inline constexpr bool is_property_key<SvmFreePropertiesKhrKey> = true;
 
 /// A setter for each SvmFreePropertiesKhrKey. As members of a template, they cost nothing to compile until they are called.
 template <class Self>
@@ -1010,7 +1040,9 @@ class SvmFreePropertiesKhrSetters : public Builder<Self, SvmFreePropertiesKhrKey
 /// cl_svm_free_properties_khr (cl_khr_unified_svm)
 class SvmFreePropertiesKhr : public detail::SvmFreePropertiesKhrSetters<SvmFreePropertiesKhr> {};
 
+namespace detail {
 template <>
-inline constexpr bool detail::is_property_list<SvmFreePropertiesKhr> = true;
+inline constexpr bool is_property_list<SvmFreePropertiesKhr> = true;
+} // namespace detail
 
 } // namespace clef

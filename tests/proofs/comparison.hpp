@@ -21,7 +21,7 @@ public:
     std::set<std::string> answered;
     /// Those that gave the same error code, for some object.
     std::set<std::string> refused;
-    /// Those not to run, because the driver's answer is unsafe to use.
+    /// Those not to run, because the driver's answer is undefined or unsafe to use.
     std::set<std::string> left_out;
 
 private:

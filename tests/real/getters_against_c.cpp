@@ -81,6 +81,10 @@ struct Subjects : getter_checks::Comparison {
 
     void compare_core() {
         run(platform, ask(c_function("clGetPlatformInfo"), platform.raw()));
+        if (!reports<clef::DeviceInfo::luid_valid_khr>()) {
+            // These are undefined without a valid LUID, and NVIDIA leaves the bytes unwritten.
+            left_out.insert({"CL_DEVICE_LUID", "CL_DEVICE_LUID_KHR", "CL_DEVICE_NODE_MASK", "CL_DEVICE_NODE_MASK_KHR"});
+        }
         run(device, ask(c_function("clGetDeviceInfo"), device.raw()));
         run(context, ask(c_function("clGetContextInfo"), context.raw()));
         run(queue, ask(c_function("clGetCommandQueueInfo"), queue.raw()));

@@ -65,13 +65,13 @@ template <class Part>
     requires SvmPart<std::remove_cvref_t<Part>>
 MapResult<Ticket, Mapping<typename std::remove_cvref_t<Part>::value_type>>
 Commands<Self, Ticket>::map(Part&& memory, MapFlags flags) const {
+    using Element = typename std::remove_cvref_t<Part>::value_type;
     const auto part = std::forward<Part>(memory).slice();
     Mapped mapped{own_sink().queue, nullptr};
     Handle<cl_event> receipt = submit<c::EnqueueSVMMap>(own_sink(), part.size() > 0, cl_uint{blocks}, to_c(flags),
                                                         part.data(), part.size_bytes());
     mapped.pointer = part.size() > 0 ? part.data() : nullptr;
-    return map_result<Ticket>(Mapping<typename decltype(part)::value_type>{std::move(mapped), part.size()},
-                              std::move(receipt));
+    return map_result<Ticket>(Mapping<Element>{std::move(mapped), part.size()}, std::move(receipt));
 }
 
 template <class Self, class Ticket>
