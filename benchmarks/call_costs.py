@@ -25,13 +25,15 @@ class Limit:
     reason: str = ""
 
 
+CHECKS_PIXELS = "it asks for the image's shape and format, and checks the pixels"
 # The rows that do more than their C call, by pattern. The first pattern that matches a row's name gives its limit.
 LIMITS = {
     "*_rect*": Limit(650, reason="it asks for each buffer's size, and checks that both boxes lie within their memory"),
     "fill with 12 unequal bytes*": Limit(600, reason="it asks for the buffer's context, and copies from a new buffer"),
-    "read an image as a vector": Limit(850, reason="it asks for the image's shape and format, and checks the pixels"),
-    "* an image*": Limit(750, reason="it asks for the image's shape and format, and checks the pixels"),
-    "* a region*": Limit(750, reason="it asks for the image's shape and format, and checks the pixels"),
+    "read an image as a vector": Limit(850, reason=CHECKS_PIXELS),
+    **{f"{verb} an image*": Limit(750, reason=CHECKS_PIXELS) for verb in ("read", "write", "fill", "copy", "map")},
+    "copy a buffer to an image*": Limit(750, reason=CHECKS_PIXELS),
+    "* a region*": Limit(750, reason=CHECKS_PIXELS),
     "copy a *": Limit(300, reason="it asks for the size of both buffers"),
     "read a buffer as a vector": Limit(300, reason="it asks for the buffer's size"),
     "map a *": Limit(300, reason="a mapping asks for the buffer's size, and keeps its buffer and queue alive"),
@@ -41,7 +43,8 @@ LIMITS = {
     "suggest_local_size": Limit(400, reason="it chooses between the core function and the extension's"),
     "create SVM": Limit(450, reason="it asks what the device offers, and keeps the queue alive"),
     "CL_PROGRAM_B*": Limit(300, reason="the view keeps its program alive"),
-    "CL_KERNEL_*": Limit(300, reason="the view keeps its kernel alive"),
+    "CL_KERNEL_*SIZE*": Limit(300, reason="the view keeps its kernel alive"),
+    "CL_KERNEL_*SUB_GROUP*": Limit(300, reason="the view keeps its kernel alive"),
 }
 
 

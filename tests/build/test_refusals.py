@@ -38,7 +38,6 @@ extern TypedKernel<float, Buffer<float>> typed; extern ImageFormat format;
 NO_MATCH = "no match|no viable|cannot convert|could not convert|cannot initialize|conversion from|invalid operands"
 DELETED = "deleted"
 COUNT_OR_RANGE = "Pass a count or a contiguous range"
-NEVER_EMPTY = "Hold one that comes later in a std::optional"
 GONE_EARLY = "a temporary range would be gone before the transfer ends"
 NEEDS_RANGE = "a read that doesn't block needs a range"
 OTHER_ELEMENTS = "the range's elements must be of the buffer's element type"
@@ -55,8 +54,6 @@ MISTAKES = [
     Mistake("MemFlags::read_only | @", "MapFlags::read", "MemFlags::host_no_access", mismatch("MapFlags")),
     Mistake("Buffer<int>(context, @)", "MemFlags::read_only, 4", "4, MemFlags::read_only", COUNT_OR_RANGE),
     Mistake("Buffer<int>(context, @)", "host.data(), 4", "std::span{host.data(), 4}", COUNT_OR_RANGE),
-    Mistake("[[maybe_unused]] @ later", "Buffer<int>", "std::optional<Buffer<int>>", NEVER_EMPTY),
-    Mistake("[[maybe_unused]] @ later", "Event", "std::optional<Event>", NEVER_EMPTY),
     Mistake("Program@", '(context, "source")', '::build(context, "source")', "Use Program::build"),
     Mistake("@", 'Kernel(program, "name")', 'program.kernel("name")', "Use program.kernel"),
     Mistake("Image(context, format, @)", "4, 4", "image_2d(4, 4)", "Give its size as image_2d"),

@@ -131,13 +131,16 @@ class Uses:
         is_inherited = name.kind == CursorKind.CONSTRUCTOR and _is_detail(name.semantic_parent)
         if is_inherited and (name.semantic_parent.spelling, len(parameters(name))) in self._constructors:
             return None
-        if place(name) not in self._counts:
+        # An instantiation has the place of its template's body, which may be apart from the declaration.
+        places = {place(name), place(name.get_definition() or name)} & self._counts.keys()
+        if not places:
             return "is not used"
+        counts = set().union(*(self._counts[one] for one in places))
         every = parameters(name) if name.kind in FUNCTIONS else []
         required = [one for one in every if "=" not in (token.spelling for token in one.get_tokens())]
         if len(required) < len(every):
-            if len(every) not in self._counts[place(name)]:
+            if len(every) not in counts:
                 return "is not called with all of its arguments"
-            if len(required) not in self._counts[place(name)]:
+            if len(required) not in counts:
                 return "is not called without its optional arguments"
         return None

@@ -143,6 +143,8 @@ const Calls& calls() {
         FROZEN(contexts, my, clef::ContextProperties{}),
         FROZEN(queries, my),
         {"handles", handles},
+        // empty_objects.cpp
+        FROZEN(empty_objects, my),
         // extensions.cpp
         FROZEN(tables, my.platform),
         FROZEN(the_loader, my.platform),

@@ -6,6 +6,7 @@
 
 #include "compatibility/program/commands.cpp"
 #include "compatibility/program/devices.cpp"
+#include "compatibility/program/empty_objects.cpp"
 #include "compatibility/program/extensions.cpp"
 #include "compatibility/program/memory.cpp"
 #include "compatibility/program/programs.cpp"
