@@ -5,20 +5,56 @@
 #include <utility>
 
 namespace clef {
+namespace detail {
 
-/// A kernel whose parameters were checked once. A launch converts its arguments as a function call does.
+/// The tag of a TypedKernel whose typedefs and structs are known to fit, as those of `clefgen kernels` are.
+struct Trusted {};
+
+} // namespace detail
+
+/// A kernel whose parameters were checked once. A launch converts its arguments as a function call does. It has a
+/// getter for each KernelInfo.
 template <class... Parameters>
-class TypedKernel {
+class TypedKernel
+    : public detail::KernelInfoGetters<detail::Queries<TypedKernel<Parameters...>, detail::NoBase, KernelInfo>> {
 public:
+    /// The type of the C handle.
+    using Raw = cl_kernel;
+
+    /// An empty kernel, to be assigned to later.
+    TypedKernel() noexcept = default;
+
     /// Checks the kernel's parameters against the C++ types. Throws Error if one doesn't fit.
     explicit TypedKernel(Kernel kernel) : kernel_(std::move(kernel)) {
         detail::check_types<Parameters...>(detail::Access::state(kernel_));
     }
 
-    /// A kernel of its own, for another thread.
-    [[nodiscard]] TypedKernel clone() const { return TypedKernel{kernel_.clone()}; }
+    /// Checks only what needs no second build of the program: typedefs and structs pass.
+    TypedKernel(detail::Trusted /*tag*/, Kernel kernel) : TypedKernel(std::move(kernel)) {}
 
-    /// The kernel itself, for its queries and its exec info.
+    /// Whether it is not empty.
+    explicit operator bool() const noexcept { return raw() != nullptr; }
+
+    /// The C handle, which this object still owns. It is null if the object is empty.
+    [[nodiscard]] cl_kernel raw() const noexcept { return kernel_.raw(); }
+
+    /// A kernel of its own, for another thread.
+    [[nodiscard]] TypedKernel clone() const { return {detail::Trusted{}, kernel_.clone()}; }
+
+    /// The queries about one parameter. Throws Error before OpenCL 1.2.
+    [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const { return kernel_.arg_info(index); }
+
+    /// The queries about the kernel's work-groups on one device.
+    [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const {
+        return kernel_.work_group_info(device);
+    }
+
+    /// The queries about its sub-groups on one device. Throws Error without OpenCL 2.1 or cl_khr_subgroups.
+    [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
+        return kernel_.sub_group_info(device);
+    }
+
+    /// The kernel itself, for its exec info and for functions that take a Kernel.
     [[nodiscard]] const Kernel& untyped() const noexcept { return kernel_; }
     [[nodiscard]] Kernel& untyped() noexcept { return kernel_; }
 

@@ -87,6 +87,20 @@ TEST_CASE_METHOD(Kernels, "a typed kernel is checked once and converts its argum
     CHECK_THROWS_WITH(program.kernel<float>("scale"), contains("takes 2 arguments"));
 }
 
+TEST_CASE_METHOD(Kernels, "a typed kernel can start empty, and has the getters of a kernel") {
+    clef::TypedKernel<Buffer<float>> typed;
+    CHECK_FALSE(typed);
+    CHECK_THROWS_WITH(queue.launch(typed, 2, data), contains("the kernel is empty"));
+    CHECK_THROWS_WITH(typed.num_args(), contains("the kernel is empty"));
+    typed = program.kernel<Buffer<float>>("in_pairs");
+    REQUIRE(typed);
+    CHECK(typed.function_name() == "in_pairs");
+    CHECK(typed.program() == program);
+    CHECK(typed.get<clef::KernelInfo::num_args>() == 1);
+    CHECK(typed.arg_info(0).name() == "data");
+    CHECK(typed.work_group_info(device).compile_work_group_size()[0] == 2);
+}
+
 TEST_CASE_METHOD(Kernels, "set_args sets every argument for launches that pass none") {
     queue.launch(scale, 2, 1.0f, data);
     CHECK_THROWS_WITH(queue.launch(scale, 2), contains("takes 2 arguments"));
