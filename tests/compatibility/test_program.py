@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from clang.cindex import Cursor, TranslationUnit
+from clang.cindex import Config, Cursor, TranslationUnit
 from frozen_program import FLAGS, PROGRAM, ROOT, write_unit
 from public_names import Uses, public_names
 from release import public_headers
@@ -41,8 +41,8 @@ def test_it_compiles_without_exceptions(tmp_path: Path) -> None:
 
 def test_it_uses_every_public_name(tmp_path: Path) -> None:
     source = write_unit(tmp_path / "all.cpp", *public_headers("include"))
-    builtins = run("clang++", "-print-resource-dir").strip()
-    unit = TranslationUnit.from_source(str(source), [*FLAGS, *NO_EXCEPTIONS, "-resource-dir", builtins])
+    Config.libcxx_dir = None  # Reads the system's C++ library, not the libc++ that comes with libclang-ng.
+    unit = TranslationUnit.from_source(str(source), [*FLAGS, *NO_EXCEPTIONS])
     assert [str(diagnostic) for diagnostic in unit.diagnostics] == []
 
     names = public_names(unit, *HANDWRITTEN)

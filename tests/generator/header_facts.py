@@ -2,13 +2,12 @@
 
 import itertools
 import json
-import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 from checkout import ROOT
-from clang.cindex import Cursor, CursorKind, SourceRange, TokenKind, TranslationUnit
+from clang.cindex import Config, Cursor, CursorKind, SourceRange, TokenKind, TranslationUnit
 
 from clefgen import api_json
 from clefgen.model import Command, Handle, Info
@@ -125,8 +124,8 @@ class Headers:
 
 
 def _parse(headers: list[str], *folders: Path) -> TranslationUnit:
-    builtins = subprocess.run(["clang++", "-print-resource-dir"], capture_output=True, text=True, check=True).stdout
-    flags = ["-std=c++20", "-DCLEF_NO_FMT", "-resource-dir", builtins.strip(), *(f"-I{folder}" for folder in folders)]
+    Config.libcxx_dir = None  # Reads the system's C++ library, not the libc++ that comes with libclang-ng.
+    flags = ["-std=c++20", "-DCLEF_NO_FMT", *(f"-I{folder}" for folder in folders)]
     source = "".join(f"#include <{header}>\n" for header in headers)
     options = TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
     unit = TranslationUnit.from_source("all.cpp", flags, [("all.cpp", source)], options)

@@ -2,14 +2,13 @@
 
 import itertools
 import re
-import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import declarations
 import source
-from clang.cindex import Cursor, CursorKind, Diagnostic, FileInclusion, TranslationUnit
+from clang.cindex import Config, Cursor, CursorKind, Diagnostic, FileInclusion, TranslationUnit
 from declarations import ALIASES, FUNCTIONS, REFERENCES, TYPES
 from model import Api, Class, Entry, Header
 
@@ -44,9 +43,8 @@ def read(root: Path) -> Api:
 
 
 def _parse(root: Path, headers: list[Path]) -> TranslationUnit:
-    # libclang's wheel lacks the compiler's own headers, such as <stddef.h>.
-    builtins = subprocess.check_output(["clang++", "-print-resource-dir"], text=True).strip()
-    flags = ["-std=c++20", f"-I{root}/include", f"-I{root}/generated", "-DCLEF_NO_FMT", "-resource-dir", builtins]
+    Config.libcxx_dir = None  # Reads the system's C++ library, not the libc++ that comes with libclang-ng.
+    flags = ["-std=c++20", f"-I{root}/include", f"-I{root}/generated", "-DCLEF_NO_FMT"]
     includes = "".join(f'#include "{header}"\n' for header in [root / "include/clef/clef.hpp", *headers])
     unit = TranslationUnit.from_source("all.cpp", flags, unsaved_files=[("all.cpp", includes)])
     if errors := [str(one) for one in unit.diagnostics if one.severity >= Diagnostic.Error]:
