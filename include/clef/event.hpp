@@ -39,14 +39,9 @@ public:
     /// The command's times in nanoseconds, once it has ended. Its queue must have profiling enabled.
     [[nodiscard]] ProfilingInfoView profiling() const { return ProfilingInfoView{raw()}; }
 
-    /// The nanoseconds from the command's start to its end. Throws Error unless profiling() has them.
-    [[nodiscard]] cl_ulong duration_ns() const {
-        detail::Attempt attempt;
-        const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, raw());
-        const cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, raw());
-        detail::explain_profiling(attempt);
-        return attempt.value(end - start);
-    }
+    /// The nanoseconds from the command's start to its end. It blocks until the command has ended. Throws Error if the
+    /// command failed, or its queue has no profiling.
+    [[nodiscard]] cl_ulong duration_ns() const;
 };
 
 } // namespace clef

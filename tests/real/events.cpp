@@ -39,6 +39,17 @@ TEST_CASE_METHOD(DeviceFixture, "profiling gives ordered times, on a queue that 
     CHECK(event.duration_ns() == times.end() - times.start());
 }
 
+TEST_CASE_METHOD(DeviceFixture, "duration_ns waits for its command") {
+    const clef_test::ExpectDriverErrors asks_before_the_end;
+    const clef::Queue timed{context, clef::CommandQueueProperties::profiling_enable};
+    const Buffer<int> buffer{context, 1 << 20};
+    const clef::Event event = timed.async().fill(buffer, 7);
+    const cl_ulong duration = event.duration_ns();
+    event.wait();
+    CHECK(duration > 0);
+    CHECK(duration == event.profiling().end() - event.profiling().start());
+}
+
 TEST_CASE_METHOD(DeviceFixture, "a command waits for every event of its list") {
     const clef::Queue second{context};
     const Buffer<int> buffer{context, {0, 0}};

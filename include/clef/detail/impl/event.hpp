@@ -17,6 +17,13 @@ CLEF_COLD inline void explain_wait(Attempt& attempt, List<cl_event> events) noex
     }
 }
 
+/// Whether the event will have times once it has ended. A user event has no queue, and never has any.
+inline bool is_profiled(cl_event event) noexcept {
+    Attempt attempt;
+    cl_command_queue queue = ask<EventInfo::command_queue>(attempt, event);
+    return has(ask<CommandQueueInfo::properties>(attempt, queue), CommandQueueProperties::profiling_enable);
+}
+
 } // namespace detail
 
 inline void Event::wait_all(List<cl_event> events) {
@@ -29,6 +36,21 @@ inline void Event::wait_all(List<cl_event> events) {
         detail::explain_wait(attempt, events);
         attempt.throw_if_failed();
     }
+}
+
+inline cl_ulong Event::duration_ns() const {
+    detail::Attempt attempt;
+    // It asks before it waits, because an event's own callback may ask and must not wait. Before the end, most
+    // drivers fail, which leaves 0 here, and Oclgrind answers 0.
+    cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, raw());
+    if (end == 0 && detail::is_profiled(raw())) [[unlikely]] {
+        wait();
+        attempt.forget_failure();
+        end = detail::ask<ProfilingInfo::end>(attempt, raw());
+    }
+    const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, raw());
+    detail::explain_profiling(attempt);
+    return attempt.value(end - start);
 }
 
 template <class Function>
