@@ -1,12 +1,26 @@
-"""Reads `clinfo` and `clinfo --raw`, which differ only in their labels."""
+"""Reads `clinfo` and `clinfo --raw`, which differ only in their labels, with or without `-d`."""
 
 import re
 from dataclasses import dataclass, field
 
-from clefgen.audit.device import Description, Device, describe, unpack_revision
+from clefgen.audit import features
+from clefgen.audit.device import Device
+from clefgen.audit.labelled_text import LINE_START, RAW_TAG, Fields, describe_fields, device_count, records, revisions
 from clefgen.errors import InputError
 
-START = re.compile(r"^(?:[^\S\n]|[>`]){0,40}(?:Number of platforms|#PLATFORMS)[^\S\n]+([0-9]{1,6})[^\S\n]*$", re.M)
+# `clinfo -d` counts nothing: a device directly follows its platform's name. So it does under "NULL platform behavior",
+# but there nothing more is said of the device.
+_ONE_DEVICE = rf"[^\n]*\n[\s>]*{RAW_TAG}".join(
+    [
+        rf"{RAW_TAG}(?:Platform Name|CL_PLATFORM_NAME)[^\S\n]",
+        r"(?:Device Name|CL_DEVICE_NAME)",
+        r"(?:Device V|CL_DEVICE_V)",
+    ]
+)
+START = re.compile(
+    rf"{LINE_START}(?:(?:Number of platforms|#PLATFORMS)[^\S\n]+(?P<count>[0-9]{{1,6}})[^\S\n]*$|(?={_ONE_DEVICE}))",
+    re.M,
+)
 
 _LABELS = {
     "Platform Name": "CL_PLATFORM_NAME",
@@ -20,22 +34,33 @@ _LABELS = {
     "Device Version": "CL_DEVICE_VERSION",
     "Device Numeric Version": "CL_DEVICE_NUMERIC_VERSION",
     "Driver Version": "CL_DRIVER_VERSION",
+    "Device OpenCL C Version": "CL_DEVICE_OPENCL_C_VERSION",
+    "Device OpenCL C all versions": "CL_DEVICE_OPENCL_C_ALL_VERSIONS",
+    "Device OpenCL C features": "CL_DEVICE_OPENCL_C_FEATURES",
+    "Device Profile": "CL_DEVICE_PROFILE",
+    "Compiler Available": features.COMPILER,
+    "Max sub-groups per work group": "CL_DEVICE_MAX_NUM_SUB_GROUPS",
+    "Coarse-grained buffer sharing": features.SVM,
+    "Fine-grained buffer sharing": features.SVM_FINE_BUFFER,
+    "Fine-grained system sharing": features.SVM_FINE_SYSTEM,
+    "Atomics": features.SVM_ATOMICS,
+    "Max size for global variable": "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",
+    "Image support": "CL_DEVICE_IMAGE_SUPPORT",
+    "Max number of read/write image args": "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS",
+    "Pipe support": "CL_DEVICE_PIPE_SUPPORT",
+    "Max number of pipe args": "CL_DEVICE_MAX_PIPE_ARGS",
+    "Generic address space support": "CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT",
+    "Max queues on device": "CL_DEVICE_MAX_ON_DEVICE_QUEUES",
+    "Non-uniform work-groups": features.NON_UNIFORM,
+    "Work-group collective functions": "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT",
+    "IL version": features.IL,
     "Device Extensions with Version": "CL_DEVICE_EXTENSIONS_WITH_VERSION",
     "Device Extensions": "CL_DEVICE_EXTENSIONS",
     "NULL platform behavior": "#END",
     "ICD loader properties": "#END",
 }
-_QUOTING = re.compile(r"[\s>]*")
-# Pasting may squeeze the columns together, so a label is known by its words and not by its width.
-_FIELD = re.compile(
-    rf"(?:\[[^\]]{{0,40}}\]\s*)?({'|'.join(map(re.escape, _LABELS))}|CL_[A-Z0-9_]+|#[A-Z]+)(?:\s+(.*))?"
-)
-_MORE_NAMES = re.compile(r"cl_\w+(?:\s+cl_\w+)*|cl_\w+[:\s]+0x.*")
-_REVISION = re.compile(r"(?<!\S)(\w+)[:\s]+(0x[0-9a-fA-F]{1,8}|0)(?!\S)")
 # A shorter number at the very end of a file may be the first digits of a longer one.
 _WHOLE_REVISION = re.compile(r"(?::0x[0-9a-fA-F]{6,8}|\))\Z")
-
-_Fields = dict[str, list[str]]
 
 
 @dataclass
@@ -43,53 +68,33 @@ class _Section:
     """The devices of one platform."""
 
     announced: int
-    devices: list[_Fields] = field(default_factory=list)
+    devices: list[Fields] = field(default_factory=list)
 
 
 @dataclass
 class _Outline:
     announced: int
-    platforms: list[_Fields] = field(default_factory=list)
+    platforms: list[Fields] = field(default_factory=list)
     sections: list[_Section] = field(default_factory=list)
     is_closed: bool = False
     """Whether the text goes on to what clinfo prints after the last device."""
 
 
-def _records(text: str) -> list[tuple[str, list[str]]]:
-    """Each known label, by its C name, with its value's lines."""
-    records: list[tuple[str, list[str]]] = []
-    open_list: list[str] | None = None
-    for line in text.split("\n"):
-        quoting = _QUOTING.match(line)
-        line = line[quoting.end() if quoting else 0 :].rstrip()
-        if match := _FIELD.fullmatch(line):
-            key = _LABELS.get(match[1], match[1]).replace("_WITH_VERSION_KHR", "_WITH_VERSION")
-            records.append((key, [match[2] or ""]))
-            open_list = records[-1][1] if "_EXTENSIONS" in key else None
-        elif open_list is not None and _MORE_NAMES.fullmatch(line):
-            open_list.append(line)
-        elif open_list is not None and re.match(r"[a-z0-9_]+(?:\s+cl_|:0x)|[a-z0-9]*_[a-z0-9_]*\Z", line):
-            if line != text[-len(line) :]:
-                raise InputError(
-                    f"a list of extensions is wrapped inside a name, at {line[:30]!r}; use `clinfo > FILE`"
-                )
-        elif line:
-            open_list = None
-    return records
-
-
-def _outline(announced: int, text: str) -> _Outline:
+def _outline(announced: int | None, text: str) -> _Outline:
+    """`announced` is the number of platforms, or None for `clinfo -d`."""
+    found = records(text, _LABELS)
+    if announced is None:
+        found.insert(1, ("#DEVICES", ["1"]))
+        announced = 1
     outline = _Outline(announced)
-    current: _Fields = {}
+    current: Fields = {}
     is_offline = False
-    for key, lines in _records(text):
+    for key, lines in found:
         if key == "#END" or key.startswith("CL_ICDL_"):
             outline.is_closed = True
             break
         if key == "#DEVICES":
-            if not re.fullmatch(r"[0-9]{1,6}", lines[0]):
-                raise InputError(f"cut off or damaged: {lines[0][:60]!r} stands where the number of devices should")
-            outline.sections.append(_Section(int(lines[0])))
+            outline.sections.append(_Section(device_count(lines)))
             is_offline = False
         elif key == "#OFFDEVICES":
             is_offline = True
@@ -106,18 +111,7 @@ def _outline(announced: int, text: str) -> _Outline:
     return outline
 
 
-def _revisions(kind: str, fields: _Fields) -> dict[str, str]:
-    listed = " ".join(fields.get(f"CL_{kind}_EXTENSIONS_WITH_VERSION", ()))
-    if listed.startswith("<"):
-        return {}
-    return {name: unpack_revision(int(packed, 16)) for name, packed in _REVISION.findall(listed)}
-
-
-def _describe(kind: str, fields: _Fields) -> Description:
-    return describe(kind, {key: " ".join(lines) for key, lines in fields.items()}, _revisions(kind, fields))
-
-
-def _ends_inside_list(last: _Fields, platform: _Fields, text: str) -> bool:
+def _ends_inside_list(last: Fields, platform: Fields, text: str) -> bool:
     """Extensions are the last thing that clinfo says of a device, so no count shows a cut there."""
     names = " ".join(last.get("CL_DEVICE_EXTENSIONS", ())).split()
     versioned = last.get("CL_DEVICE_EXTENSIONS_WITH_VERSION")
@@ -126,7 +120,9 @@ def _ends_inside_list(last: _Fields, platform: _Fields, text: str) -> bool:
         return True
     if versioned is None:
         # A clinfo that gives a platform's revisions also gives those of a device from OpenCL 3.0 on.
-        is_due = "CL_PLATFORM_EXTENSIONS_WITH_VERSION" in platform and "CL_DEVICE_NUMERIC_VERSION" in last
+        # So does any that has -d, which says nothing of the platform.
+        is_recent = "CL_PLATFORM_EXTENSIONS_WITH_VERSION" in platform or "CL_PLATFORM_VERSION" not in platform
+        is_due = is_recent and "CL_DEVICE_NUMERIC_VERSION" in last
         return is_due or last_line.lower().endswith(names[-1].lower() if names else "extensions")
     if versioned[0].startswith("<"):
         return False
@@ -135,7 +131,7 @@ def _ends_inside_list(last: _Fields, platform: _Fields, text: str) -> bool:
         return True
     # A driver's two lists may disagree, so a whole line of --raw is believed.
     is_whole_raw_line = ":" in versioned[0] and not is_open
-    return not is_whole_raw_line and not set(names) <= _revisions("DEVICE", last).keys()
+    return not is_whole_raw_line and not set(names) <= revisions("DEVICE", last).keys()
 
 
 def _check_whole(outline: _Outline, text: str) -> None:
@@ -153,14 +149,12 @@ def _check_whole(outline: _Outline, text: str) -> None:
             raise InputError(f"cut off: it ends before the last of the extensions of {last['CL_DEVICE_NAME'][0]}")
 
 
-def read_clinfo_text(text: str) -> list[Device]:
-    """Several reports may follow one another."""
+def read_clinfo_text(start: re.Match[str], text: str) -> list[Device]:
+    """`text` is what follows `start`, up to the next report."""
+    outline = _outline(int(start["count"]) if start["count"] else None, text)
+    _check_whole(outline, text)
     devices: list[Device] = []
-    _, *parts = START.split(text)
-    for announced, body in zip(parts[::2], parts[1::2], strict=True):
-        outline = _outline(int(announced), body)
-        _check_whole(outline, body)
-        for fields, section in zip(outline.platforms, outline.sections, strict=True):
-            platform = _describe("PLATFORM", fields)
-            devices += (Device(_describe("DEVICE", device), platform) for device in section.devices)
+    for fields, section in zip(outline.platforms, outline.sections, strict=True):
+        platform = describe_fields("PLATFORM", fields)
+        devices += (Device(describe_fields("DEVICE", device), platform) for device in section.devices)
     return devices

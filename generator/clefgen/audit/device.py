@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from clefgen.audit.features import Features
 from clefgen.audit.origins import Version, advertised_name, numbers
 from clefgen.errors import InputError
 from clefgen.model import Api
 
 Revisions = dict[str, str | None]
 """The extensions listed, each with its revision if the report gives one."""
+
+_FAILURE = re.compile(r"<.*(?:error -?[0-9]+|size mismatch.*)>|<error: .*>")
 
 
 class Answer(Struct, frozen=True):
@@ -31,6 +34,8 @@ class Description:
     version: Version | None
     extensions: Revisions
     driver: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The text of each query that succeeded, by its C name."""
     answers: Mapping[str, Answer] = field(default_factory=dict)
     functions: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
 
@@ -49,7 +54,20 @@ class Device:
         listed = self.platform.extensions | self.own.extensions
         return {name: revision or self.platform.extensions.get(name) for name, revision in listed.items()}
 
+    def supports(self, feature: str) -> bool | None:
+        """Takes any __opencl_c_ macro, or a name from features.py. None means that the report doesn't say."""
+        return self._features.supports(feature)
+
+    def compiles(self, version: Version) -> bool | None:
+        """Whether it takes this version of OpenCL C. None means that the report doesn't say."""
+        return self._features.compiles(version)
+
+    @property
+    def _features(self) -> Features:
+        return Features(self.own.version, self.extensions, self.own.values)
+
     def has(self, api: Api, origin: str) -> bool:
+        """Whether it lists the extension, or has the version's API. A version's optional features may be absent."""
         if origin in api.versions:
             return (self.own.version or ()) >= numbers(api.versions[origin])
         name = advertised_name(api, origin)
@@ -66,19 +84,21 @@ def unpack_revision(packed: int) -> str:
 
 def describe(kind: str, values: Mapping[str, object], revisions: Mapping[str, str]) -> Description:
     """`kind` is PLATFORM or DEVICE; `values` holds the answers to its queries, by C name."""
+    texts = {query: str(value).strip() for query, value in values.items() if value is not None}
+    # clinfo prints a failed query as <function:line: what : error N>, and an empty answer as (n/a).
+    texts = {query: text.replace("(n/a)", "") for query, text in texts.items() if not _FAILURE.fullmatch(text)}
 
-    def text(query: str) -> str | None:
-        value = values.get(query)
-        return value.strip() if isinstance(value, str) else None
+    def string(query: str) -> str | None:
+        return texts.get(query) if isinstance(values.get(query), str) else None
 
-    name = text(f"CL_{kind}_NAME") or f"(unnamed {kind.lower()})"
-    listed = text(f"CL_{kind}_EXTENSIONS")
-    # clinfo prints a failed query as <function:line: what : error N>.
+    name = string(f"CL_{kind}_NAME") or f"(unnamed {kind.lower()})"
+    listed = string(f"CL_{kind}_EXTENSIONS")
     if listed is None or listed.startswith("<"):
         if kind == "DEVICE" and not revisions:
             raise InputError(f"the device {name} has no list of extensions: the report is partial or the query failed")
         listed = ""
-    version = re.match(r"OpenCL\s+([0-9]{1,4}\.[0-9]{1,4})", text(f"CL_{kind}_VERSION") or "")
-    extensions: Revisions = dict.fromkeys(word for word in listed.split() if word != "(n/a)")
+    stated = re.match(r"OpenCL\s+([0-9]{1,4}\.[0-9]{1,4})", string(f"CL_{kind}_VERSION") or "")
+    extensions: Revisions = dict.fromkeys(listed.split())
     extensions.update(revisions)
-    return Description(name, numbers(version[1]) if version else None, extensions, text("CL_DRIVER_VERSION") or "")
+    version = numbers(stated[1]) if stated else None
+    return Description(name, version, extensions, string("CL_DRIVER_VERSION") or "", texts)

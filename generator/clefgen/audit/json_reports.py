@@ -9,11 +9,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from clefgen.audit.device import Answer, Description, Device, describe, unpack_revision
+from clefgen.audit.labelled_text import LINE_START
 from clefgen.errors import InputError
 
-START = re.compile(r'^(?:[^\S\n]|[>`]){0,40}(?=\{\s*(?:"|\Z))', re.M)
-
 _CLEF_INFO_FORMAT = 1
+_START = re.compile(rf'{LINE_START}(?=\{{\s*(?:"|\Z))', re.M)
+_SIGN = re.compile(r'"platforms"\s*:|"tool"\s*:\s*"clef-info"')
 _NEXT = re.compile(r'\s*(?=\{\s*")')
 
 
@@ -78,7 +79,8 @@ def _clef_info_devices(document: dict[str, object]) -> list[Device]:
 
 def _clinfo_devices(document: dict[str, object]) -> list[Device]:
     report = msgspec.convert(document, _Clinfo)
-    if not all("CL_PLATFORM_NAME" in platform for platform in report.platforms):
+    # With -d, clinfo says nothing of the platform.
+    if not all("CL_PLATFORM_NAME" in platform or not platform for platform in report.platforms):
         raise InputError("JSON, but its platforms are not those of `clef-info --json` or `clinfo --json`")
     if len(report.platforms) != len(report.devices):
         raise InputError(f"it has {len(report.platforms)} platform(s) but the devices of {len(report.devices)}")
@@ -90,19 +92,23 @@ def _clinfo_devices(document: dict[str, object]) -> list[Device]:
 
 
 def _devices(document: dict[str, object]) -> list[Device]:
-    if "platforms" not in document:
-        raise InputError('JSON, but not from `clef-info --json` or `clinfo --json`: it has no "platforms"')
     tool = "clef-info" if document.get("tool") == "clef-info" else "clinfo"
     try:
         return _clef_info_devices(document) if tool == "clef-info" else _clinfo_devices(document)
-    except (msgspec.ValidationError, UnicodeError) as error:
+    except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
         raise InputError(f"not what `{tool} --json` writes: {error}") from error
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """clinfo gives every version of OpenCL C under the same key."""
+    versions = [value for key, value in pairs if key == "OpenCL C"]
+    return dict(pairs) | ({"OpenCL C": versions} if versions else {})
 
 
 def _parse(text: str, start: int) -> tuple[dict[str, object], int]:
     try:
         # clinfo leaves a driver's control characters unescaped.
-        return json.JSONDecoder(strict=False).raw_decode(text, start)
+        return json.JSONDecoder(strict=False, object_pairs_hook=_object).raw_decode(text, start)
     except json.JSONDecodeError as error:
         if text.count("{", start) > text.count("}", start) and "}" not in text[error.pos :]:
             raise InputError(f"cut off: the JSON stops short at line {error.lineno}") from error
@@ -111,11 +117,18 @@ def _parse(text: str, start: int) -> tuple[dict[str, object], int]:
         raise InputError("damaged JSON: it is nested too deeply or has an endless number") from error
 
 
-def read_json_reports(text: str) -> list[Device]:
-    """Several reports may follow one another, with anything before, between and after them."""
-    devices: list[Device] = []
+def read_json_reports(text: str) -> list[list[Device]]:
+    """The devices of each report. Anything may stand before, between and after them, other JSON too."""
+    reports: list[list[Device]] = []
     end = 0
-    while start := _NEXT.match(text, end) or START.search(text, end):
-        document, end = _parse(text, start.end())
-        devices += _devices(document)
-    return devices
+    for sign in _SIGN.finditer(text):
+        while end <= sign.start():
+            start = _NEXT.match(text, end) or _START.search(text, end)
+            if not start or start.end() > sign.start():
+                raise InputError("the start of its JSON is cut off, or shares its line with other text")
+            document, end = _parse(text, start.end())
+            if end > sign.start():
+                if "platforms" not in document:
+                    raise InputError("its JSON holds a report inside something else; save the report alone")
+                reports.append(_devices(document))
+    return reports

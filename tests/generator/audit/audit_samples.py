@@ -39,6 +39,7 @@ def _device(card, versioned):
         "CL_DEVICE_NAME": card.name,
         "CL_DEVICE_VERSION": f"OpenCL {card.version} Acme",
         "CL_DRIVER_VERSION": "7.1",
+        "CL_DEVICE_MAX_COMPUTE_UNITS": 4,
         "CL_DEVICE_EXTENSIONS": " ".join(card.extensions),
         **({"CL_DEVICE_EXTENSIONS_WITH_VERSION": versioned(card.extensions.items())} if card.has_revisions else {}),
     }
@@ -66,6 +67,7 @@ def clinfo_raw(machine):
 def clinfo_plain(machine):
     def label(key):
         counts = {"#PLATFORMS": "Number of platforms", "#DEVICES": "Number of devices"}
+        counts["CL_DEVICE_MAX_COMPUTE_UNITS"] = "Max compute units"
         return counts.get(key) or key[3:].replace("_", " ").title().replace("With", "with")
 
     def versioned(items):
@@ -96,6 +98,25 @@ def clef_info(machine, functions=None):
         for number, cards in enumerate(machine)
     ]
     return json.dumps({"format": 1, "tool": "clef-info", "platforms": platforms}, indent=1)
+
+
+def amd_clinfo(machine):
+    """Like AMD's program, it stops at the first platform that has no device."""
+    lines = [f"Number of platforms:\t\t {len(machine)}"]
+    for number in range(len(machine)):
+        lines += ["  Platform Profile:\t FULL_PROFILE", "  Platform Version:\t OpenCL 2.1 Acme"]
+        lines += [f"  Platform Name:\t Platform {number}", "  Platform Extensions:\t cl_khr_icd "]
+    for number, cards in enumerate(machine):
+        lines += ["", "", f"  Platform Name:\t Platform {number}"]
+        if not cards:
+            lines += ["ERROR: clGetDeviceIDs(-1)"]
+            break
+        lines += [f"Number of devices:\t {len(cards)}"]
+        for card in cards:
+            lines += ["  Device Type:\t CL_DEVICE_TYPE_GPU", "  Board name:\t Board", "  Max compute units:\t 4"]
+            lines += [f"  Name:\t {card.name}", "  Driver version:\t 7.1", f"  Version:\t OpenCL {card.version} "]
+            lines += [f"  Extensions:\t {' '.join(card.extensions)} ", "", ""]
+    return "\n".join(lines)
 
 
 WRITERS = [clinfo_plain, clinfo_raw, clinfo_json, clef_info]

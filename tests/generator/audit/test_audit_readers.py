@@ -121,7 +121,7 @@ def test_pasted_into_a_message(write, old, new):
         ("<!DOCTYPE html><p>", "HTML"),
         ("bash: clinfo: command not found", "shell's error"),
         ("Platform #0: PoCL\n `-- Device #0: cpu", "--list"),
-        ("Number of platforms:\t\t1\n", "AMD's"),
+        ("Number of platforms:\t\t1\n", "cut off"),
         ("Platform 0: PoCL\n  CL_PLATFORM_NAME  PoCL", "clef-info's text"),
         ('{"name": "left-pad"}', 'no "platforms"'),
         ('{"platforms": [{"os": "linux"}]}', "its platforms are not"),
@@ -130,7 +130,6 @@ def test_pasted_into_a_message(write, old, new):
         pytest.param('{"platforms": ' + "[" * 100_000, "nested too deeply", id="deep"),
         *(pytest.param(write(MACHINE)[:500], "cut off", id=write.__name__) for write in WRITERS),
         pytest.param(clinfo_plain(MACHINE)[100:], "start is cut off", id="no start"),
-        pytest.param(clinfo_raw(MACHINE) + clef_info(MACHINE), "a file of its own", id="mixed"),
         pytest.param(clinfo_plain(MACHINE).replace("fp64 cl", "f\np64 cl"), "wrapped inside a name", id="wrapped"),
     ],
 )
