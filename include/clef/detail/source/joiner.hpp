@@ -1,0 +1,249 @@
+// Writes files into one text, each #include replaced by its file. Conditionals stay, for the driver's compiler.
+#pragma once
+
+#include <clef/detail/source/conditions.hpp>
+#include <clef/detail/types/attempt.hpp>
+#include <clef/enums.hpp>
+
+namespace clef::detail::source {
+
+inline constexpr std::size_t most_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t most_includes = 100'000;
+inline constexpr std::size_t most_depth = 200;
+/// About how many copies are made of a file that includes itself, where nothing shows when it stops.
+inline constexpr std::size_t most_recursive_copies = 256;
+
+[[noreturn]] inline void refuse(const std::string& cause) {
+    fail("joining the source", ErrorCode::invalid_value, "%s", cause.c_str());
+}
+
+/// `Files` has find(header, includer), which gives a File or null, and places(header, includer), which says in words
+/// where that looks.
+template <class Files>
+class Joiner {
+    using Kind = Directive::Kind;
+
+public:
+    explicit Joiner(Files& files) noexcept : files_(files) {}
+
+    void add(const File& file) {
+        if (!file.fault().empty()) {
+            refuse(file.fault());
+        }
+        copy(file, 1);
+    }
+
+    [[nodiscard]] std::string text() && noexcept { return std::move(text_); }
+
+private:
+    /// An #if whose #endif is yet to come.
+    struct Conditional {
+        /// That of the branch at hand.
+        Conditions::Test test;
+        std::size_t branch_count;
+        /// The X of an `#ifndef X` with no other branch.
+        std::string_view absent_macro;
+        /// The value of `marks_` at the #if.
+        std::size_t marks;
+    };
+
+    /// `copies` is how many times recursion may have multiplied this one.
+    void copy(const File& file, std::size_t copies) {
+        open_files_.push_back(&file);
+        mark({literal(file.name()), 1});
+        const std::vector<Directive>& directives = file.directives();
+        for (std::size_t i = 0; i < directives.size(); ++i) {
+            const Directive& directive = directives[i];
+            write(directive.code_before);
+            if (directive.kind == Kind::if_) {
+                open_conditional(file, i);
+                if (directive.is_guard && conditions_.is_dead()) {
+                    i = directive.branch_end;
+                    leave_out(directive);
+                    close_conditional(directives[i]);
+                }
+            } else if (directive.kind == Kind::elif) {
+                switch_branch(file, directive);
+            } else if (directive.kind == Kind::endif) {
+                close_conditional(directive);
+            } else if (directive.kind == Kind::include) {
+                include(file, directive, copies);
+            } else if (directive.kind != Kind::end) {
+                conditions_.note(directive, file);
+                write_directive(directive, "#define " + directive.operands);
+            }
+        }
+        open_files_.pop_back();
+    }
+
+    void include(const File& includer, const Directive& directive, std::size_t copies) {
+        const std::optional<HeaderName> header = Scanner{directive.operands}.take_header_name();
+        if (!header) {
+            write(directive.spelling); // It names a macro, whose value only the compiler knows.
+            return;
+        }
+        if (++include_count_ > most_includes) {
+            refuse_size("more than " + std::to_string(most_includes) + " includes");
+        }
+        const auto subject = [&] { return directive.operands + ", included at " + directive.place.words(); };
+        const File* const file = conditions_.is_dead() ? nullptr : files_.find(*header, includer);
+        if (conditions_.is_dead()) {
+            leave_out(directive);
+        } else if (!file) {
+            fail_if_reached(directive, subject() + ", was not found " + files_.places(*header, includer));
+        } else if (!file->fault().empty()) {
+            fail_if_reached(directive, file->fault());
+        } else if (open_files_.size() > most_depth) {
+            fail_if_reached(directive, subject() + ", is nested more than " + std::to_string(most_depth) + " deep");
+        } else if (times_open(*file) == 0 || is_shut_by_guard(*file)) {
+            copy(*file, copies);
+        } else if (copies < most_recursive_copies) {
+            copy(*file, copies * (std::max)(file->count(Kind::include), std::size_t{2}));
+        } else {
+            fail_if_reached(directive, subject() + ", includes itself too many times; it may lack an include guard");
+        }
+        mark_next_line(directive);
+    }
+
+    void open_conditional(const File& file, std::size_t index) {
+        const Directive& directive = file.directives()[index];
+        const std::size_t marks = marks_;
+        const std::string expression = write_condition(file, directive);
+        const File* const guarded = directive.is_guard ? &file : guarded_from_outside(file, index);
+        // An earlier copy that is still open hasn't yet included all that it will.
+        const bool is_guard = guarded && times_open(*guarded) == (directive.is_guard ? 1U : 0U);
+        const auto test = is_guard ? conditions_.test_guard(expression, *guarded) : conditions_.test(expression);
+        conditions_.enter(test);
+        conditionals_.push_back({test, 1, macro_tested_for_absence(directive.operands), marks});
+    }
+
+    void switch_branch(const File& file, const Directive& directive) {
+        Conditional& conditional = conditionals_.back();
+        conditions_.leave();
+        conditions_.enter(conditional.test.opposite());
+        conditional.test = conditions_.test(write_condition(file, directive));
+        conditions_.enter(conditional.test);
+        ++conditional.branch_count;
+        conditional.absent_macro = {};
+        mark_after_branch(directive);
+    }
+
+    void close_conditional(const Directive& directive) {
+        const Conditional& conditional = conditionals_.back();
+        const bool defines_macro = conditions_.is_defined(conditional.absent_macro) == true && !conditions_.is_dead();
+        for (std::size_t i = 0; i < conditional.branch_count; ++i) {
+            conditions_.leave();
+        }
+        if (defines_macro) {
+            conditions_.note_defined(conditional.absent_macro);
+        }
+        write_directive(directive, "#endif");
+        mark_after_branch(directive);
+        conditionals_.pop_back();
+    }
+
+    /// The header in `#ifndef X`, `#include`, `#endif`, if X is its guard.
+    const File* guarded_from_outside(const File& file, std::size_t index) {
+        const Directive* const lines = &file.directives()[index];
+        const std::string_view macro = macro_tested_for_absence(lines[0].operands);
+        if (macro.empty() || lines[1].kind != Kind::include || lines[2].kind != Kind::endif) {
+            return nullptr;
+        }
+        const std::optional<HeaderName> name = Scanner{lines[1].operands}.take_header_name();
+        const File* const header = name ? files_.find(*name, file) : nullptr;
+        return header && header->is_guarded_by(macro) ? header : nullptr;
+    }
+
+    [[nodiscard]] bool is_shut_by_guard(const File& file) const {
+        const Directive& first = file.directives().front();
+        return first.is_guard && conditions_.is_defined(macro_tested_for_absence(first.operands)) == true;
+    }
+
+    [[nodiscard]] std::size_t times_open(const File& file) const noexcept {
+        return static_cast<std::size_t>(std::count(open_files_.begin(), open_files_.end(), &file));
+    }
+
+    /// Writes an #if or #elif, and gives its expression. Each __has_include is answered, as the driver has no files.
+    std::string write_condition(const File& file, const Directive& directive) {
+        std::string expression;
+        std::size_t done = 0;
+        for (Scanner scanner{directive.operands}; !scanner.at_line_end();) {
+            const std::size_t start = scanner.offset();
+            if (scanner.take_token() == "__has_include" && scanner.take("(")) {
+                if (const auto header = scanner.take_header_name(); header && scanner.take(")")) {
+                    expression.append(directive.operands, done, start - done) += files_.find(*header, file) ? '1' : '0';
+                    done = scanner.offset();
+                }
+            }
+        }
+        expression.append(directive.operands, done);
+        write_directive(directive, (directive.kind == Kind::if_ ? "#if " : "#elif ") + expression, done != 0);
+        return expression;
+    }
+
+    /// Writes the directive as its file spells it, or else as `rewritten`.
+    void write_directive(const Directive& directive, const std::string& rewritten, bool is_changed = false) {
+        if (is_changed || directive.spelling.empty()) {
+            write(rewritten + '\n');
+            mark_next_line(directive);
+        } else {
+            write(directive.spelling);
+        }
+    }
+
+    /// Stands in for text that no build reads. A build that defines a guard does, and must not go on without it.
+    void leave_out(const Directive& directive) {
+        write_error(directive, "Clef left this out as unreachable; is an include guard defined by -D?");
+    }
+
+    void fail_if_reached(const Directive& directive, const std::string& cause) {
+        if (conditions_.is_sure()) {
+            refuse(cause);
+        }
+        write_error(directive, cause);
+    }
+
+    void write_error(const Directive& directive, std::string message) {
+        std::replace(message.begin(), message.end(), '"', '\'');
+        mark(directive.place);
+        write("#error " + literal(message) + '\n');
+    }
+
+    /// The compiler ignores a #line in a branch that it skips, so the count of lines is wrong after one.
+    void mark_after_branch(const Directive& directive) {
+        if (marks_ != conditionals_.back().marks) {
+            mark_next_line(directive);
+        }
+    }
+
+    void mark_next_line(const Directive& directive) { mark({directive.place.file, directive.next_line}); }
+
+    void mark(const Place& place) {
+        write(place.directive());
+        ++marks_;
+    }
+
+    void write(std::string_view text) {
+        if (text.size() > most_bytes - text_.size()) {
+            refuse_size("more than " + std::to_string(most_bytes >> 20) + " MiB");
+        }
+        text_ += text;
+    }
+
+    [[noreturn]] void refuse_size(const std::string& excess) const {
+        refuse(literal(open_files_.front()->name()) + " brings the text to " + excess + ", at " +
+               literal(open_files_.back()->name()) +
+               ". A header is copied for each #include of it, unless it has a guard and was surely included before");
+    }
+
+    Files& files_;
+    Conditions conditions_;
+    std::vector<const File*> open_files_;
+    std::vector<Conditional> conditionals_;
+    std::string text_;
+    std::size_t include_count_ = 0;
+    /// How many #line directives were written.
+    std::size_t marks_ = 0;
+};
+
+} // namespace clef::detail::source
