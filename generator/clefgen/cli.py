@@ -11,10 +11,12 @@ import msgspec
 
 from clefgen import model, single_header
 from clefgen.audit.command import add_audit_command
+from clefgen.class_needs import require_classes
 from clefgen.diff import compare
 from clefgen.diff.formats import FORMATS, as_text
 from clefgen.errors import InputError
 from clefgen.fetch import fetch
+from clefgen.options import add_overlay_option, add_registry_options
 from clefgen.output import find_drift
 from clefgen.overlay import PropertyFact, QueryFact
 from clefgen.project import Project, own_root
@@ -31,9 +33,12 @@ def notify(message: str) -> None:
 
 
 def _generate(arguments: argparse.Namespace) -> int:
-    project = Project.find()
+    project = Project.find(arguments.overlay)
     folder = arguments.out or project.output_folder
-    files = render(load_model(project, arguments.registry, notify))
+    api = load_model(project, arguments.registry, notify)
+    if not arguments.api_only:
+        require_classes(project, api, notify)
+    files = render(api)
     drift = find_drift(files, folder)
     if not drift:
         print(f"{folder} is up to date ({len(files)} files)")
@@ -61,12 +66,14 @@ def _include_dir(_: argparse.Namespace) -> int:
 
 
 def _single_header(arguments: argparse.Namespace) -> int:
-    project = Project.find()
+    project = Project.find(arguments.overlay)
     headers = single_header.read_headers(_include_folder(project))
-    headers |= render(load_model(project, arguments.registry, notify))
+    api = load_model(project, arguments.registry, notify)
+    headers |= render(api)
     extras = [single_header.find_header(name, headers) for name in arguments.headers]
     if arguments.all:
         extras = single_header.public_headers(headers)
+    require_classes(project, api, notify, extras)
     text = single_header.paste_together(headers, extras, version("clefgen"))
     single_header.write_single_header(arguments.out, text)
     print(f"{arguments.out}: wrote {len(text.splitlines())} lines")
@@ -112,16 +119,10 @@ def _update(arguments: argparse.Namespace) -> int:
 
 
 def _diff(arguments: argparse.Namespace) -> int:
-    project = Project.find()
+    project = Project.find(arguments.overlay)
     changes = compare(*(load_for_comparison(project, path, notify) for path in (arguments.old, arguments.new)))
     print(FORMATS[arguments.format](changes))
     return int(arguments.check and any(change.breaking for change in changes))
-
-
-def _add_registry_option(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--registry", type=Path, metavar="cl.xml", help="default: $CLEF_REGISTRY, the fetched file, or else api.json"
-    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -130,15 +131,16 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
     generate = commands.add_parser("generate", help="write the headers, the reference pages and api.json")
-    _add_registry_option(generate)
+    add_registry_options(generate)
     generate.add_argument("--out", type=Path, metavar="DIR", help="default: generated/")
     generate.add_argument("--check", action="store_true", help="write nothing; exit with 1 if a file would change")
+    generate.add_argument("--api-only", action="store_true", help="accept a registry that lacks what the classes need")
     generate.set_defaults(run=_generate)
 
     single = commands.add_parser("single-header", help="write Clef as one header")
     single.add_argument("headers", nargs="*", metavar="HEADER", help="an opt-in header to add, such as format.hpp")
     single.add_argument("--all", action="store_true", help="add every opt-in header")
-    _add_registry_option(single)
+    add_registry_options(single)
     single.add_argument("--out", type=Path, metavar="FILE", default=Path("clef.hpp"), help="default: clef.hpp")
     single.set_defaults(run=_single_header)
 
@@ -155,6 +157,7 @@ def _parser() -> argparse.ArgumentParser:
     diff = commands.add_parser("diff", help="compare two registries or two api.json files")
     diff.add_argument("old", type=Path, metavar="OLD")
     diff.add_argument("new", type=Path, metavar="NEW")
+    add_overlay_option(diff)
     diff.add_argument("--format", choices=FORMATS, default="text")
     diff.add_argument("--check", action="store_true", help="exit with 1 if a change would break callers")
     diff.set_defaults(run=_diff)

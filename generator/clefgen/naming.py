@@ -1,9 +1,7 @@
-"""Every C++ name is made here, from a C name and its type alone, so a new registry renames nothing."""
+"""Every C++ name is made here, from a C name, its type and their vendors alone, so a new registry renames nothing."""
 
 import re
-
-# Fixed, not read from the registry: adding a vendor here would rename that vendor's existing enumerators.
-_VENDORS = ("khr", "ext", "amd", "apple", "arm", "img", "intel", "nv", "oclicd", "pocl", "qcom")
+from collections.abc import Collection, Iterable
 
 _KEYWORDS = """
 alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class co_await
@@ -25,7 +23,6 @@ _LOCALS = ("created", "find_entry", "function", "status")
 # What a view's constructor and members are called.
 _VIEW_NAMES = ("function", "table")
 
-_COMMAND_VENDOR = re.compile(rf"(?:{'|'.join(_VENDORS).upper()}|PoCL)$")
 _COMMAND_WORD = re.compile(r"IDs|GLsync|D3D\d+|DX\d+|\dD|[A-Z][a-z]+|[A-Z]+?(?=[A-Z][a-z]|\d|_|$)|[a-z]+|\d+")
 
 
@@ -45,6 +42,11 @@ def _words(c_name: str) -> list[str]:
 
 def _snake(c_name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", c_name).lower().removeprefix("cl_")
+
+
+def vendors_of(extensions: Iterable[str]) -> set[str]:
+    """The vendor of cl_acme_power is acme. KHR and EXT belong to no vendor, and may stand in anyone's names."""
+    return {"khr", "ext", *(_words(extension)[0] for extension in extensions)}
 
 
 def type_name(c_name: str) -> str:
@@ -68,10 +70,10 @@ def constant_name(c_name: str) -> str:
     return escape("_".join(_words(c_name)))
 
 
-def member_name(c_name: str, c_type: str, prefix: str | None = None) -> str:
+def member_name(c_name: str, c_type: str, vendors: Collection[str], prefix: str | None = None) -> str:
     """Drops what the type already says: `prefix` or else the leading words it shares, and a shared vendor suffix."""
     words, type_words = _words(c_name), _words(c_type)
-    if len(words) > 1 and words[-1] == type_words[-1] and words[-1] in _VENDORS:
+    if len(words) > 1 and words[-1] == type_words[-1] and words[-1] in vendors:
         words.pop()
     if prefix is not None and c_name.startswith(prefix):
         dropped = prefix.count("_") - 1
@@ -79,21 +81,23 @@ def member_name(c_name: str, c_type: str, prefix: str | None = None) -> str:
         unmatched = iter(type_words)
         dropped = next((index for index, word in enumerate(words) if word not in unmatched), len(words))
     dropped = min(dropped, len(words) - 1)
-    while dropped > 0 and (words[dropped][0].isdigit() or words[dropped] in _VENDORS):
+    while dropped > 0 and (words[dropped][0].isdigit() or words[dropped] in vendors):
         dropped -= 1
     return escape("_".join(words[dropped:]))
 
 
-def _command_words(c_name: str) -> list[str]:
+def _command_words(c_name: str, vendors: Collection[str]) -> list[str]:
     stem = c_name.removeprefix("cl")
-    vendor = _COMMAND_VENDOR.search(stem)
-    words: list[str] = _COMMAND_WORD.findall(stem[: vendor.start()] if vendor else stem)
-    return [*words, vendor[0]] if vendor else words
+    # A vendor's suffix is one word, even if capitals precede it (WithILKHR) or it has small letters (PoCL).
+    endings = (stem[-len(vendor) :] for vendor in vendors if vendor and stem.lower().endswith(vendor))
+    suffix = max((ending for ending in endings if ending[0].isupper()), key=len, default="")
+    words: list[str] = _COMMAND_WORD.findall(stem.removesuffix(suffix))
+    return [*words, suffix] if suffix else words
 
 
-def function_name(c_name: str) -> str:
+def function_name(c_name: str, vendors: Collection[str]) -> str:
     """clEnqueueNDRangeKernel is enqueue_nd_range_kernel."""
-    return escape("_".join(_command_words(c_name)).lower())
+    return escape("_".join(_command_words(c_name, vendors)).lower())
 
 
 def entry_name(c_name: str) -> str:

@@ -102,6 +102,28 @@ def read_overlay(folder: Path, without: str = "") -> Overlay:
     return parse_overlay({path: read_limited(path, SIZE_LIMIT) for path in paths})
 
 
+def read_user_overlay(folder: Path) -> dict[Path, Overlay]:
+    """What each file in the folder holds."""
+    if not folder.is_dir():
+        raise InputError(f"--overlay {folder}: not a folder")
+    files = {path: read_limited(path, SIZE_LIMIT) for path in overlay_files(folder)}
+    return {path: parse_overlay({path: data}) for path, data in files.items()}
+
+
+def extended(overlay: Overlay, additions: dict[Path, Overlay]) -> Overlay:
+    """An addition may repeat an entry, as it will once Clef has caught up with it, but not change one."""
+    tables = {table: dict(entries) for table, entries in msgspec.structs.asdict(overlay).items()}
+    sources: dict[tuple[str, str], Path] = {}
+    for path, addition in additions.items():
+        for table, entries in msgspec.structs.asdict(addition).items():
+            for name, entry in entries.items():
+                if tables[table].setdefault(name, entry) != entry:
+                    source = sources.get((table, name), "the built-in overlay")
+                    raise InputError(f"{path}: {name} has another entry in [{table}] of {source}")
+                sources[table, name] = path
+    return Overlay(**tables)
+
+
 def parse_overlay(files: dict[Path, bytes]) -> Overlay:
     merged: dict[str, dict[str, Any]] = {}
     for path, data in files.items():

@@ -22,14 +22,16 @@ class Project:
     root: Path
     is_checkout: bool
     """Whether the working folder lies in `root`. If not, `root` is clefgen's own copy, and is only read."""
+    user_overlay: Path | None = None
+    """The folder that --overlay names, which adds to the overlay in `root`."""
 
     @classmethod
-    def find(cls) -> "Project":
+    def find(cls, user_overlay: Path | None = None) -> "Project":
         here = Path.cwd()
         for folder in (here, *here.parents):
             if (folder / "registry" / PIN_FILE).is_file():
-                return cls(folder, is_checkout=True)
-        return cls(own_root(), is_checkout=False)
+                return cls(folder, is_checkout=True, user_overlay=user_overlay)
+        return cls(own_root(), is_checkout=False, user_overlay=user_overlay)
 
     @property
     def overlay_folder(self) -> Path:

@@ -4,14 +4,15 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from clefgen import api_json
 from clefgen.consistency import check_model
-from clefgen.errors import InputError
+from clefgen.errors import InputError, Problem
 from clefgen.files import read_limited
 from clefgen.model import Api
-from clefgen.overlay import OTHER_RELEASES_FILE, read_overlay
+from clefgen.overlay import FORMAT, OTHER_RELEASES_FILE, Overlay, extended, read_overlay, read_user_overlay
 from clefgen.parse import parse_registry
 from clefgen.project import Project
 from clefgen.registry_xml import SIZE_LIMIT
@@ -21,6 +22,8 @@ from clefgen.resolve.stale import stale_entries
 
 Notify = Callable[[str], None]
 
+_SUGGESTED_FOLDER = Path("overlay")
+
 
 def load_model(project: Project, registry_file: Path | None, notify: Notify) -> Api:
     if registry_file is None and (named := os.environ.get("CLEF_REGISTRY")):
@@ -29,6 +32,10 @@ def load_model(project: Project, registry_file: Path | None, notify: Notify) -> 
         registry_file = project.registry_file
     if registry_file is None:
         return _from_api_json(project, notify)
+    if registry_file.suffix == ".json":
+        if project.user_overlay:
+            raise InputError(f"--overlay needs a cl.xml, and {registry_file} is a finished model")
+        return api_json.read_api(registry_file)
     return _from_registry(project, registry_file, notify)
 
 
@@ -38,7 +45,7 @@ def load_for_comparison(project: Project, path: Path, notify: Notify) -> Api:
     if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         return api_json.read_api(path)
     registry = parse_registry(read_limited(path, SIZE_LIMIT), str(path), notify)
-    overlay, pin = read_overlay(project.overlay_folder), project.pin
+    overlay, pin = extended(read_overlay(project.overlay_folder), _additions(project)), project.pin
     with blaming(path):
         return resolve(registry, overlay, pin).api
 
@@ -54,8 +61,31 @@ def blaming(source: object) -> Iterator[None]:
         raise InputError(f"{source}: {error}") from error
 
 
+def _additions(project: Project) -> dict[Path, Overlay]:
+    return read_user_overlay(project.user_overlay) if project.user_overlay else {}
+
+
+def _advice(project: Project, additions: dict[Path, Overlay], problems: list[Problem]) -> list[str]:
+    """The lines to add, and where. Outside a checkout the built-in overlay is not the user's to edit."""
+    if project.is_checkout and not project.user_overlay:
+        return list(map(str, problems))
+    folder = project.user_overlay or _SUGGESTED_FOLDER
+
+    def file_for(problem: Problem) -> Path:
+        table = problem.table.partition(".")[0]
+        return next((path for path, held in additions.items() if getattr(held, table)), folder / problem.file)
+
+    lines = [str(replace(problem, file=str(file_for(problem)))) for problem in problems]
+    if not all(file_for(problem).exists() for problem in problems):
+        lines.append(f"begin each new file with the line: format = {FORMAT}")
+    if problems and not project.user_overlay:
+        lines.append(f"then run this again with --overlay {folder}")
+    return lines
+
+
 def _from_registry(project: Project, path: Path, notify: Notify) -> Api:
-    pin, overlay = project.pin, read_overlay(project.overlay_folder)
+    pin, additions = project.pin, _additions(project)
+    overlay = extended(read_overlay(project.overlay_folder), additions)
     data = read_limited(path, SIZE_LIMIT)
     registry = parse_registry(data, str(path), notify)
     with blaming(path):
@@ -68,20 +98,27 @@ def _from_registry(project: Project, path: Path, notify: Notify) -> Api:
             check_model(api)
 
     is_pinned = hashlib.sha256(data).hexdigest() == pin.sha256
-    faults = list(map(str, unexpected))
-    if is_pinned:
+    faults = _advice(project, additions, unexpected)
+    if additions:
+        # A misspelt name is the likely cause of a fault, so it is told even then.
+        for stale in stale_entries(registry, overlay, resolution.api):
+            for file in (file for file, held in additions.items() if stale.key in getattr(held, stale.table)):
+                notify(f"{file}: [{stale.table}] has an entry that does nothing: {path} has no {stale.lacking}")
+    elif is_pinned:
         own = read_overlay(project.overlay_folder, without=OTHER_RELEASES_FILE)
         faults += map(str, stale_entries(registry, own, resolution.api))
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     for problem in dict.fromkeys(resolution.problems):
         notify(f"pending: {problem}")
-    if not is_pinned:
+    if not is_pinned and not project.user_overlay:
         notify(f"{path} is not byte for byte the pinned registry, {pin.tag}")
     return api
 
 
 def _from_api_json(project: Project, notify: Notify) -> Api:
+    if project.user_overlay:
+        raise InputError("--overlay needs a cl.xml: name yours with --registry, or run `clefgen fetch`")
     if not project.model_file.exists():
         raise InputError(f"there is no cl.xml and no {project.model_file}; run `clefgen fetch`")
     api = api_json.read_api(project.model_file)

@@ -16,6 +16,11 @@ def is_program(code: Code) -> bool:
     return code.language == "cpp" and "int main(" in code.text
 
 
+def _is_fragment(code: Code) -> bool:
+    # The made-up vendor's header exists only in tests/packaging, which generates it and runs the same block.
+    return code.language == "cpp" and not is_program(code) and "<clef/api/acme_" not in code.text
+
+
 def _as_include(line: str) -> str:
     # These two need a project of their own, in which tests/packaging builds and runs the same blocks.
     if line.startswith("import"):
@@ -51,9 +56,7 @@ def _cells(page: Path) -> Iterator[str]:
 
 
 def unit() -> str:
-    fragments = [
-        _block(code) for page in WRITTEN for code in blocks(page) if code.language == "cpp" and not is_program(code)
-    ]
+    fragments = [_block(code) for page in WRITTEN for code in blocks(page) if _is_fragment(code)]
     cells = [cell for page in WRITTEN for cell in _cells(page)]
     assert fragments
     assert cells

@@ -20,9 +20,9 @@ SAXPY_KERNEL = """kernel void saxpy(float a, global const float* x, global float
 SAXPY_OUTPUT = "5 7 9 "
 
 
-def documented(heading: str, language: str, index: int = 0) -> str:
-    """A block of docs/install.md."""
-    tokens = MarkdownIt().parse((ROOT / "docs/install.md").read_text())
+def documented(heading: str, language: str, index: int = 0, page: str = "install.md") -> str:
+    """A block of the manual."""
+    tokens = MarkdownIt().parse((ROOT / "docs" / page).read_text())
     current, blocks = None, []
     for position, token in enumerate(tokens):
         if token.type == "heading_open":

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from clefgen.options import add_registry_options
+
 
 def _run(arguments: argparse.Namespace) -> int:
     # Imported here so that the other commands start without it.
@@ -42,7 +44,5 @@ def add_audit_command(commands: "argparse._SubParsersAction[argparse.ArgumentPar
     )
     audit.add_argument("--format", choices=["text", "json", "markdown", "csv", "html"], default="text")
     audit.add_argument("--table", metavar="NAME", help="print only this table, such as matrix or findings")
-    audit.add_argument(
-        "--registry", type=Path, metavar="cl.xml", help="default: $CLEF_REGISTRY, the fetched file, or else api.json"
-    )
+    add_registry_options(audit)
     audit.set_defaults(run=_run)

@@ -36,7 +36,7 @@ def _notify(message: str) -> None:
 
 
 def _answer(arguments: argparse.Namespace) -> _Answers:
-    api = load_model(Project.find(), arguments.registry, _notify)
+    api = load_model(Project.find(arguments.overlay), arguments.registry, _notify)
     devices = read_reports(arguments.report, _notify)
     verdicts = requirements.check(api, devices, arguments.require)
     wants_coverage = arguments.coverage or not (arguments.headers or arguments.report or arguments.source)

@@ -21,7 +21,7 @@ def resolve_command(prototype: Prototype, facts: Facts, types: TypeSystem) -> mo
         return model.Excluded(reason="pending: it belongs to no version or extension")
 
     status = _status(prototype, facts)
-    function = facts.overlay.renames.get(name) or naming.function_name(name)
+    function = facts.overlay.renames.get(name) or naming.function_name(name, facts.vendors(name))
     scopes = ["clef::api"] if facts.is_core(name) else [f"clef::api::{facts.table_name(origin)}" for origin in origins]
     try:
         return model.Command(

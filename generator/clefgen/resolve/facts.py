@@ -62,6 +62,11 @@ class Facts:
     def origins(self, name: str) -> tuple[str, ...]:
         return tuple(self._origins.get(name, ()))
 
+    def vendors(self, *names: str) -> set[str]:
+        """Only those whose extensions bring these names, so that a new vendor renames nothing of another's."""
+        origins = (origin for name in names for origin in self.origins(name))
+        return naming.vendors_of(origin for origin in origins if origin in self.registry.extensions)
+
     def is_core(self, name: str) -> bool:
         return any(origin in self.registry.versions for origin in self.origins(name))
 

@@ -68,7 +68,8 @@ def resolve_token(name: str, facts: Facts, types: TypeSystem) -> model.Symbol:
 
 def _spellings(token: str, group: str, facts: Facts, types: TypeSystem) -> list[str]:
     overlay = facts.overlay
-    member = overlay.renames.get(token) or naming.member_name(token, group, overlay.prefixes.get(group))
+    vendors = facts.vendors(token, group)
+    member = overlay.renames.get(token) or naming.member_name(token, group, vendors, overlay.prefixes.get(group))
     owners = [types.named(group)]
     if types.kind(group) is Kind.PROPERTIES:
         owners.append(naming.key_type_name(types.promoted(group)))

@@ -1,0 +1,107 @@
+"""Finds the generated names that the handwritten headers use and another registry doesn't bring.
+
+The headers compile against the project's own model, so only a name that has gone from that model can be missing. That
+leaves few enough names to look for as words, with no C++ parser.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from clefgen import api_json, model
+from clefgen.errors import InputError
+from clefgen.project import Project
+from clefgen.single_header import MAIN_HEADER, public_headers, read_headers
+from clefgen.sources import Notify
+
+_COMMENT_OR_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"|//.*|/\*(?s:.*?)\*/')
+
+
+@dataclass(frozen=True)
+class _Need:
+    c_name: str
+    words: frozenset[str]
+    """Code that has all of these uses the name."""
+
+
+def _words(header: str) -> set[str]:
+    """Each `name`, `name(` and `Scope::name` in the code. A scope that is an alias counts as its target too."""
+    code = _COMMENT_OR_STRING.sub(" ", header)
+    scoped = re.findall(r"\b(\w+)::(?=(\w+))", code)
+    aliases = re.findall(r"\busing (\w+) = (\w+);", code)
+    scoped += [(target, member) for alias, target in aliases for scope, member in scoped if scope == alias]
+    return {*re.findall(r"\w+", code), *re.findall(r"\w+\(", code), *map("::".join, scoped)}
+
+
+def _type_names(declared: model.Type) -> list[str]:
+    """The C++ names by which code reaches a type."""
+    if isinstance(declared, model.Info):
+        return [declared.cpp, declared.getters, *([declared.view.cpp] if declared.view else [])]
+    if isinstance(declared, model.Properties):
+        return [declared.cpp, declared.key]
+    return [] if isinstance(declared, model.Handle) else [declared.cpp]
+
+
+def _spellings(api: model.Api) -> Iterator[_Need]:
+    """Every way in which code can use a generated name."""
+    reached_by = {declared.cpp: _type_names(declared) for declared in api.types.values()}
+    for c_name, declared in api.types.items():
+        yield from (_Need(c_name, frozenset([name])) for name in _type_names(declared))
+    for c_name, extension in api.extensions.items():
+        if extension.table:
+            yield _Need(c_name, frozenset([extension.table.cpp]))
+    for c_name, symbol in api.bound():
+        if isinstance(symbol, model.Command):
+            yield _Need(c_name, frozenset([f"c::{symbol.entry}"]))
+        for cpp in symbol.cpp:
+            scope, member = cpp.split("::")[-2:]
+            yield _Need(c_name, frozenset([member if scope == "clef" else f"{scope}::{member}"]))
+            # A getter, a setter or a table's function is called on an object, with no scope before it.
+            if isinstance(symbol, model.Query | model.Property | model.Command) and scope != "api":
+                yield from (_Need(c_name, frozenset([name, f"{member}("])) for name in reached_by.get(scope, [scope]))
+
+
+def _included_by(header: str, headers: Mapping[str, str]) -> list[str]:
+    """The header, and every handwritten one that it includes, directly or not."""
+    found = [header]
+    for name in found:
+        found += (headers.keys() & re.findall(r"#\s*include <([^>]+)>", headers[name])).difference(found)
+    return found
+
+
+def missing_names(own: model.Api, other: model.Api, headers: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each public one of the handwritten `headers` that `other` can't serve, the C names that it lacks."""
+    kept = {need.words for need in _spellings(other)}
+    gone = [need for need in _spellings(own) if need.words not in kept]
+    if not gone:
+        return {}
+    words = {name: _words(text) for name, text in headers.items()}
+
+    def lacking(reached: Iterable[str]) -> list[str]:
+        used = {word for name in reached for word in words[name]}
+        return sorted({need.c_name for need in gone if need.words <= used})
+
+    found = {header: lacking(_included_by(header, headers)) for header in public_headers(headers)}
+    return {header: names for header, names in found.items() if names}
+
+
+def require_classes(project: Project, api: model.Api, notify: Notify, extras: Iterable[str] | None = None) -> None:
+    """Refuses a model with which <clef/clef.hpp> or one of `extras` wouldn't compile.
+
+    Without `extras`, the user has yet to choose among the opt-in headers, and is warned of each that wouldn't.
+    """
+    missing: dict[str, list[str]] = {}
+    # A lost or damaged api.json leaves nothing to compare with, and `generate` is the way to get it back.
+    with suppress(InputError):
+        missing = missing_names(api_json.read_api(project.model_file), api, read_headers(project.root / "include"))
+    refused = [header for header in dict.fromkeys([MAIN_HEADER, *(extras or ())]) if header in missing]
+    if refused:
+        names = sorted({name for header in refused for name in missing[header]})
+        raise InputError(
+            f"the registry lacks, or the overlay excludes or renames, what <{'>, <'.join(refused)}> needs: "
+            f"{', '.join(names)}\ntake these from {project.pin.tag}, or do without the classes: "
+            "`clefgen generate --api-only`"
+        )
+    for header, names in missing.items() if extras is None else ():
+        notify(f"<{header}> will not compile: it needs {', '.join(names)}")

@@ -1,0 +1,121 @@
+"""--overlay outside a checkout, and registries that lack what the classes need."""
+
+import json
+
+import msgspec
+import pytest
+from checkout import ROOT, run
+from private_extension import with_private_extension
+
+from clefgen.api_json import read_api
+from clefgen.class_needs import missing_names
+from clefgen.single_header import read_headers
+
+FACTS = """\
+format = 1
+[queries."cl_acme_power"]
+CL_DEVICE_TEMPERATURE_ACME = "cl_uint"
+CL_DEVICE_POWER_MODE_ACME = "cl_power_mode_acme"
+"""
+MINE = ["--registry", "cl.xml", "--overlay", "mine"]
+
+
+@pytest.fixture
+def vendor(registry, tmp_path, monkeypatch):
+    monkeypatch.delenv("CLEF_REGISTRY", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "cl.xml").write_bytes(with_private_extension(registry))
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "acme.toml").write_text(FACTS)
+    return tmp_path
+
+
+def refusal(folder, *arguments):
+    outcome = run(folder, *arguments)
+    assert outcome.status == 2, outcome
+    assert not (folder / "generated").exists()
+    return outcome.err
+
+
+def test_it_only_adds_names(vendor, api):
+    (vendor / "mine" / "same.toml").write_text('format = 1\n[queries."x"]\nCL_DEVICE_NAME = "char[]"\n')
+    outcome = run(vendor, "generate", *MINE)
+    assert (outcome.status, outcome.err) == (0, "")
+    symbols = json.loads((vendor / "generated" / "api.json").read_bytes())["symbols"]
+    assert {name: symbols.pop(name) for name in api["symbols"]} == api["symbols"]
+    assert symbols["CL_POWER_MODE_ECO_ACME"]["cpp"] == ["clef::PowerModeAcme::eco"]
+    assert run(vendor, "diff", "generated/api.json", "cl.xml", "--overlay", "mine", "--format", "json").out.count(
+        '"changes": []'
+    )
+
+
+def test_the_other_commands_take_it(vendor):
+    assert run(vendor, "single-header", "api/acme_power.hpp", *MINE).status == 0
+    assert "temperature_acme()" in (vendor / "clef.hpp").read_text()
+    origins = json.loads(run(vendor, "audit", *MINE, "--format", "json").out)["coverage"]["origins"]
+    assert [share["bound"] for share in origins if share["name"] == "cl_acme_power"] == [5]
+
+
+def test_without_it_the_advice_is_to_start_one(vendor):
+    lines = refusal(vendor, "generate", "--registry", "cl.xml").splitlines()
+    assert "add to overlay/queries.toml under" in lines[0]
+    assert lines[-2].endswith("format = 1")
+    assert lines[-1].endswith("--overlay overlay")
+
+
+def test_a_misspelt_entry_is_named_with_the_line_to_add(vendor):
+    (vendor / "mine" / "acme.toml").write_text(FACTS.replace("TEMPERATURE", "TEMPRATURE"))
+    warning, error = refusal(vendor, "generate", *MINE).splitlines()
+    assert "mine/acme.toml: [queries]" in warning
+    assert "CL_DEVICE_TEMPRATURE_ACME" in warning
+    assert 'add to mine/acme.toml under [queries."<document>"]: CL_DEVICE_TEMPERATURE_ACME = ' in error
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ('CL_DEVICE_NAME = "cl_uint"', "mine/acme.toml: CL_DEVICE_NAME has another entry in [queries] of the built-in"),
+        ("[querys]\nA = 1", "mine/acme.toml: A: "),
+        ('[exclusions]\nclFinish = "no"', "what <clef/clef.hpp> needs: clFinish\n"),
+    ],
+)
+def test_bad_entries(vendor, more, message):
+    (vendor / "mine" / "acme.toml").write_text(FACTS + more)
+    assert message in refusal(vendor, "generate", *MINE)
+
+
+def test_it_is_never_ignored(vendor):
+    assert "--overlay typo: not a folder" in refusal(vendor, "generate", "--registry", "cl.xml", "--overlay", "typo")
+    assert "needs a cl.xml" in refusal(vendor, "generate", "--overlay", "mine")
+    assert "needs a cl.xml" in refusal(vendor, "generate", "--overlay", "mine", "--registry", "api.json")
+
+
+@pytest.mark.parametrize("command", ["generate", "single-header"])
+def test_an_old_release_is_refused(registries, tmp_path, command):
+    message = refusal(tmp_path, command, "--registry", registries / "v3.0.19" / "cl.xml")
+    assert "clGetKernelSuggestedLocalWorkSize" in message
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_what_counts_as_a_use():
+    own = read_api(ROOT / "generated" / "api.json")
+    uses = {
+        "clFinish": "call<c::Finish>();",
+        "CL_MEM_READ_ONLY": "using Bits = MemFlags; auto bits = Bits::read_only;",
+        "CL_DEVICE_VENDOR_ID": "struct D : DeviceInfoGetters<B> { int f() { return vendor_id(); } };",
+        "clRetainSemaphoreKHR": "void f(api::KhrSemaphore table) { table.retain_semaphore_khr(0); }",
+    }
+    others = {"clFlush": "// c::Flush", "CL_MEM_WRITE_ONLY": '"MemFlags::write_only"', "CL_DEVICE_TYPE": "x.type();"}
+    headers = {f"clef/{name}.hpp": code for name, code in (uses | others).items()}
+    headers["clef/outer.hpp"] = "#include <clef/clFinish.hpp>"
+    other = msgspec.structs.replace(own, symbols={k: v for k, v in own.symbols.items() if k not in uses | others})
+    expected = {f"clef/{name}.hpp": [name] for name in uses} | {"clef/outer.hpp": ["clFinish"]}
+    assert missing_names(own, other, headers) == expected
+
+
+def test_the_classes_do_without_the_extensions_of_vendors():
+    own = read_api(ROOT / "generated" / "api.json")
+    symbols = {name: symbol for name, symbol in own.symbols.items() if not name.endswith(("INTEL", "IMG", "QCOM"))}
+    missing = missing_names(own, msgspec.structs.replace(own, symbols=symbols), read_headers(ROOT / "include"))
+    assert "clef/clef.hpp" not in missing
+    assert any("clHostMemAllocINTEL" in names for names in missing.values())

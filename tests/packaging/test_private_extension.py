@@ -1,0 +1,64 @@
+"""The manual's route for a private extension: from a wheel, outside a checkout, to a call on the fake driver."""
+
+import re
+import shutil
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+from consumer import ROOT, documented
+
+sys.path.append(str(ROOT / "tests/generator"))
+from private_extension import with_private_extension
+
+FAKE_DRIVER = ROOT / "tests/fake_driver"
+
+
+def block(language, index=0):
+    return documented("Private extensions", language, index, "generator.md")
+
+
+def install_wheel(user):
+    clef, prefix = user.check_out_clef(), user.home / "venv"
+    user.run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", "dist", clef)
+    shutil.rmtree(clef)
+    venv.create(prefix, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python"]
+    user.run(*pip, "install", "--no-deps", "--no-index", "--no-compile", *(user.folder / "dist").glob("*.whl"))
+    (packages,) = prefix.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    user.environment["PATH"] = f"{prefix / 'bin'}:{user.environment['PATH']}"
+    user.environment.pop("PYTHONPATH", None)
+    assert user.shell("clefgen include-dir").startswith(str(prefix))
+
+
+def build_fake_driver(user):
+    """From the vendor's model, so that it has the vendor's function."""
+    dependencies = user.shell("echo '#include <CL/cl_icd.h>' | c++ -xc++ -M -")
+    icd_header = re.search(r"\S+/cl_icd\.h", dependencies)[0]
+    user.run(sys.executable, FAKE_DRIVER / "write_entries.py", "generated/api.json", "entries.cpp", icd_header)
+    user.write("driver.cpp", "".join(f'#include "{path}"\n' for path in sorted(FAKE_DRIVER.glob("*.cpp"))))
+    flags = ["-std=c++20", "-shared", "-fPIC", "-fvisibility=hidden", "-Igenerated", f"-I{ROOT / 'include'}"]
+    user.run("c++", *flags, "driver.cpp", "entries.cpp", "-o", "fake.so")
+    return user.folder / "fake.so"
+
+
+def test_a_private_extension(user, registry):
+    install_wheel(user)
+    user.write("cl.xml", with_private_extension(registry))
+    advice = user.refusal("bash", "-ec", block("sh"))
+    assert 'add to overlay/queries.toml under [queries."<document>"]: CL_DEVICE_TEMPERATURE_ACME' in advice
+    user.write("overlay/queries.toml", block("toml"))
+    user.shell(block("sh"))
+
+    (user.folder / "cl.xml").unlink()
+    shutil.rmtree(user.folder / "overlay")
+    user.environment["CPATH"] = str(ROOT / "tests")
+    user.write("main.cpp", block("cpp") + Path(__file__).with_name("private_extension.cpp.in").read_text())
+    audit = user.shell(block("sh", 1))
+    assert re.search(r"cl_acme_power .*main\.cpp:", audit)
+    assert "not in the registry" not in audit
+
+    user.environment["CLEF_OPENCL_LIBRARY"] = str(build_fake_driver(user))
+    assert user.run("./app") == "CL_POWER_MODE_FULL_ACME\n90 degrees: mode 0x70002\n"
