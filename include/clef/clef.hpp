@@ -1,6 +1,10 @@
 // Clef: OpenCL for C++20. This header brings every core class.
 #pragma once
 
+#include <clef/detail/base/config.hpp>
+// The first generated header. A compiler that misses it shows the advice on its line.
+#include <clef/version.hpp> // If it isn't found, add Clef's folder generated/ to the include path.
+// The classes.
 #include <clef/buffer.hpp>
 #include <clef/context.hpp>
 #include <clef/default_device.hpp>

@@ -16,6 +16,10 @@ public:
     /// Whether the device lists the extension. Only a whole name matches.
     [[nodiscard]] bool has_extension(std::string_view name) const;
 
+    /// Whether kernels can use an optional feature of OpenCL C, such as "__opencl_c_fp64", or just "fp64". A device
+    /// older than OpenCL 3.0 lists none, so there the answer follows from its version, extensions and limits.
+    [[nodiscard]] bool has_feature(std::string_view name) const;
+
     /// The names in extensions(), one by one.
     template <class Name = std::string>
     [[nodiscard]] std::vector<Name> extension_names() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/base/config.hpp>
+#include <clef/detail/base/throw.hpp>
 
 #include <stdexcept>
 

@@ -65,9 +65,14 @@ CLEF_SHARED CLEF_COLD inline const Library& library(Resolver resolver = nullptr)
 
 } // namespace detail
 
-/// Takes the OpenCL functions from `resolver`. Returns false, and changes nothing, once Clef has called OpenCL.
+/// Takes the OpenCL functions from `resolver`. Returns false, and changes nothing, once Clef has called OpenCL. A
+/// shared library that holds the resolver stays loaded from then on.
 [[nodiscard]] inline bool set_resolver(Resolver resolver) noexcept {
-    return resolver != nullptr && detail::library(resolver).resolver == resolver;
+    if (resolver == nullptr || detail::library(resolver).resolver != resolver) {
+        return false;
+    }
+    detail::keep_loaded(reinterpret_cast<void*>(resolver));
+    return true;
 }
 
 } // namespace clef

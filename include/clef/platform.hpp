@@ -18,32 +18,38 @@ public:
     template <class Item = Device>
     [[nodiscard]] std::vector<Item> devices(DeviceType type = DeviceType::all) const {
         detail::Attempt attempt;
-        return detail::adopt_all<Item>(attempt.value(detail::list_devices(attempt, raw(), type)));
+        return detail::adopt_all<Item>(
+            attempt.value(detail::list_devices(attempt, detail::non_empty(attempt, raw()), type)));
     }
 
     /// Whether the platform lists the extension. Only a whole name matches. A platform lists the extensions that all of
     /// its devices have, and often fewer.
     [[nodiscard]] bool has_extension(std::string_view name) const {
         detail::Attempt attempt;
-        return attempt.value(
-            detail::has_word(detail::ask<PlatformInfo::extensions>(attempt, raw()), attempt.copy(name)));
+        return attempt.value(detail::has_word(
+            detail::ask<PlatformInfo::extensions>(attempt, detail::non_empty(attempt, raw())), attempt.copy(name)));
     }
 
     /// The names in extensions(), one by one.
     template <class Name = std::string>
     [[nodiscard]] std::vector<Name> extension_names() const {
         detail::Attempt attempt;
-        return detail::split_words<Name>(attempt.value(detail::ask<PlatformInfo::extensions>(attempt, raw())));
+        return detail::split_words<Name>(
+            attempt.value(detail::ask<PlatformInfo::extensions>(attempt, detail::non_empty(attempt, raw()))));
     }
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
     [[nodiscard]] Version api_version() const {
         detail::Attempt attempt;
-        return detail::to_version(attempt.value(detail::ask_version(attempt, raw())));
+        return detail::to_version(attempt.value(detail::ask_version(attempt, detail::non_empty(attempt, raw()))));
     }
 
     /// Lets the driver free its compiler. The next build loads it again. Throws Error before OpenCL 1.2.
-    void unload_compiler() const { detail::call_or_throw<detail::c::UnloadPlatformCompiler>(raw()); }
+    void unload_compiler() const {
+        detail::Attempt attempt;
+        detail::call<detail::c::UnloadPlatformCompiler>(attempt, detail::non_empty(attempt, raw()));
+        attempt.throw_if_failed();
+    }
 };
 
 /// Every platform. The list is empty if there is no loader or no driver; default_device() says which.

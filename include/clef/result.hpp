@@ -46,7 +46,7 @@ protected:
 
 private:
     CLEF_COLD static E* clone(const E& error) { return new E(error); }
-    [[noreturn]] CLEF_COLD static void raise(const E& error) { CLEF_THROW(E(error)); }
+    [[noreturn]] CLEF_COLD static void raise(const E& error) { CLEF_THROW(error); }
 
     E* error_ = nullptr;
 };

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from compiler import ROOT, Compiler
+from compiler import ROOT, WARNINGS, Compiler
 
 GCC = Compiler("g++")
 SOURCE = "tests/build/loading.cpp"
@@ -113,6 +113,47 @@ def test_clef_device_takes_a_type_or_part_of_a_name(run, program: Path) -> None:
     assert len(set(names)) == 2
     for name in names:
         assert facts(run(program, CLEF_DEVICE=name[:-1].upper(), **devices))["device"] == name
+
+
+def test_clef_device_takes_a_number_as_an_index(run, program: Path) -> None:
+    devices = {"POCL_DEVICES": "basic pthread"}
+    listing = run(program, CLEF_DEVICE="2", **devices)
+    assert "no device matches CLEF_DEVICE=2" in listing.stderr
+    first, second = (facts(run(program, CLEF_DEVICE=index, **devices))["device"] for index in "01")
+    assert first != second
+    assert listing.stderr.splitlines()[1:] == [
+        f"  [0] Portable Computing Language: {first}",
+        f"  [1] Portable Computing Language: {second}",
+    ]
+
+
+def test_threads_may_make_the_first_call_together(run, tmp_path: Path) -> None:
+    GCC.run("tests/build/first_call.cpp", "-pthread", "-o", str(tmp_path / "program"))
+    for route in ("default_device", "devices", "context") * 3:
+        assert facts(run(tmp_path / "program", route))["contexts"] == "4"
+
+
+@pytest.mark.parametrize("compiler_name", ["g++", "clang++"])
+def test_a_file_without_exceptions_leaves_the_others_their_catch(run, tmp_path: Path, compiler_name: str) -> None:
+    compiler = Compiler(compiler_name)
+    objects = [str(tmp_path / "without.o"), str(tmp_path / "with.o")]
+    for flag, output in zip(("-fno-exceptions", "-fexceptions"), objects, strict=True):
+        compiler.run(*WARNINGS, flag, "-c", "tests/build/both_modes.cpp", "-o", output, cached=True)
+    for order in (objects, objects[::-1]):
+        compiler.run(*order, "-o", str(tmp_path / "program"))
+        result = run(tmp_path / "program")
+        assert result.returncode == -signal.SIGABRT
+        assert result.stdout == "caught\n"
+        assert "the queue is empty" in result.stderr
+
+
+def test_a_plugin_whose_resolver_is_taken_stays_loaded(run, tmp_path: Path) -> None:
+    # GCC would keep the plugin loaded anyway, for its unique symbols.
+    clang = Compiler("clang++")
+    source = "tests/build/resolver_plugin.cpp"
+    clang.run("-DPLUGIN", "-fPIC", "-shared", source, "-o", str(tmp_path / "plugin.so"))
+    clang.run("-rdynamic", source, "-o", str(tmp_path / "host"))
+    assert facts(run(tmp_path / "host", tmp_path / "plugin.so")) == {"resolver": "taken", "platforms": "1"}
 
 
 def test_program_linked_with_the_loader_works(run, tmp_path: Path) -> None:

@@ -64,6 +64,8 @@ def test_mutation(target, monkeypatch, data):
             assert outcome.err.startswith("clefgen: ")
             assert outcome.err.replace("\n", "").isprintable()
         for name in after.keys() - before.keys():
-            assert re.fullmatch(r"checkout/generated/(api\.json|reference/\w+\.md|clef/(api/|detail/)?\w+\.hpp)", name)
+            assert re.fullmatch(
+                r"checkout/generated/(api\.json|reference/\w+\.md|clef/(api/|detail/\w+/)?\w+\.hpp)", name
+            )
         for name, content in after.items():
             assert not (name.endswith(".hpp") and b"evil" in content.lower()), name

@@ -110,7 +110,7 @@ def test_report_keeps_the_shape_of_format_1(tool: Path) -> None:
 
 def test_failures_are_reported_and_the_rest_go_on(on_odd_library) -> None:
     broken, odd = json.loads(on_odd_library("--json"))["platforms"]
-    assert broken["queries"]["CL_PLATFORM_NAME"] == broken["functions_error"] == {"error": "-0x270F", "code": -9999}
+    assert broken["queries"]["CL_PLATFORM_NAME"] == broken["functions_error"] == {"error": "-9999", "code": -9999}
     assert (broken["devices"], broken["functions"]) == ([], {})
     assert broken["devices_error"] == {"error": "CL_OUT_OF_RESOURCES", "code": -5}
     assert odd["queries"]["CL_PLATFORM_NAME"] == {"value": "odd", "size": 4}
@@ -135,7 +135,7 @@ def test_functions_are_those_of_advertised_extensions(on_odd_library) -> None:
 def test_text_hides_only_what_is_not_claimed(on_odd_library) -> None:
     brief, full = (re.sub(" +", " ", on_odd_library(*flags)) for flags in ([], ["--all"]))
     for line in (
-        "CL_PLATFORM_NAME error: -0x270F (-9999)",
+        "CL_PLATFORM_NAME error: -9999 (-9999)",
         "Devices error: CL_OUT_OF_RESOURCES (-5)",
         "clCreateSemaphoreWithPropertiesKHR missing (cl_khr_semaphore)",
         "CL_DEVICE_GLOBAL_MEM_SIZE 7 (answered with 4 bytes, not 8)",

@@ -69,7 +69,10 @@ def test_a_header_has_several_spellings(given):
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [("usm.hpp", "did you mean clef/ext/usm.hpp"), ("detail/config.hpp", "no public header clef/detail/base/config.hpp")],
+    [
+        ("usm.hpp", "did you mean clef/ext/usm.hpp"),
+        ("detail/base/config.hpp", "no public header clef/detail/base/config.hpp"),
+    ],
 )
 def test_an_unknown_header_is_refused(given, message):
     with pytest.raises(InputError, match=message):

@@ -59,6 +59,12 @@ TEST_CASE("the default device is the first GPU, else the first device, else an e
     }
 }
 
+TEST_CASE_METHOD(DeviceFixture, "has_feature agrees with what the device says elsewhere") {
+    CHECK(device.has_feature("__opencl_c_fp64") == device.has_extension("cl_khr_fp64"));
+    CHECK(device.has_feature("__opencl_c_images") == device.image_support());
+    CHECK(device.has_feature("__opencl_c_int64"));
+}
+
 TEST_CASE_METHOD(DeviceFixture, "a build works after unload_compiler") {
     device.platform().unload_compiler();
     CHECK(clef::Program::build(context, "kernel void nothing() {}").kernel_names() == "nothing");

@@ -42,4 +42,13 @@ TEST_CASE("has asks for every bit") {
     CHECK_FALSE(clef::has(MemFlags::read_only, both));
 }
 
+TEST_CASE("has_any asks for one of the bits, and ! for none") {
+    constexpr MemFlags both = MemFlags::read_only | MemFlags::copy_host_ptr;
+    CHECK(clef::has_any(MemFlags::read_only, both));
+    CHECK_FALSE(clef::has_any(MemFlags::write_only, both));
+    CHECK_FALSE(clef::has_any(both, MemFlags{}));
+    CHECK(!(both & MemFlags::write_only));
+    CHECK(!(both & MemFlags::read_only) == false);
+}
+
 } // namespace flags_test

@@ -36,7 +36,7 @@ void check_prints(const T& value, const std::string& text) {
 
 TEST_CASE("enums and flags print by their C names, and keep what has none") {
     check_prints(clef::ErrorCode::invalid_value, "CL_INVALID_VALUE");
-    check_prints(clef::ErrorCode{-9999}, "-0x270F");
+    check_prints(clef::ErrorCode{-9999}, "-9999");
     check_prints(clef::MemFlags::read_only | clef::MemFlags::use_host_ptr, "CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR");
     check_prints(clef::MemFlags::read_only | clef::MemFlags{1ULL << 60}, "CL_MEM_READ_ONLY | 0x1000000000000000");
 }

@@ -21,7 +21,7 @@ TEST_CASE("to_string gives C names, and unknown values in hexadecimal") {
     CHECK(clef::to_string(clef::ChannelType::float_) == "CL_FLOAT");
     CHECK(clef::to_string(clef::ErrorCode::out_of_resources) == "CL_OUT_OF_RESOURCES");
     CHECK(clef::to_string(clef::ErrorCode{999}) == "0x3E7");
-    CHECK(clef::to_string(clef::ErrorCode{-9999}) == "-0x270F");
+    CHECK(clef::to_string(clef::ErrorCode{-9999}) == "-9999");
 }
 
 TEST_CASE("to_string joins flags and keeps unknown bits") {

@@ -72,13 +72,10 @@
 #define CLEF_EMPTY_BASES
 #endif
 
-// CLEF_THROW throws, or without exceptions prints the message and aborts.
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define CLEF_EXCEPTIONS 1
-#define CLEF_THROW(error) throw(error)
 #else
 #define CLEF_EXCEPTIONS 0
-#define CLEF_THROW(error) (std::fprintf(stderr, "%s\n", (error).what()), std::abort())
 #endif
 
 namespace clef::detail {

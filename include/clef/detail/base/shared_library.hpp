@@ -1,4 +1,4 @@
-// The operating system's dynamic loader.
+// What Clef needs of the operating system: its dynamic loader, its environment, and a way to sleep.
 #pragma once
 
 #include <clef/detail/base/config.hpp>
@@ -22,10 +22,12 @@ __declspec(dllimport) CLEF_WINDOWS_MODULE __stdcall LoadLibraryA(const char*);
 __declspec(dllimport) CLEF_WINDOWS_MODULE __stdcall GetModuleHandleA(const char*);
 __declspec(dllimport) CLEF_WINDOWS_PROC_RESULT(__stdcall* __stdcall GetProcAddress(CLEF_WINDOWS_MODULE, const char*))();
 __declspec(dllimport) unsigned long __stdcall GetLastError();
+__declspec(dllimport) void __stdcall Sleep(unsigned long);
 }
 #undef CLEF_WINDOWS_MODULE
 #undef CLEF_WINDOWS_PROC_RESULT
 #else
+#include <ctime>
 #include <dlfcn.h>
 #endif
 
@@ -55,6 +57,9 @@ CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept {
     using Module = decltype(LoadLibraryA(name));
     return library ? reinterpret_cast<void*>(GetProcAddress(static_cast<Module>(library), name)) : nullptr;
 }
+/// Each DLL has its own variables, so no other keeps a pointer into it.
+CLEF_INLINE void keep_loaded(void* /*address*/) noexcept {}
+CLEF_INLINE void sleep_briefly() noexcept { Sleep(1); }
 
 #else
 
@@ -72,6 +77,16 @@ CLEF_INLINE void* this_process() noexcept { return RTLD_DEFAULT; }
 CLEF_INLINE void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
 CLEF_INLINE const char* library_error() noexcept { return dlerror(); }
 CLEF_INLINE void* find_symbol(void* library, const char* name) noexcept { return dlsym(library, name); }
+/// Keeps the shared library that holds the address from being unloaded, by opening it once more.
+CLEF_INLINE void keep_loaded(void* address) noexcept {
+    if (Dl_info place{}; dladdr(address, &place) != 0) {
+        dlopen(place.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+    }
+}
+CLEF_INLINE void sleep_briefly() noexcept {
+    const timespec millisecond{0, 1'000'000};
+    nanosleep(&millisecond, nullptr);
+}
 
 #endif
 

@@ -29,7 +29,8 @@ CLEF_COLD inline bool has_word(const char* list, const char* word) noexcept {
 template <class Word>
 std::vector<Word> split_words(const char* list) {
     std::size_t count = 0;
-    for (const char* rest = list; const std::size_t length = next_word(rest); rest += length) {
+    const char* rest = list;
+    for (std::size_t length = 0; (length = next_word(rest)) > 0; rest += length) {
         ++count;
     }
     std::vector<Word> words(count);

@@ -3,6 +3,7 @@
 
 #include <clef/detail/driver/dispatch.hpp>
 #include <clef/detail/types/attempt.hpp>
+#include <clef/list.hpp>
 #include <clef/loader.hpp>
 
 #include <type_traits>
@@ -41,6 +42,25 @@ CLEF_COLD inline void refuse_empty(Attempt& attempt, const char* action, HandleK
     }
 }
 
+/// Fails the attempt if one of the objects in a list is empty. Drivers follow the null pointer.
+template <class Raw>
+CLEF_INLINE void refuse_empty(Attempt& attempt, const char* action, List<Raw> objects) noexcept {
+    for (Raw object : objects) {
+        if (!object) [[unlikely]] {
+            refuse_empty(attempt, action, handle_kind<Raw>);
+        }
+    }
+}
+
+/// The handle of a Platform. It fails the attempt for an empty one, which a call would take for the default platform.
+CLEF_INLINE cl_platform_id non_empty(Attempt& attempt, cl_platform_id platform) noexcept {
+    if (!platform) {
+        attempt.refuse("using a platform", ErrorCode::invalid_platform,
+                       "the platform is empty: it was default-constructed or moved from");
+    }
+    return platform;
+}
+
 /// The function's address in the OpenCL library, or null if the library lacks it.
 CLEF_NOINLINE inline void* exported_address(Entry& entry) noexcept {
     void* address = entry.exported.load();
@@ -69,6 +89,32 @@ struct TableFunction {
     }
 };
 
+/// Whether a call may be a driver's first look at its devices. PoCL crashes, or finds none, if two threads do that at
+/// once.
+template <class Command>
+inline constexpr bool discovers_devices =
+    std::is_same_v<Command, c::GetPlatformIDs> || std::is_same_v<Command, c::GetDeviceIDs> ||
+    std::is_same_v<Command, c::CreateContextFromType>;
+
+/// Whether a thread of the process is in such a call.
+CLEF_SHARED inline std::atomic<bool> is_discovering{false};
+
+/// Keeps the other threads out of such calls for its lifetime. A std::mutex would do, but <mutex> is slow to compile.
+class DiscoveryLock {
+public:
+    CLEF_COLD DiscoveryLock() noexcept {
+        while (is_discovering.exchange(true)) {
+            sleep_briefly();
+        }
+    }
+    DiscoveryLock(const DiscoveryLock&) = delete;
+    DiscoveryLock& operator=(const DiscoveryLock&) = delete;
+    CLEF_INLINE ~DiscoveryLock() { is_discovering.store(false); }
+};
+
+/// Stands in for the lock in every other call.
+struct NoLock {};
+
 /// Calls a function with its C arguments, and leaves any failure in the attempt. It adds `errcode_ret`, returns what
 /// the function creates, if anything, and does nothing once the attempt has failed. Each platform has its own functions
 /// for an extension, so for one of those the address of its table comes before the C arguments.
@@ -90,6 +136,7 @@ CLEF_INLINE typename Command::Created call(Attempt& attempt, First first, Rest..
     if (!function) {
         return typename Command::Created();
     }
+    [[maybe_unused]] const std::conditional_t<discovers_devices<Command>, DiscoveryLock, NoLock> lock{};
     if constexpr (Command::status == StatusIs::returned) {
         attempt.record(Command::name, function(first, rest...));
     } else if constexpr (Command::status == StatusIs::parameter) {

@@ -147,7 +147,7 @@ CLEF_NOINLINE inline bool offers(Attempt& attempt, Entry& entry, HandleKind kind
         return !attempt.failed();
     }
     const cl_uint version = facts_about(attempt, platform_of(attempt, kind, subject)).version;
-    return version >= entry.since && !attempt.failed() && exported_address(entry);
+    return version >= entry.since && !attempt.failed() && exported_address(entry) != nullptr;
 }
 
 /// The same for a command. It is for choosing between a function and an older one.

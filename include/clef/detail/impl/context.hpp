@@ -32,6 +32,14 @@ CLEF_COLD inline cl_context create_context(const cl_device_id* devices, cl_uint 
     return attempt.value(call<c::CreateContext>(attempt, properties, count, devices, callback, closure));
 }
 
+inline cl_context create_context(const Platform& platform, DeviceType type, ContextProperties& properties,
+                                 ErrorCallback callback = nullptr, void* closure = nullptr) {
+    Attempt attempt;
+    non_empty(attempt, platform.raw());
+    return attempt.value(
+        call<c::CreateContextFromType>(attempt, properties.platform(platform).data(), to_c(type), callback, closure));
+}
+
 /// A link in the list of error closures that are never destroyed. The list keeps them from showing up as leaks.
 struct KeptForGood {
     static inline std::atomic<void*> last{};
@@ -87,14 +95,12 @@ Context::Context(List<Device> devices, const ContextProperties& properties, Func
               })) {}
 
 inline Context::Context(const Platform& platform, DeviceType type, ContextProperties properties)
-    : Context(detail::Adopt{}, detail::call_or_throw<detail::c::CreateContextFromType>(
-                                   properties.platform(platform).data(), detail::to_c(type), nullptr, nullptr)) {}
+    : Context(detail::Adopt{}, detail::create_context(platform, type, properties)) {}
 
 template <class Function>
 Context::Context(const Platform& platform, DeviceType type, ContextProperties properties, Function on_error)
     : Context(detail::Adopt{}, detail::create_reporting_context(std::move(on_error), [&](auto callback, void* closure) {
-                  return detail::call_or_throw<detail::c::CreateContextFromType>(properties.platform(platform).data(),
-                                                                                 detail::to_c(type), callback, closure);
+                  return detail::create_context(platform, type, properties, callback, closure);
               })) {}
 
 template <class Format>

@@ -9,6 +9,46 @@ inline bool Device::has_extension(std::string_view name) const {
     return attempt.value(detail::has_word(detail::ask<DeviceInfo::extensions>(attempt, raw()), attempt.copy(name)));
 }
 
+inline bool Device::has_feature(std::string_view name) const {
+    constexpr std::string_view prefix = "__opencl_c_";
+    name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
+    detail::Attempt attempt;
+    if (api_version() >= Version{3, 0}) {
+        for (const auto& feature : attempt.value(detail::ask<DeviceInfo::opencl_c_features>(attempt, raw()))) {
+            if (const std::string_view listed = feature.name.view();
+                listed.starts_with(prefix) && listed.substr(prefix.size()) == name) {
+                return true;
+            }
+        }
+        return false;
+    }
+    const bool has_images = attempt.value(detail::ask<DeviceInfo::image_support>(attempt, raw()));
+    const bool is_2_0 = language_version() >= Version{2, 0};
+    if (name == "images") {
+        return has_images;
+    }
+    if (name == "read_write_images") {
+        return has_images && is_2_0;
+    }
+    if (name == "3d_image_writes") {
+        return has_images && has_extension("cl_khr_3d_image_writes");
+    }
+    if (name == "fp64") {
+        return has_extension("cl_khr_fp64");
+    }
+    if (name == "int64") {
+        const std::string_view profile = attempt.value(detail::ask<DeviceInfo::profile>(attempt, raw()));
+        return profile == "FULL_PROFILE" || has_extension("cles_khr_int64");
+    }
+    if (name == "subgroups") {
+        return has_extension("cl_khr_subgroups");
+    }
+    const char* const required_by_2_0 =
+        "atomic_order_acq_rel atomic_order_seq_cst atomic_scope_device atomic_scope_all_devices device_enqueue "
+        "generic_address_space pipes program_scope_global_variables work_group_collective_functions";
+    return is_2_0 && detail::has_word(required_by_2_0, attempt.copy(name));
+}
+
 template <class Name>
 std::vector<Name> Device::extension_names() const {
     detail::Attempt attempt;

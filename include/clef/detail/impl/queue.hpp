@@ -18,21 +18,38 @@ CLEF_COLD inline void check_queue(Attempt& attempt, cl_context context, cl_devic
     }
 }
 
+/// The flags that a new queue gets. While a Profiler exists, a queue on the host also keeps the times of its commands.
+CLEF_INLINE CommandQueueProperties flags_for(const Observer* observer, CommandQueueProperties flags) noexcept {
+    const bool is_timed = observer && !has(flags, CommandQueueProperties::on_device);
+    return is_timed ? flags | CommandQueueProperties::profiling_enable : flags;
+}
+
+/// Gives a queue that was just made, and tells the observer of it. Throws if making it failed.
+CLEF_INLINE cl_command_queue announce(const Attempt& attempt, const Observer* observer, cl_command_queue queue) {
+    attempt.throw_if_failed();
+    if (observer) {
+        observer->add_queue(queue);
+    }
+    return queue;
+}
+
 /// Makes a queue that has only flags. With a null `given`, it is for the context's first device.
 CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given,
                                                CommandQueueProperties flags) {
     Attempt attempt;
     cl_device_id device = given ? *given : first_device(attempt, context);
     check_queue(attempt, context, device, flags);
-    if (!offers<c::CreateCommandQueueWithProperties>(attempt, device)) {
-        return attempt.value(call<c::CreateCommandQueue>(attempt, context, device, to_c(flags)));
-    }
-    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), to_c(flags), 0};
-    return attempt.value(
-        call<c::CreateCommandQueueWithProperties>(attempt, context, device, to_c(flags) == 0 ? nullptr : properties));
+    const Observer* const observer = current_observer.load();
+    const cl_ulong bits = to_c(flags_for(observer, flags));
+    const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), bits, 0};
+    cl_command_queue queue =
+        offers<c::CreateCommandQueueWithProperties>(attempt, device)
+            ? call<c::CreateCommandQueueWithProperties>(attempt, context, device, bits == 0 ? nullptr : properties)
+            : call<c::CreateCommandQueue>(attempt, context, device, bits);
+    return announce(attempt, observer, queue);
 }
 
-inline cl_command_queue create_queue(cl_context context, cl_device_id device, const QueueProperties& properties) {
+inline cl_command_queue create_queue(cl_context context, cl_device_id device, QueueProperties properties) {
     const cl_ulong* const given_flags = properties.find(QueuePropertiesKey::properties);
     const auto flags = static_cast<CommandQueueProperties>(given_flags ? *given_flags : 0);
     if (properties.words().size() == (given_flags ? 2 : 0)) {
@@ -40,7 +57,12 @@ inline cl_command_queue create_queue(cl_context context, cl_device_id device, co
     }
     Attempt attempt;
     check_queue(attempt, context, device, flags);
-    return attempt.value(call<c::CreateCommandQueueWithProperties>(attempt, context, device, properties.data()));
+    const Observer* const observer = current_observer.load();
+    if (observer) {
+        properties.properties(flags_for(observer, flags));
+    }
+    return announce(attempt, observer,
+                    call<c::CreateCommandQueueWithProperties>(attempt, context, device, properties.data()));
 }
 
 } // namespace detail

@@ -18,6 +18,9 @@ class Object : public Queries<Self, Owner, Infos...> {
 public:
     using Queries<Self, Owner, Infos...>::Queries;
 
+    /// Whether there is an object. There is none after default construction, or a move.
+    explicit operator bool() const noexcept { return this->raw() != nullptr; }
+
     /// Makes an object that takes over the caller's reference. Throws Error if the handle is null.
     [[nodiscard]] static Self adopt(typename Owner::Raw raw) {
         if (!raw) [[unlikely]] {

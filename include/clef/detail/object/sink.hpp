@@ -8,6 +8,7 @@
 #pragma once
 
 #include <clef/detail/object/handle.hpp>
+#include <clef/detail/object/observer.hpp>
 #include <clef/list.hpp>
 
 #include <type_traits>
@@ -18,14 +19,35 @@ namespace clef::detail {
 struct QueueSink {
     cl_command_queue queue;
     List<cl_event> waits{};
-    /// Whether the command gives an event. If it doesn't, the receipt is empty.
+    /// Whether the command gives an event. If it doesn't, the receipt is empty, unless a Profiler needs one.
     bool is_async = false;
+    /// Whether a Profiler hears of each call. It is false for the parts of a command that is reported as a whole.
+    bool is_reported = true;
 
     /// Calls any function that ends in a wait list and an event, and returns what it returns.
     template <class Command, class... Arguments>
     CLEF_INLINE auto enqueue(Attempt& attempt, Handle<cl_event>& event, Arguments... arguments) const noexcept {
-        return call<Command>(attempt, arguments..., waits.count(), waits.data(),
-                             is_async ? &Access::raw(event) : nullptr);
+        refuse_empty(attempt, Command::name, waits);
+        const Observer* const observer = current_observer.load();
+        cl_event* const wanted = is_async || observer ? &Access::raw(event) : nullptr;
+        if constexpr (std::is_void_v<typename Command::Created>) {
+            call<Command>(attempt, arguments..., waits.count(), waits.data(), wanted);
+            report(observer, Command::name, event, arguments...);
+        } else {
+            const auto created = call<Command>(attempt, arguments..., waits.count(), waits.data(), wanted);
+            report(observer, Command::name, event, arguments...);
+            return created;
+        }
+    }
+
+    /// Tells the observer, if there is one, of the command that gave `event`. A failed call gave none.
+    template <class... Arguments>
+    CLEF_INLINE void report(const Observer* observer, const char* function, const Handle<cl_event>& event,
+                            Arguments... arguments) const noexcept {
+        if (observer && is_reported && event.raw()) [[unlikely]] {
+            const std::uintptr_t words[] = {as_word(arguments)...};
+            observer->add_command({queue, function, {words, sizeof...(arguments)}, {handles(&event), 1}});
+        }
     }
 
     template <class Command, class... Arguments>

@@ -132,6 +132,9 @@ private:
 
     template <class T, auto SizesId = Info{}, class Asked>
     T answer(Attempt& attempt, Asked id, Input input = {}) const {
+        if constexpr (std::is_same_v<Info, PlatformInfo>) {
+            non_empty(attempt, this->raw());
+        }
         const Question question = question_for(static_cast<const Self&>(*this), id, input);
         T value = [&] {
             if constexpr (to_c(SizesId) != 0) {

@@ -1,7 +1,7 @@
 // How Clef notes a failure, and turns it into an Error.
 #pragma once
 
-#include <clef/detail/types/name_table.hpp> // If it isn't found, add Clef's folder generated/ to the include path.
+#include <clef/detail/types/name_table.hpp>
 #include <clef/result.hpp>
 
 #include <cstdarg>
@@ -18,7 +18,11 @@ CLEF_INLINE constexpr auto to_c(Enum value) noexcept {
 /// An error that reads "clFinish failed with CL_OUT_OF_RESOURCES (-5)", followed by the cause if there is one.
 CLEF_COLD inline Error make_error(const char* action, ErrorCode code, const char* cause = "") {
     Scratch scratch;
-    const char* const name = name_of_value(scratch, value_names<ErrorCode>, to_c(code));
+    const char* name = find_name(scratch, value_names<ErrorCode>, to_c(code));
+    if (!name) {
+        name = to_c(code) == -9999 ? "NVIDIA's code for a kernel that has touched memory outside its buffers"
+                                   : "a code that the registry doesn't have";
+    }
     return {code,
             scratch.format("%s failed with %s (%d)%s%s", action, name, to_c(code), *cause != '\0' ? ": " : "", cause)};
 }

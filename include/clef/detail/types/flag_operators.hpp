@@ -63,4 +63,16 @@ template <detail::FlagSet Flags>
     return (flags & bits) == bits;
 }
 
+/// Whether at least one of `bits` is set.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr bool has_any(Flags flags, Flags bits) noexcept {
+    return (flags & bits) != Flags{};
+}
+
+/// Whether no bit is set: `if (!(flags & bits))`. An `enum class` can't be a condition itself.
+template <detail::FlagSet Flags>
+[[nodiscard]] constexpr bool operator!(Flags flags) noexcept {
+    return flags == Flags{};
+}
+
 } // namespace clef

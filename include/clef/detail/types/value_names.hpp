@@ -25,11 +25,12 @@ CLEF_COLD inline const char* find_name(Scratch& scratch, const char* table, long
     return nullptr;
 }
 
-/// The value's C name, or else its number in hexadecimal.
+/// The value's C name, or else its number: in decimal if it is negative, as error codes are, and else in hexadecimal.
 CLEF_COLD inline const char* name_of_value(Scratch& scratch, const char* table, long long value) noexcept {
-    const auto bits = static_cast<unsigned long long>(value);
-    const char* const name = find_name(scratch, table, value);
-    return name ? name : scratch.format("%s0x%llX", value < 0 ? "-" : "", value < 0 ? 0 - bits : bits);
+    if (const char* const name = find_name(scratch, table, value)) {
+        return name;
+    }
+    return value < 0 ? scratch.format("%lld", value) : scratch.format("0x%llX", static_cast<unsigned long long>(value));
 }
 
 /// The C names of a set of flags, joined by " | ". Bits that have no name come last, in hexadecimal.
