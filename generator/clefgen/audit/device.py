@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -63,8 +64,13 @@ class Device:
         return self._features.compiles(version)
 
     @property
+    def feature_macros(self) -> list[str]:
+        return sorted(self._features.macros or ())
+
+    @cached_property
     def _features(self) -> Features:
-        return Features(self.own.version, self.extensions, self.own.values)
+        # Only the device's own list counts here: a platform's may hold what just one of its devices has.
+        return Features(self.own.version, self.own.extensions, self.own.values)
 
     def has(self, api: Api, origin: str) -> bool:
         """Whether it lists the extension, or has the version's API. A version's optional features may be absent."""

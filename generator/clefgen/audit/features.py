@@ -7,6 +7,7 @@ query or bit that tells of it. The rules are those of the specification's "OpenC
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from clefgen.audit.origins import Version, numbers
 
@@ -107,6 +108,14 @@ class Features:
             return True
         return False if listed or (newest and wanted < (3, 0)) else None
 
+    @cached_property
+    def macros(self) -> frozenset[str] | None:
+        """The feature macros that the device lists. Before 3.0 a driver's answer means nothing."""
+        listed = self.values.get("CL_DEVICE_OPENCL_C_FEATURES")
+        if listed is None or (self.version and self.version < (3, 0)):
+            return None
+        return frozenset(re.findall(rf"\b{_MACRO_PREFIX}\w+", listed))
+
     def _on_its_own(self, name: str) -> bool | None:
         if _SAME_AS_EXTENSION.get(name, name) in self.extensions:
             return True
@@ -163,10 +172,7 @@ class Features:
         return bool(word.strip("0")) if word.isdecimal() else _TRUTHS.get(word)
 
     def _listed(self, macro: str) -> bool | None:
-        macros = self.values.get("CL_DEVICE_OPENCL_C_FEATURES")
-        if macros is None or (self.version and self.version < (3, 0)):
-            return None
-        return macro in re.findall(r"\w+", macros)
+        return None if self.macros is None else macro in self.macros
 
     def _is_full_profile(self) -> bool | None:
         return {"FULL_PROFILE": True, "EMBEDDED_PROFILE": False}.get(self.values.get("CL_DEVICE_PROFILE", ""))

@@ -11,6 +11,7 @@ from clefgen.model import Api, Query
 
 # The registry's revision for an extension that has none.
 NO_REVISION = "0.0.0"
+UNKNOWN_EXTENSION = "unknown extension"
 
 
 class Oddity(NamedTuple):
@@ -42,7 +43,7 @@ def _against_registry(api: Api, device: Device) -> Iterator[Oddity]:
     known = known_extensions(api)
     for name, revision in device.extensions.items():
         if name not in known:
-            yield Oddity("unknown extension", name, "the registry does not have it")
+            yield Oddity(UNKNOWN_EXTENSION, name, "the registry does not have it")
         if not (extension := api.extensions.get(name)):
             continue
         if not is_met(extension.depends, lambda other: device.has(api, other) or device.has_in_core(api, other)):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from clefgen.audit.common import Common, c_versions_of, common_table, feature_table, features_of, find_common
 from clefgen.audit.device import Device
-from clefgen.audit.findings import NO_REVISION, Oddity, oddities
+from clefgen.audit.findings import NO_REVISION, UNKNOWN_EXTENSION, Oddity, oddities
 from clefgen.audit.origins import dotted, known_extensions, title
-from clefgen.audit.table import NO, Table
+from clefgen.audit.table import NO, Cell, Table, counted
 from clefgen.model import Api
 
 
@@ -19,6 +20,8 @@ class Reported(Struct):
     driver: str
     report: str
     extensions: dict[str, str | None]
+    features: dict[str, bool | None]
+    c_versions: dict[str, bool | None]
 
 
 class Row(Struct):
@@ -44,13 +47,22 @@ class Support(Struct):
     devices: list[Reported]
     extensions: list[Row]
     findings: list[Finding]
+    common: Common
 
 
-def _reported(device: Device) -> Reported:
+def _reported(api: Api, device: Device) -> Reported:
     own = device.own
-    version = dotted(own.version) if own.version else None
-    extensions = dict(sorted(device.extensions.items()))
-    return Reported(device.label, own.name, device.platform.name, version, own.driver, device.report, extensions)
+    return Reported(
+        device.label,
+        own.name,
+        device.platform.name,
+        dotted(own.version) if own.version else None,
+        own.driver,
+        device.report,
+        dict(sorted(device.extensions.items())),
+        features_of(device),
+        c_versions_of(api, device),
+    )
 
 
 def _row(api: Api, name: str, devices: Sequence[Device], *, is_known: bool) -> Row:
@@ -77,9 +89,10 @@ def survey(api: Api, devices: Sequence[Device]) -> Support:
         for oddity in set(oddities(api, device)):
             affected.setdefault(oddity, []).append(device.label)
     return Support(
-        [_reported(device) for device in devices],
+        [_reported(api, device) for device in devices],
         [_row(api, name, devices, is_known=name in known) for name in names],
         [Finding(*oddity, labels) for oddity, labels in sorted(affected.items())],
+        find_common(api, devices),
     )
 
 
@@ -99,6 +112,23 @@ def _cell(row: Row, device: Reported) -> str:
     return f"{NO} (core)" if device.label in row.core_on else NO
 
 
+def _finding_rows(support: Support) -> list[list[Cell]]:
+    """A device's unknown extensions come last and share a row, or they would bury what is wrong with it."""
+    rows: list[list[Cell]] = []
+    unknown: dict[str, list[str]] = {device.label: [] for device in support.devices}
+    for found in support.findings:
+        if found.kind == UNKNOWN_EXTENSION:
+            for label in found.devices:
+                unknown[label].append(found.subject)
+        else:
+            rows.append([found.subject, found.kind, found.detail, "; ".join(found.devices)])
+    for label, names in unknown.items():
+        if names:
+            detail = f"the registry does not have {' '.join(names)}"
+            rows.append([counted(len(names), "extension"), UNKNOWN_EXTENSION, detail, label])
+    return rows
+
+
 def tables(support: Support) -> list[Table]:
     devices = support.devices
     legend = (
@@ -106,12 +136,14 @@ def tables(support: Support) -> list[Table]:
         "but its OpenCL version took it in, perhaps as an optional feature."
     )
     return [
+        common_table(support.common, len(devices)),
         Table(
             "devices",
             "Devices",
             ["Device", "Platform", "OpenCL", "Driver", "Extensions", "Report"],
             [[d.label, d.platform, d.version or "unknown", d.driver, len(d.extensions), d.report] for d in devices],
         ),
+        feature_table([d.label for d in devices], [d.features for d in devices], [d.c_versions for d in devices]),
         Table(
             "matrix",
             "Extensions by device",
@@ -121,10 +153,5 @@ def tables(support: Support) -> list[Table]:
             devices=len(devices),
             is_main=True,
         ),
-        Table(
-            "findings",
-            "Findings",
-            ["Subject", "Finding", "Detail", "Devices"],
-            [[found.subject, found.kind, found.detail, "; ".join(found.devices)] for found in support.findings],
-        ),
+        Table("findings", "Findings", ["Subject", "Finding", "Detail", "Devices"], _finding_rows(support)),
     ]

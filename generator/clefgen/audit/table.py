@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 Cell = str | int
 
 NO = "no"
 """Begins the cell of a device that lacks the row's subject."""
+NOT_KNOWN = "not known"
+"""Begins the cell of a device whose report doesn't say."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,13 @@ class Table:
     def remarks(self) -> Sequence[str]:
         return self.notes if self.rows or self.notes else ["None."]
 
-    def lacks(self, row: Sequence[Cell], column: int) -> bool:
-        return column >= self.first_device and str(row[column]).startswith(NO)
+    def tone(self, row: Sequence[Cell], column: int) -> Literal["has", "lacks", "unknown"] | None:
+        """What a cell says of a device, for its colour. None for a cell that is no such answer."""
+        if column < self.first_device and self.columns[column] != "Verdict":
+            return None
+        if str(row[column]).startswith((NOT_KNOWN, "unknown")):
+            return "unknown"
+        return "lacks" if str(row[column]).startswith((NO, "lacks")) else "has"
 
     def is_numeric(self, column: int) -> bool:
         return bool(self.rows) and all(isinstance(row[column], int) for row in self.rows)

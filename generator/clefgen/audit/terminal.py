@@ -18,6 +18,7 @@ _CELL_WIDTH = 100
 _DEVICE_WIDTH = 28
 _FOLDED_WIDTH = 10
 _GAP = 2
+_COLOURS = {"lacks": "red", "unknown": "yellow"}
 
 
 def _unbroken_width(word: str) -> int:
@@ -72,7 +73,7 @@ class _Layout:
             is_numeric = table.is_numeric(column)
             grid.add_column(head, justify="right" if is_numeric else "left", overflow="fold", width=widths[column])
         for row in table.rows:
-            grid.add_row(*(Text(printable(row[c]), "red" if table.lacks(row, c) else "") for c in columns))
+            grid.add_row(*(Text(printable(row[c]), _COLOURS.get(table.tone(row, c) or "", "")) for c in columns))
         return grid
 
 

@@ -49,6 +49,39 @@ def test_findings_against_the_registry(report):
     }
 
 
+def table(report, name):
+    return list(csv.reader(io.StringIO(audit("--report", report, "--format", "csv", "--table", name).out)))[1:]
+
+
+def test_unknown_extensions_share_a_row_for_each_device(tmp_path):
+    cards = [Card("A", {"cl_x_a": "1.0.0", "cl_x_b": "1.0.0"}), Card("B", {}), Card("C", {"cl_x_b": "1.0.0"})]
+    report = saved(tmp_path, clinfo_plain([cards]))
+    assert table(report, "findings") == [
+        ["2 extensions", "unknown extension", "the registry does not have cl_x_a cl_x_b", "A"],
+        ["1 extension", "unknown extension", "the registry does not have cl_x_b", "C"],
+    ]
+    assert set(findings(report)) == {("unknown extension", "cl_x_a"), ("unknown extension", "cl_x_b")}
+
+
+def test_what_all_devices_have(report):
+    assert dict(table(report, "common")) == {
+        "OpenCL": "1.2",
+        "OpenCL C": "1.0, 1.1, 1.2",
+        "Features": "doubles",
+        "Extensions": "cl_khr_fp64 cl_khr_icd",
+    }
+    common = answers("--report", report)["support"]["common"]
+    assert "__opencl_c_images" in common["not_known"]
+    assert "__opencl_c_pipes" not in common["not_known"]
+
+
+def test_features_by_device(report):
+    assert ["pipes", "not known", "no"] in table(report, "features")
+    page = lxml.html.fromstring(audit("--report", report, "--format", "html").out)
+    assert page.xpath("//tr[th='pipes']/td/@class") == ["unknown device", "lacks device"]
+    assert page.xpath("//section/@id")[0] == "common"
+
+
 @pytest.mark.parametrize(("depends", "met"), [("a+b", True), ("a+x", False), ("a,x+y", True), ("(a,x)+y", False)])
 def test_depends(depends, met):
     assert is_met(depends, "ab".__contains__) == met
@@ -111,7 +144,7 @@ def test_require_does_not_pass_without_devices(tmp_path):
 
 def test_one_table(report):
     assert audit("--report", report, "--format", "csv", "--table", "findings").out.startswith("Subject,Finding,")
-    assert "devices, matrix, findings" in refusal("--report", report, "--table", "nope")
+    assert "common, devices, features, matrix, findings" in refusal("--report", report, "--table", "nope")
 
 
 def test_a_name_stays_text_in_json_text_and_csv(awkward):

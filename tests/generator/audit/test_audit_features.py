@@ -71,6 +71,11 @@ def test_versions_of_opencl_c(version, values, answers):
     assert [device(version, **values).compiles(wanted) for wanted in C_VERSIONS] == answers
 
 
+def test_a_platform_lends_no_feature():
+    report = clinfo_raw([[Card("GPU", {"cl_khr_spir": "1.0.0"})]]).replace("cl_khr_icd", "cl_khr_fp64")
+    assert parse_report(report.encode())[0].supports(f.DOUBLES) is False
+
+
 PLAIN = """\
   Device OpenCL C Version         OpenCL C 1.2
   Device OpenCL C all versions    OpenCL C    0x402000 (1.2.0)
