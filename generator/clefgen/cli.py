@@ -14,8 +14,9 @@ from clefgen.audit.command import add_audit_command
 from clefgen.class_needs import require_classes
 from clefgen.diff import compare
 from clefgen.diff.formats import FORMATS, as_text
-from clefgen.errors import InputError
+from clefgen.errors import InputError, printable
 from clefgen.fetch import fetch
+from clefgen.kernels.command import add_kernels_command
 from clefgen.options import add_overlay_option, add_registry_options
 from clefgen.output import find_drift
 from clefgen.overlay import PropertyFact, QueryFact
@@ -27,9 +28,7 @@ from clefgen.update import release, update
 
 def notify(message: str) -> None:
     for line in message.split("\n"):
-        # A message may quote its input, which must not steer the terminal.
-        shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
-        print(f"clefgen: {shown}", file=sys.stderr)
+        print(f"clefgen: {printable(line)}", file=sys.stderr)
 
 
 def _generate(arguments: argparse.Namespace) -> int:
@@ -163,6 +162,7 @@ def _parser() -> argparse.ArgumentParser:
     diff.set_defaults(run=_diff)
 
     add_audit_command(commands)
+    add_kernels_command(commands)
     return parser
 
 

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 
 
+def printable(line: str) -> str:
+    """A message may quote its input, which must not steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+
+
 class InputError(Exception):
     """Something the user must mend. The command prints the message and exits with 2."""
 

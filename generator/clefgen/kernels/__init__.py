@@ -1,0 +1,1 @@
+"""`clefgen kernels`: files of OpenCL C --embed--> sources --libclang--> model --render--> one C++ header."""
