@@ -141,7 +141,8 @@ class Features:
     def _required_from(self, first: Version, *evidence: bool | None) -> bool | None:
         """A feature that came with `first` and is optional from 3.0 on. Where the evidence disagrees, it is absent."""
         if self.version and self.version < first:
-            return False
+            # ROCm has called devices OpenCL 1.2 while giving them OpenCL C 2.0 and some of its features.
+            return None if (self._c_version() or ()) >= first and False not in evidence else False
         if known := [answer for answer in evidence if answer is not None]:
             return all(known)
         return True if self.version and self.version < (3, 0) else None

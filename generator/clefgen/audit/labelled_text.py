@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from clefgen.audit.device import Description, describe, unpack_revision
 from clefgen.errors import InputError
@@ -21,11 +22,16 @@ _REST_OF_A_NAME = re.compile(r"[a-z0-9_]+(?:\s+cl(?:es)?_|:0x)|[a-z0-9]*_[a-z0-9
 _REVISION = re.compile(r"(?<!\S)(\w+)[:\s]+(0x[0-9a-fA-F]{1,8}|0)(?!\S)")
 
 
+@cache
+def _labelled_line(labels: tuple[str, ...]) -> re.Pattern[str]:
+    """Pasting may squeeze the columns together, so a label is known by its words and not by its width."""
+    longest_first = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    return re.compile(rf"{RAW_TAG}({longest_first}|CL_[A-Z0-9_]+|#[A-Z]+)(?:\s+(.*))?")
+
+
 def records(text: str, labels: Mapping[str, str]) -> list[Record]:
     """Each line that has one of the labels or a C name, by its C name, with its value's lines."""
-    # Pasting may squeeze the columns together, so a label is known by its words and not by its width.
-    longest_first = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
-    labelled = re.compile(rf"{RAW_TAG}({longest_first}|CL_[A-Z0-9_]+|#[A-Z]+)(?:\s+(.*))?")
+    labelled = _labelled_line(tuple(labels))
     found: list[Record] = []
     open_list: list[str] | None = None
     for line in text.split("\n"):

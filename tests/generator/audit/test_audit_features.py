@@ -44,6 +44,8 @@ def test_only_2x_has_the_features_of_2x_by_its_number(version, answer):
         (f.SVM_ATOMICS, None, "2.0", [], {}),
         (f.PIPES, False, "3.0", [], {"pipe_support": True, "opencl_c_features": []}),
         (f.PIPES, False, "2.0", [], {"opencl_c_version": "OpenCL C 1.2"}),
+        (f.PIPES, None, "1.2", [], {"opencl_c_version": "OpenCL C 2.0", "max_pipe_args": 16}),
+        (f.PIPES, False, "1.2", [], {"opencl_c_version": "OpenCL C 2.0", "max_pipe_args": 0}),
         (f.SUB_GROUPS, False, "2.0", [], {}),
         (f.SUB_GROUPS, True, "2.0", ["cl_khr_subgroups"], {}),
         (f.SUB_GROUPS, False, "3.0", [], {"max_num_sub_groups": 0}),
