@@ -1,8 +1,10 @@
 #pragma once
 
 #include <clef/detail/types/count.hpp>
+#include <clef/geometry.hpp>
 #include <clef/list.hpp>
 
+#include <array>
 #include <type_traits>
 
 namespace clef {
@@ -18,6 +20,14 @@ struct WorkSizes {
     std::size_t offset[3]{};
 };
 
+/// The length of a C array or a std::array of integers. It is 0 for any other type.
+template <class Array>
+inline constexpr std::size_t integers_in = 0;
+template <class Number, std::size_t Length>
+inline constexpr std::size_t integers_in<Number[Length]> = std::is_integral_v<Number> ? Length : 0;
+template <class Number, std::size_t Length>
+inline constexpr std::size_t integers_in<std::array<Number, Length>> = integers_in<Number[1]> * Length;
+
 } // namespace detail
 
 /// The work-items of a launch, in one to three dimensions: `NDRange{w, h}.local(16, 16)`, or just a number.
@@ -32,11 +42,37 @@ public:
     constexpr NDRange(Count x, Count y) noexcept : sizes_{{x, y, 1}, 2} {}
     constexpr NDRange(Count x, Count y, Count z) noexcept : sizes_{{x, y, z}, 3} {}
 
-    /// The same range in work-groups of this size. Without it, the driver chooses.
+    // These two deduce their parameter's whole type, which braces don't have. So `{w, h}` can mean only the above.
+
+    /// A work-item for each point of an Extent. Sizes of 1 at its end are no dimensions, unless local() or offset()
+    /// gives numbers for them.
+    template <class Box>
+        requires std::is_same_v<Box, Extent>
+    constexpr NDRange(const Box& box) noexcept : sizes_{{box.width, box.height, box.depth}, 3}, may_grow_(true) {
+        while (sizes_.dimensions > 1 && sizes_.global[sizes_.dimensions - 1] == 1) {
+            --sizes_.dimensions;
+        }
+    }
+
+    /// A dimension for each number of a std::array or a C array. Throws Error if one is negative.
+    template <class Array>
+        requires(detail::integers_in<Array> >= 1 && detail::integers_in<Array> <= 3)
+    constexpr NDRange(const Array& sizes) : sizes_{{1, 1, 1}, 0} {
+        for (const auto size : sizes) {
+            sizes_.global[sizes_.dimensions++] = Count{size};
+        }
+    }
+
+    /// The same range in work-groups of this size. Without it, the driver chooses. Throws Error for a size of 0, unless
+    /// the range is empty.
     template <class... Numbers>
     [[nodiscard]] constexpr NDRange local(Numbers... sizes) const {
         NDRange range = *this;
-        assign("clef::NDRange::local", range.sizes_.local, sizes...);
+        range.assign("clef::NDRange::local", range.sizes_.local, sizes...);
+        if (((Count{sizes} == std::size_t{0}) || ...) && !empty()) {
+            detail::fail("clef::NDRange::local", ErrorCode::invalid_work_group_size,
+                         "a work-group's size can't be 0; leave local() out, and the driver chooses");
+        }
         range.sizes_.has_local = true;
         return range;
     }
@@ -63,7 +99,7 @@ public:
     template <class... Numbers>
     [[nodiscard]] constexpr NDRange offset(Numbers... starts) const {
         NDRange range = *this;
-        assign("clef::NDRange::offset", range.sizes_.offset, starts...);
+        range.assign("clef::NDRange::offset", range.sizes_.offset, starts...);
         range.sizes_.has_offset = true;
         return range;
     }
@@ -90,8 +126,12 @@ private:
     friend detail::Access;
 
     template <class... Numbers>
-    constexpr void assign(const char* action, std::size_t* target, Numbers... numbers) const {
+    constexpr void assign(const char* action, std::size_t* target, Numbers... numbers) {
         static_assert(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= 3, "give one number for each dimension");
+        if (may_grow_ && sizeof...(Numbers) > sizes_.dimensions) {
+            sizes_.dimensions = sizeof...(Numbers);
+        }
+        may_grow_ = false;
         if (sizeof...(Numbers) != sizes_.dimensions) {
             detail::fail(action, ErrorCode::invalid_work_dimension,
                          "it needs one number for each dimension, so %u, not %zu", sizes_.dimensions,
@@ -101,6 +141,8 @@ private:
     }
 
     detail::WorkSizes sizes_;
+    /// Whether it came from an Extent, and nothing has yet settled its number of dimensions.
+    bool may_grow_ = false;
 };
 
 } // namespace clef

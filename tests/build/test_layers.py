@@ -17,7 +17,7 @@ LAYERS = {
                 constants enums flags info structs properties version""",
     "driver": "detail/driver/*",
     "query": "detail/query/* getters",
-    "object": "detail/object/* views api api/*",
+    "object": "detail/object/* detail/launch/* views api api/*",
     "classes": "detail/impl/* clef async",
     "opt-in": "format reflect reflect/* pinned pool staging program_cache source profiler ext/*",
 }

@@ -90,6 +90,9 @@ public:
                          "the range must have the %u dimensions of the recorded one, and not be empty", dimensions_);
         }
         const detail::WorkSizes& sizes = detail::Access::sizes(range);
+        detail::Attempt attempt;
+        detail::check_range(attempt, Update::name, sizes);
+        attempt.throw_if_failed();
         // A null offset would leave an earlier one in place.
         const bool sets_offset = sizes.has_offset || has(recording_->updatable, Fields::global_offset);
         const std::size_t no_offset[3]{};

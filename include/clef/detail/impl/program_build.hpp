@@ -1,6 +1,7 @@
 // Building, compiling and linking.
 #pragma once
 
+#include <clef/detail/launch/build_notes.hpp>
 #include <clef/program.hpp>
 
 #include <cstring>
@@ -84,7 +85,9 @@ inline Program Program::build(Text options, List<Device> devices) const { return
 inline Result<Program, BuildError> Program::try_build(Text options, List<Device> devices) const {
     detail::Attempt attempt;
     Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
-    detail::build_program(attempt, detail::ask<ProgramInfo::context>(attempt, raw()), raw(), options,
+    const char* noted = detail::with_binary_note(attempt, raw(), attempt.copy(options));
+    noted = detail::with_devices_note(attempt, raw(), noted, List<cl_device_id>(devices));
+    detail::build_program(attempt, detail::ask<ProgramInfo::context>(attempt, raw()), raw(), noted,
                           detail::handles(devices.data()), devices.count());
     return detail::build_result(attempt, std::move(program));
 }

@@ -1,6 +1,7 @@
 // Launches kernels and host functions.
 #pragma once
 
+#include <clef/detail/launch/checks.hpp>
 #include <clef/queue.hpp>
 
 #include <utility>
@@ -42,7 +43,7 @@ CLEF_COLD inline void explain_launch(Attempt& attempt, cl_command_queue queue, c
     const unsigned long long used = ask<KernelWorkGroupInfo::local_mem_size>(diagnosis, kernel, device);
     const unsigned long long available = ask<DeviceInfo::local_mem_size>(diagnosis, device);
     if (required[0] != 0) {
-        text = diagnosis.format("%s; its reqd_work_group_size is %s", text, spell_sizes(diagnosis, &required[0], 3));
+        text = diagnosis.format("%s; its reqd_work_group_size is %s", text, spell_sizes(diagnosis, required.data(), 3));
     }
     if (!diagnosis.failed() && group_size > largest) {
         text = diagnosis.format("%s; %zu work-items exceed its work_group_size of %zu", text, group_size, largest);
@@ -58,6 +59,12 @@ template <class Sink>
 CLEF_INLINE auto submit_launch(Sink sink, const KernelState& state, const NDRange& range) {
     const WorkSizes& sizes = Access::sizes(range);
     Attempt attempt;
+    if (!is_modest(sizes) && !range.empty()) [[unlikely]] {
+        check_range(attempt, c::EnqueueNDRangeKernel::name, sizes);
+    }
+    if (!state.launches.runs_anywhere.load() && !range.empty()) [[unlikely]] {
+        check_device(attempt, state, sink.queue);
+    }
     auto receipt = range.empty() ? sink.skip(attempt)
                                  : sink.template submit<c::EnqueueNDRangeKernel>(
                                        attempt, state.kernel.raw(), sizes.dimensions, range.offsets().data(),
@@ -135,7 +142,7 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
     call<c::SetEventCallback>(attempt, event.raw(), to_c(CommandExecutionStatus::complete), &Native::destroy,
                               closure.get());
     if (attempt.failed()) {
-        const Transfer outlasts_the_function = ticket<Transfer>(std::exchange(event, {}));
+        const auto outlasts_the_function = ticket<Transfer>(std::exchange(event, {}));
         attempt.throw_if_failed();
     }
     closure.hand_over();

@@ -1,6 +1,7 @@
 // What Clef knows of a kernel, and the check of a launch's arguments against it.
 #pragma once
 
+#include <clef/detail/launch/launch_notes.hpp>
 #include <clef/detail/object/handle.hpp>
 #include <clef/detail/object/signature.hpp>
 
@@ -30,6 +31,7 @@ struct KernelState {
     Scratch memory{};
     /// The list of types that last passed the check. It is null at first, and after set_arg().
     const ArgumentType* checked = nullptr;
+    mutable LaunchNotes launches{};
 };
 
 /// Owns a KernelState, or nothing. It takes the place of a Handle in a Kernel, which so stays one pointer wide.

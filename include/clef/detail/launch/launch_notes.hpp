@@ -1,0 +1,20 @@
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+
+#include <atomic>
+
+namespace clef::detail {
+
+/// What Clef has learnt about launching one kernel. Threads may launch it at once, so each note stands on its own, and
+/// one that is missing or stale is only found out again.
+struct LaunchNotes {
+    /// Whether the kernel runs on every device of its context, whatever its arguments. Then no launch needs a check.
+    std::atomic<bool> runs_anywhere{};
+    /// If it doesn't, the last device that it was checked for.
+    std::atomic<cl_device_id> checked_device{};
+    /// The local memory that each launch on that device must be held to, or 0 if none need be.
+    std::atomic<std::size_t> local_limit{};
+};
+
+} // namespace clef::detail
