@@ -9,7 +9,7 @@ from pathlib import Path
 
 from clefgen import api_json
 from clefgen.consistency import check_model
-from clefgen.errors import InputError, Problem
+from clefgen.errors import InputError, Problem, SymbolError
 from clefgen.files import read_limited
 from clefgen.model import Api
 from clefgen.overlay import FORMAT, OTHER_RELEASES_FILE, Overlay, extended, read_overlay, read_user_overlay
@@ -51,13 +51,16 @@ def load_for_comparison(project: Project, path: Path, notify: Notify) -> Api:
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
-    """Names the registry in whatever goes wrong while it is resolved."""
+def blaming(source: object, additions: dict[Path, Overlay] | None = None) -> Iterator[None]:
+    """Names the registry in whatever goes wrong while it is resolved, or the user's file that types the symbol."""
     try:
         yield
     except RecursionError as error:
         raise InputError(f"{source}: its types or values are nested too deeply") from error
     except InputError as error:
+        for path, held in (additions or {}).items():
+            if isinstance(error, SymbolError) and error.symbol in {*held.queries, *held.properties, *held.groups}:
+                source = path
         raise InputError(f"{source}: {error}") from error
 
 
@@ -88,7 +91,7 @@ def _from_registry(project: Project, path: Path, notify: Notify) -> Api:
     overlay = extended(read_overlay(project.overlay_folder), additions)
     data = read_limited(path, SIZE_LIMIT)
     registry = parse_registry(data, str(path), notify)
-    with blaming(path):
+    with blaming(path, additions):
         resolution = resolve(registry, overlay, pin)
         api = keep_retired(resolution.api, overlay)
         unexpected = [

@@ -84,6 +84,11 @@ def test_bad_entries(vendor, more, message):
     assert message in refusal(vendor, "generate", *MINE)
 
 
+def test_a_bad_type_is_blamed_on_the_overlay(vendor):
+    (vendor / "mine" / "acme.toml").write_text(FACTS.replace("cl_uint", "32 bits"))
+    assert refusal(vendor, "generate", *MINE).startswith("clefgen: mine/acme.toml: ")
+
+
 def test_it_is_never_ignored(vendor):
     assert "--overlay typo: not a folder" in refusal(vendor, "generate", "--registry", "cl.xml", "--overlay", "typo")
     assert "needs a cl.xml" in refusal(vendor, "generate", "--overlay", "mine")
