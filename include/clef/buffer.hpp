@@ -9,7 +9,10 @@
 
 namespace clef {
 
-/// An array of T in a context's memory. Sizes and offsets count elements; a buffer has at least one.
+/// An array of T in a context's memory. Sizes and offsets count elements.
+///
+/// A buffer of no elements has no C handle, so it tests false and its getters throw. Like an empty vector, it has size
+/// 0 and takes every command. A kernel gets a null pointer for it.
 ///
 /// A constructor throws Error if the allocation fails, and names any limit that it broke.
 template <class T>
@@ -78,15 +81,17 @@ public:
     /// The same memory as elements of another type. Throws Error unless they fill it exactly.
     template <class Other>
     [[nodiscard]] Buffer<Other> reinterpret() const {
-        if (const std::size_t bytes = detail::size_in_bytes(this->raw()); bytes % sizeof(Other) != 0) {
+        const std::size_t bytes = size_bytes();
+        if (bytes % sizeof(Other) != 0) {
             detail::fail("reinterpreting a buffer", ErrorCode::invalid_value,
                          "%zu bytes are no whole number of elements of %zu", bytes, sizeof(Other));
         }
-        return Buffer<Other>::retain(this->raw());
+        return bytes > 0 ? Buffer<Other>::retain(this->raw()) : Buffer<Other>{detail::Adopt{}, detail::no_elements()};
     }
 
-    /// The number of elements.
-    [[nodiscard]] std::size_t size() const { return detail::size_in_bytes(this->raw()) / sizeof(T); }
+    /// The size in elements, and in bytes.
+    [[nodiscard]] std::size_t size() const { return size_bytes() / sizeof(T); }
+    [[nodiscard]] std::size_t size_bytes() const { return detail::size_in_bytes(detail::Access::raw(*this)); }
 
     /// A part of the buffer for one command: `queue.write(x.slice(10, 5), host)`. Throws Error if it runs past the end.
     [[nodiscard]] Slice<T> slice(Count offset, Count count) const& { return slice().slice(offset, count); }
@@ -111,9 +116,27 @@ template <detail::HostRange Range, class... Options>
 Buffer(const Context&, const Range&, const Options&...)
     -> Buffer<std::remove_const_t<detail::HostElement<const Range>>>;
 
+namespace detail {
+
+/// Sets a buffer of any type as a kernel's argument.
+CLEF_NOINLINE inline void set_buffer_argument(Attempt& attempt, cl_kernel kernel, cl_uint index,
+                                              const Memory& buffer) noexcept {
+    if (Access::raw(buffer) == no_elements()) {
+        Argument<std::nullptr_t>::set(attempt, kernel, index, nullptr);
+    } else {
+        HandleArgument::set(attempt, kernel, index, buffer);
+    }
+}
+
+} // namespace detail
+
 template <class T>
 struct detail::Argument<Buffer<T>> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Buffer"};
+
+    CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
+        set_buffer_argument(attempt, kernel, index, buffer);
+    }
 };
 
 template <class T>

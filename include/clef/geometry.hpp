@@ -39,7 +39,7 @@ struct Extent {
     std::size_t depth;
 };
 
-/// Where a box lies in flat memory.
+/// Where a box lies in flat memory. The box must not cross the end of a row, or of a slice.
 struct Layout {
     /// The box's first element.
     Origin origin{};

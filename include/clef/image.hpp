@@ -8,11 +8,14 @@ namespace clef {
 
 class Image;
 
-/// A box of an image's pixels, which commands take in place of the whole. It owns nothing.
+/// A box of an image's pixels, which commands take in place of the whole. It borrows an image that is a variable.
 class ImageRegion {
 public:
     /// The whole image.
     ImageRegion(const Image& image);
+
+    /// The whole of a temporary image, which the region keeps alive.
+    ImageRegion(const Image&& image);
 
     /// The image's C handle.
     [[nodiscard]] cl_mem raw_image() const noexcept { return image_; }
@@ -32,6 +35,7 @@ private:
     Extent extent_{0};
     MemObjectType type_{};
     std::size_t element_size_ = 0;
+    detail::Handle<cl_mem> kept_;
 };
 
 /// An image of any kind: `Image{context, format, image_2d(w, h)}`. It has a getter for each ImageInfo and MemInfo.

@@ -24,6 +24,10 @@ namespace detail {
 template <class Ticket>
 using Guard = std::conditional_t<std::is_void_v<Ticket>, void, Transfer>;
 
+/// What a read into new memory returns: the vector on a Queue, where it blocks, and a PendingRead through async().
+template <class Ticket, class T>
+using ReadResult = std::conditional_t<std::is_void_v<Ticket>, std::vector<T>, PendingRead<T>>;
+
 /// What a map returns: the mapping on a Queue, where it blocks, and a PendingMapping through async().
 template <class Ticket, class Map>
 using MapResult = std::conditional_t<std::is_void_v<Ticket>, Map, PendingMapping<Map>>;
@@ -66,9 +70,32 @@ public:
     template <BufferPart Part, HostRange Range>
     Guard<Ticket> read(const Part& buffer, Range&& target) const;
 
-    /// Reads all of `buffer` into a new vector. It blocks, so only a Queue has it.
+    /// Reads all of `buffer` into a new vector. On a Queue it blocks.
     template <BufferPart Part>
-    [[nodiscard]] std::vector<typename Part::value_type> read(const Part& buffer) const;
+    [[nodiscard]] ReadResult<Ticket, typename Part::value_type> read(const Part& buffer) const;
+
+    /// Reads one element of a buffer or of shared memory. It blocks, so only a Queue has it. Throws Error if there is
+    /// no such element.
+    template <class Part>
+        requires BufferPart<Part> || PointerPart<Part>
+    [[nodiscard]] typename Part::value_type read_one(const Part& memory, Count index = std::size_t{0}) const {
+        static_assert(blocks, "read_one blocks; through async(), use read(x.slice(index, 1))");
+        typename Part::value_type element[1]{};
+        read(memory.slice(index, std::size_t{1}), element);
+        return element[0];
+    }
+
+    /// Sets one element of a buffer or of shared memory. On a Queue it blocks. Through async() it is a fill(), which
+    /// keeps its own copy of the value. Throws Error if there is no such element.
+    template <class Part>
+        requires BufferPart<Part> || PointerPart<Part>
+    Ticket write_one(const Part& memory, const typename Part::value_type& value, Count index = std::size_t{0}) const {
+        if constexpr (blocks) {
+            write(memory.slice(index, std::size_t{1}), List<typename Part::value_type>(&value, 1));
+        } else {
+            return fill(memory.slice(index, std::size_t{1}), value);
+        }
+    }
 
     /// Sets every element to `value`, without waiting. An element whose size is no power of two up to 128 goes through
     /// a temporary buffer, unless its bytes are all alike. It needs OpenCL 1.2.
@@ -108,10 +135,10 @@ public:
     template <HostRange Range>
     Guard<Ticket> read(const ImageRegion& image, Range&& target, const Layout& in_target = {}) const;
 
-    /// Reads an image into a new vector: `queue.read<cl_uchar4>(image)`. It blocks, so only a Queue has it. Throws
-    /// Error if T can't hold the pixels.
+    /// Reads an image into a new vector: `queue.read<cl_uchar4>(image)`. On a Queue it blocks. Throws Error if T
+    /// can't hold the pixels.
     template <class T>
-    [[nodiscard]] std::vector<T> read(const ImageRegion& image) const;
+    [[nodiscard]] ReadResult<Ticket, T> read(const ImageRegion& image) const;
 
     /// Sets every pixel, without waiting. The colour is RGBA, whatever the channel order: a cl_int4 or cl_uint4 for
     /// integer channels, and else a cl_float4. Throws Error if it is the wrong one. It needs OpenCL 1.2.
@@ -141,9 +168,9 @@ public:
     template <PointerPart Part, HostRange Range>
     Guard<Ticket> read(const Part& memory, Range&& target) const;
 
-    /// Reads all of `memory` into a new vector. It blocks, so only a Queue has it.
+    /// Reads all of `memory` into a new vector. On a Queue it blocks.
     template <PointerPart Part>
-    [[nodiscard]] std::vector<typename Part::value_type> read(const Part& memory) const;
+    [[nodiscard]] ReadResult<Ticket, typename Part::value_type> read(const Part& memory) const;
 
     /// Sets every element to `value`, without waiting. Throws Error unless an element's size is a power of two up to
     /// 128, or its bytes are all alike.
@@ -192,10 +219,7 @@ public:
     Ticket barrier() const { return ticket<Ticket>(submit<c::EnqueueBarrierWithWaitList>(own_sink(), true)); }
 
     /// Queues a move of buffers or images to this queue's device, or with the flag `host` to the host.
-    Ticket migrate(List<cl_mem> objects, MemMigrationFlags flags = {}) const {
-        return ticket<Ticket>(submit<c::EnqueueMigrateMemObjects>(own_sink(), !objects.empty(), objects.count(),
-                                                                  objects.data(), to_c(flags)));
-    }
+    Ticket migrate(List<cl_mem> objects, MemMigrationFlags flags = {}) const;
     Ticket migrate(std::initializer_list<Memory> objects, MemMigrationFlags flags = {}) const {
         return migrate(List<cl_mem>(objects), flags);
     }
@@ -209,6 +233,10 @@ public:
     template <class Part, class Value>
         requires(std::is_integral_v<typename Part::value_type> && std::is_floating_point_v<Value>)
     void fill(const Part&, Value) const = delete; // The elements are integers, so the fraction would be lost.
+    template <class Part, class Value, class... Index>
+        requires(std::is_integral_v<typename Part::value_type> && std::is_floating_point_v<Value>)
+    void write_one(const Part&, Value,
+                   Index...) const = delete; // The elements are integers: the fraction would be lost.
     void write(...) const = delete; // Pass the device's memory, then a contiguous range such as std::span{pointer, n}.
     void read(...) const = delete;  // Pass the device's memory, then a contiguous range; or read<Pixel>(image).
 
@@ -217,8 +245,21 @@ private:
 
     auto own_sink() const noexcept { return Access::sink(static_cast<const Self&>(*this)); }
 
+    /// Reads `source` into a new vector of `count` elements.
+    template <class T, class Source>
+    CLEF_INLINE ReadResult<Ticket, T> read_new(const Source& source, std::size_t count) const {
+        std::vector<T> elements(count);
+        if constexpr (blocks) {
+            read(source, elements);
+            return elements;
+        } else {
+            Transfer transfer = read(source, elements);
+            return {std::move(elements), std::move(transfer)};
+        }
+    }
+
     template <class Part>
-    auto sink_for(const Part& memory) const noexcept {
+    auto sink_for(const Part& memory) const {
         return RouteOf<Part>::through(own_sink(), memory.slice());
     }
 };
@@ -226,20 +267,20 @@ private:
 } // namespace detail
 
 /// A queue's commands, each of which waits for a list of events and returns an Event, or a Transfer if it uses host
-/// memory. Queue::async makes one. It borrows the queue.
+/// memory. Queue::async makes one. If it is stored, it keeps its queue and its events alive. A range or an optional
+/// that is a variable is only borrowed, and read at each command.
 template <class Waits>
 class [[nodiscard]] Async : public detail::Commands<Async<Waits>, Event> {
 public:
     template <class... Events>
-    explicit Async(cl_command_queue queue, Events&&... events)
-        : queue_(queue), waits_(std::forward<Events>(events)...) {}
+    explicit Async(detail::Loan* loan, cl_command_queue queue, Events&&... events)
+        : waits_(loan, queue, std::forward<Events>(events)...) {}
 
 private:
     friend detail::Access;
 
-    [[nodiscard]] detail::QueueSink sink() const noexcept { return {queue_, waits_, true}; }
+    [[nodiscard]] detail::QueueSink sink() const noexcept { return {waits_.queue(), waits_.events(), true}; }
 
-    cl_command_queue queue_;
     Waits waits_;
 };
 
@@ -264,24 +305,32 @@ public:
     /// A queue with a list of properties. More than flags needs OpenCL 2.0, or cl_khr_create_command_queue.
     Queue(const Context& context, const Device& device, const QueueProperties& properties);
 
+    /// The next command gives an event: `Event done = queue.async().launch(...)`.
+    Async<detail::ListedWaits<0>> async(detail::Loan&& loan = {}) const& {
+        return Async<detail::ListedWaits<0>>{&loan, raw()};
+    }
+
     /// The next command waits for these events and transfers, and gives an event of its own:
     /// `Event done = queue.async(first, second).launch(...)`.
-    template <detail::Awaitable... Events>
-    Async<detail::WaitsFor<Events...>> async(Events&&... events) const& {
-        return Async<detail::WaitsFor<Events...>>{raw(), std::forward<Events>(events)...};
+    template <detail::Awaitable... More>
+    Async<detail::ListedWaits<1 + sizeof...(More)>> async(detail::FirstWait&& first, More&&... more) const& {
+        // A temporary among the later events may be destroyed before the loan ends.
+        detail::Loan* const loan = (std::is_lvalue_reference_v<More> && ...) ? &first : nullptr;
+        return Async<detail::ListedWaits<1 + sizeof...(More)>>{loan, raw(), first.event, more.raw()...};
     }
 
     /// The next command waits for a contiguous range of events or transfers, such as a std::vector<Event>.
     template <class Range>
         requires detail::Awaitable<detail::HostElement<Range>>
-    Async<Range> async(Range&& events) const& {
-        return Async<Range>{raw(), std::forward<Range>(events)};
+    Async<detail::HeldWaits<Range>> async(Range&& events, detail::Loan&& loan = {}) const& {
+        return Async<detail::HeldWaits<Range>>{&loan, raw(), std::forward<Range>(events)};
     }
 
     /// The next command waits for `event`, if it has a value. It suits a loop, whose first round has no event yet.
     template <detail::Awaitable Item>
-    Async<List<cl_event>> async(const std::optional<Item>& event) const& {
-        return Async<List<cl_event>>{raw(), event ? List<cl_event>(*event) : List<cl_event>()};
+    Async<detail::HeldWaits<const std::optional<Item>&>> async(const std::optional<Item>& event,
+                                                               detail::Loan&& loan = {}) const& {
+        return Async<detail::HeldWaits<const std::optional<Item>&>>{&loan, raw(), event};
     }
 
     template <class Item>

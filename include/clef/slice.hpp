@@ -15,6 +15,11 @@ public:
     /// The type of the elements.
     using value_type = T;
 
+    /// The whole buffer.
+    Slice(const Buffer<T>& buffer) : Slice(buffer.slice()) {}
+
+    Slice(const Buffer<T>&&) = delete; // The slice would outlive a temporary buffer.
+
     /// The C handle of the whole buffer.
     [[nodiscard]] cl_mem raw_buffer() const noexcept { return buffer_; }
     /// Where the slice starts in its buffer, and how long it is: in elements, and in bytes.

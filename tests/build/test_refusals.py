@@ -39,7 +39,6 @@ NO_MATCH = "no match|no viable|cannot convert|could not convert|cannot initializ
 DELETED = "deleted"
 COUNT_OR_RANGE = "Pass a count or a contiguous range"
 GONE_EARLY = "a temporary range would be gone before the transfer ends"
-NEEDS_RANGE = "a read that doesn't block needs a range"
 OTHER_ELEMENTS = "the range's elements must be of the buffer's element type"
 
 
@@ -92,9 +91,9 @@ MISTAKES = [
     Mistake("queue.async().write(shared, @)", "std::array<int, 3>{}", "host", GONE_EARLY),
     Mistake("queue.read(ints, @)", "std::array<int, 4>{}", "host", "gone before its contents could be used"),
     Mistake("queue.read(ints, @)", "constant", "host", "the range to read into must not be const"),
-    Mistake("@.read(ints)", "queue.async()", "queue", NEEDS_RANGE),
-    Mistake("@.read<int>(image)", "queue.async()", "queue", NEEDS_RANGE),
-    Mistake("@.read(shared)", "queue.async()", "queue", NEEDS_RANGE),
+    Mistake("@.read_one(ints)", "queue.async()", "queue", "read_one blocks"),
+    Mistake("queue.write_one(ints, @, 2)", "0.5", "1", "the fraction would be lost"),
+    Mistake("[[maybe_unused]] Slice<int> all = @", "Buffer<int>(context, 4)", "ints", DELETED),
     Mistake("queue.write(@, host)", "floats", "ints", OTHER_ELEMENTS),
     Mistake("Buffer<@>(context, host)", "short", "int", OTHER_ELEMENTS),
     Mistake("queue.copy(ints, @)", "floats", "ints", "both buffers must have the same element type"),

@@ -87,10 +87,84 @@ TEST_CASE_METHOD(DeviceFixture, "sizes out of bounds are refused before the driv
     CHECK(queue.read(buffer) == std::vector{1, 2, 3});
 }
 
-TEST_CASE_METHOD(DeviceFixture, "a buffer of no elements is an error that says so") {
-    const clef_test::ExpectDriverErrors refused;
-    CHECK_THROWS_WITH(Buffer<int>(context, 0), contains("size 0"));
-    CHECK_THROWS_WITH(Buffer<int>(context, std::vector<int>{}), contains("size 0"));
+TEST_CASE_METHOD(DeviceFixture, "a buffer of no elements takes commands as an empty vector would") {
+    std::vector<int> none;
+    const Buffer<int> full{context, {1, 2}};
+    for (const Buffer<int>& empty :
+         {Buffer<int>(context, 0), Buffer<int>(context, none), full.sub_buffer(1, 0), Buffer<int>::wrap(context, none),
+          Buffer<int>::try_create(context, 0).value(), Buffer<char>(context, 0).reinterpret<int>()}) {
+        const Buffer<int> copy = empty.sub_buffer(0, 0);
+        CHECK(empty.raw() == nullptr);
+        CHECK(Buffer<int>{empty}.size() == 0);
+        CHECK(empty.size_bytes() == 0);
+        queue.write(empty, none);
+        queue.read(empty, none);
+        queue.async().fill(empty, 9).wait();
+        queue.copy(empty, full);
+        queue.copy(empty, copy);
+        queue.migrate(empty);
+        queue.migrate({empty, full});
+        CHECK(queue.read(empty.slice(0)).empty());
+        CHECK(queue.async().read(empty).get().empty());
+        CHECK(queue.map(empty).empty());
+        CHECK_THROWS_WITH(queue.copy(full, empty), contains("past the end of 0 elements"));
+    }
+    CHECK(queue.read(full) == std::vector{1, 2});
+    CHECK_THROWS_WITH(Buffer<int>(clef::Context{}, 0), contains("the context is empty"));
+}
+
+TEST_CASE_METHOD(DeviceFixture, "a kernel gets null for a buffer of no elements, and never one that was moved from") {
+    const clef::Kernel kernel =
+        clef::Program::build(context, "kernel void is_null(global int* x, global int* answer) { *answer = !x; }")
+            .kernel("is_null");
+    const Buffer<int> answer{context, {7}};
+    Buffer<int> empty{context, 0};
+    queue.launch(kernel, 1, answer, answer);
+    CHECK(queue.read_one(answer) == 0);
+    queue.launch(kernel, 1, empty, answer);
+    CHECK(queue.read_one(answer) == 1);
+
+    const Buffer<int> taken = std::move(empty);
+    CHECK(taken.size() == 0);
+    // NOLINTBEGIN(bugprone-use-after-move)
+    CHECK_THROWS_WITH(queue.launch(kernel, 1, empty, answer), contains("moved from"));
+    CHECK_THROWS_WITH(queue.fill(empty, 0), contains("moved from"));
+    // NOLINTEND(bugprone-use-after-move)
+}
+
+TEST_CASE_METHOD(DeviceFixture, "one element is read or written by its index") {
+    const Buffer<float> buffer{context, {1.0f, 2.0f, 3.0f, 4.0f}};
+    CHECK(queue.read_one(buffer) == 1.0f);
+    CHECK(queue.read_one(buffer.slice(1), 2) == 4.0f);
+    queue.write_one(buffer, 5);
+    queue.write_one(buffer.slice(1), 6.0, 1);
+    queue.async().write_one(buffer, 7, 3).wait();
+    CHECK(queue.read(buffer) == std::vector{5.0f, 2.0f, 6.0f, 7.0f});
+    CHECK_THROWS_WITH(queue.read_one(buffer, 4), contains("at offset 4 run past the end of 4"));
+    CHECK_THROWS_WITH(queue.write_one(buffer.slice(0, 1), 0, 1), contains("past the end"));
+}
+
+TEST_CASE_METHOD(DeviceFixture, "a read through async() owns its memory, wherever it is moved") {
+    const Buffer<int> buffer{context, {1, 2, 3}};
+    const clef::UserEvent gate{context};
+    std::vector<clef::PendingRead<int>> reads;
+    reads.push_back(queue.async(gate).read(buffer));
+    queue.fill(buffer, 9);
+    reads.push_back(queue.async().read(buffer.slice(1)));
+    CHECK(reads[0].event().command_execution_status() > clef::CommandExecutionStatus::complete);
+    gate.complete();
+    CHECK(reads[0].get() == std::vector{1, 2, 3});
+    CHECK_THROWS_WITH(reads[0].get(), contains("already"));
+    reads[0] = std::move(reads[1]);
+    CHECK(reads[0].get() == std::vector{9, 9});
+}
+
+TEST_CASE_METHOD(DeviceFixture, "a buffer converts to the slice of all its elements") {
+    const auto clear_last = [&](clef::Slice<int> part) { queue.write_one(part, 0, part.size() - 1); };
+    const Buffer<int> buffer{context, {1, 2, 3}};
+    clear_last(buffer);
+    clear_last(buffer.slice(0, 1));
+    CHECK(queue.read(buffer) == std::vector{0, 2, 0});
 }
 
 } // namespace buffers_test

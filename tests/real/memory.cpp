@@ -95,7 +95,7 @@ TEST_CASE_METHOD(FeatureFixture, "rectangular transfers move a box of elements")
     SECTION("but not an empty one, or one that doesn't fit") {
         queue.read_rect(cube, inside, host, {}, {0, 2});
         CHECK_THAT(refusal([&] { queue.read_rect(cube, inside, host, {}, {2, 2, 4}); }), contains("in a buffer"));
-        CHECK_THAT(refusal([&] { queue.read_rect(cube, inside, host, {}, {3, 3}); }), contains("in a host range"));
+        CHECK_THAT(refusal([&] { queue.read_rect(cube, {{}, 4}, host, {}, {3, 3}); }), contains("in a host range"));
         CHECK_THAT(refusal([&] { queue.read_rect(cube, {{}, 1}, host, {}, {2, 2}); }), contains("too small"));
         CHECK_THAT(refusal([&] { queue.read_rect(cube, {{0, SIZE_MAX / 2}, 4}, host, {}, {1}); }),
                    contains("past the end"));

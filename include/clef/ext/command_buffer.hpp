@@ -130,17 +130,11 @@ public:
     }
 
     /// Queues a run on a compatible queue. `enqueue(queue.async(events...))` waits for the events and returns an Event.
+    /// From revision 0.9.8 on, a run also waits for the one before, unless the buffer has the flag `simultaneous_use`.
     template <detail::QueueOrAsync On>
     detail::TicketOf<On> enqueue(const On& on) const {
-        using Command = detail::c::EnqueueCommandBufferKHR;
-        const detail::Recording& own = *recording();
-        own.expect_finalized(Command::name, true);
-        const auto sink = detail::Access::sink(on);
-        cl_command_queue queue = sink.queue;
-        const bool is_own = queue == own.queue.raw();
-        detail::Attempt attempt;
-        return detail::ticket<detail::TicketOf<On>>(attempt.value(detail::enqueue_in<Command>(
-            attempt, sink, own.table, own.context.raw(), is_own ? 0U : 1U, is_own ? nullptr : &queue, own.raw)));
+        recording()->expect_finalized(detail::c::EnqueueCommandBufferKHR::name, true);
+        return detail::ticket<detail::TicketOf<On>>(recording()->run(detail::Access::sink(on)));
     }
 
     /// Queues a run on the queue that the commands were recorded for, without waiting.

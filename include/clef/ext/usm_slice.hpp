@@ -75,7 +75,7 @@ struct Argument<UsmSlice<T>> {
     static constexpr bool is_copied = true;
 
     template <class Part>
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Part& memory) noexcept {
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Part& memory) {
         const UsmHeap& heap = *memory.slice().heap_;
         check_context(attempt, Command::name, kernel, heap.context);
         call<Command>(attempt, &heap.table, kernel, index, memory.data());

@@ -38,7 +38,8 @@ CLEF_COLD inline void refuse_empty(Attempt& attempt, const char* action, HandleK
                  {"kernel", ErrorCode::invalid_kernel},       {"event", ErrorCode::invalid_event}};
     if (kind >= HandleKind::device) {
         const auto& empty = kinds[to_c(kind) - to_c(HandleKind::device)];
-        attempt.refuse(action, empty.code, "the %s is empty: it was default-constructed or moved from", empty.name);
+        attempt.refuse(action, empty.code, "the %s is empty: it was default-constructed or moved from%s", empty.name,
+                       kind == HandleKind::memory ? ", or has no elements" : "");
     }
 }
 

@@ -6,7 +6,9 @@
 #include <clef/detail/ext/calls.hpp>
 
 #include <map>
+#include <mutex>
 #include <optional>
+#include <vector>
 
 namespace clef::detail {
 
@@ -33,6 +35,7 @@ struct Recording {
             has(device.command_buffer_capabilities_khr(), DeviceCommandBufferCapabilitiesKhr::simultaneous_use)) {
             properties.flags(flags | Flags::simultaneous_use);
         }
+        orders_runs_ = revision >= pending_removed && !has(flags, Flags::simultaneous_use);
         raw = create_releasable<c::CreateCommandBufferKHR, c::ReleaseCommandBufferKHR>(table, 1U, handles(&queue),
                                                                                        properties.data());
     }
@@ -49,6 +52,25 @@ struct Recording {
             fail(action, ErrorCode::invalid_operation, "the command buffer is %s finalized",
                  expected ? "not yet" : "already");
         }
+    }
+
+    /// Queues a run, and gives its receipt. Runs that may overlap are undefined from `pending_removed` on, unless the
+    /// buffer has the flag for that, so each then waits for the one before.
+    Handle<cl_event> run(QueueSink sink) {
+        Attempt attempt;
+        if (!orders_runs_) {
+            return attempt.value(enqueue(attempt, sink));
+        }
+        const std::lock_guard lock{last_run_mutex_};
+        std::vector<cl_event> waits;
+        if (must_wait_for_last_run(attempt, sink.queue)) {
+            waits.assign(sink.waits.begin(), sink.waits.end());
+            waits.push_back(last_run_.raw());
+            sink.waits = waits;
+        }
+        const bool wants_event = std::exchange(sink.is_async, true);
+        last_run_ = attempt.value(enqueue(attempt, sink));
+        return wants_event ? last_run_ : Handle<cl_event>{};
     }
 
     /// Keeps alive each argument that is an object, which Intel's runtime fails to do. For a mutable `command`, they
@@ -73,6 +95,28 @@ struct Recording {
 private:
     using Place = std::pair<cl_mutable_command_khr, std::size_t>;
 
+    Handle<cl_event> enqueue(Attempt& attempt, QueueSink sink) const noexcept {
+        const bool is_own = sink.queue == queue.raw();
+        return enqueue_in<c::EnqueueCommandBufferKHR>(attempt, sink, table, context.raw(), is_own ? 0U : 1U,
+                                                      is_own ? nullptr : &sink.queue, raw);
+    }
+
+    /// Whether the last run has yet to end, and `next` wouldn't wait for it anyway. A run that failed is left out, as
+    /// it would fail every later one.
+    bool must_wait_for_last_run(Attempt& attempt, cl_command_queue next) const noexcept {
+        cl_event last = last_run_.raw();
+        if (!last || ask<EventInfo::command_execution_status>(attempt, last) <= CommandExecutionStatus::complete) {
+            return false;
+        }
+        cl_command_queue previous = ask<EventInfo::command_queue>(attempt, last);
+        if (previous != next) {
+            call<c::Flush>(attempt, previous);
+            return true;
+        }
+        return has(ask<CommandQueueInfo::properties>(attempt, next),
+                   CommandQueueProperties::out_of_order_exec_mode_enable);
+    }
+
     template <class T>
     void keep_at(Place place, [[maybe_unused]] const T& argument) {
         if constexpr (std::is_same_v<T, cl_mem>) {
@@ -96,6 +140,9 @@ private:
     }
 
     std::map<Place, std::shared_ptr<const void>> kept_;
+    bool orders_runs_ = false;
+    std::mutex last_run_mutex_;
+    Handle<cl_event> last_run_;
 };
 
 /// The function that records what an enqueue function queues.

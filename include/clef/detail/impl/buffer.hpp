@@ -6,6 +6,9 @@ namespace clef {
 namespace detail {
 
 inline cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region) {
+    if (region.size == 0) {
+        return no_elements();
+    }
     Attempt attempt;
     require<c::CreateSubBuffer>(attempt, buffer);
     // OpenCL has no sub-buffer of a sub-buffer, so that one is taken from the parent.
@@ -46,7 +49,7 @@ Result<Buffer<T>> Buffer<T>::try_create_with(const Context& context, MemFlags fl
     cl_mem buffer = detail::call<Command>(attempt, context.raw(), properties.data(), detail::to_c(flags), bytes,
                                           const_cast<void*>(host));
     if (attempt.failed()) {
-        detail::explain_allocation(attempt, context.raw(), bytes);
+        detail::explain_allocation(attempt, context.raw(), bytes, flags);
     }
     return attempt.result(Buffer{detail::Adopt{}, buffer});
 }

@@ -58,12 +58,13 @@ CLEF_COLD inline cl_device_id find_default_device(const char* text) {
         }
         for (cl_device_id device : devices) {
             const char* const names = attempt.format("%s: %s", platform_name, ask<DeviceInfo::name>(attempt, device));
-            if (is_wanted(attempt, device, index, names, wanted)) {
+            const bool is_available = ask<DeviceInfo::available>(attempt, device);
+            if (is_available && is_wanted(attempt, device, index, names, wanted)) {
                 return device;
             }
             attempt.throw_if_failed();
-            first = first ? first : device;
-            seen = attempt.format("%s\n  [%u] %s", seen, index++, names);
+            first = first || !is_available ? first : device;
+            seen = attempt.format("%s\n  [%u] %s%s", seen, index++, names, is_available ? "" : " (not available)");
         }
     }
     if (!first) {

@@ -1,6 +1,7 @@
 // Creates images, and says what was wrong with one that failed.
 #pragma once
 
+#include <clef/detail/object/allocation.hpp>
 #include <clef/detail/object/signature.hpp>
 #include <clef/image.hpp>
 
@@ -52,6 +53,7 @@ struct ImageRequest {
 
 /// Gives a failure the image that was asked for as its cause.
 CLEF_COLD inline void explain_image(Attempt& attempt, const ImageRequest& request) noexcept {
+    explain_host_flags(attempt, request.flags);
     const Extent size = extent_of(request.desc);
     // PoCL refuses a format with invalid_operation.
     const bool blames_format =
@@ -90,22 +92,40 @@ inline cl_mem create_unchecked_image(Attempt& attempt, const ImageRequest& reque
 
 /// The bytes in one pixel. Only the driver knows that for every format, so it is asked about a tiny image.
 inline std::size_t pixel_size(Attempt& attempt, const ImageRequest& request) noexcept {
-    const MemFlags host_flags = MemFlags::copy_host_ptr | MemFlags::use_host_ptr;
+    // The tiny image has no contents, which an immutable one must have.
+    MemFlags flags = request.flags & ~(MemFlags::copy_host_ptr | MemFlags::use_host_ptr);
+    if (has(flags, MemFlags::immutable_ext)) {
+        flags = (flags & ~MemFlags::immutable_ext) | MemFlags::read_only;
+    }
     const MemObjectType given = request.desc.image_type;
     const MemObjectType type = given == MemObjectType::image1d_buffer ? MemObjectType::image1d : given;
-    const ImageRequest tiny{request.context, request.flags & ~host_flags, request.format, {type, 4, 4, 4, 1}};
+    const ImageRequest tiny{request.context, flags, request.format, {type, 4, 4, 4, 1}};
     const Handle<cl_mem> probe{Adopt{}, create_unchecked_image(attempt, tiny)};
     return ask<ImageInfo::element_size>(attempt, probe.raw());
 }
 
-/// The bytes that an image takes in the flat memory that it is made from.
-inline std::size_t flat_size(const ImageDesc& desc, std::size_t pixel) noexcept {
+/// The bytes that an image takes in the flat memory that it is made from. Fails the attempt if its pitches can't be
+/// right, which PoCL doesn't check.
+inline std::size_t flat_size(Attempt& attempt, const ImageDesc& desc, std::size_t pixel) noexcept {
+    const ErrorCode code = ErrorCode::invalid_image_descriptor;
     const Extent size = extent_of(desc);
-    const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : multiply_add(size.width, pixel);
+    const std::size_t tight_row = multiply_add(size.width, pixel);
+    const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : tight_row;
     const bool rows_are_layers = desc.image_type == MemObjectType::image1d_array;
+    const std::size_t slices = rows_are_layers ? size.height : size.depth;
     const std::size_t tight_slice = rows_are_layers ? row : multiply_add(row, size.height);
-    const std::size_t slice = desc.image_slice_pitch > tight_slice ? desc.image_slice_pitch : tight_slice;
-    return multiply_add(slice, rows_are_layers ? size.height : size.depth);
+    const std::size_t slice = desc.image_slice_pitch != 0 ? desc.image_slice_pitch : tight_slice;
+    if (row < tight_row && (size.height > 1 || size.depth > 1)) {
+        attempt.refuse("clef::Image", code, "a row pitch of %zu bytes is too small for rows of %zu bytes", row,
+                       tight_row);
+    } else if (slices > 1 && slice < tight_slice) {
+        attempt.refuse("clef::Image", code, "a slice pitch of %zu bytes is too small for slices of %zu bytes", slice,
+                       tight_slice);
+    } else if (slices > 1 && row > 0 && slice % row != 0) {
+        attempt.refuse("clef::Image", code, "the slice pitch of %zu bytes is no multiple of the row pitch of %zu",
+                       slice, row);
+    }
+    return multiply_add(slice > tight_slice ? slice : tight_slice, slices);
 }
 
 /// Makes the image, once it is sure that any range or buffer behind it is large enough.
@@ -116,7 +136,8 @@ inline Result<Image> create_image(const ImageRequest& request) {
     const bool is_on_buffer = parent != nullptr && ask<MemInfo::type>(attempt, parent) == MemObjectType::buffer;
     if (request.host != nullptr || is_on_buffer) {
         const std::size_t available = is_on_buffer ? ask<MemInfo::size_bytes>(attempt, parent) : request.host_bytes;
-        if (const std::size_t needed = flat_size(request.desc, pixel_size(attempt, request)); available < needed) {
+        const std::size_t needed = flat_size(attempt, request.desc, pixel_size(attempt, request));
+        if (available < needed) {
             attempt.refuse("clef::Image", ErrorCode::invalid_value, "the image needs %zu bytes, and the %s has %zu",
                            needed, is_on_buffer ? "buffer" : "range", available);
         }
@@ -158,6 +179,8 @@ inline ImageRegion::ImageRegion(const Image& image) : image_(image.raw()) {
     }
     attempt.throw_if_failed();
 }
+
+inline ImageRegion::ImageRegion(const Image&& image) : ImageRegion(image) { kept_ = detail::retained(image_); }
 
 inline Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
                                        MemFlags flags, const MemProperties& properties) {

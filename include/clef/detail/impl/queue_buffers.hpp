@@ -36,6 +36,25 @@ Buffer<T> repeated(Slice<T> part, const T& value) {
             attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes))};
 }
 
+/// The list less its buffers of no elements, which a driver doesn't know. It is the same list if it has none.
+inline List<cl_mem> without_no_elements(Scratch& scratch, List<cl_mem> objects) {
+    std::size_t count = 0;
+    for (cl_mem object : objects) {
+        count += object != no_elements() ? 1 : 0;
+    }
+    if (count == objects.size()) {
+        return objects;
+    }
+    auto* const kept = scratch.allocate<cl_mem>(objects.size());
+    count = 0;
+    for (cl_mem object : objects) {
+        if (object != no_elements()) {
+            kept[count++] = object;
+        }
+    }
+    return {kept, count};
+}
+
 /// Writes or reads the start of a slice. The range gives the size.
 template <class Command, class Range, bool Blocks, class T>
 CLEF_INLINE auto transfer(QueueSink sink, const char* action, Slice<T> part, Range& range) {
@@ -52,8 +71,8 @@ auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer
                    const Extent& box) {
     check_lifetime<Range, Blocks>();
     const Placement device =
-        place_box("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
-    const Placement host = place_box("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
+        place_rect("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
+    const Placement host = place_rect("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
     return submit<Command>(sink, !box.empty(), part.raw_buffer(), cl_uint{Blocks}, device.origin, host.origin, region,
                            device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch, std::data(range));
@@ -77,12 +96,9 @@ Guard<Ticket> Commands<Self, Ticket>::read(const Part& buffer, Range&& target) c
 
 template <class Self, class Ticket>
 template <BufferPart Part>
-std::vector<typename Part::value_type> Commands<Self, Ticket>::read(const Part& buffer) const {
-    static_assert(blocks, "a read that doesn't block needs a range to read into");
+ReadResult<Ticket, typename Part::value_type> Commands<Self, Ticket>::read(const Part& buffer) const {
     const auto part = buffer.slice();
-    std::vector<typename Part::value_type> elements(part.size());
-    read(part, elements);
-    return elements;
+    return read_new<typename Part::value_type>(part, part.size());
 }
 
 template <class Self, class Ticket>
@@ -137,12 +153,21 @@ Ticket Commands<Self, Ticket>::copy_rect(const Source& source, const Layout& in_
     static_assert(std::is_same_v<T, typename Target::value_type>, "both buffers must have the same element type");
     const auto from = source.slice();
     const auto to = target.slice();
-    const Placement a = place_box("copying from a buffer", in_source, box, sizeof(T), from.size(), from.offset());
-    const Placement b = place_box("copying to a buffer", in_target, box, sizeof(T), to.size(), to.offset());
+    const Placement a = place_rect("copying from a buffer", in_source, box, sizeof(T), from.size(), from.offset());
+    const Placement b = place_rect("copying to a buffer", in_target, box, sizeof(T), to.size(), to.offset());
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
     return ticket<Ticket>(submit<c::EnqueueCopyBufferRect>(own_sink(), !box.empty(), from.raw_buffer(), to.raw_buffer(),
                                                            a.origin, b.origin, region, a.row_pitch, a.slice_pitch,
                                                            b.row_pitch, b.slice_pitch));
+}
+
+template <class Self, class Ticket>
+Ticket Commands<Self, Ticket>::migrate(List<cl_mem> objects, MemMigrationFlags flags) const {
+    Attempt attempt;
+    refuse_empty(attempt, c::EnqueueMigrateMemObjects::name, objects);
+    objects = attempt.value(without_no_elements(attempt, objects));
+    return ticket<Ticket>(submit<c::EnqueueMigrateMemObjects>(own_sink(), !objects.empty(), objects.count(),
+                                                              objects.data(), to_c(flags)));
 }
 
 } // namespace clef::detail

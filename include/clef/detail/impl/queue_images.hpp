@@ -11,12 +11,13 @@ namespace clef::detail {
 /// A region as the C functions take it.
 struct ImageBox {
     explicit ImageBox(const ImageRegion& region) noexcept
-        : origin{region.origin().x, region.origin().y, region.origin().z},
+        : origin{region.origin().x, region.origin().y, region.origin().z, 0},
           extent{region.extent().width, region.extent().height, region.extent().depth},
           size_bytes(extent[0] * extent[1] * extent[2] * region.element_size()) {}
 
-    std::size_t origin[3];
-    std::size_t extent[3];
+    /// With cl_khr_mipmap_image, a driver reads the level behind the last coordinate.
+    std::size_t origin[4]{};
+    std::size_t extent[3]{};
     std::size_t size_bytes;
 };
 
@@ -108,11 +109,8 @@ Guard<Ticket> Commands<Self, Ticket>::read(const ImageRegion& image, Range&& tar
 
 template <class Self, class Ticket>
 template <class T>
-std::vector<T> Commands<Self, Ticket>::read(const ImageRegion& image) const {
-    static_assert(blocks, "a read that doesn't block needs a range to read into");
-    std::vector<T> elements(ImageBox{image}.size_bytes / sizeof(T));
-    read(image, elements);
-    return elements;
+ReadResult<Ticket, T> Commands<Self, Ticket>::read(const ImageRegion& image) const {
+    return read_new<T>(image, ImageBox{image}.size_bytes / sizeof(T));
 }
 
 template <class Self, class Ticket>

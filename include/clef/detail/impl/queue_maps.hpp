@@ -25,7 +25,7 @@ CLEF_INLINE Handle<cl_event> map_object(QueueSink sink, Mapped& mapped, bool has
 }
 
 template <class Ticket, class Map>
-MapResult<Ticket, Map> map_result(Map mapping, [[maybe_unused]] Handle<cl_event> receipt) noexcept {
+MapResult<Ticket, Map> map_result(Map mapping, [[maybe_unused]] Handle<cl_event>&& receipt) noexcept {
     if constexpr (std::is_void_v<Ticket>) {
         return mapping;
     } else {

@@ -31,11 +31,8 @@ Guard<Ticket> Commands<Self, Ticket>::read(const Part& memory, Range&& target) c
 
 template <class Self, class Ticket>
 template <PointerPart Part>
-std::vector<typename Part::value_type> Commands<Self, Ticket>::read(const Part& memory) const {
-    static_assert(blocks, "a read that doesn't block needs a range to read into");
-    std::vector<typename Part::value_type> elements(memory.size());
-    read(memory, elements);
-    return elements;
+ReadResult<Ticket, typename Part::value_type> Commands<Self, Ticket>::read(const Part& memory) const {
+    return read_new<typename Part::value_type>(memory, memory.size());
 }
 
 template <class Self, class Ticket>

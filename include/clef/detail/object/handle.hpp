@@ -3,9 +3,16 @@
 #include <clef/detail/driver/references.hpp>
 #include <clef/detail/types/access.hpp>
 
+#include <type_traits>
 #include <utility>
 
 namespace clef::detail {
+
+/// What a buffer of no elements holds in place of a C handle, since OpenCL has no such buffer. It tells that buffer
+/// from one that was moved from, whose use is a mistake. Handle::raw() gives null for both.
+CLEF_INLINE cl_mem no_elements() noexcept {
+    return reinterpret_cast<cl_mem>(std::uintptr_t{1}); // NOLINT(performance-no-int-to-ptr)
+}
 
 /// Owns one reference to a C handle, or nothing. Copying retains, and moving leaves the source empty.
 template <class RawHandle>
@@ -21,7 +28,7 @@ public:
 
     Handle(const Handle& other) {
         Attempt attempt;
-        raw_ = attempt.value(add_reference(attempt, other.raw_));
+        raw_ = other.raw() ? attempt.value(add_reference(attempt, other.raw_)) : other.raw_;
     }
 
     Handle(Handle&& other) noexcept : raw_(other.raw_) { other.raw_ = nullptr; }
@@ -40,13 +47,19 @@ public:
     }
 
     CLEF_INLINE ~Handle() {
-        if (raw_) {
+        if (raw()) {
             drop_reference(raw_);
         }
     }
 
     /// The C handle, which this object still owns. It is null if the object is empty.
-    [[nodiscard]] CLEF_INLINE Raw raw() const noexcept { return raw_; }
+    [[nodiscard]] CLEF_INLINE Raw raw() const noexcept {
+        if constexpr (std::is_same_v<Raw, cl_mem>) {
+            return raw_ == no_elements() ? nullptr : raw_;
+        } else {
+            return raw_;
+        }
+    }
 
 private:
     friend Access;
