@@ -83,7 +83,7 @@ def _parameter(argument: Cursor, types: TypeReader) -> Parameter:
         return Parameter(f"{plain} {name}", plain, f"{_TAKES}::Object<clef::{owner}>", f"a clef::{owner}")
 
     value = types.read(argument.type)
-    cpp, takes = f"{_TAKES}::Value<{value.cpp}>", f"a {value.cpp}"
+    cpp, takes = f"{_TAKES}::Value<{value.cpp}>", f"the type {value.cpp}"
     if plain == "half":
         cpp, takes = f"{_TAKES}::Half", "a cl_half, which holds the bits of a half"
     elif plain in SCALARS:

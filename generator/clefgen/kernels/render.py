@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from clefgen.kernels.assumptions import assumptions, integer
 from clefgen.kernels.model import Body, Field, Program
 from clefgen.kernels.sources import File, Sources
 
@@ -31,9 +32,9 @@ def definitions(defines: Mapping[str, str]) -> str:
     )
 
 
-def assumptions(name: str, program: Program) -> str:
+def checks(name: str, program: Program) -> str:
     """OpenCL C that compiles only where the program has the types that the header gives it."""
-    return _render("assumptions.cl.j2", name=name, program=program)
+    return _render("checks.cl.j2", name=name, program=program, assumptions=assumptions(program))
 
 
 def header(name: str, program: Program, sources: Sources, start: str, ending: str, std: str | None) -> str:
@@ -63,7 +64,7 @@ def _render(template: str, **variables: object) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(literal=_literal, comment_lines=_comment_lines, integer=_integer)
+    environment.filters.update(literal=_literal, comment_lines=_comment_lines, integer=integer)
     environment.globals.update(member_type=_member_type)
     environment.tests.update(body=lambda member: isinstance(member, Body))
     return environment.get_template(template).render(variables)
@@ -92,12 +93,6 @@ def _comment_lines(text: str) -> list[str]:
     """Lines that are safe after `//`. A backslash at the end of one, or its trigraph, would swallow the next."""
     lines = ("".join(c if c.isprintable() else " " for c in line) for line in text.split("\n") if text)
     return [line.replace("??/", "?? /").rstrip("\\ ") for line in lines]
-
-
-def _integer(value: int) -> str:
-    if value == -(1 << 63):
-        return f"({value + 1} - 1)"
-    return f"{value}u" if value >= 1 << 63 else str(value)
 
 
 def _member_type(field: Field, siblings: list[Field], namespace: str) -> str:

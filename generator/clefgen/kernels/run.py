@@ -50,16 +50,16 @@ def _header(name: str, sources: Sources, arguments: argparse.Namespace) -> str:
         raise InputError(f"there is no kernel in {files}")
     if not any(kernel.signature for kernel in program.kernels):
         raise InputError(f"no kernel in {files} can be typed")
-    assumptions = render.assumptions(name, program)
+    checks = render.checks(name, program)
     try:
-        compiler.compile(assumptions)
+        compiler.compile(checks)
     except CompileError as error:
         _report(error.diagnostics)
         raise InputError(
             "the checks that follow the kernels don't compile; if a macro has the name of a type, a member or a "
             "kernel, #undef it at the end"
         ) from error
-    return render.header(name, program, sources, definitions, assumptions, target.std)
+    return render.header(name, program, sources, definitions, checks, target.std)
 
 
 def _defines(given: Sequence[str]) -> dict[str, str]:
