@@ -20,6 +20,9 @@
 namespace clef {
 namespace detail {
 
+template <class Signature>
+class GeneratedKernel;
+
 /// What a command that uses host memory returns: nothing on a Queue, where it blocks, and a Transfer through async().
 template <class Ticket>
 using Guard = std::conditional_t<std::is_void_v<Ticket>, void, Transfer>;
@@ -52,6 +55,14 @@ public:
     template <class... Parameters>
     Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                   const std::type_identity_t<Parameters>&... arguments) const;
+
+    /// Queues a kernel of a header from `clefgen kernels`, without waiting. A wrong argument doesn't compile. Throws
+    /// Error if an integer is out of its parameter's range, or the range breaks a limit.
+    template <class Signature, class... Arguments>
+    Ticket launch(const GeneratedKernel<Signature>& kernel, const NDRange& range, const Arguments&... arguments) const {
+        return launch_generated<Ticket>([this](const auto&... all) { return this->launch(all...); }, kernel, range,
+                                        arguments...);
+    }
 
     /// Queues a host function, without waiting. It is called with a pointer to each buffer's elements. Throws Error
     /// unless the device's execution_capabilities hold native_kernel.

@@ -36,6 +36,13 @@ public:
         return launch(kernel.untyped(), range, arguments...);
     }
 
+    /// Records a launch of a kernel from `clefgen kernels`.
+    template <class Signature, class... Arguments>
+    Ticket launch(const GeneratedKernel<Signature>& kernel, const NDRange& range, const Arguments&... arguments) const {
+        return launch_generated<Ticket>([this](const auto&... all) { return this->launch(all...); }, kernel, range,
+                                        arguments...);
+    }
+
     /// Records a barrier: every later command waits for the sync points given to async(), or with none given, for
     /// every earlier command.
     Ticket barrier() const { return Base::barrier(); }
@@ -69,6 +76,14 @@ public:
     [[nodiscard]] MutableLaunch launch_mutable(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                                                const std::type_identity_t<Parameters>&... arguments) const {
         return launch_mutable(kernel.untyped(), range, arguments...);
+    }
+
+    /// Records a mutable launch of a kernel from `clefgen kernels`.
+    template <class Signature, class... Arguments>
+    [[nodiscard]] MutableLaunch launch_mutable(const GeneratedKernel<Signature>& kernel, const NDRange& range,
+                                               const Arguments&... arguments) const {
+        return launch_generated<MutableLaunch>([this](const auto&... all) { return this->launch_mutable(all...); },
+                                               kernel, range, arguments...);
     }
 
 protected:

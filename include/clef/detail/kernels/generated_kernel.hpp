@@ -1,0 +1,128 @@
+// A kernel whose parameters `clefgen kernels` read from its source.
+#pragma once
+
+#include <clef/detail/kernels/takes.hpp>
+#include <clef/nd_range.hpp>
+#include <clef/program.hpp>
+
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+namespace clef::detail {
+
+/// The base of the class that is generated for each kernel. That one adds `has_required_size`, and `check`, whose
+/// static_asserts hold the parameters' names.
+template <class... Parameters>
+struct KernelSignature {
+    /// Whether the argument at `Index` fits its parameter. With too few or too many, that is the one error to report.
+    template <std::size_t Index, class... Arguments>
+    static constexpr bool fits() noexcept {
+        if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
+            constexpr bool each[] = {Parameters::template fits<Arguments>...};
+            return each[Index];
+        }
+        return true;
+    }
+
+    template <class... Arguments>
+    static constexpr bool all_fit() noexcept {
+        if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
+            return (Parameters::template fits<Arguments> && ...);
+        }
+        return false;
+    }
+
+    template <class Launch, cl_uint... Index, class... Arguments>
+    CLEF_INLINE static auto pass(const Launch& launch, const Kernel& kernel, const NDRange& range,
+                                 std::integer_sequence<cl_uint, Index...> /*indices*/, const Arguments&... arguments) {
+        [[maybe_unused]] KernelState& state = Access::state(kernel);
+        return launch(kernel, range, Parameters::pass(arguments, state, Index)...);
+    }
+};
+
+/// A kernel's reqd_work_group_size, as the driver built it, so that a build option can tune it.
+class RequiredSize {
+public:
+    RequiredSize() noexcept = default;
+
+    /// It stays unknown if the devices differ in it.
+    CLEF_COLD explicit RequiredSize(cl_kernel kernel) {
+        Attempt attempt;
+        bool is_first = true;
+        for (cl_device_id device : ask<ProgramInfo::devices>(attempt, ask<KernelInfo::program>(attempt, kernel))) {
+            const auto sizes = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
+            if (!is_first && std::memcmp(sizes_, &sizes[0], sizeof sizes_) != 0) {
+                sizes_[0] = 0;
+                break;
+            }
+            std::memcpy(sizes_, &sizes[0], sizeof sizes_);
+            is_first = false;
+        }
+        attempt.throw_if_failed();
+    }
+
+    /// The range in groups of this size, unless it has its own.
+    [[nodiscard]] NDRange apply(NDRange range) const noexcept {
+        if (WorkSizes& sizes = Access::sizes(range); !sizes.has_local && sizes_[0] != 0) {
+            std::memcpy(sizes.local, sizes_, sizeof sizes_);
+            sizes.has_local = true;
+        }
+        return range;
+    }
+
+private:
+    std::size_t sizes_[3]{};
+};
+
+/// A member of a generated `Kernels`. A launch with a wrong argument doesn't compile. It has the queries of a
+/// TypedKernel.
+template <class Signature>
+class GeneratedKernel : public TypedKernel<> {
+public:
+    /// An empty kernel, to be assigned to later.
+    GeneratedKernel() noexcept = default;
+
+    /// Takes a kernel whose program has passed the generated checks, or an empty one.
+    explicit GeneratedKernel(Kernel kernel) {
+        if (kernel) {
+            TypedKernel::operator=(TypedKernel{Trusted{}, std::move(kernel)});
+            required_ = Signature::has_required_size ? RequiredSize{raw()} : RequiredSize{};
+        }
+    }
+
+    /// A kernel of its own, for another thread.
+    [[nodiscard]] GeneratedKernel clone() const { return GeneratedKernel{untyped().clone()}; }
+
+    /// The range, grown to whole work-groups of the kernel's reqd_work_group_size. The kernel must leave out the
+    /// work-items that this adds.
+    [[nodiscard]] NDRange rounded_up(const NDRange& range) const
+        requires Signature::has_required_size
+    {
+        return required_.apply(range).rounded_up();
+    }
+
+private:
+    template <class Ticket, class Launch, class Generated, class... Arguments>
+    friend Ticket launch_generated(const Launch&, const GeneratedKernel<Generated>&, const NDRange&,
+                                   const Arguments&...);
+
+    RequiredSize required_;
+};
+
+/// Converts the arguments, and hands them to `launch(kernel, range, arguments...)`.
+template <class Ticket, class Launch, class Signature, class... Arguments>
+Ticket launch_generated(const Launch& launch, const GeneratedKernel<Signature>& kernel, const NDRange& range,
+                        const Arguments&... arguments) {
+    Signature::template check<Arguments...>();
+    constexpr std::make_integer_sequence<cl_uint, sizeof...(Arguments)> indices;
+    if constexpr (!Signature::template all_fit<Arguments...>()) {
+        std::abort(); // `check` has failed the compilation, and this keeps further errors from burying its message.
+    } else if constexpr (Signature::has_required_size) {
+        return Signature::pass(launch, kernel.untyped(), kernel.required_.apply(range), indices, arguments...);
+    } else {
+        return Signature::pass(launch, kernel.untyped(), range, indices, arguments...);
+    }
+}
+
+} // namespace clef::detail

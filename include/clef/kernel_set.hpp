@@ -1,0 +1,93 @@
+// What the headers that `clefgen kernels` writes are made of. They include it themselves.
+#pragma once
+
+#include <clef/clef.hpp>
+#include <clef/detail/kernels/generated_kernel.hpp>
+#include <clef/source.hpp>
+#include <clef/unaligned.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clef {
+
+class ProgramCache;
+
+namespace detail {
+
+/// Users commit generated headers, so what one format names in this namespace keeps working.
+constexpr bool takes_kernels_format(int format) noexcept { return format == 1; }
+
+/// An embedded file, or a part of one. The parts of a file follow each other.
+struct SourcePiece {
+    std::string_view name;
+    std::string_view text;
+};
+
+/// Embedded files, each put together from its pieces.
+class EmbeddedFiles {
+public:
+    CLEF_COLD explicit EmbeddedFiles(List<SourcePiece> pieces) {
+        texts_.reserve(pieces.size()); // The views in `files_` must stay valid.
+        for (const SourcePiece& piece : pieces) {
+            if (files_.empty() || files_.back().name != piece.name) {
+                files_.push_back({piece.name, {}});
+                texts_.emplace_back();
+            }
+            files_.back().source = texts_.back() += piece.text;
+        }
+    }
+
+    [[nodiscard]] List<ProgramHeader> list() const noexcept { return files_; }
+
+private:
+    std::vector<std::string> texts_;
+    std::vector<ProgramHeader> files_;
+};
+
+/// The base of a generated `Kernels`, which adds a member for each kernel.
+template <class Kernels, class Source>
+class KernelSet {
+public:
+    /// Empty kernels, to be assigned to later.
+    KernelSet() noexcept = default;
+
+    /// Builds the embedded program for every device of the context. Throws BuildError if it fails, or if the device or
+    /// the options give the kernels other types than the generated header has.
+    explicit KernelSet(const Context& context, Text options = {})
+        : program_(Program::build(context, text(), with_version(options))) {}
+
+    /// Builds it likewise through a ProgramCache.
+    template <std::same_as<ProgramCache> Cache>
+    KernelSet(const Context& context, const Cache& cache, Text options = {})
+        : program_(cache.build(context, text(), with_version(options))) {}
+
+    KernelSet(Trusted /*tag*/, Program program) noexcept : program_(std::move(program)) {}
+
+    /// The program, for its queries and its build log.
+    [[nodiscard]] const Program& program() const noexcept { return program_; }
+
+    /// Kernels of their own, for another thread. It builds nothing.
+    [[nodiscard]] Kernels clone() const { return Kernels{Trusted{}, program_}; }
+
+protected:
+    [[nodiscard]] Kernel find(std::string_view name) const { return program_ ? program_.kernel(name) : Kernel{}; }
+
+private:
+    static std::string text() {
+        return join_source(EmbeddedFiles{Source::sources}.list(), EmbeddedFiles{Source::headers}.list());
+    }
+
+    static std::string with_version(std::string_view options) {
+        const bool has_version = options.find("-cl-std=") != std::string_view::npos;
+        return std::string{has_version ? "" : Source::version}.append(" ").append(options);
+    }
+
+    Program program_;
+};
+
+} // namespace detail
+} // namespace clef
