@@ -1,0 +1,42 @@
+"""load_source against a real preprocessor, which must read the joined text as it reads the files."""
+
+import os
+import subprocess
+
+import pytest
+from compiler import WARNINGS, Compiler
+from include_trees import INCLUDE_FOLDER, SOURCES, Tree, assert_preprocesses_alike
+
+SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "40")))
+
+
+@pytest.fixture(scope="module")
+def load_source(tmp_path_factory):
+    program = tmp_path_factory.mktemp("join") / "join"
+    Compiler("g++").run(*WARNINGS, "-c", "tests/build/join.cpp", "-o", f"{program}.o", cached=True)
+    Compiler("g++").run(f"{program}.o", "-o", str(program))
+    return lambda root, sources: subprocess.check_output([program, INCLUDE_FOLDER, *sources], cwd=root)
+
+
+def test_random_trees(load_source, tmp_path):
+    for seed in SEEDS:
+        root = tmp_path / str(seed)
+        Tree(seed).write(root)
+        assert_preprocesses_alike(root, SOURCES, load_source(root, SOURCES), seed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '#ifndef T\n#define T int\n#include "a.cl"\n#undef T\n#define T long\n#include "a.cl"\n#else\nT x;\n#endif',
+        '#if L == 0\n#define L 1\n#include "a.cl"\n#elif L < 2\n#undef L\n#define L 2\n#include "a.cl"\n#endif\nL',
+        '#if __has_include("b.h") && !__has_include(<b.h>)\n#include "b.h"\n#endif\n__LINE__',
+        '#line 70 "made.y"\n#include "b.h"\n__FILE__ __LINE__',
+        '%:include "b.h"\nx # include "b.h"',
+    ],
+    ids=["a template", "a counter", "has_include", "its own #line", "a digraph"],
+)
+def test_rarer_forms(load_source, tmp_path, text):
+    (tmp_path / "a.cl").write_text(text)
+    (tmp_path / "b.h").write_text("b")
+    assert_preprocesses_alike(tmp_path, ["a.cl"], load_source(tmp_path, ["a.cl"]), 0)
