@@ -1,12 +1,15 @@
-# clef_embed_kernels(<target> <file>... [PREFIX <text>])
+# clef_embed_kernels(<target> <file>... [PREFIX <text>] [INCLUDE_DIRS <folder>...])
 #
 # Gives the target's sources a header for each file. For saxpy.cl it is <clef/embedded/saxpy_cl.hpp>, which defines
 # clef::embedded::saxpy_cl: a std::string_view, or for a .spv file a std::array of words. PREFIX goes before each name.
+#
+# Each #include is replaced by its file, from beside the including file or from INCLUDE_DIRS. Without INCLUDE_DIRS, an
+# include stays if its file isn't found or is embedded in the target too, since the program may supply it.
 
 cmake_policy(VERSION 3.21...3.28)
 
 function(clef_embed_kernels target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" PREFIX "")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" PREFIX INCLUDE_DIRS)
     if(NOT TARGET "${target}")
         message(FATAL_ERROR "clef_embed_kernels: the first argument must be a target, and '${target}' is not one.")
     endif()
@@ -18,10 +21,17 @@ function(clef_embed_kernels target)
         set(target ${aliased})
     endif()
     if(arg_KEYWORDS_MISSING_VALUES)
-        message(FATAL_ERROR "clef_embed_kernels: PREFIX needs a value.")
+        list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
+        message(FATAL_ERROR "clef_embed_kernels: ${keyword} needs a value.")
     elseif("${arg_UNPARSED_ARGUMENTS}" STREQUAL "")
         message(FATAL_ERROR "clef_embed_kernels: no files were given for ${target}.")
     endif()
+
+    set(include_dirs "")
+    foreach(directory IN LISTS arg_INCLUDE_DIRS)
+        cmake_path(ABSOLUTE_PATH directory NORMALIZE)
+        list(APPEND include_dirs "${directory}")
+    endforeach()
 
     _clef_embedding_folder(${target} folder)
     set(headers "")
@@ -39,13 +49,17 @@ function(clef_embed_kernels target)
                                 "one, or embed it in a call of its own with a PREFIX.\n  ${owner}\n  ${file}")
         endif()
         set_property(TARGET ${target} PROPERTY ${claim} "${file}")
+        set_property(TARGET ${target} APPEND PROPERTY _CLEF_EMBEDDED_FILES "${file}")
 
         set(header "${folder}/${name}.hpp")
         set(tools "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
         add_custom_command(
             OUTPUT "${header}"
-            COMMAND "${CMAKE_COMMAND}" "-Dfile=${file}" "-Dheader=${header}" -P "${tools}/WriteEmbeddedHeader.cmake"
+            COMMAND "${CMAKE_COMMAND}" "-Dfile=${file}" "-Dheader=${header}" "-Dinclude_dirs=${include_dirs}"
+                    "-Dembedded=${folder}/files.txt" "-Droot=${CMAKE_SOURCE_DIR}" -P "${tools}/WriteEmbeddedHeader.cmake"
             DEPENDS "${file}" "${tools}/WriteEmbeddedHeader.cmake" "${tools}/embedded.hpp.in"
+                    "${tools}/InlineIncludes.cmake" "${tools}/ParseKernel.cmake" "${folder}/files.txt"
+            DEPFILE "${header}.d"
             COMMENT "Embedding ${name} in ${target}"
             VERBATIM)
         list(APPEND headers "${header}")
@@ -75,6 +89,7 @@ function(_clef_embedding_folder target result)
             set(scope INTERFACE)
         endif()
         target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${root}>")
+        file(GENERATE OUTPUT "${root}/clef/embedded/files.txt" CONTENT "$<TARGET_PROPERTY:${target},_CLEF_EMBEDDED_FILES>")
         cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
                                                  CALL _clef_remove_stale_headers [==[${target}]==])")
     endif()

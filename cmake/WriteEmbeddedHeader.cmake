@@ -1,7 +1,10 @@
-# cmake -Dfile=<kernel> -Dheader=<name>.hpp -P WriteEmbeddedHeader.cmake
+# cmake -Dfile=<kernel> -Dheader=<name>.hpp [-Dinclude_dirs=<list>] [-Dembedded=<file that lists files>] -Droot=<folder>
+#       -P WriteEmbeddedHeader.cmake
 # The build step behind clef_embed_kernels. It handles the file as hexadecimal digits, so no content needs quoting.
 
 cmake_minimum_required(VERSION 3.21...3.28)
+
+include("${CMAKE_CURRENT_LIST_DIR}/InlineIncludes.cmake")
 
 function(refuse reason)
     message(FATAL_ERROR "clef_embed_kernels: this file ${reason}.\n  ${file}")
@@ -21,6 +24,33 @@ function(spell offset pattern replacement quote)
     file(REMOVE "${lines}")
     set(initializer "${initializer}" PARENT_SCOPE)
 endfunction()
+
+# A rule for Make, which CMake turns into what its generator needs.
+function(write_depfile)
+    set(rule "")
+    foreach(path IN LISTS header dependencies)
+        string(REGEX REPLACE "[ #]" "\\\\\\0" path "${path}")
+        string(REPLACE "$" "$$" path "${path}")
+        if(rule STREQUAL "")
+            string(APPEND path ":")
+        endif()
+        string(APPEND rule "${path} ")
+    endforeach()
+    file(WRITE "${header}.d" "${rule}\n")
+endfunction()
+
+set(dependencies "")
+if(NOT file MATCHES "\\.[Ss][Pp][Vv]$")
+    if(embedded)
+        file(READ "${embedded}" kept)
+    endif()
+    inline_includes("${file}" "${header}.cl")
+endif()
+list(PREPEND dependencies "${file}")
+write_depfile()
+if(is_changed)
+    set(file "${header}.cl")
+endif()
 
 file(SIZE "${file}" size)
 file(READ "${file}" head LIMIT 4 HEX)

@@ -1,5 +1,6 @@
 """Random trees of kernels and headers, and what a real preprocessor makes of them."""
 
+import os
 import random
 import subprocess
 from pathlib import Path
@@ -70,7 +71,7 @@ class Tree:
         header = Path(self.random.choice(self.headers))
         if header.parent.name == INCLUDE_FOLDER:
             return self.random.choice(['"{}"', "<{}>"]).format(header.name)
-        return f'"{"../" * (len(Path(includer).parts) - 1)}{header}"'.replace('"../kernels/', '"')
+        return f'"{os.path.relpath(header, Path(includer).parent)}"'
 
 
 def preprocess(root: Path, text: bytes, *options: str) -> list[str] | str:

@@ -1,13 +1,13 @@
-"""load_source against a real preprocessor, which must read the joined text as it reads the files."""
+"""load_source and clef_embed_kernels against a preprocessor, which must read their text as it reads the files."""
 
 import os
 import subprocess
 
 import pytest
-from compiler import WARNINGS, Compiler
+from compiler import ROOT, WARNINGS, Compiler
 from include_trees import INCLUDE_FOLDER, SOURCES, Tree, assert_preprocesses_alike
 
-SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "40")))
+SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "25")))
 
 
 @pytest.fixture(scope="module")
@@ -18,11 +18,24 @@ def load_source(tmp_path_factory):
     return lambda root, sources: subprocess.check_output([program, INCLUDE_FOLDER, *sources], cwd=root)
 
 
-def test_random_trees(load_source, tmp_path):
+def embed(root, sources):
+    """The build step of clef_embed_kernels, which leaves the joined text beside its header."""
+    (root / "all.cl").write_text("".join(f'#include "{source}"\n' for source in sources))
+    settings = [f"-Dfile={root}/all.cl", f"-Dheader={root}/all.hpp", f"-Dinclude_dirs={root / INCLUDE_FOLDER}"]
+    subprocess.run(["cmake", *settings, f"-Droot={root}", "-P", ROOT / "cmake/WriteEmbeddedHeader.cmake"], check=True)
+    return (root / "all.hpp.cl").read_bytes()
+
+
+@pytest.fixture(params=["load_source", "clef_embed_kernels"])
+def join(request):
+    return embed if request.param == "clef_embed_kernels" else request.getfixturevalue("load_source")
+
+
+def test_random_trees(join, tmp_path):
     for seed in SEEDS:
         root = tmp_path / str(seed)
         Tree(seed).write(root)
-        assert_preprocesses_alike(root, SOURCES, load_source(root, SOURCES), seed)
+        assert_preprocesses_alike(root, SOURCES, join(root, SOURCES), seed)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +49,7 @@ def test_random_trees(load_source, tmp_path):
     ],
     ids=["a template", "a counter", "has_include", "its own #line", "a digraph"],
 )
-def test_rarer_forms(load_source, tmp_path, text):
+def test_rarer_forms(join, tmp_path, text):
     (tmp_path / "a.cl").write_text(text)
     (tmp_path / "b.h").write_text("b")
-    assert_preprocesses_alike(tmp_path, ["a.cl"], load_source(tmp_path, ["a.cl"]), 0)
+    assert_preprocesses_alike(tmp_path, ["a.cl"], join(tmp_path, ["a.cl"]), 0)

@@ -56,6 +56,7 @@ private:
     [[nodiscard]] std::vector<fs::path> folders_for(const HeaderName& header, const File& includer) const {
         std::vector<fs::path> folders = folders_;
         if (header.is_quoted) {
+            std::erase(folders, homes_.at(&includer));
             folders.insert(folders.begin(), homes_.at(&includer));
         }
         return folders;
