@@ -34,6 +34,7 @@ write_basic_package_version_file("${staging}/clefConfigVersion.cmake" COMPATIBIL
 install(FILES "${staging}/clefConfig.cmake" "${staging}/clefConfigVersion.cmake"
               cmake/ClefDependencies.cmake cmake/ClefEmbedKernels.cmake cmake/ClefModule.cmake
               cmake/clef.cppm.in cmake/embedded.hpp.in cmake/WriteEmbeddedHeader.cmake
+              cmake/InlineIncludes.cmake cmake/ParseKernel.cmake
         DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH pc_prefix "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")

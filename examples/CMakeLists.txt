@@ -13,6 +13,8 @@ add_example(overlap)
 add_example(pipe)
 add_example(replay)
 add_example(every_device Threads::Threads)
+add_example(particles)
+target_compile_definitions(particles PRIVATE "KERNEL_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}/particle_kernels\"")
 
 if(CLBlast_FOUND)
     add_example(clblast_gemm clblast)

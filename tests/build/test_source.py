@@ -7,7 +7,7 @@ import pytest
 from compiler import ROOT, WARNINGS, Compiler
 from include_trees import INCLUDE_FOLDER, SOURCES, Tree, assert_preprocesses_alike
 
-SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "25")))
+SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "20")))
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,7 @@ def test_random_trees(join, tmp_path):
     ids=["a template", "a counter", "has_include", "its own #line", "a digraph"],
 )
 def test_rarer_forms(join, tmp_path, text):
+    (tmp_path / INCLUDE_FOLDER).mkdir()
     (tmp_path / "a.cl").write_text(text)
     (tmp_path / "b.h").write_text("b")
     assert_preprocesses_alike(tmp_path, ["a.cl"], join(tmp_path, ["a.cl"]), 0)

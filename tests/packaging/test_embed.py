@@ -57,6 +57,12 @@ def printed(user) -> list[bytes]:
     return [bytes.fromhex(line) for line in user.run("build/app").splitlines()]
 
 
+def rewrite(user, name, content):
+    path = user.write(name, content)
+    # A coarse clock could give it the time of the last build's outputs.
+    os.utime(path, ns=2 * (max(path.stat().st_mtime_ns, (user.folder / "build/app").stat().st_mtime_ns + 1),))
+
+
 def test_source_and_spirv_run_on_a_driver(user_of_package):
     user = user_of_package
     lines = documented("Embedding kernels", "cpp").splitlines()
@@ -112,11 +118,6 @@ def test_the_program_follows_its_files(user_of_package, generator):
     def project(*lines):
         user.project(FIND_PACKAGE, APP, "add_subdirectory(other)", *lines)
 
-    def rewrite(name, content):
-        path = user.write(name, content)
-        # A coarse clock could give it the time of the last build's outputs.
-        os.utime(path, ns=2 * (max(path.stat().st_mtime_ns, (user.folder / "build/app").stat().st_mtime_ns + 1),))
-
     for name in ("a.cl", "b/a.cl", "other/a.cl", "other/made.in"):
         user.write(name, name)
     user.write(
@@ -131,8 +132,8 @@ def test_the_program_follows_its_files(user_of_package, generator):
     user.configure("-G", generator)
     assert printed(user) == [b"a.cl", b"other/a.cl", b"other/made.in"]
 
-    rewrite("other/a.cl", "edited")
-    rewrite("other/made.in", "made again")
+    rewrite(user, "other/a.cl", "edited")
+    rewrite(user, "other/made.in", "made again")
     project("clef_embed_kernels(app b/a.cl)")
     assert printed(user) == [b"b/a.cl", b"edited", b"made again"]
 
@@ -141,6 +142,39 @@ def test_the_program_follows_its_files(user_of_package, generator):
 
     project()
     assert "clef/embedded/a_cl.hpp" in user.refusal("cmake", "--build", "build")
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_the_program_follows_its_includes(user_of_package, generator):
+    user = user_of_package
+    require("make")
+    user.write("k/a.cl", "#include <b.h>\n")
+    user.write("first/unused.h", "")
+    user.write("my headers/b.h", '#include "c.h"\nint b;')
+    user.write("my headers/c.h", "int c;")
+    # The program may supply these two itself, with Program::compile.
+    user.write("old/old.cl", '#include "listed.h"\r\n#include "late.h"')
+    user.write("old/listed.h", "int listed;")
+    user.write("main.cpp", printer("a_cl", "old_cl"))
+    calls = "clef_embed_kernels(app k/a.cl old/listed.h INCLUDE_DIRS first [[my headers]])"
+    user.project(FIND_PACKAGE, APP, "clef_embed_kernels(app old/old.cl)", calls)
+    user.configure("-G", generator)
+    joined, old = printed(user)
+    assert b'#line 1 "my headers/c.h"\nint c;\n' in joined
+    assert old == b'#include "listed.h"\r\n#include "late.h"'
+
+    rewrite(user, "my headers/c.h", "int edited;")
+    rewrite(user, "old/late.h", "int late;")
+    joined, old = printed(user)
+    assert b"int edited;" in joined
+    assert b'#include "listed.h"' in old
+    assert b"int late;" in old
+    assert not {"Embedding", "Building"} & set(user.build().split())
+
+    (user.folder / "my headers/c.h").unlink()
+    said = user.refusal("cmake", "--build", "build")
+    assert "'c.h', included at line 1 of 'my headers/b.h', was not found in" in said
+    assert "my project/first'" in said
 
 
 def test_libraries_that_use_one_name_keep_their_own_files(user_of_package):
@@ -198,8 +232,19 @@ def test_a_bad_call_stops_configuring(user_of_package, arguments, messages):
         ("k.cl", SAXPY_KERNEL.encode("utf-16"), "save it as UTF-8"),
         ("k.cl", SAXPY_KERNEL.encode("utf-16-le"), "holds a zero byte"),
         ("k.bin", spirv_kernel(), "must end in .spv"),
+        ("k.cl", b'#include "absent.h"\nint a;\0int b;', "holds a zero byte"),
+        ("k.cl", '#include "k.cl"', "may lack an include guard"),
     ],
-    ids=["empty", "assembly", "cut short", "UTF-16", "UTF-16 without a mark", "misnamed"],
+    ids=[
+        "empty",
+        "assembly",
+        "cut short",
+        "UTF-16",
+        "UTF-16 without a mark",
+        "misnamed",
+        "zero after include",
+        "cycle",
+    ],
 )
 def test_a_bad_file_stops_the_build(user_of_package, name, content, message):
     user = user_of_package
