@@ -10,6 +10,7 @@
 #include <clef/ext/gl.hpp>
 #include <clef/ext/semaphore.hpp>
 #include <clef/ext/usm.hpp>
+#include <clef/source.hpp>
 
 #include <algorithm>
 #include <cstdio>
