@@ -26,7 +26,7 @@ public:
     }
 
     /// Calls `function(CommandExecutionStatus)` or `function()` once, on any thread, when the command gets that far or
-    /// fails. A negative status is an ErrorCode. The function must not call anything that blocks.
+    /// fails. A negative status is an ErrorCode. The function must not call anything that blocks, but may own anything.
     template <class Function>
     void on_status(CommandExecutionStatus status, Function function) const;
 

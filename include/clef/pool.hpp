@@ -4,7 +4,9 @@
 
 #include <bit>
 #include <memory>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace clef {
 
@@ -15,6 +17,7 @@ namespace detail {
 /// Gives a block back to its pool, if that still exists.
 class PoolLoan {
 public:
+    PoolLoan() noexcept = default;
     PoolLoan(std::weak_ptr<PoolStore> store, PoolBlocks block) noexcept
         : store_(std::move(store)), block_(std::move(block)) {}
     PoolLoan(PoolLoan&&) noexcept = default;
@@ -30,10 +33,6 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<const void> token() const noexcept {
-        return block_.empty() ? nullptr : block_.front().token;
-    }
-
 private:
     std::weak_ptr<PoolStore> store_;
     PoolBlocks block_;
@@ -41,18 +40,12 @@ private:
 
 } // namespace detail
 
-/// A Buffer<T> whose memory goes back to its pool when this is destroyed. It is move-only.
+/// A Buffer<T> whose memory goes back to its pool when this is destroyed, on any thread or in a callback. It is
+/// move-only. The memory is not lent again while a plain copy, a sub-buffer, an image or a mapping still holds it.
 template <class T>
 class [[nodiscard]] PooledBuffer : private detail::PoolLoan, public Buffer<T> { // The loan must end last.
 public:
     static constexpr bool is_bare_handle = false;
-
-    /// The memory is not lent again while the sub-buffer lives.
-    [[nodiscard]] Buffer<T> sub_buffer(detail::Count offset, detail::Count count, MemFlags flags = {}) const {
-        Buffer<T> part = Buffer<T>::sub_buffer(offset, count, flags);
-        part.on_destroy([held = token()] {});
-        return part;
-    }
 
 private:
     friend BufferPool;
@@ -64,19 +57,17 @@ private:
 template <class T>
 struct detail::Argument<PooledBuffer<T>> : Argument<Buffer<T>> {};
 
-/// Keeps the memory of short-lived buffers, and lends it again once no command of its queues uses it.
+/// Keeps the memory of short-lived buffers, and lends it again once no object holds it and no command uses it.
 /// Any number of threads may share it. It needs OpenCL 1.2.
 class BufferPool {
 public:
     /// `queues` is one queue or a list: all that will use the buffers. `cap_bytes` limits what is kept between uses.
     explicit BufferPool(List<Queue> queues, detail::Count cap_bytes = std::size_t{256} << 20)
-        : context_(common_context(queues)), store_(std::make_shared<detail::PoolStore>(queues, cap_bytes)) {
-        const Device device = queues[0].device();
-        largest_block_ = static_cast<std::size_t>(std::min<cl_ulong>(device.max_mem_alloc_size(), cap_bytes));
-        if (!has(device.type(), DeviceType::cpu)) {
-            placing_queue_ = Queue{context_, device};
-        }
-    }
+        : maker_(maker_for(queues)), queues_(queues.begin(), queues.end()),
+          store_(std::make_shared<detail::PoolStore>(maker_.fencing() == detail::Fencing::none ? List<Queue>{} : queues,
+                                                     cap_bytes)),
+          largest_block_(
+              static_cast<std::size_t>(std::min<cl_ulong>(queues[0].device().max_mem_alloc_size(), cap_bytes))) {}
     BufferPool(BufferPool&&) noexcept = default;
     BufferPool& operator=(BufferPool&&) noexcept = default;
 
@@ -92,17 +83,14 @@ public:
         detail::Attempt attempt;
         const std::size_t bytes = detail::allocation_size(attempt, action, count, sizeof(T));
         if (count == 0) {
-            attempt.refuse(action, ErrorCode::invalid_buffer_size, "OpenCL has no allocation of size 0");
+            return PooledBuffer<T>{{}, {detail::Adopt{}, detail::no_elements()}};
         }
-        Result<detail::PoolBlocks> block = attempt.failed() ? attempt.error() : take(bytes);
-        if (!block) {
-            return block.error();
+        detail::PoolLoan loan;
+        detail::Handle<cl_mem> lent = lend(attempt, bytes, loan);
+        if (attempt.failed()) {
+            return attempt.error();
         }
-        Result<Buffer<T>> buffer = Buffer<T>::try_retain(block->front().lent());
-        if (!buffer) {
-            return buffer.error();
-        }
-        return PooledBuffer<T>{{store_, std::move(*block)}, std::move(*buffer)};
+        return PooledBuffer<T>{std::move(loan), {detail::Adopt{}, detail::Access::disown(lent)}};
     }
 
     /// The memory that the pool keeps and that is not lent out. It never exceeds the cap.
@@ -118,7 +106,7 @@ public:
 private:
     static constexpr const char* action = "clef::BufferPool";
 
-    static Context common_context(List<Queue> queues) {
+    static detail::BlockMaker maker_for(List<Queue> queues) {
         if (queues.empty()) {
             detail::fail(action, ErrorCode::invalid_value, "it needs at least one queue");
         }
@@ -129,11 +117,10 @@ private:
             }
         }
         detail::require<detail::c::EnqueueMarkerWithWaitList>(context.raw());
-        return context;
+        return {std::move(context), queues[0].device()};
     }
 
-    static bool is_out_of_memory(const Result<Buffer<std::byte>>& result) {
-        const ErrorCode code = result ? ErrorCode{} : result.error().code();
+    static bool is_out_of_memory(ErrorCode code) noexcept {
         return code == ErrorCode::mem_object_allocation_failure || code == ErrorCode::out_of_resources ||
                code == ErrorCode::out_of_host_memory;
     }
@@ -142,90 +129,61 @@ private:
     [[nodiscard]] std::size_t block_size_for(std::size_t bytes) const noexcept {
         const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 8, 256);
         const std::size_t spare = (step - bytes % step) % step;
-        return bytes <= largest_block_ && spare <= largest_block_ - bytes ? bytes + spare : bytes;
+        return spare <= largest_block_ - bytes ? bytes + spare : bytes;
     }
 
-    Result<detail::PoolBlocks> take(std::size_t bytes) const {
+    /// Makes a buffer of `bytes`. If it lies on a block, `loan` gets the block.
+    detail::Handle<cl_mem> lend(detail::Attempt& attempt, std::size_t bytes, detail::PoolLoan& loan) const {
         if (!store_) {
-            return detail::make_error(action, ErrorCode::invalid_operation, "the pool was moved from");
+            attempt.refuse(action, ErrorCode::invalid_operation, "the pool was moved from");
         }
-        std::size_t size = block_size_for(bytes);
+        if (attempt.failed()) {
+            return {};
+        }
+        if (bytes > largest_block_) {
+            // The pool could never keep it.
+            return make_with_room(attempt, [&](bool) { return maker_.make_buffer(attempt, bytes); });
+        }
+        const std::size_t size = block_size_for(bytes);
         detail::PoolBlocks taken = store_->take(size);
         if (taken.empty()) {
-            Result<Buffer<std::byte>> created = create(size);
-            if (is_out_of_memory(created)) {
-                size = bytes;
-                created = create_after_freeing(size);
-            }
-            if (!created) {
-                return created.error();
-            }
-            taken.push_back({{detail::Adopt{}, detail::Access::disown(*created)}, size});
-            taken.front().own_references = taken.front().references();
+            taken.push_back(make_with_room(
+                attempt, [&](bool is_tight) { return maker_.make_block(attempt, is_tight ? bytes : size); }));
         }
-        if (const Result<void> cut = cut_to(taken.front(), bytes); !cut) {
-            return cut.error();
+        detail::Handle<cl_mem> lent = maker_.lend(attempt, taken.front(), bytes);
+        if (!attempt.failed()) {
+            loan = {store_, std::move(taken)};
         }
-        return taken;
+        return lent;
     }
 
-    Result<Buffer<std::byte>> create(std::size_t size) const {
-        Result<Buffer<std::byte>> created = Buffer<std::byte>::try_create(context_, size);
-        if (!created || !placing_queue_.raw()) {
-            return created;
-        }
-        // A GPU's driver may allocate only at first use, when it would be too late to make room.
-        using Migrate = detail::c::EnqueueMigrateMemObjects;
-        detail::Attempt attempt;
-        const Event placed = detail::ticket<Event>(detail::QueueSink{placing_queue_.raw(), {}, true}.submit<Migrate>(
-            attempt, 1U, detail::handles(&*created), detail::to_c(MemMigrationFlags::content_undefined)));
-        detail::call<detail::c::WaitForEvents>(attempt, 1U, detail::handles(&placed));
-        if (attempt.failed()) {
-            const cl_int ending = detail::to_c(placed.try_get<EventInfo::command_execution_status>().value_or({}));
-            const cl_int status = ending < 0 ? ending : detail::to_c(attempt.code());
+    /// Calls `make(is_tight)`. If the device is full, it frees what the pool holds and tries again.
+    template <class Make>
+    std::invoke_result_t<Make, bool> make_with_room(detail::Attempt& attempt, Make make) const {
+        const auto retry = [&] {
             attempt.forget_failure();
-            attempt.record(Migrate::name, status);
-            detail::explain_allocation(attempt, context_.raw(), size);
-            return attempt.error();
+            return make(true);
+        };
+        auto made = make(false);
+        if (!is_out_of_memory(attempt.code())) {
+            return made;
         }
-        return created;
-    }
-
-    Result<Buffer<std::byte>> create_after_freeing(std::size_t size) const {
         const bool was_busy = store_->clear();
-        Result<Buffer<std::byte>> created = create(size);
-        if (!is_out_of_memory(created) || !was_busy) {
-            return created;
+        made = retry();
+        if (!is_out_of_memory(attempt.code()) || !was_busy) {
+            return made;
         }
-        // The driver frees a block only after its commands.
-        for (const Queue& queue : store_->queues()) {
+        // A block is freed only after its commands.
+        for (const Queue& queue : queues_) {
             detail::Attempt ignored;
             detail::call<detail::c::Finish>(ignored, queue.raw());
         }
-        return create(size);
+        return retry();
     }
 
-    static Result<void> cut_to(detail::PoolBlock& block, std::size_t bytes) {
-        if (block.lent_size == bytes) {
-            return {};
-        }
-        block.part = {};
-        block.lent_size = bytes;
-        detail::Attempt attempt;
-        if (bytes != block.size) {
-            const BufferRegion region{0, bytes};
-            block.part = {detail::Adopt{},
-                          detail::call<detail::c::CreateSubBuffer>(attempt, block.whole.raw(), cl_ulong{0},
-                                                                   detail::to_c(BufferCreateType::region), &region)};
-        }
-        block.own_references = block.references();
-        return attempt.result();
-    }
-
-    Context context_;
+    detail::BlockMaker maker_;
+    std::vector<Queue> queues_;
     std::shared_ptr<detail::PoolStore> store_;
-    /// The queue on which new blocks are moved to the device. It is empty on a CPU.
-    Queue placing_queue_;
     std::size_t largest_block_ = 0;
 };
 

@@ -41,6 +41,7 @@ private:
         if (!raw()) {
             return;
         }
+        detail::Disposal::let_callback_return();
         detail::Attempt attempt;
         detail::call<detail::c::WaitForEvents>(attempt, 1U, detail::handles(this));
         if (attempt.failed()) [[unlikely]] {

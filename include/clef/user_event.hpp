@@ -25,6 +25,7 @@ public:
             detail::fail("clef::UserEvent::fail", ErrorCode::invalid_value, "%d is not an error", detail::to_c(code));
         }
         detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(code));
+        detail::OwedCallback::note_failure(raw());
     }
 };
 

@@ -7,6 +7,8 @@
 #include <clef/staging.hpp>
 
 #include <atomic>
+#include <chrono>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -83,20 +85,82 @@ TEST_CASE_METHOD(FakeQueue, "a staged transfer that fails midway throws, and lea
     }
 }
 
-TEST_CASE_METHOD(FakeQueue, "a pool lends a block again only after its commands") {
+/// The buffer that a pooled one lies on.
+cl_mem block_of(const clef::Memory& pooled) { return pooled.associated_memobject().value().raw(); }
+
+TEST_CASE_METHOD(FakeQueue,
+                 "a pool lends a block again only after its commands, if the driver calls back before them") {
     const clef::BufferPool pool{queue};
     const clef::UserEvent gate{context};
-    cl_mem busy = nullptr;
-    {
-        const auto buffer = pool.acquire<int>(256);
-        busy = buffer.raw();
-        static_cast<void>(queue.async(gate).fill(buffer, 1));
-    }
+    cl_mem busy = block_of(pool.acquire<int>(256));
+    // The driver doesn't see this command as one on the pooled buffer.
+    static_cast<void>(queue.async(gate).fill(clef::Buffer<int>::retain(busy), 1));
     const auto second = pool.acquire<int>(256);
-    CHECK(second.raw() != busy);
+    const auto third = pool.acquire<int>(256);
+    CHECK(block_of(second) != busy);
+    CHECK(block_of(third) != busy);
     gate.complete();
     queue.finish();
-    CHECK(pool.acquire<int>(256).raw() == busy);
+    CHECK(block_of(pool.acquire<int>(256)) == busy);
+}
+
+TEST_CASE_METHOD(FakeQueue, "on NVIDIA, whose release would block, a pool lets go of a buffer after its commands") {
+    driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
+    const clef::BufferPool pool{queue};
+    const clef::UserEvent gate{context};
+    clef::Buffer<int> copy = pool.acquire<int>(256);
+    cl_mem busy = block_of(copy);
+    static_cast<void>(queue.async(gate).fill(copy, 1));
+    const auto second = pool.acquire<int>(256);
+    const auto third = pool.acquire<int>(256);
+    CHECK(driver.calls("clSetMemObjectDestructorCallback").empty());
+    gate.complete();
+    queue.finish();
+    const auto fourth = pool.acquire<int>(256);
+    CHECK(block_of(fourth) != busy);
+    copy = {};
+    CHECK(block_of(pool.acquire<int>(256)) == busy);
+}
+
+TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool asks for no reference count") {
+    driver.refuse(nullptr, CL_MEM_REFERENCE_COUNT, CL_INVALID_VALUE);
+    const clef::BufferPool pool{queue};
+    for (int i = 0; i < 100; ++i) {
+        std::optional lent{pool.acquire<int>(256)};
+        driver.forget_calls();
+        lent.reset();
+        CHECK(call_names() == "clReleaseMemObject");
+    }
+    CHECK(pool.held_bytes() < 20 * 1024);
+}
+
+TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time", "[threads]") {
+    if (GENERATE(false, true)) {
+        driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
+    }
+    std::atomic<int> placing{0};
+    std::atomic<int> faults{0};
+    driver.handle(which, "clEnqueueMigrateMemObjects", [&](const fake::Call&) {
+        faults += ++placing > 1 ? 1 : 0;
+        std::this_thread::sleep_for(std::chrono::microseconds{100});
+        --placing;
+        return driver.proceed();
+    });
+    const clef::BufferPool pool{queue, 8 << 10};
+    const auto work = [&](int thread) {
+        for (int value = thread * 100; value < thread * 100 + 50; ++value) {
+            auto pooled = pool.acquire<int>(256);
+            const clef::Buffer<int> part = pooled.sub_buffer(0, 4);
+            queue.async().fill(part, value).on_complete([owned = std::move(pooled)] {});
+            queue.fill(pool.acquire<int>(256), -1);
+            faults += queue.read(part) == std::vector(4, value) ? 0 : 1;
+        }
+    };
+    std::thread others[] = {std::thread{work, 0}, std::thread{work, 1}, std::thread{work, 2}};
+    for (std::thread& other : others) {
+        other.join();
+    }
+    CHECK(faults == 0);
 }
 
 TEST_CASE_METHOD(FakeQueue, "a busy pool makes few buffers and few markers") {
@@ -140,13 +204,14 @@ TEST_CASE_METHOD(FakeQueue, "on a full device, a pool waits for the commands tha
 
 TEST_CASE_METHOD(FakeQueue, "a pool drops a block whose marker fails") {
     const clef::BufferPool pool{queue};
-    driver.fail_call(1, CL_OUT_OF_RESOURCES, "clEnqueueMarkerWithWaitList");
     static_cast<void>(pool.acquire<int>(256));
+    SECTION("when it is queued") { driver.fail_call(1, CL_OUT_OF_RESOURCES, "clEnqueueMarkerWithWaitList"); }
+    SECTION("later") {
+        driver.answer(nullptr, CL_EVENT_COMMAND_EXECUTION_STATUS, fake::bytes_of(cl_int{CL_OUT_OF_RESOURCES}));
+    }
+    const auto second = pool.acquire<int>(256);
+    const auto third = pool.acquire<int>(256);
     CHECK(pool.held_bytes() == 0);
-
-    static_cast<void>(pool.acquire<int>(256));
-    driver.answer(nullptr, CL_EVENT_COMMAND_EXECUTION_STATUS, fake::bytes_of(cl_int{CL_OUT_OF_RESOURCES}));
-    static_cast<void>(pool.acquire<int>(256));
     CHECK(driver.calls("clCreateBuffer").size() == 3);
 }
 

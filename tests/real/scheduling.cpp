@@ -1,6 +1,8 @@
 // Where and when commands run: sub-devices, contexts, the kinds of queue, and events that the host ends or observes.
 #include "real/feature_fixture.hpp"
 
+#include <clef/api.hpp>
+
 #include <atomic>
 #include <cstdio>
 #include <memory>
@@ -103,7 +105,8 @@ TEST_CASE_METHOD(FeatureFixture, "a context's error closure lives as long as the
         const auto count = [&] { return [reports](std::string_view text) { *reports += text.empty() ? 0 : 1; }; };
         const Context own =
             by_type ? Context{device.platform(), clef::DeviceType::all, {}, count()} : Context{device, {}, count()};
-        const std::string printed = standard_error_of([&] { refusal([&] { return Buffer<int>{own, 0}; }); });
+        const std::string printed = standard_error_of(
+            [&] { refusal([&] { return clef::api::create_buffer(own.raw(), {}, 0, nullptr).value(); }); });
         // No query says which errors a driver reports. Oclgrind reports this one, without the closure's address.
         if (driver_is(clef_test::oclgrind_21)) {
             CHECK_THAT(printed, contains("CL_INVALID_BUFFER_SIZE"));
@@ -135,12 +138,9 @@ TEST_CASE_METHOD(FeatureFixture, "an event's closure runs once, whether it is se
     CHECK(calls->load() == 0);
     gate.complete();
     clef::Event::wait_all({filled, filled});
-    const bool calls_late = !skips_on(clef_test::oclgrind_21, "a callback on a finished event");
-    if (calls_late) {
-        filled.on_complete([calls, move_only = std::make_unique<int>(1)] { *calls += *move_only; });
-    }
+    filled.on_complete([calls, move_only = std::make_unique<int>(1)] { *calls += *move_only; });
     CHECK(eventually([&] { return calls.use_count() == 1; }));
-    CHECK(calls->load() == (calls_late ? 2 : 1));
+    CHECK(calls->load() == 2);
 }
 
 TEST_CASE_METHOD(FeatureFixture, "an exception in a callback is printed, and stays out of the driver") {

@@ -1,3 +1,4 @@
+#include "real/feature_fixture.hpp"
 #include "support/device_fixture.hpp"
 #include "support/error_of.hpp"
 #include "support/random_bytes.hpp"
@@ -173,7 +174,7 @@ TEST_CASE_METHOD(DeviceFixture, "a pooled buffer has exactly its size, and works
         CHECK(queue.read(buffer) == data);
     }
     CHECK_THAT(error_of([&] { queue.launch(plain, 1, nullptr, pool.acquire<float>(1)); }).what(), contains("not 2"));
-    CHECK(pool.try_acquire<int>(0).error().code() == ErrorCode::invalid_buffer_size);
+    CHECK(queue.read(pool.acquire<int>(0)).empty());
     CHECK_THAT(pool.try_acquire<int>(SIZE_MAX).error().what(), contains("overflows"));
 }
 
@@ -183,8 +184,14 @@ TEST_CASE_METHOD(DeviceFixture, "a pool reuses memory, and keeps no more than it
     queue.finish();
     CHECK(pool.held_bytes() == 1024);
     {
-        const auto other_type = pool.acquire<float>(250);
-        CHECK(pool.held_bytes() == 0);
+        // The driver may take a moment to say that the block is free. Until then, the pool makes others.
+        std::vector<clef::PooledBuffer<float>> other_type;
+        CHECK(clef_test::eventually([&] {
+            if (pool.held_bytes() > 0) {
+                other_type.push_back(pool.acquire<float>(250));
+            }
+            return pool.held_bytes() == 0;
+        }));
         std::vector<clef::PooledBuffer<int>> many;
         many.reserve(7);
         for (int i = 0; i < 6; ++i) {

@@ -81,6 +81,7 @@ private:
         if (objects_.empty()) {
             return;
         }
+        detail::Disposal::let_callback_return();
         // On an out-of-order queue the release could overtake the commands that use the objects.
         detail::Attempt draining;
         const CommandQueueProperties flags = detail::ask<CommandQueueInfo::properties>(draining, queue_.raw());

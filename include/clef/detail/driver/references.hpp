@@ -1,6 +1,7 @@
 // Retains and releases C handles.
 #pragma once
 
+#include <clef/detail/base/disposal.hpp>
 #include <clef/detail/driver/call.hpp>
 
 #include <atomic>
@@ -51,6 +52,10 @@ CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
         if (raw && counts_references(raw)) {
             using Release = typename Counting<Raw>::Release;
+            if constexpr (std::is_same_v<Raw, cl_command_queue>) {
+                // Releasing a queue flushes it.
+                Disposal::let_callback_return();
+            }
             Attempt attempt;
             call<Release>(attempt, raw);
             if constexpr (std::is_same_v<Raw, cl_device_id>) {

@@ -57,6 +57,7 @@ struct UsmHeap {
     /// Frees the memory, and blocks. The driver waits for the commands that it knows to use the memory, but can't know
     /// of a kernel that reaches it through a stored pointer. So the queue is finished first.
     void free(void* memory) const noexcept {
+        Disposal::let_callback_return();
         Attempt ignored;
         call<c::Finish>(ignored, queue.raw());
         ignored.forget_failure();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/buffer.hpp>
+#include <clef/detail/object/view.hpp>
 
 namespace clef {
 namespace detail {
@@ -12,20 +13,25 @@ inline cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion regi
     Attempt attempt;
     require<c::CreateSubBuffer>(attempt, buffer);
     // OpenCL has no sub-buffer of a sub-buffer, so that one is taken from the parent.
-    if (cl_mem parent = ask<MemInfo::associated_memobject>(attempt, buffer)) {
+    cl_mem parent = ask<MemInfo::associated_memobject>(attempt, buffer);
+    if (parent) {
         region.origin += ask<MemInfo::offset>(attempt, buffer);
         const MemFlags from_parent = MemFlags::use_host_ptr | MemFlags::alloc_host_ptr | MemFlags::copy_host_ptr;
         flags = flags == MemFlags{} ? ask<MemInfo::flags>(attempt, buffer) & ~from_parent : flags;
-        buffer = parent;
     }
-    cl_mem created = call<c::CreateSubBuffer>(attempt, buffer, to_c(flags), to_c(BufferCreateType::region), &region);
+    Handle<cl_mem> created{Adopt{}, call<c::CreateSubBuffer>(attempt, parent ? parent : buffer, to_c(flags),
+                                                             to_c(BufferCreateType::region), &region)};
+    if (parent) {
+        keep_base(attempt, created.raw(), buffer);
+    }
     if (attempt.code() == ErrorCode::misaligned_sub_buffer_offset) {
         Attempt diagnosis;
         cl_device_id device = first_device(diagnosis, ask<MemInfo::context>(diagnosis, buffer));
         attempt.explain("its offset of %zu bytes must be a multiple of %u", region.origin,
                         ask<DeviceInfo::mem_base_addr_align>(diagnosis, device) / 8);
     }
-    return attempt.value(created);
+    attempt.throw_if_failed();
+    return Access::disown(created);
 }
 
 } // namespace detail

@@ -64,7 +64,7 @@ cl_context create_reporting_context(Function on_error, const Create& create) {
             }
         }
 
-        static void CL_CALLBACK destroy(cl_context, void* self) noexcept { delete static_cast<Reporter*>(self); }
+        static void CL_CALLBACK destroy(cl_context, void* self) noexcept { dispose_of(static_cast<Reporter*>(self)); }
     };
     Closure<Reporter> reporter{Reporter{{}, std::move(on_error)}};
     Handle<cl_context> context{Adopt{}, create(&Reporter::report, reporter.get())};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/object/event_callback.hpp>
 #include <clef/event.hpp>
 
 namespace clef {
@@ -31,9 +32,11 @@ inline void Event::wait_all(List<cl_event> events) {
         return;
     }
     detail::Attempt attempt;
+    detail::refuse_empty(attempt, detail::c::WaitForEvents::name, events);
     detail::call<detail::c::WaitForEvents>(attempt, events.count(), events.data());
     if (attempt.failed()) [[unlikely]] {
         detail::explain_wait(attempt, events);
+        detail::OwedCallback::note_failure(events[0]);
         attempt.throw_if_failed();
     }
 }
@@ -64,8 +67,12 @@ void Event::on_status(CommandExecutionStatus status, Function function) const {
             own(static_cast<CommandExecutionStatus>(reached));
         }
     };
-    detail::call_back_once<detail::c::SetEventCallback, cl_event, cl_int>(std::move(adapted), raw(),
-                                                                          detail::to_c(status));
+    detail::Closure<decltype(adapted)> closure{std::move(adapted)};
+    detail::Attempt attempt;
+    detail::call_at_status(attempt, raw(), status, &detail::CalledOnce<decltype(adapted), cl_event, cl_int>::run,
+                           closure.get());
+    attempt.throw_if_failed();
+    closure.hand_over();
 }
 
 } // namespace clef

@@ -3,6 +3,7 @@
 
 #include <clef/detail/object/allocation.hpp>
 #include <clef/detail/object/signature.hpp>
+#include <clef/detail/object/view.hpp>
 #include <clef/image.hpp>
 
 namespace clef {
@@ -142,7 +143,12 @@ inline Result<Image> create_image(const ImageRequest& request) {
                            needed, is_on_buffer ? "buffer" : "range", available);
         }
     }
-    Image image{Adopt{}, create_unchecked_image(attempt, request)};
+    ImageRequest placed = request;
+    placed.desc.mem_object = base_for_image(parent);
+    Image image{Adopt{}, create_unchecked_image(attempt, placed)};
+    if (placed.desc.mem_object != parent) {
+        keep_base(attempt, image.raw(), parent);
+    }
     if (attempt.failed()) {
         explain_image(attempt, request);
     }

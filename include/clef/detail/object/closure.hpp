@@ -1,7 +1,8 @@
 // Hands a C++ closure to a driver as a C function and a pointer.
 #pragma once
 
-#include <clef/detail/driver/call.hpp>
+#include <clef/detail/base/disposal.hpp>
+#include <clef/detail/driver/known_drivers.hpp>
 
 #include <cstdio>
 #include <exception>
@@ -43,25 +44,34 @@ private:
     Function* function_;
 };
 
-/// Registers a closure that the driver calls once, with `Parameters`. It may run before the registration returns.
-template <class Command, class... Parameters, class Function, class... Arguments>
-void call_back_once(Function function, Arguments... arguments) {
-    struct Trampoline {
-        static void CL_CALLBACK run(Parameters... values, void* closure) noexcept {
-            call_from_c(*static_cast<Function*>(closure), values...);
-            delete static_cast<Function*>(closure);
-        }
-    };
-    Closure<Function> closure{std::move(function)};
-    call_or_throw<Command>(arguments..., &Trampoline::run, closure.get());
-    closure.hand_over();
+/// Deletes a closure that a driver's callback has finished with. It may own any object: see disposal.hpp.
+template <class Function>
+void dispose_of(Function* closure) noexcept {
+    // Oclgrind is not safe for threads, and holds no lock in a callback.
+    if (std::is_trivially_destructible_v<Function> || is_under_oclgrind()) {
+        delete closure;
+    } else {
+        Disposal::run([](void* given) noexcept { delete static_cast<Function*>(given); }, closure);
+    }
 }
+
+/// The C function for a closure that a driver calls once, with `Parameters`.
+template <class Function, class... Parameters>
+struct CalledOnce {
+    static void CL_CALLBACK run(Parameters... values, void* closure) noexcept {
+        call_from_c(*static_cast<Function*>(closure), values...);
+        dispose_of(static_cast<Function*>(closure));
+    }
+};
 
 /// Registers a closure for an object's destruction. The closure isn't given the handle, which is by then invalid.
 template <class Command, class Raw, class Function>
 void call_on_destroy(Raw raw, Function function) {
     static_assert(std::is_invocable_v<Function&>, "the callback must take no arguments");
-    call_back_once<Command, Raw>([own = std::move(function)](Raw) mutable { own(); }, raw);
+    auto adapted = [own = std::move(function)](Raw) mutable { own(); };
+    Closure<decltype(adapted)> closure{std::move(adapted)};
+    call_or_throw<Command>(raw, &CalledOnce<decltype(adapted), Raw>::run, closure.get());
+    closure.hand_over();
 }
 
 } // namespace clef::detail

@@ -41,6 +41,7 @@ struct Mapped {
     /// Unmaps and waits, so that the next command sees what was written, on whichever queue it is.
     void unmap_and_wait(Attempt& attempt) noexcept {
         if (pointer) {
+            Disposal::let_callback_return();
             Handle<cl_event> event = unmap(attempt, {queue.raw(), {}, true});
             call<c::WaitForEvents>(attempt, 1U, &Access::raw(event));
         }

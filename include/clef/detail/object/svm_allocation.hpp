@@ -43,6 +43,7 @@ T* allocate_svm(Attempt& attempt, cl_command_queue queue, SvmMemFlags flags, std
 
 /// Frees the memory once every command now in the queue has ended, without waiting for them.
 inline void free_svm(cl_command_queue queue, void* memory) noexcept {
+    Disposal::let_callback_return();
     // The marker orders the free even in an out-of-order queue.
     Attempt attempt;
     Handle<cl_event> marker;

@@ -1,101 +1,58 @@
-// The memory that a BufferPool holds. A block that comes back passes through three lists:
+// The blocks that a BufferPool keeps. One that comes back passes through three lists:
 //
 //   returned   commands may still use it
 //   fenced     a marker was queued behind those commands, on each queue
-//   ready      the markers have completed, so it may be lent again
+//   ready      the markers have completed, so it may be lent again once nothing holds it
 //
 // One set of markers is in flight at a time, and covers many blocks, since an event costs about as much as a launch.
 #pragma once
 
-#include <clef/queue.hpp>
+#include <clef/detail/pool/block.hpp>
 
 #include <algorithm>
 #include <list>
-#include <memory>
 #include <mutex>
 #include <vector>
 
 namespace clef::detail {
 
-struct PoolBlock {
-    Handle<cl_mem> whole;
-    std::size_t size;
-    /// A sub-buffer of the size that was last asked for; null if that is the whole.
-    Handle<cl_mem> part{};
-    std::size_t lent_size = size;
-    /// What references() gives while only the pool refers to the block.
-    cl_ulong own_references = 0;
-    /// Each of the user's sub-buffers holds a copy, since NVIDIA's driver doesn't count them as references.
-    std::shared_ptr<const void> token = std::make_shared<char>();
-
-    [[nodiscard]] cl_mem lent() const noexcept { return part.raw() ? part.raw() : whole.raw(); }
-
-    /// The references to the block and to its part, or 0 if the driver doesn't say.
-    [[nodiscard]] cl_ulong references() const noexcept {
-        Attempt attempt;
-        const cl_ulong count = ask<MemInfo::reference_count>(attempt, whole.raw()) +
-                               (part.raw() ? ask<MemInfo::reference_count>(attempt, part.raw()) : 0);
-        return attempt.failed() ? 0 : count;
-    }
-
-    /// Whether the user may still have a copy of the buffer, or a sub-buffer, with which to queue more commands.
-    [[nodiscard]] bool may_be_shared() const noexcept {
-        const cl_ulong count = references();
-        return count == 0 || count > own_references || token.use_count() > 1;
-    }
-};
-
 /// Blocks move between lists by splicing, so that giving one back can't fail.
 using PoolBlocks = std::list<PoolBlock>;
 
-/// Dropping a block is always safe, since the driver frees it only after its commands. That may run a user's callback,
-/// so each function collects them in a list that outlives its lock.
+/// A driver's callback may give a block back while the driver holds a lock of its own. So give_back() queues nothing,
+/// and no driver is called under `lists_mutex_`: each function collects the blocks that it drops in a list that
+/// outlives its lock. Dropping one is always safe, since its memory lasts until its holders and commands have ended.
 class PoolStore {
 public:
+    /// `queues` are those that need markers. With none, a block is ready as soon as nothing holds it.
     PoolStore(List<Queue> queues, std::size_t cap) : queues_(queues.begin(), queues.end()), cap_(cap) {
         markers_.reserve(queues_.size());
-        for (const Queue& queue : queues_) {
-            needs_flush_ = needs_flush_ || !has(queue.device().type(), DeviceType::cpu);
-        }
     }
 
-    [[nodiscard]] std::size_t cap() const noexcept { return cap_; }
-    [[nodiscard]] const std::vector<Queue>& queues() const noexcept { return queues_; }
-
     [[nodiscard]] std::size_t held_bytes() const {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard lock{lists_mutex_};
         return held_bytes_;
     }
 
-    /// One block of this size that nothing uses, or none. It never waits.
+    /// One block of this size that nothing uses, or none. It waits for no command.
     PoolBlocks take(std::size_t size) {
-        PoolBlocks dropped;
-        PoolBlocks taken;
-        const std::lock_guard lock{mutex_};
-        const auto fits = [size](const PoolBlock& block) { return block.size == size; };
-        auto found = std::find_if(ready_.begin(), ready_.end(), fits);
-        if (found == ready_.end()) {
-            poll_markers(dropped);
-            // Between batches, blocks that were shared get another look.
-            if (markers_.empty() && (returns_since_fence_ == 0 || is_batch_full(size))) {
-                fence(dropped);
-            }
-            found = std::find_if(ready_.begin(), ready_.end(), fits);
+        if (!queues_.empty()) {
+            advance(size);
         }
-        if (found != ready_.end()) {
-            remove(ready_, found, taken);
+        PoolBlocks taken;
+        const std::lock_guard lock{lists_mutex_};
+        PoolBlocks& blocks = queues_.empty() ? returned_ : ready_;
+        if (const auto found = find_free(blocks, size); found != blocks.end()) {
+            remove(blocks, found, taken);
         }
         return taken;
     }
 
+    /// Keeps a block, which must be no larger than the cap.
     void give_back(PoolBlocks& loan) noexcept {
         PoolBlocks dropped;
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard lock{lists_mutex_};
         const std::size_t size = loan.front().size;
-        if (size > cap_) {
-            dropped.swap(loan);
-            return;
-        }
         while (size > cap_ - held_bytes_ || ready_.size() + fenced_.size() + returned_.size() >= most_blocks) {
             PoolBlocks& busy = fenced_.empty() ? returned_ : fenced_;
             PoolBlocks& oldest = ready_.empty() ? busy : ready_;
@@ -104,23 +61,16 @@ public:
         held_bytes_ += size;
         returned_.splice(returned_.begin(), loan);
         ++returns_since_fence_;
-        if (is_batch_full(size)) {
-            poll_markers(dropped);
-            if (markers_.empty()) {
-                fence(dropped);
-            }
-        }
     }
 
     /// Gives whether commands may still be using some of what was dropped.
     bool clear() noexcept {
         PoolBlocks dropped;
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard lock{lists_mutex_};
         const bool was_busy = !fenced_.empty() || !returned_.empty();
         for (PoolBlocks* const blocks : {&ready_, &fenced_, &returned_}) {
             drop_all(*blocks, dropped);
         }
-        markers_.clear();
         fences_ = 0;
         return was_busy;
     }
@@ -129,6 +79,11 @@ private:
     static constexpr std::size_t largest_batch = 32;
     /// Keeps the search short.
     static constexpr std::size_t most_blocks = 1024;
+
+    static PoolBlocks::iterator find_free(PoolBlocks& blocks, std::size_t size) noexcept {
+        return std::find_if(blocks.begin(), blocks.end(),
+                            [size](const PoolBlock& block) { return block.size == size && !block.is_held(); });
+    }
 
     void remove(PoolBlocks& from, PoolBlocks::iterator block, PoolBlocks& to) noexcept {
         held_bytes_ -= block->size;
@@ -141,60 +96,110 @@ private:
         }
     }
 
+    /// Moves blocks on towards `ready_`, unless another thread is doing that.
+    void advance(std::size_t size) {
+        const std::unique_lock own{markers_mutex_, std::try_to_lock};
+        if (own && needs_progress(size) && poll_markers() && start_batch(size)) {
+            queue_markers();
+        }
+    }
+
     /// A pool starts by fencing each block, and the more it is used, the more blocks it lets gather.
     [[nodiscard]] bool is_batch_full(std::size_t size) const noexcept {
         return returns_since_fence_ >= (std::min)({1 + fences_ / 4, largest_batch, cap_ / size / 4});
     }
 
-    void poll_markers(PoolBlocks& dropped) noexcept {
+    bool needs_progress(std::size_t size) {
+        const std::lock_guard lock{lists_mutex_};
+        return is_batch_full(size) || find_free(ready_, size) == ready_.end();
+    }
+
+    /// Gives whether every marker has ended. The fenced blocks are then ready.
+    bool poll_markers() {
         for (; !markers_.empty(); markers_.pop_back()) {
             Attempt attempt;
             const cl_int status = to_c(ask<EventInfo::command_execution_status>(attempt, markers_.back().raw()));
             if (attempt.failed() || status < 0) {
                 // A marker that failed says nothing of the commands before it.
-                drop_all(fenced_, dropped);
+                drop_fenced();
             } else if (status != to_c(CommandExecutionStatus::complete)) {
-                return;
+                return false;
             }
         }
-        ready_.splice(ready_.begin(), fenced_);
+        make_ready();
+        return true;
     }
 
-    void fence(PoolBlocks& dropped) noexcept {
+    void make_ready() {
+        // These share their state with the blocks, and take over the objects that the pool has kept.
+        std::vector<PoolBlock> released;
+        {
+            const std::lock_guard lock{lists_mutex_};
+            released.reserve(fenced_.size());
+            for (PoolBlock& block : fenced_) {
+                if (block.kept.raw()) {
+                    released.push_back({block.size, {}, std::move(block.kept), block.state});
+                }
+            }
+            ready_.splice(ready_.begin(), fenced_);
+        }
+        for (const PoolBlock& block : released) {
+            // If this fails, the block stays held until the cap pushes it out.
+            Attempt ignored;
+            block.watch(ignored, block.kept.raw());
+        }
+    }
+
+    /// Moves the blocks that can be fenced to `fenced_`, if a batch is due. Gives whether there were any.
+    bool start_batch(std::size_t size) {
+        const std::lock_guard lock{lists_mutex_};
+        // Between batches, blocks that were held get another look.
+        if (returns_since_fence_ > 0 && !is_batch_full(size)) {
+            return false;
+        }
         returns_since_fence_ = 0;
         for (auto next = returned_.begin(); next != returned_.end();) {
-            if (const auto block = next++; !block->may_be_shared()) {
+            if (const auto block = next++; block->kept.raw() || !block->is_held()) {
                 fenced_.splice(fenced_.end(), returned_, block);
             }
         }
         fences_ += fenced_.empty() ? 0U : 1U;
-        for (auto queue = queues_.begin(); queue != queues_.end() && !fenced_.empty(); ++queue) {
-            Attempt attempt;
-            if (Event marker =
-                    ticket<Event>(QueueSink{queue->raw(), {}, true}.submit<c::EnqueueMarkerWithWaitList>(attempt));
-                marker.raw()) {
-                markers_.push_back(std::move(marker));
-            }
-            if (needs_flush_) {
-                call<c::Flush>(attempt, queue->raw());
-            }
+        return !fenced_.empty();
+    }
+
+    void queue_markers() {
+        Attempt attempt;
+        for (const Queue& queue : queues_) {
+            const QueueSink sink{.queue = queue.raw(), .is_async = true, .is_reported = false};
+            Handle<cl_event> marker = sink.submit<c::EnqueueMarkerWithWaitList>(attempt);
+            // A driver may hold the marker back until a flush.
+            call<c::Flush>(attempt, queue.raw());
             if (attempt.failed()) {
-                drop_all(fenced_, dropped);
+                drop_fenced();
+                return;
             }
+            markers_.push_back(std::move(marker));
         }
+    }
+
+    void drop_fenced() {
+        PoolBlocks dropped;
+        const std::lock_guard lock{lists_mutex_};
+        drop_all(fenced_, dropped);
     }
 
     std::vector<Queue> queues_;
     std::size_t cap_;
-    /// A GPU's driver may hold a marker back until a flush. On a CPU a flush gains little, and Oclgrind's blocks.
-    bool needs_flush_ = false;
 
-    mutable std::mutex mutex_;
+    /// Only its owner adds to `fenced_` or `ready_`.
+    std::mutex markers_mutex_;
+    std::vector<Handle<cl_event>> markers_;
+
+    mutable std::mutex lists_mutex_;
     // Each has its newest block first.
     PoolBlocks returned_;
     PoolBlocks fenced_;
     PoolBlocks ready_;
-    std::vector<Event> markers_;
     std::size_t held_bytes_ = 0;
     std::size_t returns_since_fence_ = 0;
     std::size_t fences_ = 0;

@@ -1,0 +1,113 @@
+// The operating system's threads. <thread> and <mutex> would cost every user of <clef/clef.hpp> their compile time.
+#pragma once
+
+#include <clef/detail/base/shared_library.hpp>
+
+#include <atomic>
+#include <cstdlib>
+#include <ctime>
+
+#ifdef _WIN32
+#include <process.h>
+// Declared exactly as <windows.h> does.
+extern "C" __declspec(dllimport) void __stdcall Sleep(unsigned long);
+#else
+#include <pthread.h>
+#include <sched.h>
+#endif
+
+namespace clef::detail {
+
+#ifdef _WIN32
+
+inline void yield_thread() noexcept { Sleep(0); }
+inline void sleep_milliseconds(int count) noexcept { Sleep(static_cast<unsigned long>(count)); }
+
+template <void (*Job)(void*)>
+bool start_thread(void* argument) noexcept {
+    return _beginthread(Job, 0, argument) != UINTPTR_MAX;
+}
+
+#else
+
+inline void yield_thread() noexcept { sched_yield(); }
+inline void sleep_milliseconds(int count) noexcept {
+    const std::timespec span{count / 1000, count % 1000 * 1000000L};
+    nanosleep(&span, nullptr);
+}
+
+template <void (*Job)(void*)>
+bool start_thread(void* argument) noexcept {
+    // It is looked up, because before glibc 2.34 naming it would make every program link with -pthread.
+    const auto create = reinterpret_cast<decltype(&pthread_create)>(find_symbol(this_process(), "pthread_create"));
+    pthread_attr_t attributes;
+    if (!create || pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    const auto run = [](void* given) -> void* {
+        Job(given);
+        return nullptr;
+    };
+    pthread_t thread{};
+    const bool has_started = create(&thread, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
+#endif
+
+/// Short jobs, each on a thread of its own. The end of the process, or of the shared library, waits up to a second for
+/// them, so that they don't call a driver that is being torn down.
+class CLEF_UNSHARED Errands {
+public:
+    /// Gives whether a thread could be started for `Job(argument)`.
+    template <void (*Job)(void*)>
+    static bool start(void* argument) noexcept {
+        static const bool is_awaited = std::atexit(&await_all) == 0;
+        ++running_;
+        if (is_awaited && !is_exiting() && start_thread<&run<Job>>(argument)) {
+            return true;
+        }
+        --running_;
+        return false;
+    }
+
+    /// Tells a job that repeats to stop.
+    static bool is_exiting() noexcept { return is_exiting_.load(); }
+
+private:
+    template <void (*Job)(void*)>
+    static void run(void* argument) noexcept {
+        Job(argument);
+        --running_;
+    }
+
+    static void await_all() noexcept {
+        is_exiting_.store(true);
+        for (int waited = 0; waited < 1000 && running_.load() > 0; waited += 10) {
+            sleep_milliseconds(10);
+        }
+    }
+
+    static inline std::atomic<int> running_{0};
+    static inline std::atomic<bool> is_exiting_{false};
+};
+
+/// Holds a lock that is only ever held for a few instructions.
+class SpinGuard {
+public:
+    explicit SpinGuard(std::atomic<bool>& is_locked) noexcept : is_locked_(is_locked) {
+        while (is_locked_.exchange(true)) {
+            yield_thread();
+        }
+    }
+    SpinGuard(const SpinGuard&) = delete;
+    SpinGuard& operator=(const SpinGuard&) = delete;
+    ~SpinGuard() { is_locked_.store(false); }
+
+private:
+    std::atomic<bool>& is_locked_;
+};
+
+} // namespace clef::detail

@@ -1,0 +1,164 @@
+// The memory of a BufferPool, and how the pool learns that nothing holds it any more.
+//
+// Each loan is a new OpenCL object on the block. Copies, views, mappings and raw references all keep that object alive,
+// and the driver reports its deletion by a callback. A reference count couldn't tell as much: the specification calls
+// it stale at once, and drivers differ in what they count.
+#pragma once
+
+#include <clef/detail/driver/known_drivers.hpp>
+#include <clef/queue.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <vector>
+
+namespace clef::detail {
+
+/// What a block shares with the callback of the object that was last made on it, which may outlive the pool.
+struct BlockState {
+    /// A page, which satisfies every device.
+    static constexpr std::align_val_t alignment{4096};
+
+    BlockState() = default;
+    BlockState(const BlockState&) = delete;
+    BlockState& operator=(const BlockState&) = delete;
+    ~BlockState() { ::operator delete(host_memory, alignment); }
+
+    std::atomic<bool> is_held{false};
+    void* host_memory = nullptr;
+};
+
+/// Either a buffer, which is lent as a sub-buffer, or host memory, which is lent as a buffer that wraps it.
+struct PoolBlock {
+    using SharedState = std::shared_ptr<BlockState>;
+
+    std::size_t size = 0;
+    Handle<cl_mem> buffer;
+    /// The object that was last lent, for as long as the pool itself holds it: see Fencing::before_release.
+    Handle<cl_mem> kept{};
+    SharedState state = std::make_shared<BlockState>();
+
+    [[nodiscard]] bool is_held() const noexcept { return state->is_held.load(); }
+
+    /// Ends the hold on the block when the driver deletes `lent`.
+    void watch(Attempt& attempt, cl_mem lent) const {
+        Closure<SharedState> holder{state};
+        call<c::SetMemObjectDestructorCallback>(attempt, lent, &end_hold, holder.get());
+        if (!attempt.failed()) {
+            holder.hand_over();
+        }
+    }
+
+private:
+    /// Takes no lock and calls no driver, so it is safe wherever a driver calls it.
+    static void CL_CALLBACK end_hold(cl_mem /*lent*/, void* holder) noexcept {
+        const std::unique_ptr<SharedState> shared{static_cast<SharedState*>(holder)};
+        (*shared)->is_held.store(false);
+    }
+};
+
+/// When a block needs markers behind its commands.
+enum class Fencing {
+    /// Never. The callback of wrapped host memory says that the commands have ended, which is its purpose.
+    none,
+    /// After the callback. Some drivers count a sub-buffer's commands towards its parent, and so call back early.
+    after_callback,
+    /// Before the pool releases the object. NVIDIA's callback covers the commands, but the release blocks for them.
+    before_release
+};
+
+/// Makes blocks for the devices of one context, and the objects in which they are lent.
+class BlockMaker {
+public:
+    BlockMaker(Context context, const Device& device) : context_(std::move(context)) {
+        const KnownDriver driver = driver_of_platform(device.platform().raw());
+        const std::vector<Device> devices = context_.devices();
+        // Oclgrind reports separate memory, but its flush blocks. rusticl makes no image on wrapped memory.
+        if (driver == KnownDriver::oclgrind ||
+            (driver != KnownDriver::rusticl && std::all_of(devices.begin(), devices.end(), is_host))) {
+            fencing_ = Fencing::none;
+        } else if (driver == KnownDriver::nvidia) {
+            fencing_ = Fencing::before_release;
+        }
+        if (!has(device.type(), DeviceType::cpu)) {
+            placing_queue_ = Queue{context_, device};
+        }
+    }
+
+    [[nodiscard]] Fencing fencing() const noexcept { return fencing_; }
+
+    [[nodiscard]] PoolBlock make_block(Attempt& attempt, std::size_t size) const {
+        PoolBlock block{size, uses_host_memory() ? Handle<cl_mem>{} : make_buffer(attempt, size)};
+        if (uses_host_memory()) {
+            block.state->host_memory = ::operator new(size, BlockState::alignment, std::nothrow);
+            if (!block.state->host_memory) {
+                attempt.refuse("clef::BufferPool", ErrorCode::out_of_host_memory, "allocating %zu bytes", size);
+            }
+        }
+        return block;
+    }
+
+    /// A plain buffer. A GPU's driver may allocate only at first use, when it would be too late to make room, so the
+    /// buffer is moved to the device now.
+    [[nodiscard]] Handle<cl_mem> make_buffer(Attempt& attempt, std::size_t size) const {
+        Handle<cl_mem> buffer{Adopt{}, create_buffer(attempt, context_.raw(), MemFlags::read_write, size, 1)};
+        if (!attempt.failed() && placing_queue_.raw()) {
+            place(attempt, buffer, size);
+        }
+        return buffer;
+    }
+
+    /// A new buffer on the block's first `bytes`. The block is held until the driver has deleted that buffer.
+    [[nodiscard]] Handle<cl_mem> lend(Attempt& attempt, PoolBlock& block, std::size_t bytes) const {
+        const BufferRegion region{0, bytes};
+        Handle<cl_mem> lent{Adopt{},
+                            uses_host_memory()
+                                ? create_buffer(attempt, context_.raw(), MemFlags::read_write | MemFlags::use_host_ptr,
+                                                bytes, 1, block.state->host_memory)
+                                : call<c::CreateSubBuffer>(attempt, block.buffer.raw(), cl_ulong{0},
+                                                           to_c(BufferCreateType::region), &region)};
+        block.state->is_held.store(true);
+        if (fencing_ == Fencing::before_release) {
+            block.kept = {Adopt{}, add_reference(attempt, lent.raw())};
+        } else {
+            block.watch(attempt, lent.raw());
+        }
+        return lent;
+    }
+
+private:
+    /// Such a device works in wrapped memory as in its own.
+    static bool is_host(const Device& device) {
+        return has(device.type(), DeviceType::cpu) && device.try_get<DeviceInfo::host_unified_memory>().value_or(false);
+    }
+
+    [[nodiscard]] bool uses_host_memory() const noexcept { return fencing_ == Fencing::none; }
+
+    void place(Attempt& attempt, const Handle<cl_mem>& buffer, std::size_t size) const {
+        using Migrate = c::EnqueueMigrateMemObjects;
+        const std::lock_guard lock{*placing_mutex_};
+        const QueueSink sink{.queue = placing_queue_.raw(), .is_async = true, .is_reported = false};
+        const auto placed = ticket<Event>(
+            sink.submit<Migrate>(attempt, 1U, handles(&buffer), to_c(MemMigrationFlags::content_undefined)));
+        call<c::WaitForEvents>(attempt, 1U, handles(&placed));
+        if (attempt.failed()) {
+            const cl_int ending = to_c(placed.try_get<EventInfo::command_execution_status>().value_or({}));
+            const cl_int status = ending < 0 ? ending : to_c(attempt.code());
+            attempt.forget_failure();
+            attempt.record(Migrate::name, status);
+            explain_allocation(attempt, context_.raw(), size);
+        }
+    }
+
+    Context context_;
+    /// The queue on which new buffers are moved to the device. It is empty on a CPU.
+    Queue placing_queue_;
+    /// NVIDIA's driver crashes if threads migrate on one queue at once.
+    std::unique_ptr<std::mutex> placing_mutex_ = std::make_unique<std::mutex>();
+    Fencing fencing_ = Fencing::after_callback;
+};
+
+} // namespace clef::detail
