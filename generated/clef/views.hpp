@@ -116,7 +116,7 @@ private:
         detail::Attempt& attempt, ProfilingInfo query, std::size_t size, void* value,
         std::size_t* size_ret) const noexcept {
         detail::call<detail::c::GetEventProfilingInfo>(
-            attempt, event_.raw(), detail::to_c(query), size, value, size_ret);
+            attempt, detail::event_with_time(event_.raw(), query), detail::to_c(query), size, value, size_ret);
     }
 
     detail::Handle<cl_event> event_;

@@ -86,7 +86,7 @@ def _info(name: str, facts: Facts, types: TypeSystem) -> model.Info:
     names = [parameter.name for parameter in prototype.parameters]
     selector = names.index("param_name")
     has_class = any(name in owner.queries for owner in facts.overlay.objects.values())
-    held = tuple(_held(parameter, facts, types) for parameter in prototype.parameters[:selector])
+    held = tuple(_held(parameter, name, facts, types) for parameter in prototype.parameters[:selector])
     return model.Info(
         cpp=types.named(name),
         origins=facts.origins(name) or facts.origins(prototype.name),
@@ -98,12 +98,16 @@ def _info(name: str, facts: Facts, types: TypeSystem) -> model.Info:
     )
 
 
-def _held(parameter: Variable, facts: Facts, types: TypeSystem) -> model.Held:
+def _held(parameter: Variable, family: str, facts: Facts, types: TypeSystem) -> model.Held:
     name = naming.held_name(parameter.name)
     member = f"{name.rstrip('_')}_"
     cpp, passes = convert(parameter.type, member, types)
     if facts.counter("Retain", str(parameter.type)):
         stored, retained = f"detail::Handle<{cpp}>", f"detail::retained({name})"
-        return model.Held(name=name, type=cpp, stored=stored, initializer=retained, passes=f"{member}.raw()")
+        passes = f"{member}.raw()"
+        if family == "cl_profiling_info":
+            # A launch that Clef has split has its times in two events.
+            passes = f"detail::event_with_time({passes}, query)"
+        return model.Held(name=name, type=cpp, stored=stored, initializer=retained, passes=passes)
     stored = cpp.removeprefix("const ").removesuffix("&") if cpp.endswith("&") else cpp
     return model.Held(name=name, type=cpp, stored=stored, initializer=name, passes=passes)

@@ -3,6 +3,7 @@
 
 #include <clef/detail/base/disposal.hpp>
 #include <clef/detail/driver/call.hpp>
+#include <clef/detail/driver/split_events.hpp>
 
 #include <atomic>
 #include <cstring>
@@ -41,6 +42,9 @@ CLEF_INLINE Raw add_reference(Attempt& attempt, Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
         if (raw && !attempt.failed() && counts_references(raw)) {
             call<typename Counting<Raw>::Retain>(attempt, raw);
+            if constexpr (std::is_same_v<Raw, cl_event>) {
+                split_events.hold(attempt.failed() ? nullptr : raw);
+            }
         }
     }
     return attempt.failed() ? nullptr : raw;
@@ -55,6 +59,11 @@ CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
             if constexpr (std::is_same_v<Raw, cl_command_queue>) {
                 // Releasing a queue flushes it.
                 Disposal::let_callback_return();
+            }
+            if constexpr (std::is_same_v<Raw, cl_event>) {
+                if (cl_event first_part = split_events.let_go(raw)) [[unlikely]] {
+                    drop_reference(first_part);
+                }
             }
             Attempt attempt;
             call<Release>(attempt, raw);

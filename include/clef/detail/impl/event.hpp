@@ -51,7 +51,7 @@ inline cl_ulong Event::duration_ns() const {
         attempt.forget_failure();
         end = detail::ask<ProfilingInfo::end>(attempt, raw());
     }
-    const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, raw());
+    const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, detail::split_events.first_part(raw()));
     detail::explain_profiling(attempt);
     return attempt.value(end - start);
 }

@@ -26,6 +26,9 @@ public:
         if (!raw) [[unlikely]] {
             fail("adopt", ErrorCode::invalid_value, "the handle is null");
         }
+        if constexpr (std::is_same_v<typename Owner::Raw, cl_event>) {
+            split_events.hold(raw);
+        }
         return Self{Adopt{}, raw};
     }
 

@@ -1,0 +1,107 @@
+// Lets the event of a launch in several parts give the times of the whole.
+//
+// The user gets the last part's event, and an Event is nothing but its handle. So a table leads from that handle to the
+// first part's event, which has the times up to the start. An entry lasts as long as any object of Clef holds the last
+// event. Only queues with profiling make entries.
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+#include <clef/info.hpp>
+
+#include <atomic>
+#include <new>
+
+namespace clef::detail {
+
+/// The table. No driver is called under its lock, so a callback may use it.
+class SplitEvents {
+public:
+    /// Adds an entry whose last event has one holder. It takes over a reference to `first`, unless it returns false for
+    /// lack of memory.
+    CLEF_COLD bool add(cl_event last, cl_event first) noexcept {
+        auto* const entry = new (std::nothrow) Entry{last, first, 1, nullptr};
+        if (entry) {
+            *lock_and_find(last) = entry;
+            size_.fetch_add(1);
+            is_locked_.store(false);
+        }
+        return entry != nullptr;
+    }
+
+    /// Counts one more holder of an event.
+    CLEF_INLINE void hold(cl_event event) noexcept {
+        if (size_.load() != 0) [[unlikely]] {
+            count_holders(event, 1);
+        }
+    }
+
+    /// Counts one holder fewer. After the last, it returns the first part's event for the caller to release.
+    [[nodiscard]] CLEF_INLINE cl_event let_go(cl_event event) noexcept {
+        return size_.load() != 0 ? count_holders(event, -1) : nullptr;
+    }
+
+    /// The event that has the start of the command: that of its first part, or else `event` itself, which the caller
+    /// must hold.
+    [[nodiscard]] cl_event first_part(cl_event event) noexcept {
+        if (size_.load() != 0) [[unlikely]] {
+            const Entry* const entry = *lock_and_find(event);
+            event = entry ? entry->first : event;
+            is_locked_.store(false);
+        }
+        return event;
+    }
+
+private:
+    struct Entry {
+        cl_event last;
+        cl_event first;
+        std::ptrdiff_t holders;
+        Entry* next;
+    };
+
+    static constexpr std::size_t bucket_count = 2039;
+
+    /// Takes the lock, and gives the link that points to an event's entry, or else the null one at which to add it.
+    CLEF_NOINLINE Entry** lock_and_find(cl_event event) noexcept {
+        while (is_locked_.exchange(true)) {
+        }
+        Entry** link = &buckets_[reinterpret_cast<std::uintptr_t>(event) % bucket_count];
+        while (*link && (*link)->last != event) {
+            link = &(*link)->next;
+        }
+        return link;
+    }
+
+    CLEF_NOINLINE cl_event count_holders(cl_event event, int change) noexcept {
+        Entry** const link = lock_and_find(event);
+        Entry* const entry = *link;
+        if (entry) {
+            entry->holders += change;
+        }
+        if (!entry || entry->holders > 0) {
+            is_locked_.store(false);
+            return nullptr;
+        }
+        *link = entry->next;
+        size_.fetch_sub(1);
+        is_locked_.store(false);
+        cl_event first = entry->first;
+        delete entry;
+        return first;
+    }
+
+    std::atomic<std::size_t> size_{0};
+    std::atomic<bool> is_locked_{false};
+    Entry* buckets_[bucket_count]{};
+};
+
+CLEF_SHARED inline constinit SplitEvents split_events;
+
+/// The event to ask for one of a command's times.
+inline cl_event event_with_time(cl_event event, ProfilingInfo time) noexcept {
+    const bool is_early =
+        time == ProfilingInfo::queued || time == ProfilingInfo::submit || time == ProfilingInfo::start;
+    return is_early ? split_events.first_part(event) : event;
+}
+
+} // namespace clef::detail

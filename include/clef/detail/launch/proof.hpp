@@ -1,0 +1,221 @@
+// Proves of a kernel that it can't tell one launch from several that cover the same work-items.
+//
+// All the text of a source counts as the kernel's, except the functions and macros that this text never names. In what
+// counts, no word may have to do with groups, and every function that is called must be defined in the source or be a
+// plain built-in one. Wherever the text can't be taken at face value, there is no proof.
+#pragma once
+
+#include <clef/detail/base/shared_library.hpp>
+#include <clef/detail/launch/build_notes.hpp>
+#include <clef/detail/launch/tokens.hpp>
+
+#include <cstring>
+
+namespace clef::detail {
+
+/// The variables whose values drivers add to the options of every build.
+inline constexpr const char* option_variables[] = {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
+                                                   "AMD_OCL_BUILD_OPTIONS_APPEND", "OCLGRIND_BUILD_OPTIONS",
+                                                   "CLOVER_EXTRA_BUILD_OPTIONS"};
+
+/// Which kernels of a source, built with certain options, can be launched in parts.
+class SplitProof {
+public:
+    /// A longer source, or one whose definitions refer forward through more steps, isn't judged.
+    static constexpr std::size_t longest_source = std::size_t{2} << 20U;
+    static constexpr int most_passes = 32;
+
+    CLEF_COLD SplitProof(const char* source, std::size_t size, const char* options) {
+        is_sound_ = size <= longest_source && read_options(options);
+        for (const char* const variable : option_variables) {
+            is_sound_ = is_sound_ && (!environment(variable) || read_options(environment(variable)));
+        }
+        is_sound_ = is_sound_ && tokens_.read(source, size);
+        if (is_sound_) {
+            find_declarations();
+            find_macro_arguments();
+            int passes = 0;
+            while (passes < most_passes && spread_effects()) {
+                ++passes;
+            }
+            is_sound_ = passes < most_passes;
+        }
+    }
+
+    /// Whether the kernel of this name can't tell.
+    CLEF_COLD bool holds_for(const char* kernel) {
+        const Name* const name = tokens_.name_of(kernel, std::strlen(kernel));
+        const unsigned effects = name->effects | everywhere_.effects;
+        const bool may_wait = (effects & Effects::loops) != 0 && (effects & Effects::shares) != 0;
+        return is_sound_ && name->has_body && !name->is_macro && !may_wait &&
+               (effects & (Effects::sees_groups | Effects::rearranges)) == 0;
+    }
+
+private:
+    /// Reads each -D as a #define. Returns false at any option that could bring in other code, or another language.
+    CLEF_COLD bool read_options(const char* options) {
+        if (std::strpbrk(options, "\"'\\")) {
+            return false;
+        }
+        Scratch scratch;
+        for (std::size_t length = 0; (length = next_word(options)) > 0; options += length) {
+            char* const option = scratch.copy({options, length});
+            if (!matches_any(option, "-D -I")) {
+                if (!has_word("-w -Werror -g", option) && (!matches_any(option, "-cl-") || std::strchr(option, '+'))) {
+                    return false;
+                }
+                continue;
+            }
+            char* operand = option + 2;
+            if (length == 2) {
+                options += length;
+                length = next_word(options);
+                operand = scratch.copy({options, length});
+            }
+            if (char* const equals = std::strchr(operand, '=')) {
+                *equals = ' ';
+            }
+            const char* const line = scratch.whole(scratch.format("#define %s", operand));
+            if (option[1] == 'D' && !tokens_.read(line, std::strlen(line))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// Gives each function its parameters and its body. Only `name(...) {...}` and `name(...);` are taken for one, with
+    /// nothing in between. Any other spelling stays with the text between the functions, which counts for all.
+    CLEF_COLD void find_declarations() noexcept {
+        for (Token* token = tokens_.first(); token; token = token->next) {
+            if (token->kind == Token::body) {
+                token->owner->effects &= ~Effects::is_unknown;
+            }
+            // Behind a caret stands the type of a block, which has no name.
+            if (token->kind != Token::word || token->is_in_macro || token->is_in_parentheses || token->is_in_braces ||
+                !token->next || token->previous->kind == '^') {
+                continue;
+            }
+            Token* const behind = token->next->kind == '(' ? token->next->partner->next : nullptr;
+            const bool has_body = behind && behind->kind == '{';
+            // A word before a semicolon is a type or a variable, as in the cast `(real)(x)`.
+            if (has_body || token->next->kind == ';') {
+                token->name->effects &= ~Effects::is_unknown;
+            }
+            if (has_body || (behind && behind->kind == ';')) {
+                token->is_declared = true;
+                token->name->has_body = token->name->has_body || has_body;
+                const Token* const end = has_body ? behind->partner : behind;
+                for (Token* part = token->next; part != end; part = part->next) {
+                    part->owner = part->is_in_macro ? part->owner : token->name;
+                }
+            }
+        }
+    }
+
+    /// Marks all that lies in parentheses, unless those surely follow no macro, as in `f((int2){x, y})`.
+    CLEF_COLD void find_macro_arguments() noexcept {
+        for (Token* token = tokens_.first(); token; token = token->next) {
+            const Token* const before = token->previous;
+            const bool follows_no_macro = before->kind == Token::word
+                                              ? !before->name->is_macro
+                                              : before->kind == Token::other || before->kind == '(';
+            if (token->kind == '(' && (token->is_in_macro || !follows_no_macro)) {
+                for (const Token* const end = token->partner; token != end; token = token->next) {
+                    token->is_in_arguments = true;
+                }
+            }
+        }
+    }
+
+    /// Whether a word is called: `f(x)`, or `(f)(x)`.
+    CLEF_COLD static bool is_called(const Token* word) noexcept {
+        const Token* behind = word->next;
+        while (behind && behind->kind == ')') {
+            behind = behind->next;
+        }
+        return behind && behind->kind == '(';
+    }
+
+    /// What one token adds to the macro or the function that it is part of.
+    CLEF_COLD static unsigned effects_through(const Token* token) noexcept {
+        if (token->kind != Token::word) {
+            return token->kind == '{' ? Effects::has_braces : token->kind == Token::paste ? Effects::rearranges : 0;
+        }
+        // Declaring a function doesn't use it, unless its name may turn into another's.
+        if (token->is_declared && !token->name->is_macro && token->name->text[0] != '_') {
+            return 0;
+        }
+        const unsigned effects = token->name->effects;
+        if ((effects & Effects::is_unknown) != 0 && is_called(token)) {
+            return Effects::sees_groups | (effects & ~Effects::is_unknown);
+        }
+        // After `#define F f`, a call of F is a call of f.
+        const bool is_alias = token->next && token->next->kind == Token::body_end && token->previous->name &&
+                              token->previous->kind == Token::body;
+        return is_alias ? effects : effects & ~Effects::is_unknown;
+    }
+
+    /// Gives each definition the effects of what it names. Returns whether any gained one.
+    CLEF_COLD bool spread_effects() noexcept {
+        bool has_gained = false;
+        for (const Token* token = tokens_.first(); token; token = token->next) {
+            unsigned effects = effects_through(token);
+            // A comma between braces separates a macro's arguments, which the macro could then swap or drop.
+            if ((effects & Effects::has_braces) != 0 && token->is_in_arguments) {
+                effects |= Effects::rearranges;
+            }
+            if (!token->is_in_macro) {
+                everywhere_.effects |= effects & Effects::rearranges;
+                effects &= ~Effects::has_braces;
+            }
+            Name& owner = token->owner ? *token->owner : everywhere_;
+            has_gained = has_gained || (effects & ~owner.effects) != 0;
+            owner.effects |= effects;
+        }
+        return has_gained;
+    }
+
+    Tokens tokens_;
+    /// Stands for the text between the functions.
+    Name everywhere_{};
+    bool is_sound_ = false;
+};
+
+/// Starts the note that a program from the cache has, in place of its source, for each kernel that can be launched in
+/// parts. The kernel's name follows.
+inline constexpr const char* split_note = "-DCLEF_SPLITS_";
+
+/// Whether a kernel is proved not to tell a launch in parts from a whole one, as it was built for one device.
+CLEF_COLD inline bool is_proved_for(Attempt& attempt, cl_program program, const char* kernel, cl_device_id device) {
+    const char* const options = ask<ProgramBuildInfo::options>(attempt, program, device);
+    if (has_word(options, attempt.whole(attempt.format("%s%s", split_note, kernel)))) {
+        return true;
+    }
+    // Clef builds with this option from OpenCL 1.2 on. It shows that the driver keeps the options, and takes offsets.
+    if (!has_word(options, "-cl-kernel-arg-info") || has_word(options, binary_note)) {
+        return false;
+    }
+    // The source is read as bytes, since ask() would hide a zero within it.
+    const List<char> source =
+        read_list<char>(attempt, info_function<c::GetProgramInfo, cl_program>, to_c(ProgramInfo::source), program);
+    std::size_t size = source.size();
+    while (size > 0 && source[size - 1] == '\0') {
+        --size;
+    }
+    return SplitProof{source.data(), size, options}.holds_for(kernel);
+}
+
+/// Whether that is proved on every device. Without a source, as after linking, it is not.
+CLEF_COLD inline bool is_proved_splittable(Attempt& attempt, cl_kernel kernel) {
+    cl_program program = ask<KernelInfo::program>(attempt, kernel);
+    const char* const name = ask<KernelInfo::function_name>(attempt, kernel);
+    const List<cl_device_id> devices = ask<ProgramInfo::devices>(attempt, program);
+    for (cl_device_id device : devices) {
+        if (!is_proved_for(attempt, program, name, device)) {
+            return false;
+        }
+    }
+    return !devices.empty() && !attempt.failed();
+}
+
+} // namespace clef::detail

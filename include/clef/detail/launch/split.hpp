@@ -1,0 +1,121 @@
+// Runs a range of an unlucky size at full speed, as several launches that act as one command.
+#pragma once
+
+#include <clef/detail/driver/split_events.hpp>
+#include <clef/detail/launch/plan.hpp>
+#include <clef/detail/launch/proof.hpp>
+#include <clef/detail/object/kernel_state.hpp>
+#include <clef/detail/object/sink.hpp>
+
+#include <utility>
+
+namespace clef::detail {
+
+/// The key under which a kernel notes how a range was judged. It is even, and its three top bits choose the place.
+CLEF_INLINE std::uint32_t key_of(const WorkSizes& sizes) noexcept {
+    constexpr std::uint32_t golden_ratio = 0x9E3779B9;
+    const std::size_t rows = sizes.global[1] * sizes.global[2];
+    return static_cast<std::uint32_t>(sizes.global[0] + rows * golden_ratio) * golden_ratio * 2;
+}
+
+/// Whether a launch needs judging. Most don't: the user chose its groups, or it is small, round or known to be lucky.
+CLEF_INLINE bool may_be_unlucky(const KernelState& state, const WorkSizes& sizes) noexcept {
+    return !sizes.has_local && sizes.global[0] % whole_group != 0 &&
+           sizes.global[0] * sizes.global[1] * sizes.global[2] > groups_per_launch &&
+           state.launches.judged[key_of(sizes) >> 29U].load() != key_of(sizes);
+}
+
+/// A kernel's limits on a queue's device. Their size is 0 if Clef has no say in its groups: the kernel has fixed them,
+/// or the device is of a kind that Clef knows nothing about.
+CLEF_COLD inline GroupLimits limits_of(Attempt& attempt, cl_kernel kernel, cl_command_queue queue) noexcept {
+    cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue);
+    const DeviceType type = ask<DeviceInfo::type>(attempt, device);
+    const std::size_t size = ask<KernelWorkGroupInfo::work_group_size>(attempt, kernel, device);
+    const bool is_fixed = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device)[0] != 0;
+    const std::size_t cores = has(type, DeviceType::cpu) ? ask<DeviceInfo::max_compute_units>(attempt, device) : 0;
+    const List<std::size_t> sides = ask<DeviceInfo::max_work_item_sizes>(attempt, device);
+    if (is_fixed || (cores == 0 && !has(type, DeviceType::gpu)) || sides.size() < 3 || sides[0] == 0 || sides[1] == 0 ||
+        sides[2] == 0) {
+        return {};
+    }
+    return {size, {sides[0], sides[1], sides[2]}, cores};
+}
+
+/// How to launch a range.
+struct LaunchPlan {
+    Parts parts;
+    /// Whether it is unlucky, and must be launched as it is nonetheless.
+    bool is_slow;
+    /// Whether its queue has profiling.
+    bool is_profiled;
+};
+
+/// Judges a range, and splits it if that is both quicker and safe. Whatever is in doubt, it stays whole.
+CLEF_COLD inline LaunchPlan plan_launch(Attempt& attempt, const KernelState& state, cl_command_queue queue,
+                                        const WorkSizes& sizes) {
+    using Proof = LaunchNotes::Proof;
+    LaunchNotes& notes = state.launches;
+    Attempt own;
+    const GroupLimits limits = limits_of(own, state.kernel.raw(), queue);
+    const auto properties = ask<CommandQueueInfo::properties>(own, queue);
+    const std::uint32_t key = key_of(sizes);
+    std::atomic<std::uint32_t>& judged = notes.judged[key >> 29U];
+    const bool unlucky = limits.size > 0 && (judged.load() == key + 1 || is_unlucky(sizes, limits));
+    if (!own.failed()) {
+        judged.store(unlucky ? key + 1 : key);
+    }
+    if (unlucky && !own.failed() && notes.proof.load() == Proof::untried) {
+        const bool holds = is_proved_splittable(own, state.kernel.raw());
+        notes.proof.store(holds ? Proof::holds : is_exhausted(own) ? Proof::untried : Proof::fails);
+    }
+    if (is_exhausted(own)) {
+        attempt.inherit(own);
+    }
+    bool splits = unlucky && !own.failed() && notes.proof.load() == Proof::holds;
+    // Some drivers add offsets in 32 bits.
+    for (cl_uint i = 0; i < sizes.dimensions; ++i) {
+        splits = splits && sizes.offset[i] + sizes.global[i] <= INT32_MAX;
+    }
+    return {splits ? split_range(sizes, limits) : Parts{{sizes}, 1}, unlucky && !splits,
+            has(properties, CommandQueueProperties::profiling_enable)};
+}
+
+/// Submits a kernel over a range that may be unlucky, and gives the receipt of the whole.
+///
+/// Where there are events, each part waits for the one before, so the last event stands for all, in an out-of-order
+/// queue too. The largest part goes last, so that even the C handle of that event has nearly the whole time.
+CLEF_COLD inline Handle<cl_event> submit_in_parts(Attempt& attempt, QueueSink sink, const KernelState& state,
+                                                  const WorkSizes& sizes) {
+    using Command = c::EnqueueNDRangeKernel;
+    const LaunchPlan plan = plan_launch(attempt, state, sink.queue, sizes);
+    const cl_uint count = plan.parts.count;
+    cl_kernel kernel = state.kernel.raw();
+    Handle<cl_event> events[Parts::most];
+    sink.is_reported = false;
+    for (cl_uint i = 0; i < count; ++i) {
+        const WorkSizes& part = plan.parts.parts[count - 1 - i];
+        sink.enqueue<Command>(attempt, events[i], sink.queue, kernel, part.dimensions,
+                              part.has_offset ? &part.offset[0] : nullptr, &part.global[0],
+                              part.has_local ? &part.local[0] : nullptr);
+        if (events[i].raw()) {
+            sink.waits = {&Access::raw(events[i]), 1};
+        }
+    }
+    if (count > 1 && sink.is_async && plan.is_profiled && !attempt.failed()) {
+        Handle<cl_event> first{Adopt{}, add_reference(attempt, events[0].raw())};
+        if (first.raw() && split_events.add(events[count - 1].raw(), first.raw())) {
+            Access::disown(first);
+        }
+    }
+    // A Profiler that was made between two parts has no event for the first.
+    const Observer* const observer = current_observer.load();
+    if (observer && events[0].raw() && events[count - 1].raw()) {
+        const std::uintptr_t words[] = {as_word(sink.queue),       as_word(kernel),
+                                        sizes.dimensions,          sizes.has_offset ? as_word(&sizes.offset[0]) : 0,
+                                        as_word(&sizes.global[0]), 0};
+        observer->add_command({sink.queue, Command::name, {&words[0], 6}, {handles(&events[0]), count}, plan.is_slow});
+    }
+    return std::move(events[count - 1]);
+}
+
+} // namespace clef::detail
