@@ -15,6 +15,7 @@ endif()
 
 option(CLEF_INSTALL "Install Clef" ${PROJECT_IS_TOP_LEVEL})
 
+include(cmake/ClefAddKernels.cmake)
 include(cmake/ClefDependencies.cmake)
 include(cmake/ClefEmbedKernels.cmake)
 include(cmake/ClefModule.cmake)

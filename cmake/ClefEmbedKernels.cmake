@@ -36,7 +36,7 @@ function(clef_embed_kernels target)
     _clef_embedding_folder(${target} folder)
     set(headers "")
     foreach(given IN LISTS arg_UNPARSED_ARGUMENTS)
-        _clef_locate_kernel("${given}" file)
+        _clef_locate_kernel(clef_embed_kernels "${given}" file)
         _clef_name_kernel("${file}" "${arg_PREFIX}" name)
 
         # Names that differ only in case would be one header on Windows and macOS.
@@ -108,19 +108,19 @@ function(_clef_remove_stale_headers target)
 endfunction()
 
 # Looks where CMake looks for a source: in the current source directory, then in the current build directory.
-function(_clef_locate_kernel given result)
+function(_clef_locate_kernel caller given result)
     foreach(base "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
         cmake_path(ABSOLUTE_PATH given BASE_DIRECTORY "${base}" NORMALIZE OUTPUT_VARIABLE file)
         get_source_file_property(generated "${file}" GENERATED)
         if(IS_DIRECTORY "${file}")
-            message(FATAL_ERROR "clef_embed_kernels: this is a folder; list the files in it.\n  ${file}")
+            message(FATAL_ERROR "${caller}: this is a folder; list the files in it.\n  ${file}")
         elseif(generated OR EXISTS "${file}")
             set(${result} "${file}" PARENT_SCOPE)
             return()
         endif()
     endforeach()
     cmake_path(ABSOLUTE_PATH given NORMALIZE)
-    message(FATAL_ERROR "clef_embed_kernels: there is no such file. If the build makes it, put its add_custom_command "
+    message(FATAL_ERROR "${caller}: there is no such file. If the build makes it, put its add_custom_command "
                         "before this call.\n  ${given}")
 endfunction()
 

@@ -32,7 +32,7 @@ configure_package_config_file(cmake/clefConfig.cmake.in "${staging}/clefConfig.c
                               NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file("${staging}/clefConfigVersion.cmake" COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES "${staging}/clefConfig.cmake" "${staging}/clefConfigVersion.cmake"
-              cmake/ClefDependencies.cmake cmake/ClefEmbedKernels.cmake cmake/ClefModule.cmake
+              cmake/ClefAddKernels.cmake cmake/ClefDependencies.cmake cmake/ClefEmbedKernels.cmake cmake/ClefModule.cmake
               cmake/clef.cppm.in cmake/embedded.hpp.in cmake/WriteEmbeddedHeader.cmake
               cmake/InlineIncludes.cmake cmake/ParseKernel.cmake
         DESTINATION "${package_folder}")

@@ -25,6 +25,21 @@ else()
     message(STATUS "Leaving out the example clblast_gemm: CLBlast (libclblast-dev) was not found")
 endif()
 
+# Only the extra clefgen[kernels] can read kernels, so this asks it to.
+_clef_find_clefgen()
+execute_process(COMMAND "${CLEF_CLEFGEN}" kernels --name sim --out "${CMAKE_CURRENT_BINARY_DIR}/trial.hpp" -DREAL=float
+                        "${CMAKE_CURRENT_SOURCE_DIR}/typed_kernels/move.cl"
+                RESULT_VARIABLE status ERROR_VARIABLE reason)
+if(status EQUAL 0)
+    add_example(typed_kernels)
+    clef_add_kernels(typed_kernels NAME sim SOURCES typed_kernels/move.cl typed_kernels/energy.cl DEFINES REAL=float)
+elseif(BUILD_TESTING AND "$ENV{CLEF_REQUIRE_ALL}" STREQUAL "1")
+    message(FATAL_ERROR "CLEF_REQUIRE_ALL=1 forbids leaving out the example typed_kernels: clefgen[kernels] does not "
+                        "run. `scripts/install-venv dev` installs it.\n${reason}")
+else()
+    message(STATUS "Leaving out the example typed_kernels: clefgen[kernels] does not run")
+endif()
+
 if(BUILD_TESTING)
     add_subdirectory(checks)
 endif()

@@ -27,6 +27,10 @@ test_example(replay RUNS_ON pocl pocl7 intel MAY_SKIP_ON system rusticl oclgrind
 test_example(every_device RUNS_ON system ${local} ARGS 128)
 test_example(every_device RUNS_ON remote CHECKER ${check_split} --servers 2 ARGS 128)
 
+if(TARGET typed_kernels)
+    test_example(typed_kernels RUNS_ON system ${local})
+endif()
+
 # The other drivers take 10 to 20 seconds each to compile CLBlast's kernels.
 if(TARGET clblast_gemm)
     test_example(clblast_gemm RUNS_ON rusticl oclgrind)

@@ -1,0 +1,106 @@
+"""What `clefgen kernels` makes of its input, good and bad."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from generated_headers import generate
+
+PLAIN = "kernel void k(global int* x) {}\n"
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+
+
+def write(files: dict[str, str | bytes]) -> None:
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
+
+
+def header_of(files: dict[str, str | bytes], *options: object) -> str:
+    write(files)
+    assert generate(Path("sim.hpp"), *options, next(iter(files))) == 0
+    return Path("sim.hpp").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (PLAIN, ["absent.cl"], "absent.cl: cannot read it"),
+        ("void helper(void) {}\nkernel void only_declared(int x);", [], "there is no kernel in k.cl"),
+        ("\n\nkernel void k(void) { nothing = 1; }", [], "k.cl:3:23: error: use of undeclared identifier 'nothing'"),
+        ('#include "absent.h"\n' + PLAIN, [], "k.cl:1:10: error: 'absent.h' file not found"),
+        ("#include HEADER\n" + PLAIN, ['-DHEADER="empty.h"'], "k.cl:1:10: error: 'empty.h' can't be embedded"),
+        ("#include <stdint.h>\n" + PLAIN, [], "k.cl:1:10: error: 'stdint.h' can't be embedded"),
+        ('#include "k.cl"\n', [], "#include nested too deeply"),
+        ("struct S; kernel void k(global struct S* s) {}", [], "no kernel in k.cl can be typed"),
+        ("typedef struct { int n; } S;\n#define n 3\n" + PLAIN, [], "#undef it at the end"),
+        ("kernel void k(read_only pipe int p) {}", [], "k.cl:1:"),
+        (PLAIN.encode("utf-16"), [], "not OpenCL C in UTF-8"),
+        (PLAIN, ["-D", "A=1\n#include <x>"], "expected NAME or NAME=VALUE"),
+        (PLAIN, ["--name", "class"], "'class' can't be the name of a C++ namespace"),
+        (PLAIN, ["--out", "k.cl"], "so it is not overwritten"),
+        (b" " * (17 << 20), [], "larger than the limit of 16 MiB"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_bad_input_is_explained_and_changes_nothing(text, options, message, capsys) -> None:
+    write({"k.cl": text, "empty.h": "", "sim.hpp": "old"})
+    assert generate(Path("sim.hpp"), *options, "k.cl") == 2
+    assert message in capsys.readouterr().err
+    assert Path("sim.hpp").read_text() == "old"
+
+
+def test_it_says_what_to_install() -> None:
+    script = "import sys; sys.modules['clang'] = None; from clefgen.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", script, "kernels", "--name", "sim", "--out", "sim.hpp", "k.cl"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "clefgen[kernels]" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("declaration", "parameter", "reason"),
+    [
+        ("struct S;", "global struct S* s", "'struct S' has no definition"),
+        ("struct S {};", "struct S s", "'struct S' is empty"),
+        ("struct S { int n; int rest[]; };", "global struct S* s", "C++ has no type for 'int[]'"),
+        ("struct __attribute__((packed)) S { union { int a; }; };", "struct S s", "anonymous member that is packed"),
+        ("", "global int* global* s", "it points to pointers"),
+    ],
+)
+def test_one_odd_kernel_is_left_untyped(declaration, parameter, reason, capsys) -> None:
+    header = header_of({"k.cl": f"{declaration}\nkernel void odd({parameter}) {{}}\n{PLAIN}"}, "--std", "CL2.0")
+    warning = capsys.readouterr().err
+    assert re.match(r"k\.cl:2:\d+: warning: kernel 'odd' is left untyped, because of its parameter 's'", warning)
+    assert reason in warning
+    assert "clef::Kernel odd{" in header
+    assert "GeneratedKernel<detail::k_signature> k{" in header
+
+
+def test_neither_the_folder_nor_the_way_of_saving_shows() -> None:
+    kernel, shared = '#include "lib/a.h"\n/// Does it.\n' + PLAIN, "#pragma once\ntypedef int a;\n"
+    clean = header_of({"one/k.cl": kernel, "one/inc/lib/a.h": shared}, "-Ione/inc")
+    saved = {"two/k.cl": kernel, "two/inc/lib/a.h": shared}
+    saved = {name: "\ufeff" + text.replace("\n", "\r\n").rstrip() for name, text in saved.items()}
+    assert header_of(saved, "-I", Path("two/inc").resolve()) == clean
+    assert "    /// Does it.\n    ///\n    /// `k(global int* x)`\n" in clean
+
+
+def test_an_include_that_only_the_device_may_reach_is_embedded() -> None:
+    kernel = '#ifdef NV\n#include "nv #1.h"\n#include "absent.h"\n#endif\n' + PLAIN
+    header = header_of({"k.cl": kernel, "nv #1.h": "// for NVIDIA\n"}, "--depfile", "sim.d")
+    assert "// for NVIDIA" in header
+    assert Path("sim.d").read_text() == f"sim.hpp: \\\n  {Path.cwd()}/k.cl \\\n  {Path.cwd()}/nv\\ \\#1.h\n"
+
+
+def test_the_device_can_be_described() -> None:
+    kernel = "#ifdef cl_khr_fp64\ntypedef double real;\n#else\ntypedef float real;\n#endif\ntypedef size_t count;\n"
+    assert "real = double;\n\nusing count = std::uint64_t;" in header_of({"k.cl": kernel + PLAIN})
+    small = header_of({"k.cl": kernel + PLAIN}, "--without", "cl_khr_fp64", "--address-bits", "32")
+    assert "real = float;\n\nusing count = std::uint32_t;" in small

@@ -1,0 +1,66 @@
+"""Generated kernels of every kind, and the layout of random structs, on each real driver."""
+
+import fcntl
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from generated_headers import HERE, ROOT, SOURCES, compile_cpp, generate
+from random_structs import Structs
+
+SEED = int(os.environ.get("CLEF_LAYOUT_SEED", "1"))
+STRUCTS = int(os.environ.get("CLEF_LAYOUT_STRUCTS", "30"))
+# The optional parts that launches.cpp must report for each driver.
+PARTS = {
+    "pocl": {"svm", "commands", "images"},
+    "pocl7": {"svm", "commands", "images"},
+    "intel": {"svm", "usm", "commands", "images", "pipes"},
+    "rusticl": {"images"},
+    "oclgrind": {"images"},
+}
+CHOSEN = os.environ.get("CLEF_DRIVERS", "").split() or PARTS
+DRIVERS = [driver for driver in CHOSEN if driver in (*PARTS, "system")]
+
+
+def build(folder: Path) -> None:
+    structs = Structs(SEED, STRUCTS)
+    (folder / "random_structs.cl").write_text(structs.opencl())
+    (folder / "random_structs.inc").write_text(structs.cpp())
+    assert generate(folder / "random_structs.hpp", folder / "random_structs.cl") == 0
+    assert generate(folder / "every.hpp", SOURCES / "every.cl") == 0
+    assert generate(folder / "picture.hpp", SOURCES / "picture.cl") == 0
+    assert generate(folder / "modern.hpp", SOURCES / "modern.cl", "--std", "CL2.0") == 0
+    done = compile_cpp("g++", folder, HERE / "launches.cpp", "-o", folder / "launches", "-pthread", "-ldl")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """Once, however many pytest-xdist workers ask."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "typed-kernels"
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "launches").exists():
+            build(folder)
+    return folder
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_launches_and_layouts_are_right(built: Path, driver: str, tmp_path: Path) -> None:
+    # Some builds fail on purpose, which Oclgrind would count as misuse.
+    command = [ROOT / "scripts/on-driver", driver, "env", "OCLGRIND_CHECK_API=0", built / "launches", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode == 77:
+        pytest.skip(done.stderr)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert set(done.stdout.split()) >= PARTS.get(driver, set())
+
+
+def test_the_layouts_hold_with_clang_on_32_bits(built: Path) -> None:
+    if "/32/" not in subprocess.check_output(["g++", "-m32", "-print-file-name=libstdc++.a"], text=True):
+        pytest.skip("g++-multilib is not installed")
+    done = compile_cpp("clang++", built, "-m32", "-fsyntax-only", HERE / "launches.cpp")
+    assert (done.returncode, done.stderr) == (0, "")
