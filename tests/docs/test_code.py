@@ -11,6 +11,8 @@ import pytest
 import reference_checks
 from pages import ROOT, WRITTEN, Code, blocks, rows
 
+from clefgen.cli import main
+
 LANGUAGES = {"c", "cmake", "cpp", "diff", "json", "python", "sh", "text", "toml", "yaml"}
 LOOKS_LIKE_CPP = re.compile(r"^#include <clef/|\b(?:clef|cl|std)::.*;|^ *\w+\.\w+\(.*\);", re.MULTILINE)
 BLOCKS = [code for page in WRITTEN for code in blocks(page)]
@@ -30,8 +32,10 @@ def test_no_block_escapes_the_compiler() -> None:
     assert [f"{code} must be marked cpp" for code in others if LOOKS_LIKE_CPP.search(code.text)] == []
 
 
-def test_the_fragments_and_the_reference_compile() -> None:
-    compile_source(fragments.unit() + reference_checks.unit(), "-Itests", "-fsyntax-only")
+def test_the_fragments_and_the_reference_compile(tmp_path: Path) -> None:
+    kernels = [str(path) for path in sorted(ROOT.glob("examples/typed_kernels/*.cl"))]
+    assert main(["kernels", "--name", "sim", "--out", str(tmp_path / "sim.hpp"), "-DREAL=float", *kernels]) == 0
+    compile_source(fragments.unit() + reference_checks.unit(), "-Itests", f"-I{tmp_path}", "-fsyntax-only")
 
 
 @pytest.mark.parametrize("program", [code for code in BLOCKS if fragments.is_program(code)], ids=str)
