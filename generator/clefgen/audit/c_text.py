@@ -10,7 +10,7 @@ from clefgen.files import MIB, read_limited
 SIZE_LIMIT = 64 * MIB
 
 # Every branch that starts also matches, even if the file ends inside it, so the scan stays linear.
-_NOT_CODE = re.compile(
+NOT_CODE = re.compile(
     r"""
       //[^\n\\]*(?:\\.?[^\n\\]*)*
     | /\*.*?(?:\*/|\Z)
@@ -37,4 +37,4 @@ def blank(text: str) -> str:
 
 def code_of(text: str, string: Callable[[str], str] = blank) -> str:
     """Blanks the comments and passes each string literal through `string`. Lines keep their numbers."""
-    return _NOT_CODE.sub(lambda match: string(match[0]) if match[0][0] == '"' else blank(match[0]), text)
+    return NOT_CODE.sub(lambda match: string(match[0]) if match[0][0] == '"' else blank(match[0]), text)

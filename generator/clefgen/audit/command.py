@@ -18,7 +18,7 @@ def add_audit_command(commands: "argparse._SubParsersAction[argparse.ArgumentPar
         "audit",
         help="report on coverage, C headers, devices and source code",
         description="Answers any of four questions; with none, the first. "
-        "Exits with 0, with 1 if --require is not met, or with 2 for bad input.",
+        "Exits with 0, with 1 if a gate is not passed, or with 2 for bad input.",
     )
     questions = audit.add_argument_group("questions")
     questions.add_argument("--coverage", action="store_true", help="what do the bindings cover?")
@@ -34,7 +34,22 @@ def add_audit_command(commands: "argparse._SubParsersAction[argparse.ArgumentPar
     questions.add_argument(
         "--source", nargs="+", action="extend", default=[], type=Path, metavar="DIR", help="what does this code need?"
     )
-    audit.add_argument(
+    for flag, action in (("-D", "defined, as 1 unless given a value"), ("-U", "not defined")):
+        text = f"take this macro of the source to be {action}"
+        audit.add_argument(flag, action="append", default=[], metavar="MACRO", help=text)
+    gates = audit.add_argument_group("gates")
+    gates.add_argument(
+        "--check", action="store_true", help="exit with 1 if a reported device lacks what the source needs"
+    )
+    gates.add_argument(
+        "--allow",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="exit with 1 if the source needs more than these versions, extensions and features",
+    )
+    gates.add_argument(
         "--require",
         nargs="+",
         action="extend",

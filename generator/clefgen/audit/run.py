@@ -5,15 +5,19 @@ import io
 import json
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 
 import msgspec
 
-from clefgen.audit import coverage, headers, needs, requirements, support
+from clefgen.audit import allowance, coverage, headers, needs, requirements, support, verdict
+from clefgen.audit.capabilities import has
+from clefgen.audit.device import Device
 from clefgen.audit.formats import FORMATS
 from clefgen.audit.reports import read_reports
-from clefgen.audit.source import scan_sources
+from clefgen.audit.source.scan import scan_sources
 from clefgen.audit.table import Table, printable
 from clefgen.errors import InputError
+from clefgen.model import Api
 from clefgen.project import Project
 from clefgen.sources import load_model
 
@@ -35,6 +39,30 @@ def _notify(message: str) -> None:
     print(f"clefgen: {printable(message)}", file=sys.stderr)
 
 
+def _defines(arguments: argparse.Namespace) -> dict[str, str | None]:
+    defines: dict[str, str | None] = dict.fromkeys(arguments.U)
+    for definition in arguments.D:
+        name, equals, value = definition.partition("=")
+        defines[name] = value if equals else "1"
+    if wrong := [name for name in defines if not name.isidentifier()]:
+        raise InputError(f"-D and -U take the name of a macro, which {wrong[0]!r} is not")
+    return defines
+
+
+def _answer_for_source(answers: _Answers, api: Api, devices: list[Device], arguments: argparse.Namespace) -> None:
+    scan = scan_sources(api, arguments.source, _defines(arguments), _notify)
+    if arguments.report:
+        verdicts = [verdict.judge(scan, device.label, partial(has, api, device)) for device in devices]
+        answers.add("verdict", verdicts, verdict.tables(verdicts, scan.gaps))
+        answers.failures += verdict.failures(verdicts) if arguments.check else ()
+    if arguments.allow:
+        allowed = allowance.check(api, scan, arguments.allow)
+        answers.add("allow", allowed, allowance.tables(allowed))
+        answers.failures += allowance.failures(allowed)
+    needed = needs.assess(api, scan, devices)
+    answers.add("source", needed, needs.tables(needed, devices))
+
+
 def _answer(arguments: argparse.Namespace) -> _Answers:
     api = load_model(Project.find(arguments.overlay), arguments.registry, _notify)
     devices = read_reports(arguments.report, _notify)
@@ -42,6 +70,8 @@ def _answer(arguments: argparse.Namespace) -> _Answers:
     wants_coverage = arguments.coverage or not (arguments.headers or arguments.report or arguments.source)
 
     answers = _Answers(failures=requirements.failures(verdicts))
+    if arguments.source:
+        _answer_for_source(answers, api, devices, arguments)
     if wants_coverage:
         covered = coverage.measure(api)
         answers.add("coverage", covered, coverage.tables(covered))
@@ -51,9 +81,6 @@ def _answer(arguments: argparse.Namespace) -> _Answers:
     if arguments.report:
         supported = support.survey(api, devices)
         answers.add("support", supported, support.tables(supported))
-    if arguments.source:
-        needed = needs.assess(api, scan_sources(api, arguments.source, _notify), devices)
-        answers.add("source", needed, needs.tables(needed, devices))
     if verdicts:
         answers.add("require", verdicts, requirements.tables(verdicts))
     return answers
@@ -62,7 +89,8 @@ def _answer(arguments: argparse.Namespace) -> _Answers:
 def _select(tables: list[Table], name: str | None, *, only_one: bool) -> list[Table]:
     names = ", ".join(table.name for table in tables)
     if name is None and only_one:
-        name = [table.name for table in tables if table.is_main][-1]
+        main = [table.name for table in tables if table.is_main]
+        name = "needs" if "needs" in main else main[-1]
         _notify(f"CSV holds one table, here {name}; --table chooses among {names}")
     chosen = [table for table in tables if name in (None, table.name)]
     if not chosen:
@@ -79,6 +107,10 @@ def _print(text: str, *, is_file_format: bool) -> None:
 def run_audit(arguments: argparse.Namespace) -> int:
     if arguments.require and not arguments.report:
         raise InputError("--require needs devices to check: add --report FILE, or `clinfo | clefgen audit --report -`")
+    if arguments.check and not (arguments.source and arguments.report):
+        raise InputError("--check needs code and devices: add --source DIR and --report FILE")
+    if (arguments.allow or arguments.D or arguments.U) and not arguments.source:
+        raise InputError("--allow, -D and -U are about code: add --source DIR")
     if arguments.table and arguments.format == "json":
         raise InputError("--table does not apply to JSON, which always holds every answer")
     answers = _answer(arguments)

@@ -32,6 +32,10 @@ class _Layout:
         columns = [list(map(printable, cells)) for cells in zip(table.columns, *table.rows, strict=True)]
         self._least = [max(map(_unbroken_width, " ".join(cells).split()), default=1) for cells in columns]
         self._most = [min(max(map(cell_len, cells)), _CELL_WIDTH) for cells in columns]
+        if "Verdict" in table.columns:
+            # A verdict and its file:line stay together, however long the path.
+            verdict = table.columns.index("Verdict")
+            self._most[verdict] = max(map(cell_len, columns[verdict]))
         for column in range(table.first_device, len(columns)):
             self._most[column] = min(self._most[column], _DEVICE_WIDTH)
 

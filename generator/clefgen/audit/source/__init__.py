@@ -1,0 +1,1 @@
+"""Finds where a code base uses OpenCL, and under which conditions. scan.py is the way in."""

@@ -1,0 +1,118 @@
+"""Finds the text of kernels: in files of their own, in the headers that those include, and inside host code."""
+
+import re
+from collections.abc import Iterator
+from copy import copy
+from functools import cache
+
+from clefgen.audit.source.files import CodeBase, has_kernel_suffix
+from clefgen.audit.source.text import File, Span, Unit, blanked, replaced
+
+_ENTRY_POINT = re.compile(r"kernel\s+(?:void|__attribute__)\b")
+_PRAGMA = re.compile(r"#[ \t]*pragma[ \t]+OPENCL\b")
+_SURELY_OPENCL = re.compile(
+    rf"{_ENTRY_POINT.pattern}|OPENCL\s+EXTENSION|get_(?:global|local)_id\s*\(|__(?:global|constant|kernel)\s"
+)
+_LIKE_CODE = re.compile(r"[;{}][ \t]*$|^[ \t]*#[ \t]*(?:if|el|endif|define|undef|include|pragma|error)", re.MULTILINE)
+_OTHER_LANGUAGE = re.compile(r"__(?:global|device|shared)__|#version\s|metal_stdlib")
+_ESCAPE = re.compile(r"\\.", re.DOTALL)
+_ESCAPED = {"\\n": " \n", '\\"': ' "', "\\'": " '", "\\\\": " \\"}
+_PARENTHESIS = re.compile(r"[()]")
+_MACRO_CALLED = re.compile(r"\b[A-Z_][A-Z0-9_]*\Z")
+
+
+def _content(literal: str) -> str:
+    """What the literal stands for, with each character where it is written."""
+    if literal.startswith("R"):
+        opening = literal.find("(") + 1
+        return (" " * opening + literal[opening : 1 - opening]).ljust(len(literal))
+    inside = literal[1:].removesuffix('"')
+    return f" {_ESCAPE.sub(lambda escape: _ESCAPED.get(escape[0], '  '), inside)}".ljust(len(literal))
+
+
+def strings(unit: Unit) -> Iterator[tuple[int, str]]:
+    """Each run of adjacent literals as one text that ends a line, with its offset."""
+    start, end, pieces = 0, 0, list[str]()
+    for first, last in unit.literals:
+        if pieces and unit.code[end:first].strip(" \t\n\\"):
+            yield start, "".join(pieces)[:-1] + "\n"
+            pieces = []
+        start = start if pieces else first
+        pieces += (" " * (first - end) if pieces else "", _content(unit.code[first:last]))
+        end = last
+    if pieces:
+        yield start, "".join(pieces)[:-1] + "\n"
+
+
+@cache
+def stringified(unit: Unit) -> list[Span]:
+    """The arguments of each macro that is anywhere given a kernel, as in STRINGIFY(kernel void f() {})."""
+    entry_points = [match.start() for match in _ENTRY_POINT.finditer(unit.bare) if not unit.directive_at(match.start())]
+    if not entry_points:
+        return []
+    calls: list[tuple[Span, str]] = []
+    opened: list[int] = []
+    for match in _PARENTHESIS.finditer(unit.bare):
+        if match[0] == "(":
+            opened.append(match.start())
+        elif opened and (name := _MACRO_CALLED.search(unit.before(start := opened.pop(), 60))):
+            calls.append(((start, match.end()), name[0]))
+    names = {name for (start, end), name in calls if any(start < entry < end for entry in entry_points)}
+    return sorted(span for span, name in calls if name in names and not unit.directive_at(span[0]))
+
+
+class Kernels:
+    """What a device's compiler may see of each file."""
+
+    def __init__(self, base: CodeBase) -> None:
+        self.units: dict[File, Unit] = {}
+        self.doubtful: set[Unit] = set()
+        """Strings that look like code, in a file where nothing shows that they are OpenCL C."""
+        self.only_included: set[Unit] = set()
+        for file in base.files:
+            if unit := self._own_text(file):
+                self.units[file] = unit
+        for unit in [unit for unit in self.units.values() if unit not in self.doubtful]:
+            for file in base.included_by(unit):
+                if file not in self.units:
+                    self.units[file] = _whole(file)
+                    self.only_included.add(self.units[file])
+
+    def _own_text(self, file: File) -> Unit | None:
+        if has_kernel_suffix(file):
+            # A file that is one literal is written to be included in the host's code.
+            is_quoted = file.host.literals and not file.host.code[: file.host.literals[0][0]].strip()
+            return _embedded(file, list(strings(file.host)), is_whole_file=True) if is_quoted else _whole(file)
+        if '"' not in file.text and file.words.isdisjoint(("kernel", "__kernel", "OPENCL")):
+            return None
+        host = file.host
+        arguments = stringified(host)
+        if not arguments and _is_kernel_code(host):
+            return _whole(file)
+        texts = [(start, text) for start, text in strings(host) if not _OTHER_LANGUAGE.search(text)]
+        pieces = [(start, text) for start, text in texts if _LIKE_CODE.search(text) or _SURELY_OPENCL.search(text)]
+        code = blanked(host.code, ((one.start, one.end) for one in host.directives)) if arguments else ""
+        pieces += ((start, f"\n{code[start + 1 : end - 1]}\n") for start, end in arguments)
+        if not pieces:
+            return None
+        unit = _embedded(file, sorted(pieces), is_whole_file=False)
+        if not _SURELY_OPENCL.search(unit.code):
+            self.doubtful.add(unit)
+        return unit
+
+
+def _is_kernel_code(host: Unit) -> bool:
+    entry_points = (match.start() for match in _ENTRY_POINT.finditer(host.bare))
+    return _PRAGMA.search(host.bare) is not None or any(not host.directive_at(at) for at in entry_points)
+
+
+def _whole(file: File) -> Unit:
+    unit = copy(file.host)
+    unit.is_kernel = True
+    return unit
+
+
+def _embedded(file: File, pieces: list[tuple[int, str]], *, is_whole_file: bool) -> Unit:
+    # The line break that ends a string is no part of what follows it.
+    lines = ((start, f"\n{text[1:]}") for start, text in pieces)
+    return Unit(file, replaced(" " * len(file.text), lines), is_kernel=True, is_embedded=not is_whole_file)

@@ -1,0 +1,105 @@
+"""The conditions under which code is compiled or run, each as alternatives that are sets of facts."""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+_MOST_WAYS = 24
+
+
+class About(IntEnum):
+    DEVICE = auto()
+    """The device has the version, extension or feature."""
+    SWITCH = auto()
+    """An `#if` that the source doesn't decide."""
+    OPTION = auto()
+    """A macro that the host passes to a build of kernels. It holds for that build; there may be others."""
+    HINT = auto()
+    """A run-time test that can't be read, but whose words are about devices."""
+    DOUBT = auto()
+    """Another reason why the audit can't tell."""
+    FLOW = auto()
+    """Ordinary control flow, of which every branch may run."""
+
+
+class Fact(NamedTuple):
+    about: About
+    text: str
+    holds: bool = True
+
+    def opposite(self) -> "Fact":
+        return Fact(self.about, self.text, not self.holds)
+
+
+Way = frozenset[Fact]
+"""All of them hold."""
+Condition = frozenset[Way]
+"""Any one of them is enough."""
+
+ALWAYS: Condition = frozenset({frozenset()})
+NEVER: Condition = frozenset()
+
+
+def fact(about: About, text: str) -> Condition:
+    return frozenset({frozenset({Fact(about, " ".join(text.split()))})})
+
+
+def _simplified(ways: set[Way]) -> Condition:
+    if len(ways) < 2:
+        return frozenset(ways)
+    if len(ways) > _MOST_WAYS:
+        # What they share holds more often than they do, so the use is at worst taken for a need.
+        return frozenset({frozenset.intersection(*ways) | {Fact(About.FLOW, "many conditions")}})
+    ways = {way for way in ways if not any(other < way for other in ways)}
+    # "a, or b and not a" is "a or b".
+    ordered = sorted(ways, key=sorted)
+    for way in ordered:
+        for other in ordered:
+            if len(rest := way - other) == 1 and (opposite := min(rest).opposite()) in other:
+                return _simplified(ways - {other} | {other - {opposite}})
+    return frozenset(ways)
+
+
+def any_of(conditions: Iterable[Condition]) -> Condition:
+    """Stops reading `conditions` once the answer is certain."""
+    result = NEVER
+    for condition in conditions:
+        if not condition <= result:
+            result = _simplified({*result, *condition})
+        if result == ALWAYS:
+            break
+    return result
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition:
+    result = ALWAYS
+    for condition in conditions:
+        if result == ALWAYS:
+            result = condition
+        elif condition != ALWAYS:
+            pairs = ((one, other) for one in result for other in condition)
+            result = _simplified({one | other for one, other in pairs if not any(f.opposite() in one for f in other)})
+        if result == NEVER:
+            break
+    return result
+
+
+def both(*conditions: Condition) -> Condition:
+    return all_of(conditions)
+
+
+def either(*conditions: Condition) -> Condition:
+    return any_of(conditions)
+
+
+def negated(condition: Condition) -> Condition:
+    return all_of(frozenset(frozenset({one.opposite()}) for one in way) for way in sorted(condition, key=sorted))
+
+
+def rewritten(condition: Condition, change: Callable[[Fact], Fact | None]) -> Condition:
+    """Replaces each fact, and takes those that `change` gives None for as true."""
+    return _simplified({frozenset(filter(None, map(change, way))) for way in condition})
+
+
+def without_flow(condition: Condition) -> Condition:
+    return rewritten(condition, lambda one: None if one.about == About.FLOW else one)

@@ -1,0 +1,189 @@
+"""A source file, in views that all have its length, so that one offset is the same place in each."""
+
+import re
+import string
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from clefgen.audit.c_text import NOT_CODE
+
+Span = tuple[int, int]
+
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)([^\n\\]*(?:\\\n?[^\n\\]*)*)", re.MULTILINE)
+_MACRO_NAME = re.compile(r"\s*(\w+)(\([^)]*\))?")
+_FILE_NAME = re.compile(r"[\w.+-]+(?=[\s\">)]*\Z)")
+_WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
+_ONLY_WORDS = "".join(chr(code) if chr(code) in _WORD_CHARACTERS else " " for code in range(128))
+_LONGEST_FILE_NAME = 300
+
+
+class Directive(NamedTuple):
+    start: int
+    end: int
+    keyword: str
+    argument: str
+
+
+class Macro(NamedTuple):
+    directive: Directive
+    name: str
+    body_start: int
+    body: str
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """The lines from an #if, #elif or #else to the next of these."""
+
+    directive: Directive
+    outer: "Branch | None"
+    earlier: "Branch | None"
+    sets_default: bool
+    """Whether it is `#ifndef X` and starts with `#define X`, as an include guard does."""
+
+
+def words_in(text: str) -> list[str]:
+    return text.translate(_ONLY_WORDS).split()
+
+
+def replaced(text: str, pieces: Iterable[tuple[int, str]]) -> str:
+    """Overwrites `text` with each piece at its offset. The pieces come in order."""
+    parts: list[str] = []
+    done = 0
+    for start, piece in pieces:
+        if start >= done:
+            parts += (text[done:start], piece)
+            done = start + len(piece)
+    return "".join(parts) + text[done:]
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    return replaced(text, ((start, " " * (end - start)) for start, end in spans))
+
+
+def empty_literal(length: int) -> str:
+    return f'"{" " * (length - 2)}"'[:length]
+
+
+class Unit:
+    """The text that one compiler sees of a file: the host's, or the device's."""
+
+    def __init__(self, file: "File", text: str, *, is_kernel: bool, is_embedded: bool = False) -> None:
+        self.file, self.is_kernel, self.is_embedded = file, is_kernel, is_embedded
+        self.literals: list[Span] = []
+        comments: list[Span] = []
+        characters: list[Span] = []
+        for match in NOT_CODE.finditer(text):
+            start, end = match.span()
+            if text[start] == '"':
+                self.literals.append((start - (match["delimiter"] is not None), end))
+            else:
+                (comments if text[start] == "/" else characters).append((start, end))
+        self.code = replaced(blanked(text, comments), ((start, "'c'".ljust(end - start)) for start, end in characters))
+        """Without comments."""
+        self.bare = replaced(self.code, ((start, empty_literal(end - start)) for start, end in self.literals))
+        """Without comments, and with every string literal empty."""
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        return [
+            Directive(*match.span(), match[1], self.code[slice(*match.span(2))].replace("\\\n", "  "))
+            for match in _DIRECTIVE.finditer(self.bare)
+        ]
+
+    @cached_property
+    def macros(self) -> dict[str, list[Macro]]:
+        """Each #define and #undef, by name."""
+        found: dict[str, list[Macro]] = {}
+        for directive in self.directives:
+            if directive.keyword in ("define", "undef") and (macro := _macro(directive)):
+                found.setdefault(macro.name, []).append(macro)
+        return found
+
+    @cached_property
+    def includes(self) -> list[tuple[int, str]]:
+        """Where each #include is, and its file's name without the folder."""
+        included = (one for one in self.directives if one.keyword in ("include", "import"))
+        names = ((one.start, _FILE_NAME.search(one.argument.rstrip()[-_LONGEST_FILE_NAME:])) for one in included)
+        return [(start, name[0]) for start, name in names if name]
+
+    def directive_at(self, offset: int) -> Directive | None:
+        index = bisect_right(self.directives, (offset + 1,)) - 1
+        return self.directives[index] if index >= 0 and offset < self.directives[index].end else None
+
+    def macro_at(self, offset: int) -> Macro | None:
+        """The macro in whose body the offset lies."""
+        directive = self.directive_at(offset)
+        macro = _macro(directive) if directive and directive.keyword == "define" else None
+        return macro if macro and offset >= macro.body_start else None
+
+    def is_code(self, offset: int) -> bool:
+        """False for a name that a directive only tests or defines."""
+        return self.directive_at(offset) is None or self.macro_at(offset) is not None
+
+    def mentions(self, name: str) -> Iterator[int]:
+        """Where the code has the word, other than in comments, strings and the names that directives test."""
+        for match in re.finditer(rf"{name}\b", self.bare):
+            if self.bare[match.start() - 1 : match.start()] not in _WORD_CHARACTERS and self.is_code(match.start()):
+                yield match.start()
+
+    def before(self, offset: int, length: int = 120) -> str:
+        return self.bare[max(0, offset - length) : offset].rstrip()
+
+    def branch_at(self, offset: int) -> Branch | None:
+        starts, branches = self._branches
+        return branches[bisect_right(starts, offset) - 1]
+
+    @cached_property
+    def _branches(self) -> tuple[list[int], list[Branch | None]]:
+        starts: list[int] = [0]
+        branches: list[Branch | None] = [None]
+        for directive, following in zip(self.directives, [*self.directives[1:], None], strict=False):
+            current = branches[-1]
+            if directive.keyword in ("if", "ifdef", "ifndef"):
+                current = Branch(directive, current, None, _sets_default(directive, following))
+            elif current and directive.keyword in ("elif", "elifdef", "elifndef", "else"):
+                current = Branch(directive, current.outer, current, sets_default=False)
+            elif current and directive.keyword == "endif":
+                current = current.outer
+            else:
+                continue
+            starts.append(directive.end)
+            branches.append(current)
+        return starts, branches
+
+
+def _macro(directive: Directive) -> Macro | None:
+    if not (head := _MACRO_NAME.match(directive.argument)):
+        return None
+    body = directive.argument[head.end() :]
+    return Macro(directive, head[1], directive.end - len(body), body.strip())
+
+
+def _sets_default(directive: Directive, following: Directive | None) -> bool:
+    macro = _macro(following) if following and following.keyword == "define" else None
+    test = words_in(f"{directive.keyword} {directive.argument.replace('!', ' not ')}")
+    return macro is not None and test in (["ifndef", macro.name], ["if", "not", "defined", macro.name])
+
+
+class File:
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.name = path, str(path)
+        # tree-sitter counts bytes and Python counts characters. In ASCII they agree.
+        self.text = text.encode("ascii", "replace").decode()
+        self.words = frozenset(words_in(self.text.replace("\\n", " ").replace("\\t", " ")))
+
+    @cached_property
+    def host(self) -> Unit:
+        return Unit(self, self.text, is_kernel=False)
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_ends, offset - 1) + 1
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
