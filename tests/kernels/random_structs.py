@@ -17,6 +17,7 @@ class Shape:
     spelling: str
     numbers: list[str]
     """The path to each number that is filled: members, indices and at last a lane, such as "[1].m0.s2"."""
+    may_be_packed: bool = False
 
 
 class Structs:
@@ -33,35 +34,38 @@ class Structs:
         keyword = self.random.choice(["struct"] * 4 + ["union"])
         packed = self.random.random() < 0.25
         attributes = ["packed"] * packed + self.maybe_aligned(0.15)
-        body, numbers = self.body(keyword, self.members[name], may_nest=not packed)
+        body, numbers = self.body(keyword, self.members[name], may_nest=not packed, may_pack=True)
         self.declarations += f"typedef {keyword} {attribute(attributes)} {{ {body} }} {name};\n"
-        self.shapes.append(Shape(name, numbers))
+        holds_packed = any(f"{shape.spelling} " in body for shape in self.shapes if shape.may_be_packed)
+        self.shapes.append(Shape(name, numbers, packed or "packed" in body or holds_packed))
 
     def maybe_aligned(self, chance: float) -> list[str]:
         return [f"aligned({1 << self.random.randint(0, 6)})"] * (self.random.random() < chance)
 
-    def body(self, keyword: str, members: list[str], may_nest: bool) -> tuple[str, list[str]]:
+    def body(self, keyword: str, members: list[str], may_nest: bool, may_pack: bool) -> tuple[str, list[str]]:
+        """clefgen refuses an anonymous member of a packed record, and anything packed in an anonymous struct."""
         texts, filled = [], []
         for _ in range(self.random.randint(1, 5)):
             if may_nest and self.random.random() < 0.12:
                 inner = self.random.choice(["struct", "union"])
-                text, numbers = self.body(inner, members, may_nest=keyword == "struct")
+                text, numbers = self.body(inner, members, keyword == "struct", may_pack and inner == "union")
                 texts.append(f"{inner} {{ {text} }};")
             else:
-                name, shape = f"m{len(members)}", self.shape()
+                name, shape = f"m{len(members)}", self.shape(may_pack)
                 members.append(name)
                 extents = [self.random.randint(1, 3) for _ in range(self.random.choice([0, 0, 0, 1, 2]))]
                 extents *= shape.spelling != "wide_short"
-                attributes = self.maybe_aligned(0.1) + ["packed"] * (self.random.random() < 0.07)
+                attributes = self.maybe_aligned(0.1) + ["packed"] * (may_pack and self.random.random() < 0.07)
                 texts.append(f"{shape.spelling} {name}{brackets(extents)} {attribute(attributes)};")
                 last = brackets([extent - 1 for extent in extents])
                 numbers = [f".{name}{last}{path}" for path in shape.numbers]
             filled.append(numbers)
         return " ".join(texts), self.random.choice(filled) if keyword == "union" else [p for f in filled for p in f]
 
-    def shape(self) -> Shape:
+    def shape(self, may_pack: bool) -> Shape:
         pick = self.random.random()
         simple = [shape for shape in self.shapes if len(self.members[shape.spelling]) < 4 and len(shape.numbers) < 5]
+        simple = [shape for shape in simple if may_pack or not shape.may_be_packed]
         if pick < 0.2 and simple:
             return self.random.choice(simple)
         if pick < 0.3:

@@ -71,6 +71,7 @@ def test_it_says_what_to_install() -> None:
         ("struct S {};", "struct S s", "'struct S' is empty"),
         ("struct S { int n; int rest[]; };", "global struct S* s", "C++ has no type for 'int[]'"),
         ("struct __attribute__((packed)) S { union { int a; }; };", "struct S s", "anonymous member that is packed"),
+        ("struct S { struct { char c; int i __attribute__((packed)); }; };", "struct S s", "that is packed"),
         ("", "global int* global* s", "it points to pointers"),
     ],
 )

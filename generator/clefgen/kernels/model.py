@@ -17,6 +17,7 @@ class Type:
     host_aligns_it: bool = True
     """Whether every host compiler gives `cpp` the device's alignment."""
     extents: tuple[int, ...] = ()
+    holds_unaligned: bool = False
 
     @property
     def brackets(self) -> str:
@@ -33,6 +34,10 @@ class Field:
     align: int
     comment: str
 
+    @property
+    def is_unaligned(self) -> bool:
+        return self.align < self.type.align
+
 
 @dataclass(frozen=True)
 class Body:
@@ -45,6 +50,10 @@ class Body:
     @property
     def fields(self) -> list[Field]:
         return [one for member in self.members for one in (member.fields if isinstance(member, Body) else [member])]
+
+    @property
+    def holds_unaligned(self) -> bool:
+        return any(field.is_unaligned or field.type.holds_unaligned for field in self.fields)
 
 
 @dataclass(frozen=True)

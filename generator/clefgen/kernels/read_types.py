@@ -150,7 +150,7 @@ class TypeReader:
             raise InexpressibleError("its struct has no name")
         body = self._body(declaration, named, Scope(named.cpp), 0)
         self._declarations.append(Record(named, body, comment_of(declaration)))
-        return named
+        return replace(named, holds_unaligned=body.holds_unaligned)
 
     def _body(self, declaration: Cursor, owner: Type, scope: Scope, start: int) -> Body:
         is_union = declaration.kind == CursorKind.UNION_DECL
@@ -161,9 +161,12 @@ class TypeReader:
             inner = member.type.get_declaration()
             if inner.is_anonymous_record_decl():
                 size, natural = inner.type.get_size(), inner.type.get_align()
-                if size == 0 or _alignment(natural, body.align, end, offset) != natural:
+                nested = self._body(inner, owner, scope, start + offset)
+                # GCC allows no constructor in an anonymous struct, and clef::Unaligned has one.
+                holds_packed = nested.keyword == "struct" and nested.holds_unaligned
+                if size == 0 or holds_packed or _alignment(natural, body.align, end, offset) != natural:
                     raise InexpressibleError(f"'{owner.c}' has an anonymous member that is packed or empty; name it")
-                body.members.append(self._body(inner, owner, scope, start + offset))
+                body.members.append(nested)
             else:
                 name = member.spelling
                 first = "[0]" * unqualified(member.type.get_canonical()).count("[")

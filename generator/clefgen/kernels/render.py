@@ -99,6 +99,6 @@ def _member_type(field: Field, siblings: list[Field], namespace: str) -> str:
     cpp = field.type.cpp
     if any(sibling.cpp == cpp for sibling in siblings):
         cpp = f"::{namespace}::{cpp}"
-    if field.align < field.type.align:
+    if field.is_unaligned:
         return f"{f'alignas({field.align}) ' if field.align > 1 else ''}clef::Unaligned<{cpp}>"
     return cpp if field.align == field.type.align and field.type.host_aligns_it else f"alignas({field.align}) {cpp}"
