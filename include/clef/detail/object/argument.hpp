@@ -15,9 +15,12 @@ struct ValueType {
     unsigned char lanes = 1;
     /// The size of one lane. For an opaque type, its whole size, or 0 if that is unknown.
     std::size_t size = 0;
+
+    /// What more is known of a host's opaque type. A wrapper, such as std::optional, holds more than numbers.
+    enum class Form : unsigned char { plain, array, wrapper } form = Form::plain;
 };
 
-/// What a kernel's parameter wants, or what a C++ argument offers.
+/// What a C++ argument offers.
 struct ArgumentType {
     enum class Kind : unsigned char { unknown, value, memory, local, image, pipe, sampler, queue };
 
@@ -33,6 +36,11 @@ template <class T>
 concept KhronosVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && sizeof(T::s) == sizeof(T) &&
                         std::is_arithmetic_v<std::remove_extent_t<decltype(T::s)>>;
 
+/// A class like std::optional, std::variant, std::reference_wrapper or an iterator.
+template <class T>
+concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) { value.valueless_by_exception(); } ||
+                  requires(T value) { value.operator typename T::type&(); } || requires(T value) { value.operator->(); };
+
 /// The type of OpenCL C that a host type stands for.
 template <class T>
 constexpr ValueType value_type_of() noexcept {
@@ -47,6 +55,10 @@ constexpr ValueType value_type_of() noexcept {
         return {std::is_signed_v<T> ? Family::signed_integer : Family::unsigned_integer, 1, sizeof(T)};
     } else if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
         return value_type_of<std::underlying_type_t<T>>();
+    } else if constexpr (std::is_array_v<T> || requires(T array) { array.fill(array[0]); }) {
+        return {Family::opaque, 1, sizeof(T), ValueType::Form::array};
+    } else if constexpr (Wrapper<T>) {
+        return {Family::opaque, 1, sizeof(T), ValueType::Form::wrapper};
     } else {
         return {Family::opaque, 1, sizeof(T)};
     }
@@ -84,6 +96,28 @@ struct Argument<std::nullptr_t> : PlainArgument {
     CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
         cl_mem none = nullptr;
         call<Command>(attempt, kernel, index, sizeof(cl_mem), &none);
+    }
+};
+
+/// What a TypedKernel's launch converts an argument to for a 16-bit integer. That type is also cl_half, the bits of a
+/// half, which a floating-point number must not be truncated to.
+struct ShortOrHalf {
+    ShortOrHalf() noexcept = default;
+
+    template <class T>
+        requires std::is_convertible_v<const T&, cl_half>
+    ShortOrHalf(const T& value)
+        : bits(static_cast<cl_half>(value)), is_truncated(std::is_convertible_v<T, double> && !std::is_integral_v<T> &&
+                                                          !std::is_enum_v<T> && !std::is_class_v<T>) {}
+
+    cl_half bits = 0;
+    bool is_truncated = false;
+};
+
+template <>
+struct Argument<ShortOrHalf> : Argument<cl_half> {
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, ShortOrHalf value) noexcept {
+        Argument<cl_half>::set(attempt, kernel, index, value.bits);
     }
 };
 

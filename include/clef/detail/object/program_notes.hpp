@@ -1,0 +1,103 @@
+// What Clef knows of a program's parameters, beyond what the driver tells. A note is text, which the program cache stores
+// as it is. It has two kinds of line:
+//
+//   "\nkernel index address access qualifiers\tname\ttype"   a parameter; Intel's runtime describes none of a binary's
+//   "\n=type\tsize alignment built-in"                       a typedef or a struct, and the built-in type it is, if any
+#pragma once
+
+#include <clef/detail/base/lock.hpp>
+#include <clef/detail/query/ask.hpp>
+
+#include <cstring>
+#include <new>
+#include <string_view>
+
+namespace clef::detail {
+
+/// A program's note. A Program is nothing but its handle, and few drivers say when one dies, so a note stays until
+/// another program is built at the same address. Notes hold no pointer to code, so any shared library may be unloaded.
+struct ProgramNote {
+    ProgramNote* next;
+    cl_program program;
+    /// Tells the program from a later one at its address that was built without Clef.
+    std::size_t fingerprint = 0;
+    char* text = nullptr;
+};
+
+CLEF_SHARED inline ProgramNote* program_notes = nullptr;
+CLEF_SHARED inline std::atomic<bool> program_notes_lock{};
+
+/// The entry for a program's address, if there is one. The caller holds the lock.
+CLEF_COLD inline ProgramNote* entry_at(cl_program program) noexcept {
+    ProgramNote* note = program_notes;
+    while (note && note->program != program) {
+        note = note->next;
+    }
+    return note;
+}
+
+/// A hash of what a program was built from. It is 0 if the driver fails.
+CLEF_COLD inline std::size_t fingerprint_of(cl_program program) noexcept {
+    Attempt attempt;
+    const char* text = attempt.format("%s\n%s", ask<ProgramInfo::kernel_names>(attempt, program),
+                                      ask<ProgramInfo::source>(attempt, program));
+    for (cl_device_id device : ask<ProgramInfo::devices>(attempt, program)) {
+        text = attempt.format("%s\n%p %s", text, static_cast<void*>(device),
+                              ask<ProgramBuildInfo::options>(attempt, program, device));
+    }
+    return attempt.failed() || attempt.has_run_out() ? 0 : std::hash<std::string_view>{}(text);
+}
+
+/// Drops the note of a program that is being built anew, or of an earlier one at its address.
+CLEF_COLD inline void forget_note(cl_program program) noexcept {
+    const Lock lock{program_notes_lock};
+    if (ProgramNote* const note = entry_at(program)) {
+        delete[] note->text;
+        note->text = nullptr;
+    }
+}
+
+/// Keeps a copy of the text as a built program's note. Gives whether it could.
+CLEF_COLD inline bool keep_note(cl_program program, const char* text) noexcept {
+    const std::size_t fingerprint = fingerprint_of(program);
+    const std::size_t size = std::strlen(text) + 1;
+    const Lock lock{program_notes_lock};
+    ProgramNote* note = entry_at(program);
+    if (!note) {
+        note = new (std::nothrow) ProgramNote{program_notes, program};
+        program_notes = note ? note : program_notes;
+    }
+    char* const copy = note && fingerprint != 0 ? new (std::nothrow) char[size] : nullptr;
+    if (copy) {
+        delete[] note->text;
+        note->text = static_cast<char*>(std::memcpy(copy, text, size));
+        note->fingerprint = fingerprint;
+    }
+    return copy != nullptr;
+}
+
+/// A copy of the program's note, or null if it has none.
+CLEF_COLD inline const char* note_of(Scratch& scratch, cl_program program) noexcept {
+    const char* text = nullptr;
+    std::size_t fingerprint = 0;
+    {
+        const Lock lock{program_notes_lock};
+        if (const ProgramNote* const note = entry_at(program); note && note->text) {
+            text = scratch.format("%s", note->text);
+            fingerprint = note->fingerprint;
+        }
+    }
+    return text && fingerprint == fingerprint_of(program) ? text : nullptr;
+}
+
+/// What follows `start` in a note, which may be null. It is null if no line starts so.
+CLEF_COLD inline const char* rest_of_line(Scratch& scratch, const char* note, const char* start) noexcept {
+    const char* rest = note ? std::strstr(note, start) : nullptr;
+    if (!rest) {
+        return nullptr;
+    }
+    rest += std::strlen(start);
+    return scratch.format("%.*s", static_cast<int>(std::strcspn(rest, "\n")), rest);
+}
+
+} // namespace clef::detail
