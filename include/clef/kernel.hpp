@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/kernel_state.hpp>
+#include <clef/detail/object/set_arguments.hpp>
 #include <clef/detail/types/count.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/device.hpp>
@@ -11,10 +11,18 @@
 #include <utility>
 
 namespace clef {
+namespace detail {
+
+/// Whether an argument that was forwarded as T can still serve a later launch.
+template <class T>
+inline constexpr bool outlasts_call = std::is_lvalue_reference_v<T> || Argument<std::remove_cvref_t<T>>::is_copied;
+
+} // namespace detail
 
 /// A kernel function and its arguments; Program::kernel makes one. It has a getter for each KernelInfo.
 ///
-/// It is move-only, and for one thread at a time, since a launch changes those arguments.
+/// It is move-only, since a launch changes those arguments. Threads that launch one kernel take turns; clone() spares
+/// them that, and gives each its own arguments for set_arg().
 class Kernel : public detail::KernelInfoGetters<detail::Object<Kernel, detail::KernelOwner, KernelInfo>> {
 public:
     using KernelInfoGetters::KernelInfoGetters;
@@ -27,40 +35,50 @@ public:
     Kernel(Kernel&&) noexcept = default;
     Kernel& operator=(Kernel&&) noexcept = default;
 
-    /// Sets one argument, for launches that pass none. An object must stay alive until then. Throws Error if the
-    /// argument doesn't fit its parameter.
+    /// Sets one argument, for launches that pass none. A buffer or image must stay alive until then, or the launch
+    /// throws. Throws Error if the argument doesn't fit its parameter.
     template <class T>
     void set_arg(detail::Count index, T&& argument) {
-        using Type = std::remove_cvref_t<T>;
-        static_assert(std::is_lvalue_reference_v<T> || detail::Argument<Type>::is_copied,
+        static_assert(detail::outlasts_call<T>,
                       "a temporary buffer would be gone before the launch; keep it in a variable");
         detail::KernelState& state = detail::Access::state(*this);
-        detail::check_type<Type>(state, index);
+        const detail::Lock lock{state.is_busy};
+        detail::check_type<std::remove_cvref_t<T>>(state, index);
         detail::set_arguments(state, static_cast<cl_uint>(index), argument);
     }
 
     /// Sets every argument in order, as set_arg() does.
     template <class First, class... Rest>
     void set_args(First&& first, Rest&&... rest) {
-        if (detail::KernelState& state = detail::Access::state(*this); state.parameter_count != 1 + sizeof...(Rest)) {
+        static_assert(detail::outlasts_call<First> && (detail::outlasts_call<Rest> && ...),
+                      "a temporary buffer would be gone before the launch; keep it in a variable");
+        detail::KernelState& state = detail::Access::state(*this);
+        const detail::Lock lock{state.is_busy};
+        if (state.parameter_count != 1 + sizeof...(Rest)) {
             detail::check_types<std::remove_cvref_t<First>, std::remove_cvref_t<Rest>...>(state);
         }
         std::size_t index = 0;
-        set_arg(index, std::forward<First>(first));
-        (set_arg(++index, std::forward<Rest>(rest)), ...);
+        detail::check_type<std::remove_cvref_t<First>>(state, index);
+        (detail::check_type<std::remove_cvref_t<Rest>>(state, ++index), ...);
+        detail::set_arguments(state, 0, first, rest...);
     }
 
     /// A kernel of its own, for another thread. From OpenCL 2.1 on it starts with this one's arguments.
     [[nodiscard]] Kernel clone() const {
-        cl_program program = detail::Access::state(*this).program.raw();
+        using detail::ask;
+        detail::KernelState& state = detail::Access::state(*this);
+        const detail::Lock lock{state.is_busy};
         detail::Attempt attempt;
-        if (detail::offers<detail::c::CloneKernel>(attempt, raw())) {
-            return {detail::Adopt{}, attempt.value(detail::call<detail::c::CloneKernel>(attempt, raw())), program};
+        const bool copies = detail::offers<detail::c::CloneKernel>(attempt, raw());
+        cl_kernel made = copies ? detail::call<detail::c::CloneKernel>(attempt, raw())
+                                : detail::call<detail::c::CreateKernel>(attempt, ask<KernelInfo::program>(attempt, raw()),
+                                                                        ask<KernelInfo::function_name>(attempt, raw()));
+        Kernel clone{detail::Adopt{}, attempt.value(made), state.program.raw()};
+        detail::Access::state(clone).is_trusted = state.is_trusted;
+        if (copies) {
+            detail::inherit_parameters(detail::Access::state(clone), state);
         }
-        cl_kernel fresh =
-            detail::call<detail::c::CreateKernel>(attempt, detail::ask<KernelInfo::program>(attempt, raw()),
-                                                  detail::ask<KernelInfo::function_name>(attempt, raw()));
-        return {detail::Adopt{}, attempt.value(fresh), program};
+        return clone;
     }
 
     /// Tells the driver more about the kernel, as a `bool`, a number, or a range of pointers. For example,

@@ -45,6 +45,27 @@ public:
     /// Builds as build() does, and returns a failure in place of throwing it.
     Result<Program, BuildError> try_build(const Context& context, detail::Text source,
                                           detail::Text options = {}) const {
+        return load_or_build(context, source, options, true);
+    }
+
+    /// Builds kernels whose typedefs and structs are known to fit, so that storing them takes no second build.
+    [[nodiscard]] Program build(detail::Trusted /*tag*/, const Context& context, detail::Text source,
+                                detail::Text options) const {
+        return load_or_build(context, source, options, false).value();
+    }
+
+    /// The cache's folder, which is made when the first entry is stored. It is empty if the user has no cache folder.
+    [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_.path(); }
+
+    /// What became of this object's builds so far.
+    [[nodiscard]] Statistics statistics() const noexcept { return {hits_, misses_, bypassed_}; }
+
+    /// Removes every entry in the folder, and no other file.
+    void clear() const { folder_.trim(0); }
+
+private:
+    Result<Program, BuildError> load_or_build(const Context& context, detail::Text source, detail::Text options,
+ bool notes_types) const {
         namespace cache = detail::cache;
         const auto key = folder().empty() ? std::nullopt : cache::key_for(context, source, options);
         if (!key) {
@@ -59,7 +80,7 @@ public:
         }
         ++misses_;
         Result<Program, BuildError> built = Program::try_build(context, source, key->options);
-        if (const auto entry = built ? cache::entry_for(context, *built) : std::nullopt) {
+        if (const auto entry = built ? cache::entry_for(context, *built, notes_types) : std::nullopt) {
             // A header may have been edited during the build.
             if (const auto now = cache::key_for(context, source, options); now && now->text == key->text) {
                 folder_.store(key->text, *entry);
@@ -68,16 +89,6 @@ public:
         return built;
     }
 
-    /// The cache's folder, which is made when the first entry is stored. It is empty if the user has no cache folder.
-    [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_.path(); }
-
-    /// What became of this object's builds so far.
-    [[nodiscard]] Statistics statistics() const noexcept { return {hits_, misses_, bypassed_}; }
-
-    /// Removes every entry in the folder, and no other file.
-    void clear() const { folder_.trim(0); }
-
-private:
     detail::cache::Folder folder_;
     mutable std::atomic<std::size_t> hits_{0};
     mutable std::atomic<std::size_t> misses_{0};

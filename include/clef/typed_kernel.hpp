@@ -7,8 +7,41 @@
 namespace clef {
 namespace detail {
 
-/// The tag of a TypedKernel whose typedefs and structs are known to fit, as those of `clefgen kernels` are.
-struct Trusted {};
+/// What a launch converts its argument for a parameter to.
+template <class Parameter>
+using Passed = std::conditional_t<std::is_same_v<Parameter, cl_half>, ShortOrHalf, Parameter>;
+
+// What is wrong with the arguments of a launch. The compiler shows one of these as it refuses that launch.
+
+template <std::size_t Index, class Wanted, class Given>
+struct WrongArgument {};
+template <std::size_t Wanted, std::size_t Given>
+struct WrongNumberOfArguments {};
+
+template <class... Types>
+struct TypeList {};
+
+template <class What>
+struct Mistake {
+    using Type = What;
+};
+
+/// Its `Type` is the first mistake among the arguments from `Index` on. It has none if they all convert.
+template <std::size_t Index, class Parameters, class Arguments>
+struct FirstMistake {};
+
+template <std::size_t Index, class... Parameters, class... Arguments>
+    requires(sizeof...(Parameters) != sizeof...(Arguments))
+struct FirstMistake<Index, TypeList<Parameters...>, TypeList<Arguments...>> {
+    using Type = WrongNumberOfArguments<sizeof...(Parameters), sizeof...(Arguments)>;
+};
+
+template <std::size_t Index, class Wanted, class... Parameters, class Given, class... Arguments>
+    requires(sizeof...(Parameters) == sizeof...(Arguments))
+struct FirstMistake<Index, TypeList<Wanted, Parameters...>, TypeList<Given, Arguments...>>
+    : std::conditional_t<std::is_convertible_v<Given, const Wanted&>,
+                         FirstMistake<Index + 1, TypeList<Parameters...>, TypeList<Arguments...>>,
+                         Mistake<WrongArgument<Index, Wanted, std::remove_cvref_t<Given>>>> {};
 
 } // namespace detail
 
@@ -30,7 +63,10 @@ public:
     }
 
     /// Checks only what needs no second build of the program: typedefs and structs pass.
-    TypedKernel(detail::Trusted /*tag*/, Kernel kernel) : TypedKernel(std::move(kernel)) {}
+    TypedKernel(detail::Trusted /*tag*/, Kernel kernel) : kernel_(std::move(kernel)) {
+        detail::Access::state(kernel_).is_trusted = true;
+        detail::check_types<Parameters...>(detail::Access::state(kernel_));
+    }
 
     /// Whether it is not empty.
     explicit operator bool() const noexcept { return raw() != nullptr; }
@@ -39,7 +75,7 @@ public:
     [[nodiscard]] cl_kernel raw() const noexcept { return kernel_.raw(); }
 
     /// A kernel of its own, for another thread.
-    [[nodiscard]] TypedKernel clone() const { return {detail::Trusted{}, kernel_.clone()}; }
+    [[nodiscard]] TypedKernel clone() const { return TypedKernel{kernel_.clone()}; }
 
     /// The queries about one parameter. Throws Error before OpenCL 1.2.
     [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const { return kernel_.arg_info(index); }

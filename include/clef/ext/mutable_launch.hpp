@@ -111,7 +111,7 @@ private:
     void set_from(cl_uint first, const Arguments&... arguments) const {
         detail::ArgumentUpdates<sizeof...(Arguments)> updates;
         cl_uint index = first;
-        (updates.add(index++, arguments), ...);
+        ((detail::check_value(detail::Access::state(kernel_), index, arguments), updates.add(index++, arguments)), ...);
         update(updates.config(), Fields::arguments);
         recording_->keep(raw_, first, arguments...);
     }

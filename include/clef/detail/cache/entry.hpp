@@ -4,7 +4,7 @@
 //   "CLEFPROG"     8 bytes
 //   format         4 bytes
 //   key            a text: all that the build depended on, so that no clash of hashes can give a wrong program
-//   parameters     a text: the note that parameter_note.hpp reads
+//   parameters     a text: the note that program_notes.hpp describes
 //   binaries       their count in 8 bytes, and a text for each device
 //   checksum       8 bytes: FNV-1a of all before it
 #pragma once
@@ -17,7 +17,7 @@
 
 namespace clef::detail::cache {
 
-/// Any change to the layout, the key or the note needs a new number.
+/// Any change to the layout, the key or a line of the note needs a new number. Readers skip a new kind of line.
 inline constexpr std::uint32_t format = 1;
 inline constexpr std::string_view magic = "CLEFPROG";
 

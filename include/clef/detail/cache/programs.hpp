@@ -56,8 +56,8 @@ inline std::optional<Key> key_for(const Context& context, std::string_view sourc
 }
 
 /// The entry for a built program. Its binaries are in the order of the context's devices, as the key is.
-inline std::optional<Entry> entry_for(const Context& context, const Program& program) {
-    std::optional<std::string> parameters = note_parameters(program.raw());
+inline std::optional<Entry> entry_for(const Context& context, const Program& program, bool has_types) {
+    std::optional<std::string> parameters = note_parameters(program.raw(), has_types);
     const auto devices = context.try_get<ContextInfo::devices>();
     const auto own_devices = program.try_get<ProgramInfo::devices>();
     const auto binaries = program.try_get<ProgramInfo::binaries>();
@@ -79,14 +79,14 @@ inline std::optional<Entry> entry_for(const Context& context, const Program& pro
 
 /// The built program for an entry, or nothing if the driver no longer takes it.
 inline std::optional<Program> program_from(const Context& context, const Key& key, const Entry& entry) {
-    const std::string options = key.options + ' ' + std::string{note_option} + to_letters(entry.parameters);
     const auto devices = context.try_get<ContextInfo::devices>();
     if (!devices) {
         return std::nullopt;
     }
     Result<Program> program = Program::try_from_binaries(context, *devices, entry.binaries);
     // A rebuild is better than launches without checks.
-    if (!program || !program->try_build(options) || !is_described(program->raw(), entry.parameters)) {
+    if (!program || !program->try_build(key.options) ||
+        !keep_note(program->raw(), (entry.parameters + binary_line).c_str())) {
         return std::nullopt;
     }
     return std::move(*program);

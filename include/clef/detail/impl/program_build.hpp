@@ -47,6 +47,7 @@ CLEF_COLD inline const char* with_argument_info(Attempt& attempt, cl_context con
 CLEF_COLD inline void build_program(Attempt& attempt, cl_context context, cl_program program, std::string_view options,
                                     const cl_device_id* devices, cl_uint count) {
     const char* const own_options = attempt.copy(options);
+    forget_note(program);
     call<c::BuildProgram>(attempt, program, count, devices, with_argument_info(attempt, context, own_options), nullptr,
                           nullptr);
     // NVIDIA's assembler rejects the argument info of a kernel that has no parameters. Such a program is built again
@@ -59,6 +60,38 @@ CLEF_COLD inline void build_program(Attempt& attempt, cl_context context, cl_pro
             call<c::BuildProgram>(attempt, program, count, devices, own_options, nullptr, nullptr);
         }
     }
+    if (!attempt.failed()) {
+        probe_while_files_last(program);
+    }
+}
+
+/// Builds a program that was made from a binary. Its options must be null, or those that the binary was built with.
+inline void build_binary(Attempt& attempt, cl_context context, cl_program program, const char* options,
+                         List<cl_device_id> devices) {
+    const char* const same = *options == '\0' ? nullptr : with_argument_info(attempt, context, options);
+    call<c::BuildProgram>(attempt, program, devices.count(), devices.data(), same, nullptr, nullptr);
+    forget_note(program);
+    if (*ask<ProgramInfo::source>(attempt, program) != '\0' && !keep_note(program, binary_line)) {
+        attempt.refuse(c::BuildProgram::name, ErrorCode::out_of_host_memory, "there is no room to note the build");
+    }
+}
+
+/// Whether a compiled program links on its own.
+inline bool links_alone(cl_context context, cl_program program, List<cl_device_id> devices) noexcept {
+    Attempt attempt;
+    const Handle<cl_program> linked{Adopt{}, call<c::LinkProgram>(attempt, context, devices.count(), devices.data(),
+                                                                  nullptr, 1U, &program, nullptr, nullptr)};
+    return !attempt.failed();
+}
+
+/// The options for a link. PoCL describes parameters only if there are none, or they ask for that. Intel's runtime
+/// refuses the option that asks.
+inline const char* link_options(Attempt& attempt, cl_context context, std::string_view options) {
+    if (options.empty()) {
+        return nullptr;
+    }
+    const char* const own = attempt.copy(options);
+    return is_pocl(context) ? with_argument_info(attempt, context, own) : own;
 }
 
 } // namespace detail
@@ -85,10 +118,14 @@ inline Program Program::build(Text options, List<Device> devices) const { return
 inline Result<Program, BuildError> Program::try_build(Text options, List<Device> devices) const {
     detail::Attempt attempt;
     Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
-    const char* noted = detail::with_binary_note(attempt, raw(), attempt.copy(options));
-    noted = detail::with_devices_note(attempt, raw(), noted, List<cl_device_id>(devices));
-    detail::build_program(attempt, detail::ask<ProgramInfo::context>(attempt, raw()), raw(), noted,
-                          detail::handles(devices.data()), devices.count());
+    const List<cl_device_id> targets(devices);
+    const char* const noted = detail::with_devices_note(attempt, raw(), attempt.copy(options), targets);
+    cl_context context = detail::ask<ProgramInfo::context>(attempt, raw());
+    if (detail::is_from_binary(attempt, raw())) {
+        detail::build_binary(attempt, context, raw(), noted, targets);
+    } else {
+        detail::build_program(attempt, context, raw(), noted, targets.data(), targets.count());
+    }
     return detail::build_result(attempt, std::move(program));
 }
 
@@ -108,14 +145,20 @@ inline Result<Program, BuildError> Program::try_compile(Text options, List<Progr
         sources[i] = {detail::Adopt{}, detail::create_from_source(attempt, context, headers[i].source)};
         names[i] = attempt.copy(headers[i].name);
     }
+    const List<cl_device_id> targets(devices);
+    const auto compile_with = [&](const char* all_options) {
+        detail::call<detail::c::CompileProgram>(attempt, raw(), targets.count(), targets.data(), all_options,
+                                                headers.count(), List<cl_program>{sources}.data(), names, nullptr,
+                                                nullptr);
+    };
+    const char* const own_options = attempt.copy(options);
+    const bool is_nvidia = detail::advertises(attempt, detail::platform_of(attempt, context), "cl_nv_compiler_options");
+    compile_with(detail::with_argument_info(attempt, context, own_options));
     // NVIDIA's assembler may reject argument info here too, but it runs at the link, when it is too late to try again.
-    const char* all_options = attempt.copy(options);
-    if (!detail::advertises(attempt, detail::platform_of(attempt, context), "cl_nv_compiler_options")) {
-        all_options = detail::with_argument_info(attempt, context, all_options);
+    // A failed link leaves no log to say why, so the info stays only where a trial succeeds.
+    if (is_nvidia && !attempt.failed() && !detail::links_alone(context, raw(), targets)) {
+        compile_with(own_options);
     }
-    detail::call<detail::c::CompileProgram>(attempt, raw(), devices.count(), detail::handles(devices.data()),
-                                            all_options, headers.count(), List<cl_program>{sources}.data(), names,
-                                            nullptr, nullptr);
     return detail::build_result(attempt, std::move(program));
 }
 
@@ -133,9 +176,10 @@ inline Result<Program, BuildError> Program::try_link(const Context& context, Lis
     // A failed link may still give a program, which holds the log, so this function's status is passed by hand.
     cl_int status = 0;
     cl_program linked = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
-                                              attempt.copy(options), programs.count(), detail::handles(programs.data()),
+                                              detail::link_options(attempt, context.raw(), options), programs.count(), detail::handles(programs.data()),
                                               nullptr, nullptr, &status);
     attempt.record(Command::name, status);
+    detail::forget_note(linked);
     return detail::build_result(attempt, {detail::Adopt{}, linked});
 }
 

@@ -82,8 +82,9 @@ Ticket Commands<Self, Ticket>::launch(const Kernel& kernel, const NDRange& range
     // This instantiates each Argument here, so that Clang's message for a refused type names the caller's line.
     static_assert((std::is_empty_v<Argument<Arguments>> && ...));
     KernelState& state = Access::state(kernel);
+    const Lock lock{state.is_busy};
     check_types<Arguments...>(state);
-    set_arguments(state, 0, arguments...);
+    pass_arguments(state, arguments...);
     return ticket<Ticket>(submit_launch(own_sink(), state, range));
 }
 
@@ -91,8 +92,9 @@ template <class Self, class Ticket>
 template <class... Parameters>
 Ticket Commands<Self, Ticket>::launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
                                       const std::type_identity_t<Parameters>&... arguments) const {
-    const KernelState& state = Access::state(kernel.untyped());
-    set_arguments(state, 0, arguments...);
+    KernelState& state = Access::state(kernel.untyped());
+    const Lock lock{state.is_busy};
+    pass_arguments(state, arguments...);
     return ticket<Ticket>(submit_launch(own_sink(), state, range));
 }
 

@@ -4,7 +4,7 @@
 // long as the program. An ordinary build needs none.
 #pragma once
 
-#include <clef/detail/query/ask.hpp>
+#include <clef/detail/object/program_notes.hpp>
 
 #include <cstring>
 
@@ -13,10 +13,6 @@ namespace clef::detail {
 /// Starts the note of a build for only some of a program's devices. "_0_2_" follows, with their positions among those.
 /// PoCL reports success for every device, and then crashes on a launch.
 inline constexpr const char* devices_note = "-DCLEF_DEVICES=";
-
-/// The note of a program that was made from a binary, and yet has a source. The macros that this source was compiled
-/// with are unknown, so it can't be trusted to tell what the kernels do.
-inline constexpr const char* binary_note = "-DCLEF_FROM_BINARY";
 
 /// Whether queries failed for want of resources, which fails the build or launch that they are for. If a driver
 /// won't answer for another reason, Clef just does as it was asked.
@@ -54,21 +50,19 @@ CLEF_COLD inline const char* with_devices_note(Attempt& attempt, cl_program prog
     return count == all.size() ? options : attempt.whole(attempt.format("%s %s%s", options, devices_note, positions));
 }
 
-/// The options for a build, with a note if the program was made from a binary that holds its source.
-CLEF_COLD inline const char* with_binary_note(Attempt& attempt, cl_program program, const char* options) {
+/// Whether a program was made from a binary. On PoCL it still has a source, but the macros which that was compiled
+/// with are unknown, so it can't be trusted to tell what the kernels do. Once built, only such a program is known as one.
+CLEF_COLD inline bool is_from_binary(Attempt& attempt, cl_program program) noexcept {
     Attempt own;
-    bool is_binary = false;
+    bool is_binary = rest_of_line(own, note_of(own, program), binary_line) != nullptr;
     for (cl_device_id device : ask<ProgramInfo::devices>(own, program)) {
-        is_binary = is_binary ||
-                    (ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none
-                         ? ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none
-                         : std::strstr(ask<ProgramBuildInfo::options>(own, program, device), binary_note) != nullptr);
+        is_binary = is_binary || (ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none &&
+                                  ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none);
     }
-    const bool needs_note = is_binary && *ask<ProgramInfo::source>(own, program) != '\0';
     if (is_exhausted(own)) {
         attempt.inherit(own);
     }
-    return needs_note ? attempt.whole(attempt.format("%s %s", options, binary_note)) : options;
+    return is_binary;
 }
 
 /// Whether a program surely has no code for a device. A device and its sub-devices can share theirs.

@@ -1,23 +1,24 @@
-// What Clef knows of a kernel, and the check of a launch's arguments against it.
+// What Clef knows of a kernel.
 #pragma once
 
 #include <clef/detail/launch/launch_notes.hpp>
 #include <clef/detail/object/handle.hpp>
+#include <clef/detail/object/memory_watch.hpp>
 #include <clef/detail/object/signature.hpp>
 
 #include <utility>
 
 namespace clef::detail {
 
-/// The types of a list of C++ arguments. Each list has one address, so two lists compare in one step.
-template <class... Arguments>
-inline constexpr ArgumentType argument_types[] = {Argument<Arguments>::type...};
-
 /// One parameter of a kernel.
 struct Parameter {
-    ArgumentType wanted;
+    ParameterType wanted;
     /// The type that set_arg() last checked against it.
     const ArgumentType* checked = nullptr;
+    /// Its argument, if that is a memory object and argument_watcher is set.
+    MemoryWatch memory{};
+    /// Likewise a reference to its sampler. No callback tells of a sampler's end, and it takes no room to speak of.
+    cl_sampler sampler = nullptr;
 };
 
 /// A kernel's handle, and what Clef has learnt about it.
@@ -32,6 +33,16 @@ struct KernelState {
     /// The list of types that last passed the check. It is null at first, and after set_arg().
     const ArgumentType* checked = nullptr;
     mutable LaunchNotes launches{};
+    /// Whether typedefs and structs are known to fit, so that the compiler is never asked about them.
+    bool is_trusted = false;
+    /// Locked from a launch's first argument until it is queued. A driver has only one set of arguments for a kernel.
+    std::atomic<bool> is_busy{};
+
+    CLEF_COLD ~KernelState() {
+        for (cl_uint i = 0; i < parameter_count; ++i) {
+            drop_reference(parameters[i].sampler);
+        }
+    }
 };
 
 /// Owns a KernelState, or nothing. It takes the place of a Handle in a Kernel, which so stays one pointer wide.
@@ -91,12 +102,33 @@ CLEF_COLD inline void describe(KernelState& state) {
     const bool has_info = offers<c::GetKernelArgInfo>(attempt, kernel);
     auto* const parameters = state.memory.allocate<Parameter>(count);
     for (cl_uint i = 0; i < count && has_info && !attempt.failed(); ++i) {
-        const ParameterInfo info = parameter_info(attempt, kernel, i);
-        parameters[i].wanted = {kind_of(info), parse_value_type(info.type)};
+        parameters[i].wanted = type_of(parameter_info(attempt, kernel, i));
     }
     attempt.throw_if_failed();
     state.parameters = parameters;
     state.parameter_count = count;
+}
+
+/// Makes a parameter hold a reference to `sampler`, in place of the one before.
+inline void keep_sampler(Attempt& attempt, Parameter& parameter, cl_sampler sampler) noexcept {
+    if (parameter.sampler != sampler) {
+        drop_reference(std::exchange(parameter.sampler, add_reference(attempt, sampler)));
+    }
+}
+
+/// Gives a clone, which starts with the original's arguments, what is known of them.
+inline void inherit_parameters(KernelState& clone, const KernelState& original) {
+    if (!original.parameters) {
+        return;
+    }
+    Attempt attempt;
+    clone.parameters = clone.memory.allocate<Parameter>(original.parameter_count);
+    clone.parameter_count = original.parameter_count;
+    for (cl_uint i = 0; i < clone.parameter_count; ++i) {
+        clone.parameters[i] = original.parameters[i];
+        clone.parameters[i].sampler = add_reference(attempt, original.parameters[i].sampler);
+    }
+    attempt.throw_if_failed();
 }
 
 /// A parameter's declaration for a message, such as "float* x".
@@ -108,90 +140,6 @@ CLEF_COLD inline const char* spell_parameter(Attempt& attempt, const KernelState
     }
     const ParameterInfo info = parameter_info(attempt, state.kernel.raw(), index);
     return attempt.format("%s%s %s", kind == ArgumentType::Kind::local ? "local " : "", info.type, info.name);
-}
-
-/// Throws the attempt's failure. Unless it has a cause, that is the parameter which can't take the argument.
-[[noreturn]] CLEF_COLD inline void refuse_argument(Attempt& attempt, const KernelState& state, cl_uint index,
-                                                   const ArgumentType& given) {
-    Attempt diagnosis;
-    const char* const name = ask<KernelInfo::function_name>(diagnosis, state.kernel.raw());
-    attempt.explain("parameter %u (%s) of kernel '%s' can't take %s", index, spell_parameter(diagnosis, state, index),
-                    name, spell(diagnosis, given));
-    attempt.raise();
-}
-
-/// Throws unless the kernel has a parameter of this index that can take the argument.
-CLEF_COLD inline void check_argument(KernelState& state, std::size_t index, const ArgumentType& given) {
-    describe(state);
-    Attempt attempt;
-    if (index >= state.parameter_count) {
-        fail(checking_arguments, ErrorCode::invalid_arg_index, "kernel '%s' has %u parameters, so none of index %zu",
-             ask<KernelInfo::function_name>(attempt, state.kernel.raw()), state.parameter_count, index);
-    }
-    if (!accepts(state.parameters[index].wanted, given)) {
-        attempt.record(checking_arguments, to_c(ErrorCode::invalid_arg_value));
-        refuse_argument(attempt, state, static_cast<cl_uint>(index), given);
-    }
-}
-
-/// Throws unless there is one argument for each parameter, which can take it.
-CLEF_COLD inline void check_arguments(KernelState& state, const ArgumentType* given, std::size_t count) {
-    describe(state);
-    if (const std::size_t wanted = state.parameter_count; count != wanted) {
-        Attempt diagnosis;
-        const char* const name = ask<KernelInfo::function_name>(diagnosis, state.kernel.raw());
-        const char* all = "";
-        for (cl_uint i = 0; i < wanted; ++i) {
-            all = diagnosis.format("%s%s%s", all, i > 0 ? ", " : "", spell_parameter(diagnosis, state, i));
-        }
-        fail(checking_arguments, ErrorCode::invalid_kernel_args, "kernel '%s' takes %zu arguments (%s), not %zu", name,
-             wanted, all, count);
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        check_argument(state, i, given[i]);
-    }
-    state.checked = given;
-}
-
-/// Throws unless the types suit the parameters. Repeating the last list of types costs one comparison.
-template <class... Arguments>
-void check_types(KernelState& state) {
-    if constexpr (sizeof...(Arguments) == 0) {
-        // A launch may pass no arguments because they were set beforehand, even through the C handle. After a launch
-        // that passed them, though, it is a mistake.
-        if (state.checked) [[unlikely]] {
-            check_arguments(state, nullptr, 0);
-        }
-    } else if (state.checked != argument_types<Arguments...>) [[unlikely]] {
-        check_arguments(state, argument_types<Arguments...>, sizeof...(Arguments));
-    }
-}
-
-/// Throws unless the type suits one parameter. Repeating that parameter's last type costs one comparison.
-template <class T>
-void check_type(KernelState& state, std::size_t index) {
-    if (index >= state.parameter_count || state.parameters[index].checked != argument_types<T>) [[unlikely]] {
-        check_argument(state, index, argument_types<T>[0]);
-        state.parameters[index].checked = argument_types<T>;
-    }
-    state.checked = nullptr;
-}
-
-/// Sets one argument whose type has been checked. Throws if the driver refuses it.
-template <class T>
-CLEF_INLINE void set_argument(Attempt& attempt, const KernelState& state, cl_uint index, const T& argument) {
-    Argument<T>::set(attempt, state.kernel.raw(), index, argument);
-    if (attempt.failed()) [[unlikely]] {
-        refuse_argument(attempt, state, index, Argument<T>::type);
-    }
-}
-
-/// Sets arguments whose types have been checked, from the one at `first` on. Throws if the driver refuses one.
-template <class... Arguments>
-void set_arguments([[maybe_unused]] const KernelState& state, [[maybe_unused]] cl_uint first,
-                   const Arguments&... arguments) {
-    [[maybe_unused]] Attempt attempt;
-    (set_argument(attempt, state, first++, arguments), ...);
 }
 
 } // namespace clef::detail

@@ -1,8 +1,9 @@
 // What Clef knows of a program's parameters, beyond what the driver tells. A note is text, which the program cache stores
-// as it is. It has two kinds of line:
+// as it is. Its lines are:
 //
 //   "\nkernel index address access qualifiers\tname\ttype"   a parameter; Intel's runtime describes none of a binary's
 //   "\n=type\tsize alignment built-in"                       a typedef or a struct, and the built-in type it is, if any
+//   "\n!binary"                                              it was made from a binary, though it has a source
 #pragma once
 
 #include <clef/detail/base/lock.hpp>
@@ -24,6 +25,8 @@ struct ProgramNote {
     char* text = nullptr;
 };
 
+inline constexpr const char* binary_line = "\n!binary";
+
 CLEF_SHARED inline ProgramNote* program_notes = nullptr;
 CLEF_SHARED inline std::atomic<bool> program_notes_lock{};
 
@@ -39,8 +42,10 @@ CLEF_COLD inline ProgramNote* entry_at(cl_program program) noexcept {
 /// A hash of what a program was built from. It is 0 if the driver fails.
 CLEF_COLD inline std::size_t fingerprint_of(cl_program program) noexcept {
     Attempt attempt;
-    const char* text = attempt.format("%s\n%s", ask<ProgramInfo::kernel_names>(attempt, program),
-                                      ask<ProgramInfo::source>(attempt, program));
+    const char* text = ask<ProgramInfo::source>(attempt, program);
+    if (offers<c::GetKernelArgInfo>(attempt, program)) { // Both came with OpenCL 1.2.
+        text = attempt.format("%s\n%s", text, ask<ProgramInfo::kernel_names>(attempt, program));
+    }
     for (cl_device_id device : ask<ProgramInfo::devices>(attempt, program)) {
         text = attempt.format("%s\n%p %s", text, static_cast<void*>(device),
                               ask<ProgramBuildInfo::options>(attempt, program, device));

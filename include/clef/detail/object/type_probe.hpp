@@ -13,6 +13,9 @@
 
 namespace clef::detail {
 
+/// The tag for kernels whose typedefs and structs are known to fit, as those of `clefgen kernels` are. It spares the probe.
+struct Trusted {};
+
 /// CLEF_ASK(n, T, known) makes the kernel clef_probe_n. CLEF_ASK_SAFELY(n, T) does so for a type that may be void or
 /// never defined, and so have no size: only __builtin_object_size can test for that without an error.
 inline constexpr const char* probe_macros = R"(
@@ -166,7 +169,8 @@ private:
                 return nullptr;
             }
         }
-        return options;
+        // A binary's build has no options, and so no word of the macros that its source was compiled with.
+        return options && std::strstr(options, "-cl-kernel-arg-info") ? options : nullptr;
     }
 
     /// "size alignment built-in", from the n-th kernel of the probe.
@@ -212,7 +216,9 @@ CLEF_COLD inline const char* note_with_types(Scratch& scratch, cl_program progra
 }
 
 /// Probes a program that has just been built, if it includes files. By its first launch they may have changed, or gone.
-CLEF_COLD inline void probe_while_files_last(cl_program program, const char* source) {
+CLEF_COLD inline void probe_while_files_last(cl_program program) {
+    Attempt attempt;
+    const char* const source = ask<ProgramInfo::source>(attempt, program);
     for (const char* hash = std::strchr(source, '#'); hash; hash = std::strchr(hash + 1, '#')) {
         const char* line = hash;
         while (line > source && (line[-1] == ' ' || line[-1] == '\t')) {
@@ -221,8 +227,7 @@ CLEF_COLD inline void probe_while_files_last(cl_program program, const char* sou
         // What comes before may also be the last byte of a byte order mark.
         const bool starts_line = line == source || std::strchr("\n\r\xBF", line[-1]);
         if (starts_line && std::strncmp(hash + 1 + std::strspn(hash + 1, " \t"), "include", 7) == 0) {
-            Scratch scratch;
-            note_with_types(scratch, program);
+            note_with_types(attempt, program);
             return;
         }
     }
