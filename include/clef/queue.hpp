@@ -54,7 +54,11 @@ public:
     /// if the range breaks a limit.
     template <class... Parameters>
     Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                  const std::type_identity_t<Parameters>&... arguments) const;
+                  const Passed<Parameters>&... arguments) const;
+
+    /// Refuses a typed launch whose arguments don't convert. The compiler's message shows the first mistake.
+    template <class... Parameters, class... Arguments, class Mistake = MistakeIn<TypeList<Parameters...>, Arguments...>>
+    void launch(const TypedKernel<Parameters...>&, const NDRange&, Arguments&&...) const = delete; // See Mistake.
 
     /// Queues a kernel of a header from `clefgen kernels`, without waiting. A wrong argument doesn't compile. Throws
     /// Error if an integer is out of its parameter's range, or the range breaks a limit.

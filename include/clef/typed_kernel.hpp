@@ -43,6 +43,9 @@ struct FirstMistake<Index, TypeList<Wanted, Parameters...>, TypeList<Given, Argu
                          FirstMistake<Index + 1, TypeList<Parameters...>, TypeList<Arguments...>>,
                          Mistake<WrongArgument<Index, Wanted, std::remove_cvref_t<Given>>>> {};
 
+template <class Parameters, class... Arguments>
+using MistakeIn = typename FirstMistake<0, Parameters, TypeList<Arguments...>>::Type;
+
 } // namespace detail
 
 /// A kernel whose parameters were checked once. A launch converts its arguments as a function call does. It has a

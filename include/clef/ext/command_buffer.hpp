@@ -32,9 +32,13 @@ public:
     /// Records a launch of a typed kernel.
     template <class... Parameters>
     Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                  const std::type_identity_t<Parameters>&... arguments) const {
+                  const Passed<Parameters>&... arguments) const {
         return launch(kernel.untyped(), range, arguments...);
     }
+
+    /// Refuses a typed launch whose arguments don't convert. The compiler's message shows the first mistake.
+    template <class... Parameters, class... Arguments, class Mistake = MistakeIn<TypeList<Parameters...>, Arguments...>>
+    void launch(const TypedKernel<Parameters...>&, const NDRange&, Arguments&&...) const = delete; // See Mistake.
 
     /// Records a launch of a kernel from `clefgen kernels`.
     template <class Signature, class... Arguments>
@@ -63,8 +67,10 @@ public:
         Kernel own = Kernel::retain(kernel.raw());
         cl_mutable_command_khr handle = nullptr;
         KernelState& state = Access::state(kernel);
+        const Lock lock{state.is_busy};
+        Access::state(own).is_trusted = state.is_trusted;
         check_types<Arguments...>(state);
-        set_arguments(state, 0, arguments...);
+        pass_arguments(state, arguments...);
         const RecordingSink own_sink{recording_->queue.raw(), &*recording_, waits_, true, &handle};
         const SyncPointKhr point = submit_launch(own_sink, state, range);
         recording_->keep(handle, 0, arguments...);
@@ -74,7 +80,7 @@ public:
     /// Records a mutable launch of a typed kernel.
     template <class... Parameters>
     [[nodiscard]] MutableLaunch launch_mutable(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                                               const std::type_identity_t<Parameters>&... arguments) const {
+                                               const Passed<Parameters>&... arguments) const {
         return launch_mutable(kernel.untyped(), range, arguments...);
     }
 

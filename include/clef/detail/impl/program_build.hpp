@@ -79,9 +79,10 @@ inline void build_binary(Attempt& attempt, cl_context context, cl_program progra
 /// Whether a compiled program links on its own.
 inline bool links_alone(cl_context context, cl_program program, List<cl_device_id> devices) noexcept {
     Attempt attempt;
+    cl_int status = 0;
     const Handle<cl_program> linked{Adopt{}, call<c::LinkProgram>(attempt, context, devices.count(), devices.data(),
-                                                                  nullptr, 1U, &program, nullptr, nullptr)};
-    return !attempt.failed();
+                                                                  nullptr, 1U, &program, nullptr, nullptr, &status)};
+    return !attempt.failed() && status == 0;
 }
 
 /// The options for a link. PoCL describes parameters only if there are none, or they ask for that. Intel's runtime

@@ -91,7 +91,7 @@ Ticket Commands<Self, Ticket>::launch(const Kernel& kernel, const NDRange& range
 template <class Self, class Ticket>
 template <class... Parameters>
 Ticket Commands<Self, Ticket>::launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                                      const std::type_identity_t<Parameters>&... arguments) const {
+                                      const Passed<Parameters>&... arguments) const {
     KernelState& state = Access::state(kernel.untyped());
     const Lock lock{state.is_busy};
     pass_arguments(state, arguments...);
