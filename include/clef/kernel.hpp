@@ -70,9 +70,10 @@ public:
         const detail::Lock lock{state.is_busy};
         detail::Attempt attempt;
         const bool copies = detail::offers<detail::c::CloneKernel>(attempt, raw());
-        cl_kernel made = copies ? detail::call<detail::c::CloneKernel>(attempt, raw())
-                                : detail::call<detail::c::CreateKernel>(attempt, ask<KernelInfo::program>(attempt, raw()),
-                                                                        ask<KernelInfo::function_name>(attempt, raw()));
+        cl_kernel made = copies
+                             ? detail::call<detail::c::CloneKernel>(attempt, raw())
+                             : detail::call<detail::c::CreateKernel>(attempt, ask<KernelInfo::program>(attempt, raw()),
+                                                                     ask<KernelInfo::function_name>(attempt, raw()));
         Kernel clone{detail::Adopt{}, attempt.value(made), state.program.raw()};
         detail::Access::state(clone).is_trusted = state.is_trusted;
         if (copies) {

@@ -65,7 +65,7 @@ public:
 
 private:
     Result<Program, BuildError> load_or_build(const Context& context, detail::Text source, detail::Text options,
- bool notes_types) const {
+                                              bool notes_types) const {
         namespace cache = detail::cache;
         const auto key = folder().empty() ? std::nullopt : cache::key_for(context, source, options);
         if (!key) {

@@ -81,7 +81,12 @@ MISTAKES = [
     Mistake("queue.launch(kernel, 1, @)", "owner", "1", "a kernel argument must be trivially copyable"),
     Mistake("queue.launch(kernel, 1, @)", "ints.slice(1)", "ints", "a slice is not a kernel argument"),
     Mistake("queue.launch(kernel, 1, @)", "image.region({}, {1})", "image", "a region is not a kernel argument"),
-    Mistake("queue.launch(typed, 1, 2, @)", "ints", "floats", r"WrongArgument<1, (clef::)?Buffer<float>, (clef::)?Buffer<int>"),
+    Mistake(
+        "queue.launch(typed, 1, 2, @)",
+        "ints",
+        "floats",
+        r"WrongArgument<1, (clef::)?Buffer<float>, (clef::)?Buffer<int>",
+    ),
     Mistake("queue.async().launch(typed, 1, @)", "2", "2, floats", "WrongNumberOfArguments<2, 1>"),
     Mistake("kernel.set_arg(0, @)", "Buffer<int>(context, 4)", "ints", "a temporary buffer would be gone"),
     Mistake("kernel.set_exec_info({}, @)", "owner", "true", "exec info is a bool, a number"),

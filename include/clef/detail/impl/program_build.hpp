@@ -92,7 +92,7 @@ inline const char* link_options(Attempt& attempt, cl_context context, std::strin
         return nullptr;
     }
     const char* const own = attempt.copy(options);
-    return is_pocl(context) ? with_argument_info(attempt, context, own) : own;
+    return driver_of(context) == KnownDriver::pocl ? with_argument_info(attempt, context, own) : own;
 }
 
 } // namespace detail
@@ -177,8 +177,8 @@ inline Result<Program, BuildError> Program::try_link(const Context& context, Lis
     // A failed link may still give a program, which holds the log, so this function's status is passed by hand.
     cl_int status = 0;
     cl_program linked = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
-                                              detail::link_options(attempt, context.raw(), options), programs.count(), detail::handles(programs.data()),
-                                              nullptr, nullptr, &status);
+                                              detail::link_options(attempt, context.raw(), options), programs.count(),
+                                              detail::handles(programs.data()), nullptr, nullptr, &status);
     attempt.record(Command::name, status);
     detail::forget_note(linked);
     return detail::build_result(attempt, {detail::Adopt{}, linked});

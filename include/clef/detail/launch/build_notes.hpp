@@ -51,13 +51,15 @@ CLEF_COLD inline const char* with_devices_note(Attempt& attempt, cl_program prog
 }
 
 /// Whether a program was made from a binary. On PoCL it still has a source, but the macros which that was compiled
-/// with are unknown, so it can't be trusted to tell what the kernels do. Once built, only such a program is known as one.
+/// with are unknown, so it can't be trusted to tell what the kernels do.
 CLEF_COLD inline bool is_from_binary(Attempt& attempt, cl_program program) noexcept {
     Attempt own;
-    bool is_binary = rest_of_line(own, note_of(own, program), binary_line) != nullptr;
+    const bool has_source = *ask<ProgramInfo::source>(own, program) != '\0';
+    bool is_binary = has_source && rest_of_line(own, note_of(own, program), binary_line);
     for (cl_device_id device : ask<ProgramInfo::devices>(own, program)) {
-        is_binary = is_binary || (ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none &&
-                                  ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none);
+        const bool has_code = ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none;
+        const bool is_unbuilt = ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none;
+        is_binary = is_binary || (has_code && (is_unbuilt || !has_source));
     }
     if (is_exhausted(own)) {
         attempt.inherit(own);

@@ -38,8 +38,9 @@ concept KhronosVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> &&
 
 /// A class like std::optional, std::variant, std::reference_wrapper or an iterator.
 template <class T>
-concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) { value.valueless_by_exception(); } ||
-                  requires(T value) { value.operator typename T::type&(); } || requires(T value) { value.operator->(); };
+concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) {
+    value.valueless_by_exception();
+} || requires(T value) { value.operator typename T::type &(); } || requires(T value) { value.operator->(); };
 
 /// The type of OpenCL C that a host type stands for.
 template <class T>

@@ -20,7 +20,8 @@ CLEF_COLD inline const char* spell_place(Attempt& attempt, const KernelState& st
 CLEF_COLD inline const char* spell_misfit(Attempt& attempt, const KernelState& state, cl_uint index,
                                           const ArgumentType& given) {
     const ParameterType& wanted = state.parameters[index].wanted;
-    const char* const text = attempt.format("%s can't take %s", spell_place(attempt, state, index), spell(attempt, given));
+    const char* const text =
+        attempt.format("%s can't take %s", spell_place(attempt, state, index), spell(attempt, given));
     if (wanted.alignment == 0 || wanted.value.size == 0) {
         return text;
     }
@@ -32,7 +33,8 @@ CLEF_COLD inline const char* spell_misfit(Attempt& attempt, const KernelState& s
 /// Whether it matters to an argument what the parameter's typedef or struct is, and that has yet to be asked.
 CLEF_COLD inline bool needs_resolving(const ParameterType& wanted, const ArgumentType& given) noexcept {
     using Kind = ArgumentType::Kind;
-    const bool is_bytes = given.kind != Kind::value && given.kind != Kind::pipe && given.value.size * given.value.lanes == 1;
+    const bool is_bytes =
+        given.kind != Kind::value && given.kind != Kind::pipe && given.value.size * given.value.lanes == 1;
     return wanted.kind == given.kind && wanted.value.size == 0 && wanted.alignment == 0 && given.value.size != 0 &&
            !is_bytes;
 }
@@ -54,7 +56,8 @@ CLEF_COLD inline void check_argument(KernelState& state, std::size_t position, c
     if (!accepts(wanted, given)) {
         fail(checking_arguments, ErrorCode::invalid_arg_value, "%s", spell_misfit(attempt, state, index, given));
     }
-    if (wanted.kind == ArgumentType::Kind::value && given.kind == ArgumentType::Kind::sampler && is_pocl(kernel)) {
+    if (wanted.kind == ArgumentType::Kind::value && given.kind == ArgumentType::Kind::sampler &&
+        driver_of(kernel) == KnownDriver::pocl) {
         fail(checking_arguments, ErrorCode::invalid_arg_value,
              "%s: PoCL crashes on a typedef of sampler_t; declare the parameter as sampler_t",
              spell_misfit(attempt, state, index, given));

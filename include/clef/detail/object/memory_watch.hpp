@@ -1,24 +1,32 @@
 // Tells whether a memory object that was set as a kernel's argument still exists, without keeping it alive.
+//
+// It ends when Clef releases its last reference. On some drivers a command holds one too, and only a destructor
+// callback can tell when that goes. Other drivers get no callback: on NVIDIA it makes a release wait for the running
+// kernel.
 #pragma once
 
-#include <clef/detail/base/shared_library.hpp>
-#include <clef/detail/driver/call.hpp>
+#include <clef/detail/driver/known_drivers.hpp>
+#include <clef/detail/driver/references.hpp>
+#include <clef/detail/query/ask.hpp>
 
 #include <atomic>
 #include <new>
 
 namespace clef::detail {
 
-/// Stands for one memory object until the driver destroys it, and is then free for another. It is never deleted.
+/// Stands for one memory object until that ends, and is then free for another. It is never deleted.
 struct Lookout {
     std::atomic<cl_mem> memory;
     Lookout* next = nullptr;
-    /// How many objects it has seen destroyed.
+    /// How many objects it has seen end.
     std::atomic<std::size_t> ends{};
+    std::atomic<bool> has_callback{};
 
     static void CL_CALLBACK note_end(cl_mem /*memory*/, void* self) noexcept {
-        ++static_cast<Lookout*>(self)->ends;
-        static_cast<Lookout*>(self)->memory.store(nullptr);
+        auto& lookout = *static_cast<Lookout*>(self);
+        ++lookout.ends;
+        lookout.has_callback.store(false);
+        lookout.memory.store(nullptr);
     }
 };
 
@@ -30,48 +38,68 @@ struct MemoryWatch {
     [[nodiscard]] bool is_gone() const noexcept { return lookout && lookout->ends.load() != ends; }
 };
 
-/// A free lookout of the chain, or else a new one, now standing for `memory`. Null if there is no memory for one.
-inline Lookout* take_lookout(std::atomic<Lookout*>& chain, cl_mem memory) noexcept {
-    for (Lookout* lookout = chain.load(); lookout; lookout = lookout->next) {
-        if (cl_mem none = nullptr; lookout->memory.compare_exchange_strong(none, memory)) {
-            return lookout;
+/// The lookouts, in a hash table that threads share without a lock.
+class CLEF_UNSHARED Lookouts {
+public:
+    /// Watches a live object. If there is no memory for a lookout, it watches nothing.
+    static MemoryWatch watch(cl_mem memory) noexcept {
+        const Lookout* const found = find(memory);
+        const Lookout* const lookout = found ? found : take(memory);
+        return {lookout, lookout ? lookout->ends.load() : 0};
+    }
+
+    /// Is told of each reference that Clef is about to release.
+    static void before_release(cl_mem memory) noexcept {
+        Lookout* const lookout = find(memory);
+        if (!lookout || lookout->has_callback.load()) {
+            return;
+        }
+        Attempt attempt;
+        if (ask<MemInfo::reference_count>(attempt, memory) == 1) {
+            Lookout::note_end(memory, lookout);
+        } else if (counts_commands(driver_of(memory)) && !lookout->has_callback.exchange(true)) {
+            // The object may outlive the shared library that holds the callback.
+            [[maybe_unused]] static const bool stays_loaded = (keep_loaded(&chains_), true);
+            call<c::SetMemObjectDestructorCallback>(attempt, memory, &Lookout::note_end, lookout);
+            lookout->has_callback.store(!attempt.failed());
         }
     }
-    auto* const added = new (std::nothrow) Lookout{memory};
-    while (added && !chain.compare_exchange_weak(added->next, added)) {
-    }
-    return added;
-}
 
-/// Asks the driver to tell a lookout of the object's end. Without OpenCL 1.1, or if that fails, nothing is watched.
-CLEF_UNSHARED CLEF_NOINLINE inline MemoryWatch start_watch(std::atomic<Lookout*>& chain, cl_mem memory) noexcept {
-    // The object may outlive the shared library that holds the callback.
-    [[maybe_unused]] static const bool stays_loaded = (keep_loaded(&chain), true);
-    Lookout* const lookout = take_lookout(chain, memory);
-    if (!lookout) {
-        return {};
+private:
+    static bool counts_commands(KnownDriver driver) noexcept {
+        return driver == KnownDriver::pocl || driver == KnownDriver::rusticl || driver == KnownDriver::oclgrind;
     }
-    Attempt attempt;
-    call<c::SetMemObjectDestructorCallback>(attempt, memory, &Lookout::note_end, lookout);
-    if (attempt.failed()) {
-        lookout->memory.store(nullptr);
-        return {};
-    }
-    return {lookout, lookout->ends.load()};
-}
 
-/// Watches a live object. Only the first watch of each calls the driver.
-CLEF_UNSHARED inline MemoryWatch watch(cl_mem memory) noexcept {
-    constexpr std::size_t chain_count = 2039; // A prime, since handles are aligned.
-    static std::atomic<Lookout*> chains[chain_count];
-    std::atomic<Lookout*>& chain = chains[reinterpret_cast<std::uintptr_t>(memory) % chain_count];
-    for (const Lookout* lookout = chain.load(); lookout; lookout = lookout->next) {
-        if (lookout->memory.load() == memory) {
-            return {lookout, lookout->ends.load()};
+    static std::atomic<Lookout*>& chain_of(cl_mem memory) noexcept {
+        return chains_[reinterpret_cast<std::uintptr_t>(memory) % chain_count];
+    }
+
+    static Lookout* find(cl_mem memory) noexcept {
+        Lookout* lookout = chain_of(memory).load();
+        while (lookout && lookout->memory.load() != memory) {
+            lookout = lookout->next;
         }
+        return lookout;
     }
-    return start_watch(chain, memory);
-}
+
+    /// A free lookout, or else a new one, now standing for `memory`.
+    static Lookout* take(cl_mem memory) noexcept {
+        std::atomic<Lookout*>& chain = chain_of(memory);
+        for (Lookout* lookout = chain.load(); lookout; lookout = lookout->next) {
+            if (cl_mem none = nullptr; lookout->memory.compare_exchange_strong(none, memory)) {
+                return lookout;
+            }
+        }
+        auto* const added = new (std::nothrow) Lookout{memory};
+        while (added && !chain.compare_exchange_weak(added->next, added)) {
+        }
+        return added;
+    }
+
+    /// A prime, since handles are aligned.
+    static constexpr std::size_t chain_count = 2039;
+    static inline std::atomic<Lookout*> chains_[chain_count];
+};
 
 /// The function that watches each argument, or null if none need be.
 ///
@@ -79,8 +107,11 @@ CLEF_UNSHARED inline MemoryWatch watch(cl_mem memory) noexcept {
 /// presence of such a launch in a program sets this as the program starts, and other programs pay nothing.
 CLEF_UNSHARED inline MemoryWatch (*argument_watcher)(cl_mem) noexcept = nullptr;
 
-/// Naming it, in the template of such a launch, sets argument_watcher.
+CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
+
+/// Naming it, in the template of such a launch, starts the watching.
 template <class... NoArguments>
-CLEF_UNSHARED inline const bool arguments_are_watched = (argument_watcher = watch, true);
+CLEF_UNSHARED inline const bool arguments_are_watched =
+    (argument_watcher = Lookouts::watch, before_memory_release = Lookouts::before_release, true);
 
 } // namespace clef::detail

@@ -1,5 +1,5 @@
-// What Clef knows of a program's parameters, beyond what the driver tells. A note is text, which the program cache stores
-// as it is. Its lines are:
+// What Clef knows of a program's parameters, beyond what the driver tells. A note is text, which the program cache
+// stores as it is. Its lines are:
 //
 //   "\nkernel index address access qualifiers\tname\ttype"   a parameter; Intel's runtime describes none of a binary's
 //   "\n=type\tsize alignment built-in"                       a typedef or a struct, and the built-in type it is, if any
@@ -81,7 +81,7 @@ CLEF_COLD inline bool keep_note(cl_program program, const char* text) noexcept {
     return copy != nullptr;
 }
 
-/// A copy of the program's note, or null if it has none.
+/// A copy of the program's note, or null if it has none. Intel's runtime crashes if that is a binary yet to be built.
 CLEF_COLD inline const char* note_of(Scratch& scratch, cl_program program) noexcept {
     const char* text = nullptr;
     std::size_t fingerprint = 0;

@@ -19,8 +19,9 @@ concept PassedAs = std::is_base_of_v<HandleArgument, Argument<T>> && std::is_sam
              name_of_value(attempt, value_names<MemObjectType>, to_c(type)));
     }
     const bool is_read_only = to_c(barred) == to_c(MemFlags::read_only);
-    fail(checking_arguments, ErrorCode::invalid_arg_value, "%s %s its image, so it can't take one made with MemFlags::%s",
-         place, is_read_only ? "writes" : "reads", is_read_only ? "read_only" : "write_only");
+    fail(checking_arguments, ErrorCode::invalid_arg_value,
+         "%s %s its image, so it can't take one made with MemFlags::%s", place, is_read_only ? "writes" : "reads",
+         is_read_only ? "read_only" : "write_only");
 }
 
 /// Throws unless an Image or a Memory is of the kind that its parameter wants, and lets the kernel do what it does.
@@ -32,7 +33,9 @@ inline void check_object(const KernelState& state, cl_uint index, cl_mem memory)
     }
     Attempt attempt;
     const MemObjectType type = attempt.value(ask<MemInfo::type>(attempt, memory));
-    const Kind kind = type == MemObjectType::buffer ? Kind::memory : type == MemObjectType::pipe ? Kind::pipe : Kind::image;
+    const Kind kind = type == MemObjectType::buffer ? Kind::memory
+                      : type == MemObjectType::pipe ? Kind::pipe
+                                                    : Kind::image;
     if (kind != wanted.kind || (wanted.image != MemObjectType{} && type != wanted.image)) [[unlikely]] {
         refuse_object(state, index, type, {});
     }
@@ -63,7 +66,8 @@ constexpr bool size_matters(const ParameterType& wanted, const ValueType& given)
     }
     fail(checking_arguments, ErrorCode::invalid_arg_value,
          "%s; its %zu elements are packed in threes, but a vector of three takes the room of four; pad them, or use "
-         "vload3", misfit, count);
+         "vload3",
+         misfit, count);
 }
 
 /// Throws unless such memory of `count` elements suits the parameter. A single vector or struct always does.
@@ -91,7 +95,8 @@ CLEF_INLINE void check_value(const KernelState& state, cl_uint index, [[maybe_un
             Attempt attempt;
             fail(checking_arguments, ErrorCode::invalid_arg_value,
                  "%s can't take a floating-point number: a cl_half is its bits, which cl_half_from_float() of "
-                 "<CL/cl_half.h> gives", spell_place(attempt, state, index));
+                 "<CL/cl_half.h> gives",
+                 spell_place(attempt, state, index));
         }
     }
 }
@@ -122,8 +127,10 @@ struct Suspects {
     }
     const bool is_struct = wanted.kind == ArgumentType::Kind::value && wanted.value.family == ValueType::Family::opaque;
     if (is_struct && code == ErrorCode::invalid_arg_size && wanted.value.size == given.value.size) {
-        attempt.explain("the driver refuses %s for %s, though that is its size; rusticl wants it without the padding at "
-                        "its end, so fill that with a member, or pass it in a buffer", type, place);
+        attempt.explain(
+            "the driver refuses %s for %s, though that is its size; rusticl wants it without the padding at "
+            "its end, so fill that with a member, or pass it in a buffer",
+            type, place);
     }
     // The type is a suspect only where the check could not vouch for it.
     const bool is_about_argument = code == ErrorCode::invalid_arg_size || code == ErrorCode::invalid_arg_value ||

@@ -208,18 +208,11 @@ CLEF_COLD inline bool accepts(const ParameterType& parameter, const ArgumentType
     return same_scalar || wanted.size == 1 || (parameter.alignment != 0 && given.size * given.lanes == 1);
 }
 
-/// Whether a handle belongs to PoCL.
-template <class Raw>
-CLEF_COLD bool is_pocl(Raw raw) noexcept {
-    Attempt attempt;
-    return std::strcmp(ask<PlatformInfo::name>(attempt, platform_of(attempt, raw)), "Portable Computing Language") == 0;
-}
-
 /// A type's name for a message, such as "int", "Buffer<float4>" or "a struct of 12 bytes".
 CLEF_COLD inline const char* spell(Scratch& scratch, const ArgumentType& type) noexcept {
     const bool is_wrapper = type.value.form == ValueType::Form::wrapper;
-    const char* value = scratch.format("a %s of %zu bytes", is_wrapper ? "wrapper, such as std::optional," : "struct",
-                                       type.value.size);
+    const char* value =
+        scratch.format("a %s of %zu bytes", is_wrapper ? "wrapper, such as std::optional," : "struct", type.value.size);
     for (const ScalarName& scalar : scalar_names) {
         if (scalar.family == type.value.family && scalar.size == type.value.size) {
             value = type.value.lanes > 1 ? scratch.format("%s%d", scalar.name, type.value.lanes) : scalar.name;

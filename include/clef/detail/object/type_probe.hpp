@@ -13,7 +13,8 @@
 
 namespace clef::detail {
 
-/// The tag for kernels whose typedefs and structs are known to fit, as those of `clefgen kernels` are. It spares the probe.
+/// The tag for kernels whose typedefs and structs are known to fit, as those of `clefgen kernels` are. It spares the
+/// probe.
 struct Trusted {};
 
 /// CLEF_ASK(n, T, known) makes the kernel clef_probe_n. CLEF_ASK_SAFELY(n, T) does so for a type that may be void or
@@ -59,7 +60,8 @@ CLEF_COLD inline const char* built_in_name(Scratch& scratch, unsigned long numbe
     return lanes == 1 ? scalar : scratch.format("%s%u", scalar, lanes);
 }
 
-/// Defines CLEF_BUILT_IN(T), the number of the built-in type that T is, or 0. The user's macros of those names end here.
+/// Defines CLEF_BUILT_IN(T), the number of the built-in type that T is, or 0. The user's macros of those names end
+/// here.
 CLEF_COLD inline const char* define_built_in(Scratch& scratch) noexcept {
     const char* undone = "";
     const char* choices = "";
@@ -91,7 +93,8 @@ CLEF_COLD inline const char* named_type(Scratch& scratch, const ParameterInfo& i
 /// Calls `visit(kernel's name, index, info)` for each parameter in a program that the driver can describe.
 template <class Visit>
 CLEF_COLD void for_each_parameter(Attempt& attempt, cl_program program, Visit visit) {
-    const char* names = offers<c::GetKernelArgInfo>(attempt, program) ? ask<ProgramInfo::kernel_names>(attempt, program) : "";
+    const char* names =
+        offers<c::GetKernelArgInfo>(attempt, program) ? ask<ProgramInfo::kernel_names>(attempt, program) : "";
     while (const std::size_t length = std::strcspn(names, ";")) {
         const char* const name = attempt.copy({names, length});
         names += names[length] == ';' ? length + 1 : length;
