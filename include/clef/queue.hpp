@@ -57,8 +57,8 @@ public:
                   const Passed<Parameters>&... arguments) const;
 
     /// Refuses a typed launch whose arguments don't convert. The compiler's message shows the first mistake.
-    template <class... Parameters, class... Arguments, class Mistake = MistakeIn<TypeList<Parameters...>, Arguments...>>
-    void launch(const TypedKernel<Parameters...>&, const NDRange&, Arguments&&...) const = delete; // See Mistake.
+    template <class First, class... Rest, class... Given, class Mistake = MistakeIn<TypeList<First, Rest...>, Given...>>
+    void launch(const TypedKernel<First, Rest...>&, const NDRange&, Given&&...) const = delete; // See its Mistake.
 
     /// Queues a kernel of a header from `clefgen kernels`, without waiting. A wrong argument doesn't compile. Throws
     /// Error if an integer is out of its parameter's range, or the range breaks a limit.

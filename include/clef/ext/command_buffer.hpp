@@ -37,8 +37,8 @@ public:
     }
 
     /// Refuses a typed launch whose arguments don't convert. The compiler's message shows the first mistake.
-    template <class... Parameters, class... Arguments, class Mistake = MistakeIn<TypeList<Parameters...>, Arguments...>>
-    void launch(const TypedKernel<Parameters...>&, const NDRange&, Arguments&&...) const = delete; // See Mistake.
+    template <class First, class... Rest, class... Given, class Mistake = MistakeIn<TypeList<First, Rest...>, Given...>>
+    void launch(const TypedKernel<First, Rest...>&, const NDRange&, Given&&...) const = delete; // See its Mistake.
 
     /// Records a launch of a kernel from `clefgen kernels`.
     template <class Signature, class... Arguments>
