@@ -36,7 +36,7 @@ struct Checks {
 
     void values() const {
         const clef::Buffer<float> out{context, 7};
-        const every::Body body{.id = 1, .position = {{0, 8, 0}}, .tag = 0, .class_ = -6};
+        const every::Body body{.id = 1, .position = {{0, 8, 0}}, .tag = 0, .class_ = -6, .corners = {}};
         const cl_int3 vector{{0, 0, 5}};
         queue.launch(kernels.values, 1, out, -2, std::size_t{3}, 4, vector, every::slow, body);
         CHECK(queue.read(out) == std::vector<float>{-2, 3, 4, 5, 7, 8, -6});

@@ -67,7 +67,7 @@ typedef long twice;
 enum { EOF = -1, namespace, Kernels, huge = 0x7fffffffffffffff };
 typedef struct { new new; struct { int x; } inner[2]; enum { on, off } state; bool flag; global int* next; } Mixed;
 typedef struct { Mixed Mixed; cl_float4 cl_float4; std std; } Outer;
-typedef float matrix[2][3];
+typedef struct { float x; } matrix[2][3];
 // A backslash would swallow the next line \
 
 kernel void Mixed_signature(global Outer* outer, global matrix* m, global struct twice* t) {}

@@ -1,5 +1,6 @@
 """Has libclang compile the very text that is embedded."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ class Compiler:
         # libclang's bindings take every name and comment for valid UTF-8.
         files = [(name, text.encode(errors="replace")) for name, text in texts.items()]
         try:
-            unit = TranslationUnit.from_source(f"{_FOLDER}/main.cl", self._flags, files)
+            unit = TranslationUnit.from_source(f"{_FOLDER}/main.cl", list(map(os.fsencode, self._flags)), files)
         except TranslationUnitLoadError as error:
             raise InputError("Clang could not read the kernels") from error
         if errors := [*self._unembedded(unit), *self._errors(unit)]:

@@ -31,7 +31,8 @@ def read(unit: TranslationUnit, place: Callable[[SourceLocation], str]) -> Progr
     types = TypeReader(program, scope)
     own = [cursor for cursor in unit.cursor.get_children() if not cursor.location.is_in_system_header]
     for cursor in own:
-        if cursor.kind in _TYPES:
+        # A struct with no name is read through the typedef that follows it.
+        if cursor.kind in _TYPES and (cursor.kind == CursorKind.ENUM_DECL or not cursor.is_anonymous()):
             # Only a kernel that takes such a type is worth a warning.
             with suppress(InexpressibleError):
                 types.read(cursor.type)

@@ -7,6 +7,7 @@ from math import prod
 from clang.cindex import Cursor, CursorKind, TypeKind
 from clang.cindex import Type as ClangType
 
+from clefgen.errors import InputError
 from clefgen.kernels.model import Alias, Body, Enum, Enumerator, Field, Program, Record, Type
 from clefgen.kernels.names import Scope
 
@@ -32,6 +33,7 @@ SCALARS = {
     "double": _scalar("double", "double", 8),
 }
 """By Clang's spelling."""
+NESTING_LIMIT = 63
 _QUALIFIER = re.compile(r"\b(?:const|volatile|restrict|__(?:private|global|local|constant|generic))\b")
 
 
@@ -52,6 +54,21 @@ def comment_of(cursor: Cursor) -> str:
 
 def _is_opencl_own(declaration: Cursor) -> bool:
     return not declaration.location.file or bool(declaration.location.is_in_system_header)
+
+
+def _stand_in(clang_type: ClangType, expression: str, cpp: str) -> tuple[str, str]:
+    """Names for the type of an expression, or for its elements."""
+    first = "[0]" * clang_type.get_canonical().spelling.count("[")
+    # The comma drops the address space.
+    return f"__typeof__(((void)0, {expression}{first}))", cpp
+
+
+def _refuse_deep_nesting(record: Cursor) -> None:
+    for _ in range(NESTING_LIMIT):
+        record = record.lexical_parent
+        if record.kind == CursorKind.TRANSLATION_UNIT:
+            return
+    raise InputError(f"a struct or union is defined more than {NESTING_LIMIT} deep within others")
 
 
 class TypeReader:
@@ -108,7 +125,8 @@ class TypeReader:
         name = declaration.spelling
         if declaration != declaration.canonical:
             return self._declared(declaration.canonical, None)
-        target = self.read(declaration.underlying_typedef_type)
+        underlying = declaration.underlying_typedef_type
+        target = self.read(underlying, _stand_in(underlying, f"(*({name}*)0)", f"{name}_element"))
         if _is_opencl_own(declaration):
             return replace(target, c=name, plain_c=name)
         if target.c == name:
@@ -153,6 +171,7 @@ class TypeReader:
         return replace(named, holds_unaligned=body.holds_unaligned)
 
     def _body(self, declaration: Cursor, owner: Type, scope: Scope, start: int) -> Body:
+        _refuse_deep_nesting(declaration)
         is_union = declaration.kind == CursorKind.UNION_DECL
         body = Body("union" if is_union else "struct", declaration.type.get_align(), [])
         end = 0
@@ -169,8 +188,9 @@ class TypeReader:
                 body.members.append(nested)
             else:
                 name = member.spelling
-                first = "[0]" * unqualified(member.type.get_canonical()).count("[")
-                value = self.read(member.type, (f"__typeof__((({owner.c}*)0)->{name}{first})", f"{owner.cpp}_{name}"))
+                value = self.read(
+                    member.type, _stand_in(member.type, f"(({owner.c}*)0)->{name}", f"{owner.cpp}_{name}")
+                )
                 size = value.size * prod(value.extents)
                 align = _alignment(value.align, body.align, end, offset)
                 body.members.append(Field(name, scope.add(name), value, start + offset, align, comment_of(member)))

@@ -28,8 +28,6 @@ def run_kernels(arguments: argparse.Namespace) -> None:
     except CompileError as error:
         _report(error.diagnostics)
         raise
-    except RecursionError as error:
-        raise InputError("the kernels' types are nested too deeply") from error
 
     contents = {}
     if not arguments.out.is_file() or arguments.out.read_bytes() != header:

@@ -20,6 +20,7 @@ typedef struct {
     float3 position;
     TAG tag;
     long class;
+    struct { short x; } corners[2];
 } Body;
 
 #endif

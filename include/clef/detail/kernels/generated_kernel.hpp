@@ -52,11 +52,11 @@ public:
         bool is_first = true;
         for (cl_device_id device : ask<ProgramInfo::devices>(attempt, ask<KernelInfo::program>(attempt, kernel))) {
             const auto sizes = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
-            if (!is_first && std::memcmp(sizes_, &sizes[0], sizeof sizes_) != 0) {
+            if (!is_first && std::memcmp(sizes_, sizes.data(), sizeof sizes_) != 0) {
                 sizes_[0] = 0;
                 break;
             }
-            std::memcpy(sizes_, &sizes[0], sizeof sizes_);
+            std::memcpy(sizes_, sizes.data(), sizeof sizes_);
             is_first = false;
         }
         attempt.throw_if_failed();
@@ -92,6 +92,7 @@ public:
     }
 
     /// A kernel of its own, for another thread.
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the copy keeps its signature.
     [[nodiscard]] GeneratedKernel clone() const { return GeneratedKernel{untyped().clone()}; }
 
     /// The range, grown to whole work-groups of the kernel's reqd_work_group_size. The kernel must leave out the

@@ -71,7 +71,7 @@ namespace takes {
 struct AsItIs {
     template <class Given>
     CLEF_INLINE static const Given& pass(const Given& argument, KernelState& /*state*/, cl_uint /*index*/) noexcept {
-        return argument;
+        return argument; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the launch.
     }
 };
 
