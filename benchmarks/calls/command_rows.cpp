@@ -103,6 +103,26 @@ void buffer_rows(Objects& o) {
         "read a buffer as a vector",
         [&](void* to) { Enqueue<false>{o}(clEnqueueReadBuffer, o.c.x, Enqueue<false>::blocking, zero, bytes, to); },
         [&] { return o.queue.read(o.x); });
+    const auto read_pending = [&] {
+        void* const memory = allocate(bytes);
+        Enqueue<true>{o}.transfer(clEnqueueReadBuffer, o.c.x, Enqueue<true>::blocking, zero, bytes, memory);
+        std::free(memory);
+    };
+    row("read a buffer as a vector", read_pending, [&] { produce(o.queue.async(o.first).read(o.x)); }, ", async");
+    const auto read_one = [&] {
+        float element = 0;
+        Enqueue<false>{o}(clEnqueueReadBuffer, o.c.x, Enqueue<false>::blocking, at, sizeof element, &element);
+        produce(element);
+    };
+    row("read_one", read_one, [&] { produce(o.queue.read_one(o.x, 4)); });
+    const auto write_one = [&](auto c) {
+        if constexpr (decltype(c)::blocking) {
+            c(clEnqueueWriteBuffer, o.c.x, c.blocking, at, sizeof one, &one);
+        } else {
+            c(clEnqueueFillBuffer, o.c.x, &one, sizeof one, at, sizeof one);
+        }
+    };
+    COMMAND("write_one", write_one(c), write_one(o.x, one, 4));
 }
 
 /// OpenCL can't fill with a pattern of 12 bytes.

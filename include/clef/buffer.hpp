@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/detail/object/allocation.hpp>
+#include <clef/detail/object/wrapped_memory.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/memory.hpp>
 #include <clef/slice.hpp>
@@ -66,11 +67,12 @@ public:
     }
 
     /// Uses the range as the buffer's memory. It must outlive the buffer and its commands (see on_destroy), and the
-    /// host may touch it only while it is mapped.
+    /// host may touch it only while it is mapped. It must be aligned for the type that a kernel reads it as.
     template <detail::HostRange Range>
     [[nodiscard]] static Buffer wrap(const Context& context, Range&& range, MemFlags flags = MemFlags::read_write) {
         detail::check_source<T, Range>();
         detail::check_wrapped<Range>();
+        detail::note_wrapped(context.raw(), std::data(range));
         return create(context, flags | MemFlags::use_host_ptr, std::size(range), std::data(range));
     }
 
@@ -118,14 +120,16 @@ Buffer(const Context&, const Range&, const Options&...)
 
 namespace detail {
 
-/// Sets a buffer of any type as a kernel's argument.
-CLEF_NOINLINE inline void set_buffer_argument(Attempt& attempt, cl_kernel kernel, cl_uint index,
-                                              const Memory& buffer) noexcept {
+/// Sets a buffer as a kernel's argument, if it has no C handle or may wrap misaligned memory.
+CLEF_NOINLINE inline void set_unusual_buffer(Attempt& attempt, cl_kernel kernel, cl_uint index,
+                                             const Memory& buffer) noexcept {
     if (Access::raw(buffer) == no_elements()) {
-        Argument<std::nullptr_t>::set(attempt, kernel, index, nullptr);
-    } else {
-        HandleArgument::set(attempt, kernel, index, buffer);
+        return Argument<std::nullptr_t>::set(attempt, kernel, index, nullptr);
     }
+    if (const auto check = wrapped_memory_check.load()) {
+        check(attempt, kernel, index, buffer.raw());
+    }
+    HandleArgument::set(attempt, kernel, index, buffer);
 }
 
 } // namespace detail
@@ -135,7 +139,11 @@ struct detail::Argument<Buffer<T>> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Buffer"};
 
     CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
-        set_buffer_argument(attempt, kernel, index, buffer);
+        if (wrapped_memory_check.load() || !buffer.raw()) [[unlikely]] {
+            set_unusual_buffer(attempt, kernel, index, buffer);
+        } else {
+            HandleArgument::set(attempt, kernel, index, buffer);
+        }
     }
 };
 

@@ -103,7 +103,7 @@ private:
     template <class Byte>
     void move_bytes(cl_mem buffer, std::size_t offset, Byte* host, std::size_t size, bool is_pinned) const {
         const auto go_direct = [&](std::size_t from, std::size_t to) {
-            detail::submit<typename detail::StagedTransfer<Byte>::Command>(
+            detail::submit_transfer<typename detail::StagedTransfer<Byte>::Command>(
                 detail::QueueSink{queue_.raw()}, to > from, buffer, cl_uint{1}, offset + from, to - from, host + from);
         };
         const std::size_t block = options_.block_bytes;

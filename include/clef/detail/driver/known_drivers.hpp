@@ -7,7 +7,7 @@
 
 namespace clef::detail {
 
-enum class KnownDriver { other, pocl, rusticl, oclgrind, nvidia };
+enum class KnownDriver { other, pocl, rusticl, oclgrind, nvidia, intel };
 
 CLEF_COLD inline KnownDriver driver_of_platform(cl_platform_id platform) noexcept {
     Attempt attempt;
@@ -16,6 +16,7 @@ CLEF_COLD inline KnownDriver driver_of_platform(cl_platform_id platform) noexcep
            : std::strcmp(name, "rusticl") == 0                   ? KnownDriver::rusticl
            : std::strcmp(name, "Oclgrind") == 0                  ? KnownDriver::oclgrind
            : std::strcmp(name, "NVIDIA CUDA") == 0               ? KnownDriver::nvidia
+           : std::strncmp(name, "Intel(R)", 8) == 0              ? KnownDriver::intel
                                                                  : KnownDriver::other;
 }
 

@@ -1,6 +1,7 @@
 // The commands on buffers.
 #pragma once
 
+#include <clef/detail/object/blocking_write.hpp>
 #include <clef/detail/types/placement.hpp>
 #include <clef/queue.hpp>
 
@@ -36,23 +37,27 @@ Buffer<T> repeated(Slice<T> part, const T& value) {
             attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes))};
 }
 
-/// The list less its buffers of no elements, which a driver doesn't know. It is the same list if it has none.
-inline List<cl_mem> without_no_elements(Scratch& scratch, List<cl_mem> objects) {
+/// Gives back a command's event, and keeps `buffer` until the command has ended if it has a wait list. Nothing but
+/// events may be released while a command waits for a user event.
+template <class T>
+Event keeping(const Buffer<T>& buffer, List<cl_event> waits, Event event) {
+    if (!waits.empty()) {
+        event.on_complete([buffer] {});
+    }
+    return event;
+}
+
+/// The list less its buffers of no elements, which a driver doesn't know. Throws if an object is otherwise empty.
+CLEF_NOINLINE inline List<cl_mem> objects_to_migrate(Attempt& attempt, List<cl_mem> objects) {
+    refuse_empty(attempt, c::EnqueueMigrateMemObjects::name, objects);
+    auto* const kept = attempt.allocate<cl_mem>(objects.size());
     std::size_t count = 0;
-    for (cl_mem object : objects) {
-        count += object != no_elements() ? 1 : 0;
-    }
-    if (count == objects.size()) {
-        return objects;
-    }
-    auto* const kept = scratch.allocate<cl_mem>(objects.size());
-    count = 0;
     for (cl_mem object : objects) {
         if (object != no_elements()) {
             kept[count++] = object;
         }
     }
-    return {kept, count};
+    return attempt.value(List<cl_mem>(kept, count));
 }
 
 /// Writes or reads the start of a slice. The range gives the size.
@@ -61,8 +66,8 @@ CLEF_INLINE auto transfer(QueueSink sink, const char* action, Slice<T> part, Ran
     check_lifetime<Range, Blocks>();
     const std::size_t count = std::size(range);
     check_within(action, part.offset(), count, part.offset() + part.size());
-    return submit<Command>(sink, count > 0, part.raw_buffer(), cl_uint{Blocks}, part.offset_bytes(), count * sizeof(T),
-                           std::data(range));
+    return submit_transfer<Command>(sink, count > 0, part.raw_buffer(), cl_uint{Blocks}, part.offset_bytes(),
+                                    count * sizeof(T), std::data(range));
 }
 
 /// Writes or reads a box in a slice.
@@ -74,8 +79,9 @@ auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer
         place_rect("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
     const Placement host = place_rect("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
-    return submit<Command>(sink, !box.empty(), part.raw_buffer(), cl_uint{Blocks}, device.origin, host.origin, region,
-                           device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch, std::data(range));
+    return submit_transfer<Command>(sink, !box.empty(), part.raw_buffer(), cl_uint{Blocks}, device.origin, host.origin,
+                                    region, device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch,
+                                    std::data(range));
 }
 
 template <class Self, class Ticket>
@@ -108,7 +114,12 @@ Ticket Commands<Self, Ticket>::fill(const Part& buffer, const typename Part::val
     const std::size_t pattern = pattern_size(value);
     if constexpr (!is_pattern<typename Part::value_type>) {
         if (pattern == 0 && part.size() > 0) {
-            return copy(repeated(part, value), part);
+            const auto source = repeated(part, value);
+            if constexpr (std::is_same_v<Ticket, Event>) {
+                return keeping(source, own_sink().waits, copy(source, part));
+            } else {
+                return copy(source, part);
+            }
         }
     }
     return ticket<Ticket>(submit<c::EnqueueFillBuffer>(own_sink(), part.size() > 0, part.raw_buffer(), &value, pattern,
@@ -164,8 +175,12 @@ Ticket Commands<Self, Ticket>::copy_rect(const Source& source, const Layout& in_
 template <class Self, class Ticket>
 Ticket Commands<Self, Ticket>::migrate(List<cl_mem> objects, MemMigrationFlags flags) const {
     Attempt attempt;
-    refuse_empty(attempt, c::EnqueueMigrateMemObjects::name, objects);
-    objects = attempt.value(without_no_elements(attempt, objects));
+    for (cl_mem object : objects) {
+        if (!object || object == no_elements()) [[unlikely]] {
+            objects = objects_to_migrate(attempt, objects);
+            break;
+        }
+    }
     return ticket<Ticket>(submit<c::EnqueueMigrateMemObjects>(own_sink(), !objects.empty(), objects.count(),
                                                               objects.data(), to_c(flags)));
 }

@@ -1,6 +1,7 @@
 // The commands on images.
 #pragma once
 
+#include <clef/detail/object/blocking_write.hpp>
 #include <clef/detail/types/placement.hpp>
 #include <clef/queue.hpp>
 
@@ -87,9 +88,9 @@ auto transfer_pixels(const QueueSink& sink, const ImageRegion& image, Range& ran
     // OpenCL takes a one-dimensional array's rows for slices, and refuses a slice pitch where there are no slices.
     const bool has_slices = image.type() == MemObjectType::image3d || image.type() == MemObjectType::image2d_array;
     const std::size_t flat_pitch = image.type() == MemObjectType::image1d_array ? host.row_pitch : 0;
-    return submit<Command>(sink, box.size_bytes > 0, image.raw_image(), cl_uint{Blocks}, box.origin, box.extent,
-                           host.row_pitch, has_slices ? host.slice_pitch : flat_pitch,
-                           std::data(range) + host.start / sizeof(T));
+    return submit_transfer<Command>(sink, box.size_bytes > 0, image.raw_image(), cl_uint{Blocks}, box.origin,
+                                    box.extent, host.row_pitch, has_slices ? host.slice_pitch : flat_pitch,
+                                    std::data(range) + host.start / sizeof(T));
 }
 
 template <class Self, class Ticket>

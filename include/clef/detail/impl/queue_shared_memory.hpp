@@ -1,6 +1,7 @@
 // The commands on memory that is known by its address: shared virtual memory, and through a Route, unified memory.
 #pragma once
 
+#include <clef/detail/object/blocking_write.hpp>
 #include <clef/queue.hpp>
 
 namespace clef::detail {
@@ -10,7 +11,7 @@ template <class Range, bool Blocks, class Sink, class T>
 auto transfer_shared(const Sink& sink, T* target, const T* source, std::size_t count, std::size_t size) {
     check_lifetime<Range, Blocks>();
     check_within("transferring shared memory", 0, count, size);
-    return submit<c::EnqueueSVMMemcpy>(sink, count > 0, cl_uint{Blocks}, target, source, count * sizeof(T));
+    return submit_transfer<c::EnqueueSVMMemcpy>(sink, count > 0, cl_uint{Blocks}, target, source, count * sizeof(T));
 }
 
 template <class Self, class Ticket>

@@ -187,7 +187,7 @@ private:
 /// Has `run(event, status, closure)` called once, unless the attempt fails. That may happen before this returns.
 inline void call_at_status(Attempt& attempt, cl_event event, CommandExecutionStatus status, OwedCallback::Run run,
                            void* closure) {
-    if (const KnownDriver driver = driver_of(event); driver == KnownDriver::other) {
+    if (const KnownDriver driver = driver_of(event); driver == KnownDriver::other || driver == KnownDriver::intel) {
         call<c::SetEventCallback>(attempt, event, to_c(status), run, closure);
     } else {
         OwedCallback::add(attempt, driver, event, to_c(status), run, closure);

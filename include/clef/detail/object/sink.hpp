@@ -7,8 +7,10 @@
 // QueueSink serves both a Queue and its async(). A command buffer has a sink that records.
 #pragma once
 
+#include <clef/detail/driver/known_drivers.hpp>
 #include <clef/detail/object/handle.hpp>
 #include <clef/detail/object/observer.hpp>
+#include <clef/detail/query/ask.hpp>
 #include <clef/list.hpp>
 
 #include <type_traits>
@@ -57,12 +59,34 @@ struct QueueSink {
         return event;
     }
 
-    /// An empty command still gives an event that waits for the list, so it becomes a marker.
+    /// An empty command still gives an event that waits for the list.
     CLEF_INLINE Handle<cl_event> skip(Attempt& attempt) const noexcept {
         return is_async ? mark(attempt) : Handle<cl_event>{};
     }
 
-    Handle<cl_event> mark(Attempt& attempt) const noexcept { return submit<c::EnqueueMarkerWithWaitList>(attempt); }
+    /// Queues a command that does nothing, and waits for what any other would. A plain marker waits for more in an
+    /// out-of-order queue: with no wait list, for every earlier command, and on PoCL even with one.
+    CLEF_NOINLINE Handle<cl_event> mark(Attempt& attempt) const noexcept {
+        QueueSink own = *this;
+        Handle<cl_event> ended;
+        if (has(ask<CommandQueueInfo::properties>(attempt, queue),
+                CommandQueueProperties::out_of_order_exec_mode_enable)) {
+            cl_context context = ask<CommandQueueInfo::context>(attempt, queue);
+            if (driver_of(queue) == KnownDriver::pocl) {
+                const std::size_t size = 1;
+                const char zero = 0;
+                const Handle<cl_mem> spare{Adopt{}, call<c::CreateBuffer>(attempt, context, 0U, size, nullptr)};
+                own.is_reported = false;
+                return own.submit<c::EnqueueFillBuffer>(attempt, spare.raw(), &zero, size, 0U, size);
+            }
+            if (waits.empty()) {
+                ended = {Adopt{}, call<c::CreateUserEvent>(attempt, context)};
+                call<c::SetUserEventStatus>(attempt, ended.raw(), to_c(CommandExecutionStatus::complete));
+                own.waits = ended;
+            }
+        }
+        return own.submit<c::EnqueueMarkerWithWaitList>(attempt);
+    }
 };
 
 /// Submits a command, and throws if that fails. OpenCL refuses a command over no items, so that one is skipped.

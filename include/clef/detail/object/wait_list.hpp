@@ -98,16 +98,20 @@ private:
         Attempt attempt;
         own(attempt);
         if (attempt.failed()) [[unlikely]] {
-            let_go();
+            release();
             attempt.raise();
         }
     }
 
     void let_go() noexcept {
-        if (loan_) {
+        if (loan_) [[likely]] {
             std::exchange(loan_, nullptr)->borrower = nullptr;
-            return;
+        } else {
+            release();
         }
+    }
+
+    CLEF_NOINLINE void release() const noexcept {
         for (cl_event event : events()) {
             drop_reference(event);
         }
