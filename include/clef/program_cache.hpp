@@ -73,7 +73,7 @@ private:
             return Program::try_build(context, source, options);
         }
         if (const auto entry = folder_.load(key->text)) {
-            if (auto program = cache::program_from(context, *key, *entry)) {
+            if (auto program = cache::program_from(context, source, *key, *entry)) {
                 ++hits_;
                 return std::move(*program);
             }

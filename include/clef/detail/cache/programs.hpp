@@ -3,7 +3,10 @@
 
 #include <clef/detail/cache/includes.hpp>
 #include <clef/detail/cache/parameter_note.hpp>
+#include <clef/detail/launch/proof.hpp>
 #include <clef/program.hpp>
+
+#include <sstream>
 
 namespace clef::detail::cache {
 
@@ -18,9 +21,7 @@ struct Key {
 /// The options that drivers add to every build.
 inline std::string options_from_environment() {
     std::string options;
-    for (const char* const variable :
-         {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "OCLGRIND_BUILD_OPTIONS",
-          "CLOVER_EXTRA_BUILD_OPTIONS"}) {
+    for (const char* const variable : option_variables) {
         options += ' ' + environment(variable);
     }
     return options;
@@ -77,19 +78,33 @@ inline std::optional<Entry> entry_for(const Context& context, const Program& pro
     return entry;
 }
 
+/// The lines of a built program's note for the kernels that can be launched in parts, judged by the source that it had.
+inline std::string split_lines(cl_program program, std::string_view source, const std::string& options) {
+    Attempt attempt;
+    SplitProof proof{source.data(), source.size(), options.c_str()};
+    const bool has_names = offers<c::GetKernelArgInfo>(attempt, program); // Both came with OpenCL 1.2.
+    std::istringstream names{has_names ? ask<ProgramInfo::kernel_names>(attempt, program) : ""};
+    std::string lines;
+    for (std::string name; std::getline(names, name, ';');) {
+        lines += proof.holds_for(name.c_str()) ? split_line(attempt, name.c_str()) : "";
+    }
+    return lines;
+}
+
 /// The built program for an entry, or nothing if the driver no longer takes it.
-inline std::optional<Program> program_from(const Context& context, const Key& key, const Entry& entry) {
+inline std::optional<Program> program_from(const Context& context, std::string_view source, const Key& key,
+                                           const Entry& entry) {
     const auto devices = context.try_get<ContextInfo::devices>();
     if (!devices) {
         return std::nullopt;
     }
     Result<Program> program = Program::try_from_binaries(context, *devices, entry.binaries);
-    // A rebuild is better than launches without checks.
-    if (!program || !program->try_build(key.options) ||
-        !keep_note(program->raw(), (entry.parameters + binary_line).c_str())) {
+    if (!program || !program->try_build(key.options)) {
         return std::nullopt;
     }
-    return std::move(*program);
+    const std::string note = entry.parameters + binary_line + split_lines(program->raw(), source, key.options);
+    // A rebuild is better than launches without checks.
+    return keep_note(program->raw(), note.c_str()) ? std::optional{std::move(*program)} : std::nullopt;
 }
 
 } // namespace clef::detail::cache

@@ -5,7 +5,7 @@
 // event. Only queues with profiling make entries.
 #pragma once
 
-#include <clef/detail/base/config.hpp>
+#include <clef/detail/base/lock.hpp>
 #include <clef/info.hpp>
 
 #include <atomic>
@@ -21,9 +21,9 @@ public:
     CLEF_COLD bool add(cl_event last, cl_event first) noexcept {
         auto* const entry = new (std::nothrow) Entry{last, first, 1, nullptr};
         if (entry) {
-            *lock_and_find(last) = entry;
+            const Lock lock{is_locked_};
+            *find(last) = entry;
             size_.fetch_add(1);
-            is_locked_.store(false);
         }
         return entry != nullptr;
     }
@@ -44,9 +44,9 @@ public:
     /// must hold.
     [[nodiscard]] cl_event first_part(cl_event event) noexcept {
         if (size_.load() != 0) [[unlikely]] {
-            const Entry* const entry = *lock_and_find(event);
-            event = entry ? entry->first : event;
-            is_locked_.store(false);
+            const Lock lock{is_locked_};
+            const Entry* const entry = *find(event);
+            return entry ? entry->first : event;
         }
         return event;
     }
@@ -61,10 +61,8 @@ private:
 
     static constexpr std::size_t bucket_count = 2039;
 
-    /// Takes the lock, and gives the link that points to an event's entry, or else the null one at which to add it.
-    CLEF_NOINLINE Entry** lock_and_find(cl_event event) noexcept {
-        while (is_locked_.exchange(true)) {
-        }
+    /// The link that points to an event's entry, or else the null one at which to add it. The caller holds the lock.
+    CLEF_INLINE Entry** find(cl_event event) noexcept {
         Entry** link = &buckets_[reinterpret_cast<std::uintptr_t>(event) % bucket_count];
         while (*link && (*link)->last != event) {
             link = &(*link)->next;
@@ -73,19 +71,19 @@ private:
     }
 
     CLEF_NOINLINE cl_event count_holders(cl_event event, int change) noexcept {
-        Entry** const link = lock_and_find(event);
+        const Lock lock{is_locked_};
+        Entry** const link = find(event);
         Entry* const entry = *link;
-        if (entry) {
-            entry->holders += change;
-        }
-        if (!entry || entry->holders > 0) {
-            is_locked_.store(false);
+        if (!entry) {
             return nullptr;
         }
+        entry->holders += change;
+        if (entry->holders > 0) {
+            return nullptr;
+        }
+        cl_event first = entry->first;
         *link = entry->next;
         size_.fetch_sub(1);
-        is_locked_.store(false);
-        cl_event first = entry->first;
         delete entry;
         return first;
     }

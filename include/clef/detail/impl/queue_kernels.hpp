@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/launch/checks.hpp>
+#include <clef/detail/launch/split.hpp>
 #include <clef/queue.hpp>
 
 #include <utility>
@@ -54,6 +55,19 @@ CLEF_COLD inline void explain_launch(Attempt& attempt, cl_command_queue queue, c
     attempt.explain("%s", text);
 }
 
+/// Submits a kernel over a range that has work-items. Only a queue splits it: a recorded launch may be changed later.
+template <class Sink>
+CLEF_INLINE auto submit_range(Attempt& attempt, Sink sink, const KernelState& state, const NDRange& range) {
+    if constexpr (std::is_same_v<Sink, QueueSink>) {
+        if (may_be_unlucky(state, Access::sizes(range))) [[unlikely]] {
+            return submit_in_parts(attempt, sink, state, Access::sizes(range));
+        }
+    }
+    return sink.template submit<c::EnqueueNDRangeKernel>(attempt, state.kernel.raw(), range.dimensions(),
+                                                         range.offsets().data(), range.global_sizes().data(),
+                                                         range.local_sizes().data());
+}
+
 /// Submits a kernel whose arguments are set, and gives the sink's receipt.
 template <class Sink>
 CLEF_INLINE auto submit_launch(Sink sink, const KernelState& state, const NDRange& range) {
@@ -65,10 +79,7 @@ CLEF_INLINE auto submit_launch(Sink sink, const KernelState& state, const NDRang
     if (!state.launches.runs_anywhere.load() && !range.empty()) [[unlikely]] {
         check_device(attempt, state, sink.queue);
     }
-    auto receipt = range.empty() ? sink.skip(attempt)
-                                 : sink.template submit<c::EnqueueNDRangeKernel>(
-                                       attempt, state.kernel.raw(), sizes.dimensions, range.offsets().data(),
-                                       range.global_sizes().data(), range.local_sizes().data());
+    auto receipt = range.empty() ? sink.skip(attempt) : submit_range(attempt, sink, state, range);
     if (attempt.failed()) [[unlikely]] {
         explain_launch(attempt, sink.queue, state.kernel.raw(), sizes);
         attempt.raise();

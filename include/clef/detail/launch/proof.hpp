@@ -181,19 +181,17 @@ private:
     bool is_sound_ = false;
 };
 
-/// Starts the note that a program from the cache has, in place of its source, for each kernel that can be launched in
-/// parts. The kernel's name follows.
-inline constexpr const char* split_note = "-DCLEF_SPLITS_";
+/// The line in the note of a cached program, which has no source, that says that the proof holds for a kernel.
+CLEF_COLD inline const char* split_line(Scratch& scratch, const char* kernel) {
+    return scratch.whole(scratch.format("\n!splits %s;", kernel));
+}
 
-/// Whether a kernel is proved not to tell a launch in parts from a whole one, as it was built for one device.
-CLEF_COLD inline bool is_proved_for(Attempt& attempt, cl_program program, const char* kernel, cl_device_id device) {
-    const char* const options = ask<ProgramBuildInfo::options>(attempt, program, device);
-    if (has_word(options, attempt.whole(attempt.format("%s%s", split_note, kernel)))) {
-        return true;
-    }
-    // Clef builds with this option from OpenCL 1.2 on. It shows that the driver keeps the options, and takes offsets.
-    if (!has_word(options, "-cl-kernel-arg-info") || has_word(options, binary_note)) {
-        return false;
+/// Whether a kernel is proved not to tell a launch in parts from a whole one, as it was built for every device.
+CLEF_COLD inline bool is_proved_splittable(Attempt& attempt, cl_kernel kernel) {
+    cl_program program = ask<KernelInfo::program>(attempt, kernel);
+    const char* const name = ask<KernelInfo::function_name>(attempt, kernel);
+    if (is_from_binary(attempt, program)) {
+        return rest_of_line(attempt, note_of(attempt, program), split_line(attempt, name)) != nullptr;
     }
     // The source is read as bytes, since ask() would hide a zero within it.
     const List<char> source =
@@ -202,16 +200,11 @@ CLEF_COLD inline bool is_proved_for(Attempt& attempt, cl_program program, const 
     while (size > 0 && source[size - 1] == '\0') {
         --size;
     }
-    return SplitProof{source.data(), size, options}.holds_for(kernel);
-}
-
-/// Whether that is proved on every device. Without a source, as after linking, it is not.
-CLEF_COLD inline bool is_proved_splittable(Attempt& attempt, cl_kernel kernel) {
-    cl_program program = ask<KernelInfo::program>(attempt, kernel);
-    const char* const name = ask<KernelInfo::function_name>(attempt, kernel);
     const List<cl_device_id> devices = ask<ProgramInfo::devices>(attempt, program);
     for (cl_device_id device : devices) {
-        if (!is_proved_for(attempt, program, name, device)) {
+        const char* const options = ask<ProgramBuildInfo::options>(attempt, program, device);
+        // Clef builds with this option from OpenCL 1.2 on. It shows that the driver keeps options, and takes offsets.
+        if (!has_word(options, "-cl-kernel-arg-info") || !SplitProof{source.data(), size, options}.holds_for(name)) {
             return false;
         }
     }

@@ -44,8 +44,7 @@ inline constexpr const char* plain_starts =
     "as_ convert_ vload vstore native_ half_ fast_ read_image write_image get_image_";
 
 /// Parts of the name of every standard function that depends on the range or on groups, and of two attributes.
-/// These are refused wherever they
-/// stand, as a macro may call one, and a header may define one for the host's sake.
+/// These are refused wherever they stand, as a macro may call one, and a header may define one for the host.
 inline constexpr const char* group_parts =
     "get_global_size get_global_offset get_global_linear get_local_ get_group_ get_num_groups work_group sub_group "
     "subgroup wait_group barrier fence enqueue _pipe opencl_local weakref";

@@ -4,6 +4,7 @@
 //   "\nkernel index address access qualifiers\tname\ttype"   a parameter; Intel's runtime describes none of a binary's
 //   "\n=type\tsize alignment built-in"                       a typedef or a struct, and the built-in type it is, if any
 //   "\n!binary"                                              it was made from a binary, though it has a source
+//   "\n!splits kernel;"                                      the kernel can be launched in parts; this is never stored
 #pragma once
 
 #include <clef/detail/base/lock.hpp>
