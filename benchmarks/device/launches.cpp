@@ -1,6 +1,8 @@
 // Small launches: four arguments and 256 work-items. An iteration is 1000 of them and the wait, so ms reads as µs each.
 #include "peers.hpp"
 
+#include <clef/profiler.hpp>
+
 #include <vector>
 
 namespace device_benchmark {
@@ -54,6 +56,18 @@ struct Launches : Peers {
         });
         measure("clef", [this](cl_uint a) { queue.launch(kernel, size, size, a, x, y); });
         measure("clef_typed", [this](cl_uint a) { queue.launch(typed, size, size, a, x, y); });
+        add("launch_1000/clef_profiled", benchmark::kMillisecond, [this](benchmark::State& state) {
+            const clef::Profiler profiler;
+            const clef::Queue timed{context, device};
+            for ([[maybe_unused]] auto iteration : state) {
+                for (cl_uint i = 0; i < batch; ++i) {
+                    timed.launch(kernel, size, size, 2U, x, y);
+                }
+                timed.finish();
+            }
+            verify(profiler.rows().at(0).calls == static_cast<std::uint64_t>(state.iterations()) * batch,
+                   "the profiler");
+        });
     }
 
     template <class Launch>
