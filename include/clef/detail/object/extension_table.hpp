@@ -36,19 +36,20 @@ CLEF_COLD inline void check_extension(Attempt& attempt, ExtensionUser user, cons
 
 /// The address of one function of an extension, or null if the driver lacks it. With no extension, it is the loader's.
 CLEF_COLD inline void* find_extension_function(Attempt& attempt, cl_platform_id platform, const char* extension,
-                                               std::string_view name) {
+                                               const char* name) {
     if (!extension) {
         Attempt without_loader;
-        return call<c::GetExtensionFunctionAddress>(without_loader, name.data());
+        return call<c::GetExtensionFunctionAddress>(without_loader, name);
     }
-    if (void* const address = extension_address(attempt, platform, name.data())) {
+    if (void* const address = extension_address(attempt, platform, name)) {
         return address;
     }
     // OpenGL's sharing functions have no suffix, and a driver may leave them to the loader's exports. No others are
     // safe to take from there: the loader exports more than a driver fills in.
-    const bool is_exported = std::string_view{extension} == "cl_khr_gl_sharing" && !name.ends_with("KHR") &&
-                             (name != "clCreateFromGLTexture" || facts_about(attempt, platform).version >= 120);
-    return is_exported ? library().find(name.data()) : nullptr;
+    const std::string_view function = name;
+    const bool is_exported = std::string_view{extension} == "cl_khr_gl_sharing" && !function.ends_with("KHR") &&
+                             (function != "clCreateFromGLTexture" || facts_about(attempt, platform).version >= 120);
+    return is_exported ? library().find(name) : nullptr;
 }
 
 /// Loads a table for the classes, which serve one device: that device must have the extension itself.

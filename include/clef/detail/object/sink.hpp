@@ -100,6 +100,7 @@ CLEF_INLINE auto submit(Sink sink, bool has_items, Arguments... arguments) {
 
 /// Turns a receipt into what the command returns: nothing, an Event, a Transfer or a sync point.
 template <class Ticket, class Receipt>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it takes the receipt over, if only to drop it.
 CLEF_INLINE Ticket ticket([[maybe_unused]] Receipt receipt) noexcept {
     if constexpr (std::is_same_v<Ticket, Receipt>) {
         return receipt;

@@ -108,7 +108,7 @@ public:
 
     /// Gives the value, or throws the failure.
     template <class T>
-    CLEF_INLINE T value(T value) const {
+    CLEF_INLINE T value(T value) const { // NOLINT(performance-unnecessary-value-param): it is moved out.
         throw_if_failed();
         return value;
     }
