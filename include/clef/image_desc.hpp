@@ -30,15 +30,18 @@ namespace clef {
     return {MemObjectType::image2d_array, width, height, 0, layers};
 }
 
-/// An image whose pixels are a buffer's memory.
-[[nodiscard]] inline ImageDesc image_1d_buffer(const Memory& buffer, detail::Count width) noexcept {
-    return {.image_type = MemObjectType::image1d_buffer, .image_width = width, .mem_object = buffer.raw()};
+/// An image whose pixels are a buffer's memory. Throws Error if the buffer is empty.
+[[nodiscard]] inline ImageDesc image_1d_buffer(const Memory& buffer, detail::Count width) {
+    cl_mem pixels = detail::non_empty("clef::image_1d_buffer", buffer.raw());
+    return {.image_type = MemObjectType::image1d_buffer, .image_width = width, .mem_object = pixels};
 }
 
-/// An image whose pixels are those of a buffer, or of another image with a different channel order.
+/// An image whose pixels are those of a buffer, or of another image with a different channel order. Throws Error if
+/// that object is empty.
 [[nodiscard]] inline ImageDesc image_2d(const Memory& memory, detail::Count width, detail::Count height,
-                                        detail::Count row_pitch_bytes = 0) noexcept {
-    return {MemObjectType::image2d, width, height, 0, 0, row_pitch_bytes, 0, 0, 0, memory.raw()};
+                                        detail::Count row_pitch_bytes = 0) {
+    cl_mem pixels = detail::non_empty("clef::image_2d", memory.raw());
+    return {MemObjectType::image2d, width, height, 0, 0, row_pitch_bytes, 0, 0, 0, pixels};
 }
 
 } // namespace clef

@@ -103,12 +103,12 @@ public:
 
     /// The queries about the kernel's work-groups on one device.
     [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const {
-        return KernelWorkGroupInfoView{raw(), device.raw()};
+        return KernelWorkGroupInfoView{raw(), detail::non_empty("clef::Kernel::work_group_info", device.raw())};
     }
 
     /// The queries about its sub-groups on one device. Throws Error without OpenCL 2.1 or cl_khr_subgroups.
     [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
-        return KernelSubGroupInfoView{raw(), device.raw()};
+        return KernelSubGroupInfoView{raw(), detail::non_empty("clef::Kernel::sub_group_info", device.raw())};
     }
 };
 

@@ -101,7 +101,7 @@ public:
 
     /// The queries about the last build on one device, such as its log.
     [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const {
-        return ProgramBuildInfoView{raw(), device.raw()};
+        return ProgramBuildInfoView{raw(), detail::non_empty("clef::Program::build_info", device.raw())};
     }
 
     /// Calls `function()`, on any thread, once the driver has destroyed the program. Throws Error before OpenCL 2.2,

@@ -53,6 +53,17 @@ CLEF_INLINE void refuse_empty(Attempt& attempt, const char* action, List<Raw> ob
     }
 }
 
+/// Gives back an object's handle, for a call that would take null for "none" or "the only one". Throws if it is empty.
+template <class Raw>
+CLEF_INLINE Raw non_empty(const char* action, Raw object) {
+    if (!object) [[unlikely]] {
+        Attempt attempt;
+        refuse_empty(attempt, action, handle_kind<Raw>);
+        attempt.raise();
+    }
+    return object;
+}
+
 /// The handle of a Platform. It fails the attempt for an empty one, which a call would take for the default platform.
 CLEF_INLINE cl_platform_id non_empty(Attempt& attempt, cl_platform_id platform) noexcept {
     if (!platform) {

@@ -29,6 +29,7 @@ Result<Program> Program::try_from_binaries(const Context& context, List<Device> 
                        std::size(binaries), devices.size());
         return attempt.error();
     }
+    detail::refuse_empty(attempt, Command::name, List<cl_device_id>(devices));
     auto* const pointers = attempt.allocate<const unsigned char*>(devices.size());
     auto* const sizes = attempt.allocate<std::size_t>(devices.size());
     auto* const statuses = attempt.allocate<cl_int>(devices.size());

@@ -120,6 +120,7 @@ inline Result<Program, BuildError> Program::try_build(Text options, List<Device>
     detail::Attempt attempt;
     Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
     const List<cl_device_id> targets(devices);
+    detail::refuse_empty(attempt, detail::c::BuildProgram::name, targets);
     const char* const noted = detail::with_devices_note(attempt, raw(), attempt.copy(options), targets);
     cl_context context = detail::ask<ProgramInfo::context>(attempt, raw());
     if (detail::is_from_binary(attempt, raw())) {
@@ -147,6 +148,7 @@ inline Result<Program, BuildError> Program::try_compile(Text options, List<Progr
         names[i] = attempt.copy(headers[i].name);
     }
     const List<cl_device_id> targets(devices);
+    detail::refuse_empty(attempt, detail::c::CompileProgram::name, targets);
     const auto compile_with = [&](const char* all_options) {
         detail::call<detail::c::CompileProgram>(attempt, raw(), targets.count(), targets.data(), all_options,
                                                 headers.count(), List<cl_program>{sources}.data(), names, nullptr,
@@ -174,6 +176,8 @@ inline Result<Program, BuildError> Program::try_link(const Context& context, Lis
     if (programs.empty()) {
         attempt.refuse(Command::name, ErrorCode::invalid_value, "it needs at least one program");
     }
+    detail::refuse_empty(attempt, Command::name, List<cl_program>(programs));
+    detail::refuse_empty(attempt, Command::name, List<cl_device_id>(devices));
     // A failed link may still give a program, which holds the log, so this function's status is passed by hand.
     cl_int status = 0;
     cl_program linked = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),

@@ -78,8 +78,9 @@ inline Queue::Queue(const Context& context, const Device& device, const QueuePro
 
 inline NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) const {
     detail::WorkSizes& sizes = detail::Access::sizes(range);
-    detail::call_or_throw<detail::c::GetKernelSuggestedLocalWorkSize>(
-        raw(), kernel.raw(), sizes.dimensions, range.offsets().data(), &sizes.global[0], &sizes.local[0]);
+    using Command = detail::c::GetKernelSuggestedLocalWorkSize;
+    detail::call_or_throw<Command>(raw(), detail::non_empty(Command::name, kernel.raw()), sizes.dimensions,
+                                   range.offsets().data(), &sizes.global[0], &sizes.local[0]);
     sizes.has_local = true;
     return range;
 }

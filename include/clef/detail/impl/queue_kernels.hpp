@@ -136,6 +136,8 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
     const QueueSink sink{own_sink().queue, own_sink().waits, true};
     Attempt attempt;
     require<c::SetEventCallback>(attempt, sink.queue);
+    const cl_mem given[count + 1] = {Access::raw(buffers)...};
+    refuse_empty(attempt, c::EnqueueNativeKernel::name, List<cl_mem>(given, count));
     // A driver that has no native kernels may leave the function null, whatever its version.
     cl_device_id device = ask<CommandQueueInfo::device>(attempt, sink.queue);
     if (!has(ask<DeviceInfo::execution_capabilities>(attempt, device), DeviceExecCapabilities::native_kernel)) {
@@ -143,14 +145,19 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
     }
     Closure<Function> closure{std::move(function)};
     Native native{closure.get(), {buffers.raw()...}};
-    const cl_mem memory[count + 1] = {buffers.raw()...};
+    // A buffer of no elements is left out of the driver's list, so its pointer stays null.
+    cl_mem memory[count + 1];
     const void* places[count + 1];
-    for (std::size_t i = 0; i <= count; ++i) {
-        places[i] = &native.memory[i];
+    cl_uint listed = 0;
+    for (cl_uint i = 0; i != count; ++i) {
+        if (given[i] != no_elements()) {
+            memory[listed] = given[i];
+            places[listed++] = &native.memory[i];
+        }
     }
     Handle<cl_event> event =
-        sink.submit<c::EnqueueNativeKernel>(attempt, &Native::run, &native, sizeof native, count,
-                                            count > 0 ? memory : nullptr, count > 0 ? places : nullptr);
+        sink.submit<c::EnqueueNativeKernel>(attempt, &Native::run, &native, sizeof native, listed,
+                                            listed > 0 ? memory : nullptr, listed > 0 ? places : nullptr);
     // A command whose wait list fails never runs, so it is the event that ends the closure's life.
     call<c::SetEventCallback>(attempt, event.raw(), to_c(CommandExecutionStatus::complete), &Native::destroy,
                               closure.get());

@@ -61,6 +61,9 @@ struct QueueSink {
 
     /// An empty command still gives an event that waits for the list.
     CLEF_INLINE Handle<cl_event> skip(Attempt& attempt) const noexcept {
+        if (!queue) [[unlikely]] {
+            refuse_empty(attempt, "queueing a command", HandleKind::queue);
+        }
         return is_async ? mark(attempt) : Handle<cl_event>{};
     }
 
