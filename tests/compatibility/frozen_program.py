@@ -8,6 +8,7 @@ FLAGS = [
     "-std=c++20",
     f"-I{ROOT}/include",
     f"-I{ROOT}/generated",
+    f"-I{ROOT}/tests",
     *("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"),
     # A deprecated name still works, and the program may not be edited to avoid it.
     "-Wno-deprecated-declarations",

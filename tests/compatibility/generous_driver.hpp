@@ -64,6 +64,7 @@ struct GenerousDriver : NoLoader, InTemporaryFolder, FakeQueue {
         answer(clef::DeviceInfo::external_memory_import_handle_types_khr, clef::ExternalMemoryHandleTypeKhr::opaque_fd);
         answer(clef::MemInfo::device_address_ext, cl_ulong{4096});
         answer(0x4008, cl_uint{0}); // The frozen program asks this by number.
+        answer(clef::KernelWorkGroupInfo::compile_work_group_size, std::array<std::size_t, 3>{4, 1, 1});
         answer(clef::KernelSubGroupInfo::sub_group_count_for_ndrange, std::size_t{1});
         answer(clef::SemaphoreInfoKhr::export_handle_types, clef::ExternalSemaphoreHandleTypeKhr::opaque_fd);
         answer(clef::GlContextInfo::current_device_for_gl_context_khr, device.raw());

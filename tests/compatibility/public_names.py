@@ -95,6 +95,7 @@ def _is_left_out(cursor: Cursor) -> bool:
     first = next((one.type.get_canonical().spelling for one in parameters(cursor)), "")
     return (
         (cursor.kind == CursorKind.CONSTRUCTOR and "detail::" in first and not first.endswith("Count"))
+        or first.endswith("detail::Trusted")
         or [token.spelling for token in cursor.get_tokens()][-2:] == ["=", "delete"]
         or cursor.is_deleted_method()
         or (cursor.is_default_constructor() and _is_detail(cursor.semantic_parent))
@@ -136,7 +137,8 @@ class Uses:
         if not places:
             return "is not used"
         counts = set().union(*(self._counts[one] for one in places))
-        every = parameters(name) if name.kind in FUNCTIONS else []
+        # A Loan is Clef's own last argument, which a user never gives.
+        every = [one for one in parameters(name) if "Loan" not in one.type.spelling] if name.kind in FUNCTIONS else []
         required = [one for one in every if "=" not in (token.spelling for token in one.get_tokens())]
         if len(required) < len(every):
             if len(every) not in counts:

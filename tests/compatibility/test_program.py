@@ -15,7 +15,7 @@ NO_EXCEPTIONS = ["-fno-exceptions", "-fno-rtti"]
 HANDWRITTEN = (ROOT / "include", ROOT / "generated/clef/version.hpp")
 # Within a user's reach only because Clef's own code needs them. docs/compatibility.md lists the same.
 NOT_PUBLIC = {"added_to", "find_entry", "is_bare_handle"}
-NOT_PUBLIC_CONSTRUCTORS = {"Answer", "Async", "BuildError", "PendingMapping"}
+NOT_PUBLIC_CONSTRUCTORS = {"Answer", "Async", "BuildError", "Pending", "PendingMapping"}
 
 
 def run(compiler: str, *arguments: object) -> str:

@@ -20,14 +20,14 @@ Words split(std::string_view all, std::string_view separators) {
     return parts;
 }
 
-/// Each kernel's name, and its parameters as written.
+/// Each kernel's name, and its parameters as first written.
 std::map<std::string, Words> signatures(const std::string& source) {
     constexpr std::string_view start = "kernel void ";
     std::map<std::string, Words> found;
     for (std::size_t at = source.find(start); at != std::string::npos; at = source.find(start, at)) {
         at += start.size();
         const Words parts = split(source.substr(at, source.find(')', at) - at), "(,");
-        found[parts.at(0)].assign(parts.begin() + 1, parts.end());
+        found.try_emplace(parts.at(0), parts.begin() + 1, parts.end());
     }
     return found;
 }
@@ -40,7 +40,8 @@ void describe_parameter(Object& kernel, Word index, const std::string& declarati
     const bool has_access = has("pipe") || type.starts_with("image");
     cl_uint address = is_pointer || has_access ? CL_KERNEL_ARG_ADDRESS_GLOBAL : CL_KERNEL_ARG_ADDRESS_PRIVATE;
     address = has("local") ? CL_KERNEL_ARG_ADDRESS_LOCAL : address;
-    const cl_uint access = has_access ? CL_KERNEL_ARG_ACCESS_READ_ONLY : CL_KERNEL_ARG_ACCESS_NONE;
+    cl_uint access = has_access ? CL_KERNEL_ARG_ACCESS_READ_ONLY : CL_KERNEL_ARG_ACCESS_NONE;
+    access = has("write_only") ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY : access;
     const cl_bitfield qualifier = has("pipe") ? CL_KERNEL_ARG_TYPE_PIPE : CL_KERNEL_ARG_TYPE_NONE;
     kernel.set_text(CL_KERNEL_ARG_NAME, words.back(), index);
     kernel.set_text(CL_KERNEL_ARG_TYPE_NAME, is_pointer ? type + '*' : type, index);

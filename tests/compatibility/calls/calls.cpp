@@ -136,6 +136,11 @@ const Calls& calls() {
         FROZEN(through_async, my),
         FROZEN(wait_lists, my.queue, my.queue.async().write(my.buffer, my.host), {my.event, my.event}),
         FROZEN(events, my.context, my.event),
+        // conveniences.cpp
+        FROZEN(tests_and_choices, my, flags),
+        FROZEN(single_elements, my),
+        FROZEN(conversions, my),
+        FROZEN(typed_getters, my),
         // devices.cpp
         FROZEN(loading, [](const char*) -> void* { return nullptr; }),
         FROZEN(platforms, my.platform),
@@ -155,6 +160,10 @@ const Calls& calls() {
                clef::UsmKind::host, {}),
         FROZEN(usm_allocators, my.queue, clef::UsmKind::host, {}),
         FROZEN(device_addresses, with_kernel(my, "global float* x")),
+        // kernel_files.cpp
+        FROZEN(sources, "kernel.cl"),
+        FROZEN(generated_kernels, my, clef::ProgramCache{}),
+        FROZEN(unaligned_members, ),
         // memory.cpp
         FROZEN(making_buffers, my.context, my.host, flags, {}),
         FROZEN(buffers, my.buffer, flags),
@@ -164,6 +173,8 @@ const Calls& calls() {
         FROZEN(shared_virtual_memory, my, svm_flags),
         FROZEN(svm_allocators, my.queue, svm_flags | clef::SvmMemFlags::svm_fine_grain_buffer),
         {"mappings", mappings},
+        // profiling.cpp
+        FROZEN(profiling, my),
         // programs.cpp
         FROZEN(making_programs, my, {0x07230203}),
         FROZEN(building, my.context, clef::Program::from_source(my.context, "kernel void k() {}"), my.device),

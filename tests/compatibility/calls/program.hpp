@@ -5,10 +5,13 @@
 #pragma GCC system_header
 
 #include "compatibility/program/commands.cpp"
+#include "compatibility/program/conveniences.cpp"
 #include "compatibility/program/devices.cpp"
 #include "compatibility/program/empty_objects.cpp"
 #include "compatibility/program/extensions.cpp"
+#include "compatibility/program/kernel_files.cpp"
 #include "compatibility/program/memory.cpp"
+#include "compatibility/program/profiling.cpp"
 #include "compatibility/program/programs.cpp"
 #include "compatibility/program/reflection.cpp"
 #include "compatibility/program/sharing.cpp"
