@@ -1,5 +1,7 @@
 """The verdict for each device, and the gates --check and --allow."""
 
+import re
+
 import pytest
 from audit_runner import answers, audit, refusal, saved
 from audit_samples import Card, clef_info
@@ -57,7 +59,7 @@ def test_the_examples():
     assert [beyond("saxpy.cpp"), beyond("image_filter.cpp")] == [(0, False), (1, True)]
 
 
-@pytest.mark.parametrize("code", ['load("gone.cl");', "clCreateProgramWithSource(c, 1, &text);"])
+@pytest.mark.parametrize("code", ['load("gone.cl");', 'f(R"(#include "gone.h"\nkernel void k() {})");', "clCreateProgramWithSource(c, 1, &text);"])
 def test_nothing_is_said_to_run_whose_kernels_were_not_seen(ask, code):
     arguments = ask(f"void f() {{ {code} }}", card("Any"))
     assert verdicts(arguments) == ["not known"]
@@ -66,8 +68,9 @@ def test_nothing_is_said_to_run_whose_kernels_were_not_seen(ask, code):
 
 def test_what_could_not_be_checked_is_named(ask):
     code = 'void f() { build("kernel void k() { qcom_magic(); }", "-cl-std=" + version); }'
-    assert [note.split(" at ")[0] for note in answers(*ask(code))["source"]["unchecked"]] == [
+    assert [re.sub(r"( at)? \S+:1", "", note) for note in answers(*ask(code))["source"]["unchecked"]] == [
         "the version that -cl-std asks for",
+        "generic pointers and non-uniform work-groups, which may come with",
         "the vendor's built-in qcom_magic",
     ]
 

@@ -8,12 +8,12 @@ from tree_sitter import Node
 
 from clefgen.audit.capabilities import canonical
 from clefgen.audit.origins import Version
-from clefgen.audit.source.files import CodeBase
+from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase
 from clefgen.audit.source.kernel_text import stringified
 from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, all_of, any_of, both, either, fact, negated
 from clefgen.audit.source.preprocessor import COMPARISONS, api_from, language_test, version_test
 from clefgen.audit.source.syntax import down_to, holds, last_name, parse, part, text_of, unwrapped
-from clefgen.audit.source.text import File, blanked, empty_literal, replaced, words_in
+from clefgen.audit.source.text import Directive, File, empty_literal, replaced, words_in
 from clefgen.audit.source.topics import is_about_devices
 from clefgen.audit.source.vocabulary import Vocabulary
 
@@ -37,7 +37,14 @@ def tree_of(file: File) -> Node:
     """Directives and stringified kernels are left out, as they need not fit the grammar where they stand."""
     unit = file.host
     code = replaced(unit.bare, ((start + 1, empty_literal(end - start - 2)) for start, end in stringified(unit)))
-    return parse(blanked(code, ((one.start, one.end) for one in unit.directives)))
+    return parse(replaced(code, ((one.start, _in_place_of(one)) for one in unit.directives)))
+
+
+def _in_place_of(directive: Directive) -> str:
+    """A kernel file that host code includes is a string there."""
+    length = directive.end - directive.start
+    is_string = directive.keyword == "include" and re.search(rf"{KERNEL_SUFFIX}\b", directive.argument)
+    return empty_literal(length) if is_string else " " * length
 
 
 def _spelling(file: File, node: Node) -> str:
@@ -56,13 +63,15 @@ def _says_something(condition: Condition) -> bool:
 class DeviceTests:
     def __init__(self, base: CodeBase, words: Vocabulary) -> None:
         self._base, self._words = base, words
+        self._asking = {*words.probes, *words.name_macros}
         self._in_progress: set[tuple[str, int]] = set()
+        self._constant = cache(self._constant_uncached)
         self._shared = cache(self._shared_uncached)
         self.probes_in = cache(self._probes_in)
 
     def _probes_in(self, file: File) -> bool:
         """Whether the file asks what a device has."""
-        return not file.words.isdisjoint(self._words.probes) or _QUOTED_CAPABILITY.search(file.text) is not None
+        return not file.words.isdisjoint(self._asking) or _QUOTED_CAPABILITY.search(file.text) is not None
 
     def enclosing(self, file: File, offset: int) -> Condition:
         """The tests of the statements and operators around an offset."""
@@ -155,11 +164,16 @@ class DeviceTests:
     def _having(choice: tuple[str, ...]) -> Condition:
         return any_of(fact(About.DEVICE, name) for name in choice)
 
-    def _constant(self, name: str) -> Condition | None:
+    def _constant_uncached(self, name: str) -> Condition:
         """The extension whose name a constant or a macro holds."""
-        if len(name) > 3 and (extension := self._words.name_macros.get(name) or self._shared(name, constant=True)):
-            return extension if isinstance(extension, frozenset) else fact(About.DEVICE, extension)
-        return None
+        if extension := self._words.name_macros.get(name):
+            return fact(About.DEVICE, extension)
+        holding = re.compile(rf"\b{name}(?:\[\])?\s*[={{(]?\s*{_QUOTED_CAPABILITY.pattern}")
+        held = (match[1] for file in self._asking_with(name) for match in holding.finditer(file.host.code))
+        return any_of(fact(About.DEVICE, canonical(extension)) for extension in held)
+
+    def _asking_with(self, word: str) -> list[File]:
+        return [file for file in self._base.with_word(word) if self.probes_in(file)]
 
     def _meaning(self, file: File, node: Node, name: str) -> Condition:
         """When a variable or a function is true, from what it is set to or returns."""
@@ -174,15 +188,10 @@ class DeviceTests:
                     return local
         return NEVER if (name, -1) in self._in_progress else self._shared(name)
 
-    def _shared_uncached(self, name: str, *, constant: bool = False) -> Condition:
+    def _shared_uncached(self, name: str) -> Condition:
         """The same for a name that any file may set. The files that ask nothing of a device are not read."""
-        files = [file for file in self._base.with_word(name) if self.probes_in(file)]
-        if constant:
-            holding = re.compile(rf"\b{name}(?:\[\])?\s*[={{(]?\s*{_QUOTED_CAPABILITY.pattern}")
-            held = (match[1] for file in files for match in holding.finditer(file.host.code))
-            return any_of(fact(About.DEVICE, canonical(extension)) for extension in held)
         self._in_progress.add((name, -1))
-        truth = any_of(self._settings(file, name, 0, len(file.text)) or NEVER for file in files)
+        truth = any_of(self._settings(file, name, 0, len(file.text)) or NEVER for file in self._asking_with(name))
         self._in_progress.remove((name, -1))
         return truth
 

@@ -29,6 +29,7 @@ from clefgen.audit.source.text import File, words_in
 _STOPS = re.compile(r"(?:quick_|_)?exit|abort|terminate|\w*(?:fatal|panic|abort)\w*|die", re.I)
 _SUCCESS = re.compile(r"|0|true|EXIT_SUCCESS|CL_SUCCESS")
 _FAILURE = re.compile(r"false|NULL|nullptr|\{\s*\}|-?[0-9]+|[A-Z][A-Z0-9_]+|err\w*|status|rc|ret|.*nullopt", re.DOTALL)
+_REPORTS_FAILURE = re.compile(r"err|fail|report|skip|unsupported|unexpected|usage", re.I)
 _TEXT_ONLY = re.compile(r'(?:[\s"+,{}()]|std::|string(?:_view)?|(?<=")sv?)*')
 _DEEPEST_CALL = 30
 
@@ -52,8 +53,10 @@ def exit_of(statement: Node | None, function: str) -> Exit | None:
     if statement.type == "return_statement":
         if _SUCCESS.fullmatch(text_of(value)):
             return Exit.MOVES_ON
+        if value and value.type == "call_expression":
+            return Exit.FAILS if _REPORTS_FAILURE.search(last_name(value)) else Exit.MOVES_ON
         if function == "main":
-            return Exit.MOVES_ON if value and value.type == "call_expression" else Exit.STOPS
+            return Exit.STOPS
         return Exit.FAILS if _FAILURE.fullmatch(text_of(value)) else Exit.MOVES_ON
     if statement.type == "expression_statement" and value and _STOPS.fullmatch(last_name(part(value, "function"))):
         return Exit.STOPS

@@ -30,7 +30,7 @@ _BARE_NAME = re.compile(r"(?<![\w:.>])\w+")
 _TEMPLATE_ARGUMENTS = r"(?:<[^;(){}]{0,200}?>)?"
 _REFERENCE = re.compile(rf"\w+{_TEMPLATE_ARGUMENTS}\s*(?:const\s*)?[&*]")
 _COMPARED = re.compile(r"\w+\s*[=!]=")
-_COMPARED_WITH = re.compile(r"(?:\bcase|[=!]=)\s*[\w:]*\Z")
+_COMPARED_WITH = re.compile(r"(?:\bcase|[=!]=|(?<!&)&)\s*[\w:]*\Z")
 _HELD_FOR_LATER = re.compile(r"(?:optional|_ptr)<\s*[\w:]*\Z")
 _TRIED = re.compile(rf"\w+{_TEMPLATE_ARGUMENTS}::try_")
 _TRY_GET = re.compile(r"try_get<\s*[\w:]*\Z")

@@ -7,7 +7,7 @@ from functools import cache
 from clefgen.audit import features
 from clefgen.audit.capabilities import DOUBLES, IMAGE_WRITES_3D, canonical, language_from
 from clefgen.audit.source.tables import built_ins
-from clefgen.audit.source.text import Unit, words_in
+from clefgen.audit.source.text import Unit, bracket_balance, words_in
 from clefgen.audit.source.uses import Needs
 
 Found = tuple[int, str, Needs, str]
@@ -39,6 +39,8 @@ _PHRASES: list[tuple[str, re.Pattern[str], Needs]] = [
 ]
 _PRAGMA = re.compile(r"OPENCL[\s\\]+EXTENSION[\s\\]+(\w+)[\s\\]*:[\s\\]*(?:enable|require)\b")
 _GLOBAL_VARIABLE = re.compile(r"global\s[\w\s]{1,200}(?:\*\s*(?:__)?global\s+\w+\s*)?[\[=;]")
+_PLAIN_VARIABLE = re.compile(r"\n(?:static )?(?:u?(?:char|short|int|long)|float|double)[0-9]* \w+ ?[\[=;]")
+_STARTS_DECLARATION = re.compile(r"(?:\A|[;}]|#.*|static|extern|volatile)\s*(?:__)?\Z")
 _HALF_FRACTION = re.compile(r"\.[0-9]*(?:[eE][+-]?[0-9]+)?[hH]\b")
 _HALF_LITERAL = re.compile(r"(?<![\w.])(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?[hH]\Z")
 _POINTER = re.compile(r"\w+[\s\\]*(?:(?:const|volatile|(?:__)?(?:global|local|constant|private))\s*)*\*")
@@ -102,17 +104,15 @@ def _is_built_in(unit: Unit, offset: int, name: str) -> bool:
 
 
 def _global_variables(unit: Unit) -> Iterator[Found]:
-    code, depth, counted = unit.bare, 0, 0
-    for match in _GLOBAL_VARIABLE.finditer(code):
-        depth += sum(
-            code.count(c, counted, match.start()) * step for c, step in zip("{(})", (1, 1, -1, -1), strict=True)
-        )
-        counted = match.start()
-        starts_declaration = re.search(
-            r"(?:\A|[;}\n]|static|extern|volatile)\s*(?:__)?\Z", code[max(0, counted - 40) : counted]
-        )
-        if depth == 0 and starts_declaration and not unit.directive_at(counted):
-            yield counted, "a global variable", (_LANGUAGE_2, (features.GLOBAL_VARIABLES,)), ""
+    code = unit.bare
+    # A string or a header may be a part of some function, so there only the address space tells.
+    is_whole = not unit.is_embedded and not unit.file.words.isdisjoint(("kernel", "__kernel"))
+    candidates = [*_GLOBAL_VARIABLE.finditer(code), *(_PLAIN_VARIABLE.finditer(code) if is_whole else ())]
+    depth = counted = 0
+    for start in sorted(match.start() for match in candidates):
+        depth, counted = depth + bracket_balance(code[counted:start]), start
+        if depth == 0 and _STARTS_DECLARATION.search(unit.before(start, 40)) and not unit.directive_at(start):
+            yield start + (code[start] == "\n"), "a global variable", (_LANGUAGE_2, (features.GLOBAL_VARIABLES,)), ""
 
 
 def _declaration(unit: Unit, name: str, offset: int) -> str:

@@ -1,5 +1,6 @@
 """Gives each use in a kernel its condition: its own #if, and when the host builds that text."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.uses import Hit
 
 _DEEPEST = 30
+_IN_PROSE = re.compile(r"(?:double|half|long)[-.:]")
 
 
 class KernelScanner:
@@ -34,7 +36,7 @@ class KernelScanner:
             place = (
                 (unit.branch_at(offset), unit.macro_at(offset)) if needs == ((features.INT64,),) else (offset, needs)
             )
-            if place not in seen:
+            if place not in seen and not (unit.is_embedded and _IN_PROSE.match(unit.bare, offset)):
                 seen.add(place)
                 own = (
                     any_of(one.condition for one in self._preprocessor.definitions(unit, offset, name))
@@ -47,10 +49,13 @@ class KernelScanner:
             defined = any_of(when for owner, when in definitions if owner is unit) or any_of(w for _, w in definitions)
             for offset, name, needs, _ in kernel.half_values(unit, alias) if alias in unit.file.words else ():
                 yield Hit(unit.file, offset, name, needs, both(self._at(unit, offset), defined))
-        if unit.is_embedded and unit not in self._kernels.doubtful:
-            yield from self._type_names(unit.file)
 
-    def option_hits(self) -> Iterator[Hit]:
+    def host_hits(self) -> Iterator[Hit]:
+        """Those of the host's options, and of the strings that it may splice into kernels."""
+        splicing = {option.file for option in self._preprocessor.options if not option.value}
+        splicing |= {unit.file for unit in self._kernels.units.values() if unit.is_embedded}
+        for file in self._base.files if self._is_opencl else ():
+            yield from self._type_names(file) if file in splicing else ()
         for file, offset, spelling, macro, value in self._preprocessor.options:
             if macro == LANGUAGE_MACRO and value:
                 language = version_name(LANGUAGE, (int(value[0]), int(value[1])))
@@ -110,7 +115,11 @@ class KernelScanner:
     def _expanded(self, unit: Unit, macro: str) -> Condition:
         """A file that defines the macro for itself uses its own."""
         users = (other for other in self._units_with(macro) if other is unit or macro not in other.macros)
-        return any_of(self._at(user, offset) for user in users for offset in user.mentions(macro))
+        expanded = any_of(self._at(user, offset) for user in users for offset in user.mentions(macro))
+        prefixes = (macro[:length] for length in range(2, len(macro)))
+        if expanded == NEVER and "##" in unit.bare and not unit.file.words.isdisjoint(prefixes):
+            return fact(About.DOUBT, f"## may form the name {macro}")
+        return expanded
 
     def _loaded(self, unit: Unit) -> Condition:
         """A file that nothing names is loaded in a way that can't be seen."""

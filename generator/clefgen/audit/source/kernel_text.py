@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from copy import copy
-from functools import cache
+from functools import lru_cache
 
 from clefgen.audit.source.files import CodeBase, has_kernel_suffix
-from clefgen.audit.source.text import File, Span, Unit, blanked, replaced
+from clefgen.audit.source.text import File, Span, Unit, blanked, bracket_balance, replaced
 
 _ENTRY_POINT = re.compile(r"kernel\s+(?:void|__attribute__)\b")
 _PRAGMA = re.compile(r"#[ \t]*pragma[ \t]+OPENCL\b")
@@ -17,6 +17,7 @@ _LIKE_CODE = re.compile(r"[;{}][ \t]*$|^[ \t]*#[ \t]*(?:if|el|endif|define|undef
 _OTHER_LANGUAGE = re.compile(r"__(?:global|device|shared)__|#version\s|metal_stdlib")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _ESCAPED = {"\\n": " \n", '\\"': ' "', "\\'": " '", "\\\\": " \\"}
+_LONGEST_GAP = 200
 _PARENTHESIS = re.compile(r"[()]")
 _MACRO_CALLED = re.compile(r"\b[A-Z_][A-Z0-9_]*\Z")
 
@@ -44,7 +45,7 @@ def strings(unit: Unit) -> Iterator[tuple[int, str]]:
         yield start, "".join(pieces)[:-1] + "\n"
 
 
-@cache
+@lru_cache(maxsize=64)
 def stringified(unit: Unit) -> list[Span]:
     """The arguments of each macro that is anywhere given a kernel, as in STRINGIFY(kernel void f() {})."""
     entry_points = [match.start() for match in _ENTRY_POINT.finditer(unit.bare) if not unit.directive_at(match.start())]
@@ -89,9 +90,9 @@ class Kernels:
         arguments = stringified(host)
         if not arguments and _is_kernel_code(host):
             return _whole(file)
-        texts = [(start, text) for start, text in strings(host) if not _OTHER_LANGUAGE.search(text)]
-        pieces = [(start, text) for start, text in texts if _LIKE_CODE.search(text) or _SURELY_OPENCL.search(text)]
+        pieces = list(_code_strings(host))
         code = blanked(host.code, ((one.start, one.end) for one in host.directives)) if arguments else ""
+        code = _with_line_breaks(code, host)
         pieces += ((start, f"\n{code[start + 1 : end - 1]}\n") for start, end in arguments)
         if not pieces:
             return None
@@ -101,18 +102,35 @@ class Kernels:
         return unit
 
 
+def _code_strings(host: Unit) -> Iterator[tuple[int, str]]:
+    """The strings that look like code, and those that follow while a bracket of that code is open."""
+    depth = end = 0
+    for start, text in strings(host):
+        goes_on = depth > 0 and start - end < _LONGEST_GAP
+        if (goes_on or _LIKE_CODE.search(text) or _SURELY_OPENCL.search(text)) and not _OTHER_LANGUAGE.search(text):
+            depth, end = (depth if goes_on else 0) + bracket_balance(text), start + len(text)
+            yield start, text
+
+
 def _is_kernel_code(host: Unit) -> bool:
     entry_points = (match.start() for match in _ENTRY_POINT.finditer(host.bare))
     return _PRAGMA.search(host.bare) is not None or any(not host.directive_at(at) for at in entry_points)
 
 
+def _with_line_breaks(code: str, host: Unit) -> str:
+    """Stringified code spells out the line break before a directive, as the preprocessor drops the real ones."""
+    return replaced(code, ((match.start(), " \n") for match in re.finditer(r"\\n", host.bare))) if code else code
+
+
 def _whole(file: File) -> Unit:
+    if "\\n" in file.host.bare:
+        return Unit(file, _with_line_breaks(file.host.code, file.host), is_kernel=True)
     unit = copy(file.host)
     unit.is_kernel = True
     return unit
 
 
 def _embedded(file: File, pieces: list[tuple[int, str]], *, is_whole_file: bool) -> Unit:
-    # The line break that ends a string is no part of what follows it.
+    # Each string starts a line, so that a directive may stand first in it.
     lines = ((start, f"\n{text[1:]}") for start, text in pieces)
     return Unit(file, replaced(" " * len(file.text), lines), is_kernel=True, is_embedded=not is_whole_file)

@@ -12,6 +12,7 @@ from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.host import HostScanner
 from clefgen.audit.source.kernel_scanner import KernelScanner
 from clefgen.audit.source.kernel_text import Kernels
+from clefgen.audit.source.logic import ALWAYS
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import LANGUAGE_MACRO, Defines, Preprocessor
 from clefgen.audit.source.text import File
@@ -43,7 +44,7 @@ def _place(file: File, offset: int) -> str:
     return f"{file.name}:{file.line(offset)}"
 
 
-def _gaps(base: CodeBase, kernels: Kernels, flow: Flow) -> Iterator[str]:
+def _gaps(base: CodeBase, kernels: Kernels, preprocessor: Preprocessor, flow: Flow) -> Iterator[str]:
     hosts = [file for file in base.files if not has_kernel_suffix(file)]
     missing: dict[str, str] = {}
     for file in (file for file in hosts if _KERNEL_FILE.search(file.text)):
@@ -51,6 +52,10 @@ def _gaps(base: CodeBase, kernels: Kernels, flow: Flow) -> Iterator[str]:
             name = _FILE_NAME.search(file.host.code, max(0, match.start() - 200), match.end() - 1)
             if name and name[0][0] != "." and not base.named(name[0], file) and flow.at(file, match.start()):
                 missing.setdefault(name[0], _place(file, match.start()))
+    for unit in (unit for unit in kernels.units.values() if unit not in kernels.doubtful):
+        for offset, included in unit.includes:
+            if not base.named(included, unit.file) and preprocessor.at(unit, offset) == ALWAYS:
+                missing.setdefault(included, _place(unit.file, offset))
     yield from (f"{name}, named at {place}, was not scanned" for name, place in missing.items())
     if not missing and all(unit in kernels.doubtful for unit in kernels.units.values()):
         builds = ((f, m.start()) for f in hosts if "Program" in f.text for m in _BUILDS_PROGRAM.finditer(f.host.bare))
@@ -59,9 +64,11 @@ def _gaps(base: CodeBase, kernels: Kernels, flow: Flow) -> Iterator[str]:
 
 
 def _unchecked(kernels: Kernels, preprocessor: KernelPreprocessor) -> Iterator[str]:
-    for option in preprocessor.options:
-        if option.macro == LANGUAGE_MACRO and not option.value:
-            yield f"the version that -cl-std asks for at {_place(option.file, option.offset)}"
+    languages = [option for option in preprocessor.options if option.macro == LANGUAGE_MACRO]
+    if computed := next((option for option in languages if not option.value), None):
+        yield f"the version that -cl-std asks for at {_place(computed.file, computed.offset)}"
+    if later := next((option for option in languages if not option.value.startswith("1")), None):
+        yield f"generic pointers and non-uniform work-groups, which may come with {_place(later.file, later.offset)}"
     unknown: dict[str, str] = {}
     for unit in kernels.units.values():
         names = (word for word in unit.file.words if word.startswith(kernel.VENDOR_PREFIXES))
@@ -90,8 +97,8 @@ def scan_code(words: Vocabulary, base: CodeBase, defines: Defines) -> Scan:
             scan.gaps.append(f"{file.name} is nested too deeply to be read")
         else:
             scan.uses += (use for hit in sorted(hits, key=lambda hit: hit[1:3]) for use in uses_of(hit))
-    scan.uses += (use for hit in in_kernels.option_hits() for use in uses_of(hit))
-    scan.gaps += _gaps(base, kernels, flow)
+    scan.uses += (use for hit in in_kernels.host_hits() for use in uses_of(hit))
+    scan.gaps += _gaps(base, kernels, kernel_preprocessor, flow)
     scan.unchecked += _unchecked(kernels, kernel_preprocessor)
     return scan
 

@@ -65,6 +65,10 @@ def blanked(text: str, spans: Iterable[Span]) -> str:
     return replaced(text, ((start, " " * (end - start)) for start, end in spans))
 
 
+def bracket_balance(text: str) -> int:
+    return text.count("(") + text.count("{") - text.count(")") - text.count("}")
+
+
 def empty_literal(length: int) -> str:
     return f'"{" " * (length - 2)}"'[:length]
 
