@@ -9,12 +9,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from clefgen import api_json, model
 from clefgen.errors import InputError
 from clefgen.project import Project
 from clefgen.single_header import MAIN_HEADER, public_headers, read_headers
 from clefgen.sources import Notify
 
+_NAMES_IN_A_WARNING = 5
 _COMMENT_OR_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"|//.*|/\*(?s:.*?)\*/')
 
 
@@ -86,15 +89,54 @@ def missing_names(own: model.Api, other: model.Api, headers: Mapping[str, str]) 
     return {header: names for header, names in found.items() if names}
 
 
+def _own_model_and_headers(project: Project) -> tuple[model.Api, Mapping[str, str]] | None:
+    """A lost or damaged api.json leaves nothing to compare with, and `generate` is the way to get it back."""
+    with suppress(InputError):
+        return api_json.read_api(project.model_file), read_headers(project.root / "include")
+    return None
+
+
+def with_later_names(project: Project, api: model.Api, notify: Notify) -> model.Api:
+    """Adds the commands and enumerators that <clef/clef.hpp> needs of versions and extensions that the registry lacks.
+
+    Such a registry is only older than the classes, as a vendor's copy often is. Whether a driver has these names is
+    found at run time, so declaring them does no harm.
+    """
+    if not (found := _own_model_and_headers(project)):
+        return api
+    own, headers = found
+    known = api.versions.keys() | api.extensions.keys()
+    types = {declared.cpp for declared in api.types.values()}
+    symbols: dict[str, model.Symbol] = {}
+    for name in missing_names(own, api, headers).get(MAIN_HEADER, ()):
+        symbol = own.symbols.get(name)
+        if name in api.symbols or not symbol or not symbol.origins or not known.isdisjoint(symbol.origins):
+            continue
+        if isinstance(symbol, model.Enumerator) and symbol.cpp[0].split("::")[1] in types:
+            symbols[name] = symbol
+        elif isinstance(symbol, model.Command) and symbol.origins[0] in own.versions:
+            fallback = symbol.promoted_from if symbol.promoted_from in api.symbols else None
+            symbols[name] = replace(symbol, promoted_from=fallback)
+    if not symbols:
+        return api
+    notify(f"the registry is older than the classes; taking {', '.join(symbols)} from {project.pin.tag}")
+    origins = {origin for symbol in symbols.values() for origin in symbol.origins}
+    return replace(
+        api,
+        versions=api.versions | {name: number for name, number in own.versions.items() if name in origins},
+        extensions=api.extensions
+        | {name: model.Extension(revision=one.revision) for name, one in own.extensions.items() if name in origins},
+        symbols=api.symbols | symbols,
+    )
+
+
 def require_classes(project: Project, api: model.Api, notify: Notify, extras: Iterable[str] | None = None) -> None:
     """Refuses a model with which <clef/clef.hpp> or one of `extras` wouldn't compile.
 
     Without `extras`, the user has yet to choose among the opt-in headers, and is warned of each that wouldn't.
     """
-    missing: dict[str, list[str]] = {}
-    # A lost or damaged api.json leaves nothing to compare with, and `generate` is the way to get it back.
-    with suppress(InputError):
-        missing = missing_names(api_json.read_api(project.model_file), api, read_headers(project.root / "include"))
+    found = _own_model_and_headers(project)
+    missing = missing_names(found[0], api, found[1]) if found else {}
     refused = [header for header in dict.fromkeys([MAIN_HEADER, *(extras or ())]) if header in missing]
     if refused:
         names = sorted({name for header in refused for name in missing[header]})
@@ -104,4 +146,5 @@ def require_classes(project: Project, api: model.Api, notify: Notify, extras: It
             "`clefgen generate --api-only`"
         )
     for header, names in missing.items() if extras is None else ():
-        notify(f"<{header}> will not compile: it needs {', '.join(names)}")
+        more = f" and {len(names) - _NAMES_IN_A_WARNING} more" if len(names) > _NAMES_IN_A_WARNING else ""
+        notify(f"<{header}> will not compile: it needs {', '.join(names[:_NAMES_IN_A_WARNING])}{more}")

@@ -11,7 +11,7 @@ import msgspec
 
 from clefgen import model, single_header
 from clefgen.audit.command import add_audit_command
-from clefgen.class_needs import require_classes
+from clefgen.class_needs import require_classes, with_later_names
 from clefgen.diff import compare
 from clefgen.diff.formats import FORMATS, as_text
 from clefgen.errors import InputError, printable
@@ -36,6 +36,7 @@ def _generate(arguments: argparse.Namespace) -> int:
     folder = arguments.out or project.output_folder
     api = load_model(project, arguments.registry, notify)
     if not arguments.api_only:
+        api = with_later_names(project, api, notify)
         require_classes(project, api, notify)
     files = render(api)
     drift = find_drift(files, folder)
@@ -67,7 +68,7 @@ def _include_dir(_: argparse.Namespace) -> int:
 def _single_header(arguments: argparse.Namespace) -> int:
     project = Project.find(arguments.overlay)
     headers = single_header.read_headers(_include_folder(project))
-    api = load_model(project, arguments.registry, notify)
+    api = with_later_names(project, load_model(project, arguments.registry, notify), notify)
     headers |= render(api)
     extras = [single_header.find_header(name, headers) for name in arguments.headers]
     if arguments.all:

@@ -18,10 +18,10 @@ def every_header(generated):
 
 @pytest.mark.parametrize("tag", ["v3.0.6", "v3.0.13", "v3.0.19", "v3.1.0"])
 def test_an_earlier_release_generates_headers_that_compile(registries, tmp_path, tag):
-    outcome = run(ROOT, "generate", "--registry", registries / tag / "cl.xml", "--out", tmp_path, "--api-only")
+    outcome = run(ROOT, "generate", "--registry", registries / tag / "cl.xml", "--out", tmp_path)
     assert outcome.status == 0, outcome.err
     assert b'"pending:' not in (tmp_path / "api.json").read_bytes()
-    done = compile_against(tmp_path, every_header(tmp_path))
+    done = compile_against(tmp_path, every_header(tmp_path) + "#include <clef/clef.hpp>\n")
     assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -96,10 +96,22 @@ def test_it_is_never_ignored(vendor):
 
 
 @pytest.mark.parametrize("command", ["generate", "single-header"])
-def test_an_old_release_is_refused(registries, tmp_path, command):
-    message = refusal(tmp_path, command, "--registry", registries / "v3.0.19" / "cl.xml")
-    assert "clGetKernelSuggestedLocalWorkSize" in message
-    assert list(tmp_path.iterdir()) == []
+def test_a_registry_that_lacks_a_name_of_its_own_version_is_refused(registry, tmp_path, command):
+    (tmp_path / "cl.xml").write_bytes(registry.read_bytes().replace(b"clFlush", b"clDrain"))
+    assert "what <clef/clef.hpp> needs: clFlush\n" in refusal(tmp_path, command, "--registry", "cl.xml")
+    assert [path.name for path in tmp_path.iterdir()] == ["cl.xml"]
+
+
+def test_api_only_takes_any_registry_as_it_is(registries, tmp_path):
+    assert run(tmp_path, "generate", "--registry", registries / "v3.0.19" / "cl.xml", "--api-only").status == 0
+    assert "CL_VERSION_3_1" not in read_api(tmp_path / "generated" / "api.json").versions
+
+
+def test_an_older_release_is_given_the_later_names_that_the_classes_need(registries, tmp_path):
+    outcome = run(tmp_path, "single-header", "--registry", registries / "v3.0.19" / "cl.xml")
+    assert outcome.status == 0
+    assert "taking clGetKernelSuggestedLocalWorkSize from" in outcome.err
+    assert "struct GetKernelSuggestedLocalWorkSize {" in (tmp_path / "clef.hpp").read_text()
 
 
 def test_what_counts_as_a_use():
