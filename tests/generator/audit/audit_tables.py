@@ -1,6 +1,7 @@
 """Derives the audit's tables from the headers of Clang, opencl.hpp and Clef. As a script, it writes them."""
 
 import hashlib
+import itertools
 import json
 import re
 import textwrap
@@ -30,6 +31,7 @@ ADDS_OVERLOADS = re.compile(
 )
 # The members by which an allocator, or one of its traits, gets memory.
 ALLOCATING = ("allocate", "getSVMMemFlags")
+NOT_CALLED = re.compile(r"(?:&|is_same_v<\w+,)\Z")
 COUNTS = re.compile(r"clRetain|clRelease")
 DECLARED = re.compile(r"\b(?!__)([A-Za-z]\w*)\s*\((?=[^;{}]*\)\s*;)|typedef[^;{}]*?\b(\w+)\s*;|\b(memory_\w+)\s*[=,]")
 
@@ -93,6 +95,14 @@ def definitions(node, scope=()):
         yield from definitions(child, scope)
 
 
+def branches(function):
+    """The two sides of a function that is one if and its else, or else the function."""
+    statements = part(function, "body").named_children if part(function, "body") else []
+    if len(statements) == 1 and part(statements[0], "alternative"):
+        return [part(statements[0], "consequence"), part(statements[0], "alternative")]
+    return [function]
+
+
 class Library:
     """The functions of a C++ library, and the C names that each can't do without."""
 
@@ -113,7 +123,7 @@ class Library:
         """The C names in a function, and those of them that it has a way around."""
         found, optional = set(), set()
         for match in re.compile(r"\b(?:c::)?\w+\b(?!::name)").finditer(unit.bare, node.start_byte, node.end_byte):
-            if (name := self.spellings.get(match[0])) and not unit.before(match.start()).endswith("&"):
+            if (name := self.spellings.get(match[0])) and not NOT_CALLED.search(unit.before(match.start())):
                 found.add(name)
                 is_tested = re.search(r"offers<(?:detail::)?\Z", unit.before(match.start()))
                 if is_tested or unit.branch_at(match.start()) is not unit.branch_at(node.start_byte):
@@ -122,17 +132,39 @@ class Library:
 
     def reached(self, function, depth=3):
         """Those of the function, or if it has none, of the helpers, fellow members and allocators that it names."""
+        found, optional = self.named(*function[2:])
+        for other in self.callees(function) if depth and not found else ():
+            more, more_optional = self.reached(other, depth - 1)
+            found, optional = found | more, optional | more_optional
+        return found, optional
+
+    def callees(self, function, branch=None):
         scope, name, unit, node = function
-        found, optional = self.named(unit, node)
+        node = branch or node
         start = part(node, "declarator").end_byte if part(node, "declarator") else node.start_byte
         words = set(re.findall(r"(?<![\w.>])(\w+)(?=[<({])", unit.bare[start : node.end_byte])) - {name}
-        for other in self.functions if depth and not found else ():
+        for other in self.functions:
             other_scope, other_name = other[0][-1:], other[1]
             is_called = other_name in words and other_scope in (("detail",), scope[-1:])
             if is_called or (other_name in ALLOCATING and other_scope[0] in words):
-                more, more_optional = self.reached(other, depth - 1)
-                found, optional = found | more, optional | more_optional
-        return found, optional
+                yield other
+
+    def ways_through(self, function, depth=3):
+        """The sets of C names of which a call needs one. It takes only one overload of each function that it calls."""
+        found, optional = self.named(*function[2:])
+        if found:
+            needed = {one for one in found - optional if not COUNTS.match(one)}
+            # A function that names several ways to make an object takes only one of them.
+            makers = set(filter(self.creates, needed))
+            return {frozenset(needed - makers | {maker}) for maker in makers} or {frozenset(needed)}
+        combined = set()
+        for branch in branches(function[3]) if depth else ():
+            by_name = {}
+            for other in self.callees(function, branch):
+                if ways := self.ways_through(other, depth - 1):
+                    by_name.setdefault((other[0][-1:], other[1]), set()).update(ways)
+            combined |= {frozenset().union(*ways) for ways in itertools.product(*by_name.values()) if ways}
+        return {way for way in combined if not any(other < way for other in combined)}
 
     def creates(self, name):
         return name in self.commands and re.search(r"Create|Alloc", name)
@@ -154,13 +186,8 @@ class Library:
             if is_public(scope) and owner:
                 classes.setdefault(owner, []).append(function)
             if is_public(scope) and name[:1].islower() and not name.startswith("try_create") and not is_private(node):
-                found, optional = self.reached(function)
                 overloads = functions.setdefault(name, {}).setdefault(owner, set())
-                needed = {one for one in found - optional if not COUNTS.match(one)}
-                # A function that names several ways to make an object takes only one of them.
-                makers = set(filter(self.creates, needed))
-                for maker in [{one} for one in makers] or [set()] if found else ():
-                    overloads.add(tuple(sorted(needed - makers | maker)))
+                overloads.update(tuple(sorted(way)) for way in self.ways_through(function))
         lines = [NOTICE.format(source), "[classes]"]
         lines += [f"{name} = {json.dumps(self.ways_to_make(members))}" for name, members in sorted(classes.items())]
         lines += ["", "[functions]"]

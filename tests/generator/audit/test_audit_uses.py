@@ -224,6 +224,59 @@ def test_across_functions_and_files(host, kernel, expected):
     assert needs({"a.cpp": host, "k.cl": kernel, "shared.h": "struct S { double x; };"}) == expected
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("queue.read(x); queue.write(x, v); queue.read_one(x); queue.write_one(x, 1); queue.copy(x, y);", ""),
+        ("clef::Staging staging{queue}; staging.write(x, v); staging.read(x); queue.map(x); queue.launch(k, 1);", ""),
+        ("clef::Profiler profiler; profiler.summary();", ""),
+        ("queue.fill(x, 1);", "1_2"),
+        (f'if (device.has_feature("__opencl_c_fp64")) build({DOUBLE_KERNEL});', "guarded fp64"),
+        ('if (device.has_feature("__opencl_c_pipes")) clef::Pipe<int> p{c, 1};', "guarded 2_0, guarded pipes"),
+        ('if (!device.has_feature("__opencl_c_images")) throw 1;', "images"),
+    ],
+)
+def test_clef_s_methods(code, expected):
+    assert needs({"a.cpp": f"void f(clef::Queue queue, clef::Device device) {{ {code} }}"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "gap"),
+    [
+        ({"a.cpp": "void f() { sim::Kernels kernels{context}; }"}, "no kernel was found"),
+        ({"a.cpp": "void f() { cache.build(context, clef::load_source(names)); }"}, "no kernel was found"),
+        ({"a.cpp": 'void f() { clef::load_source({"k.cl", "b.txt"}, {"v1.0"}); }', "k.cl": ""}, "b.txt, named at"),
+        ({"a.cpp": 'void f() { clef::load_source({"k.cl"}, {"v1.0"}); }', "k.cl": ""}, None),
+        ({"a.cpp": 'auto s = join({{"k.cl", "kernel void k() {}\\n"}});'}, None),
+        ({"k.cl": "#define PART STRING(dir/b.h)\n#include PART"}, "b.h, named at"),
+        ({"k.cl": "#define PART STRING(dir/b.h)\n#include PART", "b.h": ""}, None),
+        ({"k.cl": "typedef REAL real;"}, "nothing defines the type REAL"),
+        ({"k.cl": "kernel void k(global T* x) {}"}, "nothing defines the type T"),
+        ({"k.cl": "typedef struct { int x; } T; kernel void k(global T* x) {}"}, None),
+        ({"k.cl": "kernel void k(global T* x) {}", "a.c": 'void f() { build("-DT=int"); }'}, None),
+        ({"a.cpp": "void f() { compute::sort(first, last); }"}, "no use of OpenCL was found"),
+    ],
+)
+def test_code_that_was_not_seen_is_a_gap(files, gap):
+    assert [found[: len(gap or "")] for found in scanned(files).gaps] == ([gap] if gap else [])
+
+
+@pytest.mark.parametrize(("real", "expected"), [("float", ""), ("double", "fp64"), ("half", "fp16")])
+def test_a_type_can_be_given(real, expected):
+    files = {"k.cl": "typedef REAL real; kernel void k(global real* x) { x[0] *= 2; }"}
+    assert (needs(files, REAL=real), scanned(files, REAL=real).gaps) == (expected, [])
+
+
+def test_a_type_s_name_in_a_message_is_no_use():
+    files = {"k.cl": "", "text.cpp": 'void f() { fail("double"); print("a;"); }'}
+    assert needs(files) == ""
+
+
+def test_a_private_name_is_not_dropped_silently():
+    scan = scanned({"a.c": "void f() { ask(CL_DEVICE_SECRET_NV, CL_PLATFORM_NOT_FOUND_KHR, CL_MY_CHECK); }"})
+    assert scan.unchecked == ["CL_DEVICE_SECRET_NV at a.c:1, which the registry doesn't have"]
+
+
 def test_a_switch_can_be_given():
     assert (needs({"k.cl": WIDE_IF_ASKED}, WIDE="1"), needs({"k.cl": WIDE_IF_ASKED}, WIDE=None)) == ("fp64", "")
 

@@ -43,7 +43,7 @@ def test_a_test_of_the_version_guards_no_feature(ask):
 
 
 def test_a_header_s_macro_says_nothing_of_the_device(ask):
-    arguments = ask(f"#ifdef CL_VERSION_2_0\n{SVM}\n#endif", card("Old", "1.2"))
+    arguments = ask(f"#ifdef CL_VERSION_2_0\n{SVM}\n#endif\nvoid g() {{ clFinish(q); }}", card("Old", "1.2"))
     assert [verdicts([*arguments, *flags]) for flags in ([], ["-DCL_VERSION_2_0"], ["-U", "CL_VERSION_2_0"])] == [
         ["not known"],
         ["lacks"],
@@ -59,7 +59,10 @@ def test_the_examples():
     assert [beyond("saxpy.cpp"), beyond("image_filter.cpp")] == [(0, False), (1, True)]
 
 
-@pytest.mark.parametrize("code", ['load("gone.cl");', 'f(R"(#include "gone.h"\nkernel void k() {})");', "clCreateProgramWithSource(c, 1, &text);"])
+@pytest.mark.parametrize(
+    "code",
+    ['load("gone.cl");', 'f(R"(#include "gone.h"\nkernel void k() {})");', "clCreateProgramWithSource(c, 1, &text);"],
+)
 def test_nothing_is_said_to_run_whose_kernels_were_not_seen(ask, code):
     arguments = ask(f"void f() {{ {code} }}", card("Any"))
     assert verdicts(arguments) == ["not known"]

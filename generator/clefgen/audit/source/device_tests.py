@@ -177,10 +177,10 @@ class DeviceTests:
 
     def _meaning(self, file: File, node: Node, name: str) -> Condition:
         """When a variable or a function is true, from what it is set to or returns."""
-        if node.type == "identifier":
+        if node.type == "identifier" and self.probes_in(file):
             scopes = [one for one in down_to(tree_of(file), node.start_byte) if one.type == "function_definition"]
             key = (name, node.start_byte)
-            if scopes and self.probes_in(file) and key not in self._in_progress:
+            if scopes and key not in self._in_progress:
                 self._in_progress.add(key)
                 local = self._settings(file, name, scopes[0].start_byte, node.start_byte)
                 self._in_progress.remove(key)

@@ -195,7 +195,7 @@ class Flow:
                 )
                 survives = without_flow(negated(left))
                 if how == Exit.FAILS and any(one.about == About.DEVICE for way in survives for one in way):
-                    where = f"{file.name}:{file.line(statement.start_byte)}"
+                    where = file.place(statement.start_byte)
                     return either(survives, fact(About.DOUBT, f"the failure returned at {where} may end the program"))
                 return survives if how == Exit.MOVES_ON else ALWAYS
         return ALWAYS

@@ -47,14 +47,13 @@ _POINTER = re.compile(r"\w+[\s\\]*(?:(?:const|volatile|(?:__)?(?:global|local|co
 _DECLARED_POINTER = re.compile(rf"{_POINTER.pattern}\s*(?:(?:const|(?:__)?restrict\w*)\s+)*(\w+)")
 _CAST_AND_INDEXED = re.compile(rf"{_POINTER.pattern}\s*\)\s*(?:[\w&.>\s+-]+|\([^()]*\))\)\s*\[")
 _DEREFERENCED_CAST = re.compile(r"(?:[=(,;{}+*/-]|return)\s*\*\s*\(+[\w\s]*\Z")
-_TYPEDEF = re.compile(r"half\s+(\w+)\s*;")
+_TYPEDEF = re.compile(r"\w+\s+(\w+)\s*;")
 _ANY_TYPEDEF = re.compile(r"typedef([\w\s]{1,100})\s(\w+)\s*;")
 _WIDE_ATOMIC = re.compile(r"atom_(?:add|sub|xchg|inc|dec|cmpxchg|(min|max|and|or|xor))\s*\(([^,;]*)")
 _WIDE_TYPE = re.compile(r"\b(?:u?long|u?int64_t|[us]64)\b")
 _NARROW_TYPE = re.compile(r"\b(?:u?int|unsigned|u?int32_t|[us]32)\b")
 _CALL = re.compile(r"\w+\s*\(")
 _DEFINES_FUNCTION = re.compile(r"\w+\s*\([^(){};]*\)\s*\{")
-VENDOR_PREFIXES = ("amd_", "arm_", "img_", "intel_", "qcom_")
 
 
 @cache
@@ -145,9 +144,9 @@ def _wide_atomics(unit: Unit) -> Iterator[Found]:
             yield match.start(), name, needs, "" if is_wide else "the size of its operand is not known"
 
 
-def half_aliases(unit: Unit) -> Iterator[tuple[int, str]]:
-    for offset in unit.mentions("half"):
-        if (macro := unit.macro_at(offset)) and macro.body == "half":
+def aliases_of(unit: Unit, type_name: str) -> Iterator[tuple[int, str]]:
+    for offset in unit.mentions(type_name):
+        if (macro := unit.macro_at(offset)) and macro.body == type_name:
             yield offset, macro.name
         elif unit.before(offset).endswith("typedef") and (alias := _TYPEDEF.match(unit.bare, offset)):
             yield offset, alias[1]
@@ -156,7 +155,7 @@ def half_aliases(unit: Unit) -> Iterator[tuple[int, str]]:
 def half_values(unit: Unit, type_name: str) -> Iterator[Found]:
     """Without cl_khr_fp16 a half can only be pointed to, for vload_half and vstore_half."""
     code = unit.bare
-    aliasing = {offset for offset, _ in half_aliases(unit)}
+    aliasing = {offset for offset, _ in aliases_of(unit, type_name)}
     for offset in unit.mentions(type_name):
         before = unit.before(offset)
         if offset in aliasing or re.search(r"sizeof\s*\(\Z", before) or re.search(r"typedef[\w\s]+\Z", before):

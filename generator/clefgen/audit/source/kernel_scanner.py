@@ -25,7 +25,7 @@ class KernelScanner:
         self._base, self._kernels, self._preprocessor, self._flow = base, kernels, preprocessor, flow
         self._known: dict[tuple[Unit, str], Condition] = {}
         self._depth = 0
-        self._is_opencl = any(unit not in kernels.doubtful for unit in kernels.units.values())
+        self._is_opencl = bool(kernels.sure)
 
     def hits(self, unit: Unit) -> Iterator[Hit]:
         if unit in self._kernels.doubtful and not self._is_opencl:
@@ -45,6 +45,10 @@ class KernelScanner:
                 )
                 doubted = fact(About.DOUBT, doubt) if doubt else ALWAYS
                 yield Hit(unit.file, offset, name, needs, both(self._at(unit, offset), negated(own), doubted))
+        for macro, value in self._preprocessor.defines.items():
+            if macro in unit.file.words and (needs := kernel.vocabulary().get(value or "", ())):
+                for offset in unit.mentions(macro):
+                    yield Hit(unit.file, offset, f"-D {macro}={value}", needs, self._at(unit, offset))
         for alias, definitions in self._half_aliases.items():
             defined = any_of(when for owner, when in definitions if owner is unit) or any_of(w for _, w in definitions)
             for offset, name, needs, _ in kernel.half_values(unit, alias) if alias in unit.file.words else ():
@@ -53,7 +57,7 @@ class KernelScanner:
     def host_hits(self) -> Iterator[Hit]:
         """Those of the host's options, and of the strings that it may splice into kernels."""
         splicing = {option.file for option in self._preprocessor.options if not option.value}
-        splicing |= {unit.file for unit in self._kernels.units.values() if unit.is_embedded}
+        splicing |= {unit.file for unit in self._kernels.sure if unit.is_embedded}
         for file in self._base.files if self._is_opencl else ():
             yield from self._type_names(file) if file in splicing else ()
         for file, offset, spelling, macro, value in self._preprocessor.options:
@@ -71,17 +75,23 @@ class KernelScanner:
                 yield Hit(file, start, f'"{name}"', needs, both(self._flow.at(file, start), doubt))
 
     @cached_property
-    def _half_aliases(self) -> dict[str, list[tuple[Unit, Condition]]]:
-        found: dict[str, list[tuple[Unit, Condition]]] = {}
-        for unit in self._units_with("half"):
-            for offset, alias in kernel.half_aliases(unit):
-                found.setdefault(alias, []).append(
-                    (unit, both(self._preprocessor.at(unit, offset), self._built(unit, offset)))
-                )
+    def _half_aliases(self) -> dict[str, list[tuple[Unit | None, Condition]]]:
+        """Each other name of half, with where and when it is given. A name for such a name counts too."""
+        found: dict[str, list[tuple[Unit | None, Condition]]] = {
+            macro: [(None, ALWAYS)] for macro, value in self._preprocessor.defines.items() if value == "half"
+        }
         for option in self._preprocessor.options:
             if option.value == "half":
                 chosen = self._preprocessor.chosen(option.file, option.offset)
-                found.setdefault(option.macro, []).append((option.file.host, chosen))
+                found.setdefault(option.macro, []).append((None, chosen))
+        names = ["half", *found]
+        for name in names:
+            is_half = any_of(when for _, when in found[name]) if name != "half" else ALWAYS
+            for unit in self._units_with(name):
+                for offset, alias in kernel.aliases_of(unit, name):
+                    when = both(is_half, self._preprocessor.at(unit, offset), self._built(unit, offset))
+                    found.setdefault(alias, []).append((unit, when))
+                    names += [alias] if alias not in names else []
         return found
 
     def _units_with(self, word: str) -> list[Unit]:

@@ -73,11 +73,15 @@ class Kernels:
         for file in base.files:
             if unit := self._own_text(file):
                 self.units[file] = unit
-        for unit in [unit for unit in self.units.values() if unit not in self.doubtful]:
+        for unit in self.sure:
             for file in base.included_by(unit):
                 if file not in self.units:
                     self.units[file] = _whole(file)
                     self.only_included.add(self.units[file])
+
+    @property
+    def sure(self) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit not in self.doubtful]
 
     def _own_text(self, file: File) -> Unit | None:
         if has_kernel_suffix(file):

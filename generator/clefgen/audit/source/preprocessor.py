@@ -94,7 +94,7 @@ class Preprocessor:
     """One serves host code, where no macro tells of the device, and another serves kernels."""
 
     def __init__(self, base: CodeBase, defines: Defines) -> None:
-        self._base, self._defines = base, defines
+        self._base, self.defines = base, defines
         self._in_progress: set[str] = set()
         self._entered = cache(self._entered_uncached)
         self._compiled = cache(self._compiled_uncached)
@@ -179,7 +179,7 @@ class Preprocessor:
             return unknown
         if place.unit.is_kernel and (known := self._predefined(place, name, text, passes)) is not None:
             return known
-        fixed = {**(_IN_KERNELS if place.unit.is_kernel else _IN_HOST_CODE), **self._defines}
+        fixed = {**(_IN_KERNELS if place.unit.is_kernel else _IN_HOST_CODE), **self.defines}
         self._in_progress.add(name)
         try:
             if (value := fixed.get(name)) is not None:
@@ -236,7 +236,7 @@ class Preprocessor:
                     found.append(Definition(body, both(condition, negated(any_of(one.condition for one in passed)))))
                 else:
                     # A default is there to be overridden, by a build that can't be seen.
-                    found.append(Definition("" if is_default and name not in self._defines else body, condition))
+                    found.append(Definition("" if is_default and name not in self.defines else body, condition))
             yield from found
 
 

@@ -112,8 +112,13 @@ class Unit:
     def includes(self) -> list[tuple[int, str]]:
         """Where each #include is, and its file's name without the folder."""
         included = (one for one in self.directives if one.keyword in ("include", "import"))
-        names = ((one.start, _FILE_NAME.search(one.argument.rstrip()[-_LONGEST_FILE_NAME:])) for one in included)
+        paths = ((one.start, path) for one in included for path in self._values_of(one.argument.strip()))
+        names = ((start, _FILE_NAME.search(path[-_LONGEST_FILE_NAME:])) for start, path in paths)
         return [(start, name[0]) for start, name in names if name]
+
+    def _values_of(self, text: str) -> list[str]:
+        """The bodies of the macro that the text names, or else the text."""
+        return [macro.body for macro in self.macros.get(text, ()) if macro.body] or [text]
 
     def directive_at(self, offset: int) -> Directive | None:
         index = bisect_right(self.directives, (offset + 1,)) - 1
@@ -187,6 +192,9 @@ class File:
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_ends, offset - 1) + 1
+
+    def place(self, offset: int) -> str:
+        return f"{self.name}:{self.line(offset)}"
 
     @cached_property
     def _line_ends(self) -> list[int]:

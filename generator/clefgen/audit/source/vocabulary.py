@@ -67,6 +67,10 @@ class Vocabulary:
     """The words by which code asks for a feature."""
     name_macros: dict[str, str] = field(default_factory=dict)
     """Khronos's macros for the names of extensions."""
+    registered: set[str] = field(default_factory=set)
+    """Every C name of the registry, also those that need nothing."""
+    vendors: set[str] = field(default_factory=set)
+    """The suffixes of C names: KHR, NV."""
 
     @cached_property
     def last_parts(self) -> set[str]:
@@ -160,6 +164,8 @@ def _add_wrapper(words: Vocabulary, api: Api, namespace: str, table: str) -> Non
 
 def build_vocabulary(api: Api) -> Vocabulary:
     words = Vocabulary(name_macros={f"{name.upper()}_EXTENSION_NAME": name for name in api.extensions})
+    words.registered = set(api.symbols)
+    words.vendors = {name.split("_")[1].upper() for name in api.extensions if "_" in name}
     for name, symbol in api.bound():
         # Code that names an error only prepares for it, and runs where the error cannot occur.
         if not any("::ErrorCode::" in cpp for cpp in symbol.cpp):

@@ -1,0 +1,130 @@
+"""What a scan can't vouch for: code that it didn't see, and uses that it saw and can't judge."""
+
+import re
+from collections.abc import Iterator
+
+from clefgen.audit.source import kernel
+from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase, has_kernel_suffix
+from clefgen.audit.source.flow import Flow
+from clefgen.audit.source.kernel_text import Kernels
+from clefgen.audit.source.logic import ALWAYS
+from clefgen.audit.source.options import KernelPreprocessor
+from clefgen.audit.source.preprocessor import LANGUAGE_MACRO
+from clefgen.audit.source.text import File, Unit
+from clefgen.audit.source.vocabulary import Vocabulary
+
+_MAKES_PROGRAM = re.compile(
+    r"clCreateProgramWith(?:Source|Binary|IL)\s*\(|Program::(?:try_)?(?:build|from_)|cl::Program\b"
+    r"|clef::(?:ProgramCache|load_source|join_source)\b|::Kernels\b"
+)
+_KERNEL_FILE = re.compile(rf'{KERNEL_SUFFIX}"')
+_FILE_NAME = re.compile(r'(?<=["/\\])[\w.+-]+\Z')
+_LOADED_FILES = re.compile(r"load_source\s*\(\s*(\{[^{}]*\}|[^,)]*)")
+_QUOTED_FILE = re.compile(r'(?<=["/\\])[\w+-][\w.+-]*\.\w+(?=")')
+# A file's name and then its text, as join_source takes them and `clefgen kernels` writes them.
+_WITH_ITS_TEXT = r'["/]%s",\s*(?:R"|"[^"\n]*\\[n"])'
+_MACRO_AS_TYPE = re.compile(r"(?:typedef|global(?:\s+const)?)\s+([A-Z][A-Z0-9_]*)(?:\s*\*|\s+[a-z_]\w*\s*;)")
+_VENDOR_PREFIXES = ("amd_", "arm_", "img_", "intel_", "qcom_", "__builtin_amdgcn_", "__nvvm_", "__asm")
+_SUFFIXED = re.compile(r"CL_\w+_([A-Z]+)|cl[A-Z]\w*[a-z]([A-Z]+)")
+
+
+class BlindSpots:
+    def __init__(
+        self, base: CodeBase, words: Vocabulary, kernels: Kernels, preprocessor: KernelPreprocessor, flow: Flow
+    ) -> None:
+        self._base, self._words, self._kernels = base, words, kernels
+        self._preprocessor, self._flow = preprocessor, flow
+        self._hosts = [file for file in base.files if not has_kernel_suffix(file)]
+
+    def unseen(self) -> Iterator[str]:
+        missing = _first_places(self._missing_files())
+        yield from (f"{name}, named at {place}, was not scanned" for name, place in missing.items())
+        for name, place in _first_places(self._undefined_types()).items():
+            yield f"nothing defines the type {name} at {place}; give it with -D {name}=TYPE"
+        if not missing and not self._kernels.sure and (made := next(self._programs(), None)):
+            yield f"no kernel was found for the program made at {made}"
+
+    def unchecked(self) -> Iterator[str]:
+        languages = [option for option in self._preprocessor.options if option.macro == LANGUAGE_MACRO]
+        if computed := next((option for option in languages if not option.value), None):
+            yield f"the version that -cl-std asks for at {computed.file.place(computed.offset)}"
+        if later := next((option for option in languages if not option.value.startswith("1")), None):
+            yield f"generic pointers and non-uniform work-groups, which may come with {later.file.place(later.offset)}"
+        for name, place in sorted(_first_places(self._vendor_built_ins()).items()):
+            yield f"the vendor's built-in {name} at {place}"
+        for name, place in sorted(_first_places(self._unregistered_names()).items()):
+            yield f"{name} at {place}, which the registry doesn't have"
+
+    def _missing_files(self) -> Iterator[tuple[str, File, int]]:
+        for file in self._hosts:
+            for offset, name in _files_named_by(file):
+                if not self._was_seen(name, file) and self._flow.at(file, offset):
+                    yield name, file, offset
+        for unit in self._kernels.sure:
+            for offset, name in unit.includes:
+                if not self._was_seen(name, unit.file) and self._preprocessor.at(unit, offset) == ALWAYS:
+                    yield name, unit.file, offset
+
+    def _was_seen(self, name: str, near: File) -> bool:
+        return (
+            bool(self._base.named(name, near))
+            or re.search(_WITH_ITS_TEXT % re.escape(name), near.host.code) is not None
+        )
+
+    def _undefined_types(self) -> Iterator[tuple[str, File, int]]:
+        """The macros that kernels use as types and only a build script defines. One may stand for double."""
+        known = {*self._preprocessor.defines, *(option.macro for option in self._preprocessor.options)}
+        for unit in self._kernels.sure:
+            for match in _MACRO_AS_TYPE.finditer(unit.bare):
+                if match[1] not in known and unit.directive_at(match.start()) is None:
+                    if any(self._defines(file, match[1]) for file in self._base.with_word(match[1])):
+                        known.add(match[1])
+                    elif self._preprocessor.at(unit, match.start()) == ALWAYS:
+                        yield match[1], unit.file, match.start()
+
+    def _defines(self, file: File, name: str) -> bool:
+        """Host code that has the name, other than in a kernel, is taken to put a type in its place."""
+        unit = self._kernels.units.get(file)
+        if unit is None or (unit.is_embedded and f'"{name}"' in file.text):
+            return True
+        return name in unit.macros or re.search(rf"\b{name}\s*[;{{,>]", unit.bare) is not None
+
+    def _programs(self) -> Iterator[str]:
+        for file in self._hosts:
+            if _MAKES_PROGRAM.search(file.text):
+                offsets = (match.start() for match in _MAKES_PROGRAM.finditer(file.host.bare))
+                yield from (file.place(offset) for offset in offsets if self._flow.at(file, offset))
+
+    def _vendor_built_ins(self) -> Iterator[tuple[str, File, int]]:
+        for unit in self._kernels.units.values():
+            for name in (word for word in unit.file.words if word.startswith(_VENDOR_PREFIXES)):
+                if name not in kernel.vocabulary() and name not in unit.macros:
+                    yield from self._compiled(unit, name, kernel.calls(unit, name))
+
+    def _unregistered_names(self) -> Iterator[tuple[str, File, int]]:
+        """The names with a vendor's suffix that the registry lacks, as those of a private extension."""
+        for file in self._hosts:
+            for name in (word for word in file.words if word.startswith(("CL_", "cl"))):
+                match = _SUFFIXED.fullmatch(name)
+                if match and (match[1] or match[2]) in self._words.vendors and name not in self._words.registered:
+                    yield from self._compiled(file.host, name, list(file.host.mentions(name)))
+
+    def _compiled(self, unit: Unit, name: str, offsets: list[int]) -> Iterator[tuple[str, File, int]]:
+        return ((name, unit.file, offset) for offset in offsets if self._preprocessor.at(unit, offset))
+
+
+def _first_places(found: Iterator[tuple[str, File, int]]) -> dict[str, str]:
+    places: dict[str, str] = {}
+    for name, file, offset in found:
+        places.setdefault(name, file.place(offset))
+    return places
+
+
+def _files_named_by(file: File) -> Iterator[tuple[int, str]]:
+    """The files of kernels in host code: those with such a suffix, and whatever load_source is given."""
+    for match in _KERNEL_FILE.finditer(file.host.code) if _KERNEL_FILE.search(file.text) else ():
+        name = _FILE_NAME.search(file.host.code, max(0, match.start() - 200), match.end() - 1)
+        if name and name[0][0] != ".":
+            yield match.start(), name[0]
+    for call in _LOADED_FILES.finditer(file.host.bare) if "load_source" in file.words else ():
+        yield from ((name.start(), name[0]) for name in _QUOTED_FILE.finditer(file.host.code, *call.span(1)))
