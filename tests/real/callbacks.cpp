@@ -3,6 +3,7 @@
 
 #include <clef/api.hpp>
 #include <clef/ext/usm.hpp>
+#include <clef/pinned.hpp>
 #include <clef/pool.hpp>
 #include <clef/staging.hpp>
 
@@ -40,13 +41,22 @@ struct Closures : clef_test::FeatureFixture {
     const clef::BufferPool pool{queue};
     Ints host = Ints(1024);
 
+    [[nodiscard]] clef::BufferPool used_pool() const {
+        clef::BufferPool used{queue};
+        queue.fill(used.acquire<int>(256), 1);
+        return used;
+    }
+
     /// A way to make each object that waits, queues a command or flushes when it is destroyed.
     [[nodiscard]] std::vector<std::pair<const char*, std::function<Owned()>>> makers() {
         std::vector<std::pair<const char*, std::function<Owned()>>> all{
             {"Transfer", [&] { return own(queue.async().read(buffer, host)); }},
+            {"PendingRead", [&] { return own(queue.async().read(buffer)); }},
+            {"PinnedArray", [&] { return own(clef::PinnedArray<int>{context, 4}); }},
             {"Mapping", [&] { return own(queue.map(buffer)); }},
             {"PendingMapping", [&] { return own(queue.async().map(buffer)); }},
             {"PooledBuffer", [&] { return own(pool.acquire<int>(256)); }},
+            {"BufferPool", [&] { return own(used_pool()); }},
             {"Staging", [&] { return own(clef::Staging{queue, {.threads = 2, .block_bytes = 64, .force = true}}); }},
             {"Queue", [&] { return own(queue); }}};
         if (device.try_get<clef::DeviceInfo::svm_capabilities>().value_or({}) != clef::DeviceSvmCapabilities{}) {
@@ -84,6 +94,25 @@ TEST_CASE_METHOD(Closures, "a buffer's closure may own any object", "[threads]")
         const Buffer<int> brief{context, 4};
         brief.on_destroy(std::move(closure));
         static_cast<void>(queue.async(gate).fill(brief, 1));
+    });
+}
+
+TEST_CASE_METHOD(Closures, "a native kernel may own any object, and is destroyed if it never runs", "[threads]") {
+    if (!has(device.execution_capabilities(), clef::DeviceExecCapabilities::native_kernel)) {
+        clef_test::skip_unsupported("native kernels");
+    }
+    const clef_test::ExpectDriverErrors on_purpose;
+    const auto calls = std::make_shared<int>(0);
+    const Queue doomed{context};
+    const UserEvent failing{context};
+    const clef::Event never = doomed.async(failing).launch_native([calls] { ++*calls; });
+    failing.fail();
+    CHECK_THROWS(never.wait());
+    CHECK(eventually([&] { return calls.use_count() == 1; }));
+    CHECK(*calls == 0);
+
+    check_each_object([&](const UserEvent& gate, auto closure) {
+        static_cast<void>(queue.async(gate).launch_native(std::move(closure)));
     });
 }
 
@@ -166,6 +195,16 @@ TEST_CASE_METHOD(Closures, "a closure runs once, whether it is set early or late
             }
         }
     }
+}
+
+TEST_CASE_METHOD(Closures, "a command behind an event that has already failed never runs, and its queue goes on") {
+    const UserEvent gate{context};
+    gate.fail(clef::ErrorCode::out_of_resources);
+    const auto failure = clef_test::contains("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST");
+    CHECK_THAT(clef_test::refusal([&] { queue.async(gate).read(buffer, host).wait(); }), failure);
+    CHECK_THAT(clef_test::refusal([&] { queue.async(gate).fill(buffer, 7).wait(); }), failure);
+    CHECK(host == Ints(1024));
+    CHECK(queue.read(buffer) == Ints(1024, 5));
 }
 
 } // namespace callbacks_test

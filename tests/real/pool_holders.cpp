@@ -2,6 +2,7 @@
 #include "real/feature_fixture.hpp"
 
 #include <clef/api.hpp>
+#include <clef/ext/command_buffer.hpp>
 #include <clef/pool.hpp>
 
 #include <algorithm>
@@ -108,6 +109,46 @@ TEST_CASE_METHOD(Holders, "a pool lends a block again when its last holder is go
             check_route(*this, route, size);
         }
     }
+}
+
+TEST_CASE_METHOD(Holders, "a command buffer holds the pooled buffers that it has recorded") {
+    if (!device.has_extension("cl_khr_command_buffer")) {
+        clef_test::skip_unsupported("cl_khr_command_buffer");
+    }
+    const auto program =
+        clef::Program::build(context, "kernel void get(global uint* x, global uint* y) { y[1] = *x; }");
+    const clef::BufferPool pool{queue};
+    const auto holding = [&](Word value) {
+        auto pooled = pool.acquire<Word>(1);
+        queue.write(pooled, Words{value});
+        return pooled;
+    };
+    const Buffer results{context, 2};
+    const clef::CommandBuffer commands{queue};
+    commands.copy(holding(1), results);
+    commands.launch(program.kernel("get"), 1, holding(2), results);
+    commands.finalize();
+    for (int i = 0; i < 4; ++i) {
+        static_cast<void>(std::array{holding(77), holding(77)});
+        queue.finish();
+    }
+    commands.enqueue();
+    CHECK(queue.read(results) == Words{1, 2});
+}
+
+TEST_CASE_METHOD(Holders, "a pool frees a block without waiting for its commands") {
+    const Buffer result{context, sizes[0]};
+    const clef::UserEvent gate{context};
+    {
+        // The cap holds one block. So the second pushes out the first, and the pool's end takes the second.
+        const clef::BufferPool pool{queue, sizes[0] * sizeof(Word)};
+        const std::array both{pool.acquire<Word>(sizes[0]), pool.acquire<Word>(sizes[0])};
+        queue.write(both[0], Words(sizes[0], 1));
+        static_cast<void>(queue.async(gate).copy(both[0], both[1]));
+        queue.copy(both[1], result);
+    }
+    gate.complete();
+    CHECK(is_all(queue.read(result), 1));
 }
 
 /// One thread's random use of a pool. Each buffer is filled with a number of its own, which is the host's model of it.

@@ -7,6 +7,7 @@
 
 #include <clef/detail/base/threads.hpp>
 
+#include <ctime>
 #include <new>
 
 namespace clef::detail {

@@ -4,13 +4,11 @@
 #include <clef/detail/base/shared_library.hpp>
 
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
-#include <ctime>
 
 #ifdef _WIN32
 #include <process.h>
-// Declared exactly as <windows.h> does.
-extern "C" __declspec(dllimport) void __stdcall Sleep(unsigned long);
 #else
 #include <pthread.h>
 #include <sched.h>
@@ -21,23 +19,18 @@ namespace clef::detail {
 #ifdef _WIN32
 
 inline void yield_thread() noexcept { Sleep(0); }
-inline void sleep_milliseconds(int count) noexcept { Sleep(static_cast<unsigned long>(count)); }
 
 template <void (*Job)(void*)>
-bool start_thread(void* argument) noexcept {
+CLEF_COLD bool start_thread(void* argument) noexcept {
     return _beginthread(Job, 0, argument) != UINTPTR_MAX;
 }
 
 #else
 
 inline void yield_thread() noexcept { sched_yield(); }
-inline void sleep_milliseconds(int count) noexcept {
-    const std::timespec span{count / 1000, count % 1000 * 1000000L};
-    nanosleep(&span, nullptr);
-}
 
 template <void (*Job)(void*)>
-bool start_thread(void* argument) noexcept {
+CLEF_COLD bool start_thread(void* argument) noexcept {
     // It is looked up, because before glibc 2.34 naming it would make every program link with -pthread.
     const auto create = reinterpret_cast<decltype(&pthread_create)>(find_symbol(this_process(), "pthread_create"));
     pthread_attr_t attributes;
@@ -63,7 +56,7 @@ class CLEF_UNSHARED Errands {
 public:
     /// Gives whether a thread could be started for `Job(argument)`.
     template <void (*Job)(void*)>
-    static bool start(void* argument) noexcept {
+    CLEF_COLD static bool start(void* argument) noexcept {
         static const bool is_awaited = std::atexit(&await_all) == 0;
         ++running_;
         if (is_awaited && !is_exiting() && start_thread<&run<Job>>(argument)) {
@@ -74,40 +67,24 @@ public:
     }
 
     /// Tells a job that repeats to stop.
-    static bool is_exiting() noexcept { return is_exiting_.load(); }
+    CLEF_INLINE static bool is_exiting() noexcept { return is_exiting_.load(); }
 
 private:
     template <void (*Job)(void*)>
-    static void run(void* argument) noexcept {
+    CLEF_COLD static void run(void* argument) noexcept {
         Job(argument);
         --running_;
     }
 
-    static void await_all() noexcept {
+    CLEF_COLD static void await_all() noexcept {
         is_exiting_.store(true);
-        for (int waited = 0; waited < 1000 && running_.load() > 0; waited += 10) {
-            sleep_milliseconds(10);
+        for (int waited = 0; waited < 1000 && running_.load() > 0; ++waited) {
+            sleep_briefly();
         }
     }
 
     static inline std::atomic<int> running_{0};
     static inline std::atomic<bool> is_exiting_{false};
-};
-
-/// Holds a lock that is only ever held for a few instructions.
-class SpinGuard {
-public:
-    explicit SpinGuard(std::atomic<bool>& is_locked) noexcept : is_locked_(is_locked) {
-        while (is_locked_.exchange(true)) {
-            yield_thread();
-        }
-    }
-    SpinGuard(const SpinGuard&) = delete;
-    SpinGuard& operator=(const SpinGuard&) = delete;
-    ~SpinGuard() { is_locked_.store(false); }
-
-private:
-    std::atomic<bool>& is_locked_;
 };
 
 } // namespace clef::detail

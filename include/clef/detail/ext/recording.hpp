@@ -121,6 +121,9 @@ private:
     void keep_at(Place place, [[maybe_unused]] const T& argument) {
         if constexpr (std::is_same_v<T, cl_mem>) {
             keep_at(place, retained(argument));
+        } else if constexpr (std::is_base_of_v<Memory, T>) {
+            // This covers a PooledBuffer too, which can't be copied.
+            keep_at(place, argument.raw());
         } else if constexpr (std::is_copy_constructible_v<T> && !std::is_trivially_copyable_v<T>) {
             kept_[place] = std::make_shared<T>(argument);
         } else if (place.first) {

@@ -123,7 +123,7 @@ struct NativeCall {
     }
 
     static void CL_CALLBACK destroy(cl_event, cl_int, void* closure) noexcept {
-        delete static_cast<Function*>(closure);
+        dispose_of(static_cast<Function*>(closure));
     }
 };
 
@@ -159,8 +159,7 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
         sink.submit<c::EnqueueNativeKernel>(attempt, &Native::run, &native, sizeof native, listed,
                                             listed > 0 ? memory : nullptr, listed > 0 ? places : nullptr);
     // A command whose wait list fails never runs, so it is the event that ends the closure's life.
-    call<c::SetEventCallback>(attempt, event.raw(), to_c(CommandExecutionStatus::complete), &Native::destroy,
-                              closure.get());
+    call_at_status(attempt, event.raw(), CommandExecutionStatus::complete, &Native::destroy, closure.get());
     if (attempt.failed()) {
         const auto outlasts_the_function = ticket<Transfer>(std::exchange(event, {}));
         attempt.throw_if_failed();

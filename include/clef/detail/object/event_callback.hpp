@@ -6,10 +6,13 @@
 // out.
 #pragma once
 
+#include <clef/detail/base/lock.hpp>
 #include <clef/detail/object/closure.hpp>
+#include <clef/detail/object/failed_events.hpp>
 #include <clef/detail/object/handle.hpp>
 #include <clef/detail/query/ask.hpp>
 
+#include <new>
 #include <utility>
 
 namespace clef::detail {
@@ -21,8 +24,13 @@ public:
     using Run = Callback<cl_event, cl_int, void*>;
 
     /// Registers `run`. If the attempt fails, it is never called.
-    static void add(Attempt& attempt, KnownDriver driver, cl_event event, cl_int status, Run run, void* closure) {
-        auto* const owed = new OwedCallback{driver, status, run, closure};
+    static void add(Attempt& attempt, KnownDriver driver, cl_event event, cl_int status, Run run,
+                    void* closure) noexcept {
+        auto* const owed = new (std::nothrow) OwedCallback{driver, status, run, closure};
+        if (!owed) {
+            attempt.refuse(c::SetEventCallback::name, ErrorCode::out_of_host_memory, "listing the callback");
+            return;
+        }
         owed->event_ = {Adopt{}, add_reference(attempt, event)};
         if (!owed->ask_driver(attempt, status)) {
             delete owed;
@@ -35,19 +43,19 @@ public:
         owed->enlist();
         if (is_under_oclgrind()) {
             owed->settle_if_ended();
-        } else if (has_seen_failure_.load()) {
+        } else if (has_seen_failed_event.load()) {
             start_watching();
         }
         owed->unpin();
     }
 
     /// Says that an event has failed, and so may others. That can take the driver a while, so a thread watches them.
-    static void note_failure(cl_event event) noexcept {
+    CLEF_COLD static void note_failure(cl_event event) noexcept {
         if (is_under_oclgrind()) {
             settle_ended();
         } else if (const KnownDriver driver = driver_of(event);
                    driver == KnownDriver::pocl || driver == KnownDriver::rusticl) {
-            has_seen_failure_.store(true);
+            has_seen_failed_event.store(true);
             start_watching();
         }
     }
@@ -84,7 +92,7 @@ private:
         }
     }
 
-    void settle_if_ended() noexcept {
+    CLEF_COLD void settle_if_ended() noexcept {
         Attempt attempt;
         const cl_int reached = to_c(ask<EventInfo::command_execution_status>(attempt, event_.raw()));
         if (!attempt.failed() && (reached < 0 || (reached == complete && is_under_oclgrind()))) {
@@ -93,7 +101,7 @@ private:
     }
 
     /// Looks at each listed callback. The driver is asked outside the lock, as it may hold its own in a callback.
-    static void settle_ended() noexcept {
+    CLEF_COLD static void settle_ended() noexcept {
         OwedCallback* next = pin_after(nullptr);
         while (OwedCallback* const owed = next) {
             owed->settle_if_ended();
@@ -102,28 +110,30 @@ private:
         }
     }
 
-    static void start_watching() noexcept {
+    CLEF_COLD static void start_watching() noexcept {
         if (!is_watched_.exchange(true) && !Errands::start<&watch>(nullptr)) {
             is_watched_.store(false);
         }
     }
 
-    static void watch(void* /*nothing*/) noexcept {
+    CLEF_COLD static void watch(void* /*nothing*/) noexcept {
         while (!Errands::is_exiting() && is_any_left()) {
             settle_ended();
-            sleep_milliseconds(10);
+            for (int slept = 0; slept < 10; ++slept) {
+                sleep_briefly();
+            }
         }
     }
 
     /// If none is, the watch ends under the lock, so that the next to be listed starts another.
-    static bool is_any_left() noexcept {
-        const SpinGuard guard{is_locked_};
+    CLEF_COLD static bool is_any_left() noexcept {
+        const Lock lock{is_locked_};
         is_watched_.store(first_ != nullptr);
         return first_ != nullptr;
     }
 
     void enlist() noexcept {
-        const SpinGuard guard{is_locked_};
+        const Lock lock{is_locked_};
         next_ = std::exchange(first_, this);
         link_ = &first_;
         if (next_) {
@@ -132,8 +142,8 @@ private:
     }
 
     /// The callback after `owed` in the list, or the first. It stays listed, and keeps its event, until unpin().
-    static OwedCallback* pin_after(const OwedCallback* owed) noexcept {
-        const SpinGuard guard{is_locked_};
+    CLEF_COLD static OwedCallback* pin_after(const OwedCallback* owed) noexcept {
+        const Lock lock{is_locked_};
         OwedCallback* const next = owed ? owed->next_ : first_;
         if (next) {
             ++next->pins_;
@@ -143,7 +153,7 @@ private:
 
     void unpin() noexcept {
         {
-            const SpinGuard guard{is_locked_};
+            const Lock lock{is_locked_};
             if (--pins_ > 0) {
                 return;
             }
@@ -180,13 +190,12 @@ private:
 
     static inline std::atomic<bool> is_locked_{false};
     static inline OwedCallback* first_ = nullptr;
-    static inline std::atomic<bool> has_seen_failure_{false};
     static inline std::atomic<bool> is_watched_{false};
 };
 
 /// Has `run(event, status, closure)` called once, unless the attempt fails. That may happen before this returns.
 inline void call_at_status(Attempt& attempt, cl_event event, CommandExecutionStatus status, OwedCallback::Run run,
-                           void* closure) {
+                           void* closure) noexcept {
     if (const KnownDriver driver = driver_of(event); driver == KnownDriver::other || driver == KnownDriver::intel) {
         call<c::SetEventCallback>(attempt, event, to_c(status), run, closure);
     } else {

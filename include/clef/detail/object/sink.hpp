@@ -8,6 +8,7 @@
 #pragma once
 
 #include <clef/detail/driver/known_drivers.hpp>
+#include <clef/detail/object/failed_events.hpp>
 #include <clef/detail/object/handle.hpp>
 #include <clef/detail/object/observer.hpp>
 #include <clef/detail/query/ask.hpp>
@@ -30,6 +31,9 @@ struct QueueSink {
     template <class Command, class... Arguments>
     CLEF_INLINE auto enqueue(Attempt& attempt, Handle<cl_event>& event, Arguments... arguments) const noexcept {
         refuse_empty(attempt, Command::name, waits);
+        if (!waits.empty() && has_seen_failed_event.load()) [[unlikely]] {
+            refuse_failed(attempt, Command::name, waits);
+        }
         const Observer* const observer = current_observer.load();
         cl_event* const wanted = is_async || observer ? &Access::raw(event) : nullptr;
         if constexpr (std::is_void_v<typename Command::Created>) {
