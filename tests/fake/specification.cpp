@@ -66,4 +66,17 @@ TEST_CASE_METHOD(FakeQueue, "a stored async() keeps temporary events, wherever t
     CHECK(driver.misuses().empty());
 }
 
+TEST_CASE_METHOD(FakeQueue, "a fill behind a user event releases nothing but events while it waits") {
+    struct Rgb {
+        float red, green, blue;
+    };
+    const clef::Buffer<Rgb> x{context, 4};
+    const clef::UserEvent gate{context};
+    driver.forget_calls();
+    const clef::Event filled = queue.async(gate).fill(x, {1, 2, 3});
+    CHECK_THAT(call_names(), contains("clCreateBuffer") && !contains("clReleaseMemObject"));
+    gate.complete();
+    filled.wait();
+}
+
 } // namespace specification_test

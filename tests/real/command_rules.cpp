@@ -153,8 +153,6 @@ TEST_CASE_METHOD(Rules, "a box stays within its rows and slices") {
     CHECK_THROWS_WITH(read({{}, 3, 7}, {2, 2, 2}), contains("no multiple"));
     CHECK_THROWS_WITH(queue.write_rect(matrix, {}, tile, {{2, 1}}, {2, 2}), contains("in a host range"));
     CHECK_THROWS_WITH(queue.copy_rect(matrix, {}, matrix, {{7, 4}, 8}, {2, 2}), contains("copying to a buffer"));
-    const Image image{context, one_int, clef::image_2d(2, 2)};
-    CHECK_THROWS_WITH(queue.write(image, tile, {{1, 1}}), contains("columns 1 to 2"));
 
     // The last column and row, a plain offset in place of a column or a row, and a slice pitch for a single slice.
     CHECK(read({{2, 2, 1}, 4, 16}, {2, 2, 2}) == Ints{26, 27, 30, 31, 42, 43, 46, 47});
@@ -162,6 +160,15 @@ TEST_CASE_METHOD(Rules, "a box stays within its rows and slices") {
     CHECK(read({{10}, 8}, {2, 2}) == Ints{10, 11, 18, 19, 0, 0, 0, 0});
     CHECK(read({{0, 1}, 4}, {2, 2, 2}) == Ints{4, 5, 8, 9, 12, 13, 16, 17});
     CHECK(read({{0, 0, 1}, 3, 7}, {2, 2}) == Ints{7, 8, 10, 11, 0, 0, 0, 0});
+}
+
+TEST_CASE_METHOD(Rules, "an image's pixels may start anywhere in a host range") {
+    const Image image{context, one_int, clef::image_2d(2, 2)};
+    queue.write(image, counting(8), {{1, 1}, 2});
+    CHECK(queue.read<int>(image) == Ints{3, 4, 5, 6});
+    Ints host(8);
+    queue.read(image, host, {{2, 0}, 3});
+    CHECK(host == Ints{0, 0, 3, 4, 0, 5, 6, 0});
 }
 
 TEST_CASE_METHOD(Rules, "a new image's pitches must hold its rows and slices") {
@@ -201,6 +208,8 @@ TEST_CASE_METHOD(Rules, "wrapped memory that is misaligned for a vector paramete
     } else {
         CHECK(result(wide, 8, from(4)) == ones);
     }
+    // The fill before a refused launch may still be writing to `host`.
+    queue.finish();
 }
 
 TEST_CASE_METHOD(Rules, "flags about host memory that contradict the call are named") {

@@ -37,16 +37,6 @@ Buffer<T> repeated(Slice<T> part, const T& value) {
             attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size(), sizeof(T), bytes))};
 }
 
-/// Gives back a command's event, and keeps `buffer` until the command has ended if it has a wait list. Nothing but
-/// events may be released while a command waits for a user event.
-template <class T>
-Event keeping(const Buffer<T>& buffer, List<cl_event> waits, Event event) {
-    if (!waits.empty()) {
-        event.on_complete([buffer] {});
-    }
-    return event;
-}
-
 /// The list less its buffers of no elements, which a driver doesn't know. Throws if an object is otherwise empty.
 CLEF_NOINLINE inline List<cl_mem> objects_to_migrate(Attempt& attempt, List<cl_mem> objects) {
     refuse_empty(attempt, c::EnqueueMigrateMemObjects::name, objects);
@@ -114,9 +104,14 @@ Ticket Commands<Self, Ticket>::fill(const Part& buffer, const typename Part::val
     const std::size_t pattern = pattern_size(value);
     if constexpr (!is_pattern<typename Part::value_type>) {
         if (pattern == 0 && part.size() > 0) {
-            const auto source = repeated(part, value);
+            auto source = repeated(part, value);
             if constexpr (std::is_same_v<Ticket, Event>) {
-                return keeping(source, own_sink().waits, copy(source, part));
+                Event copied = copy(source, part);
+                // Nothing but events may be released while a command waits for a user event.
+                if (!own_sink().waits.empty()) {
+                    copied.on_complete([kept = std::move(source)] {});
+                }
+                return copied;
             } else {
                 return copy(source, part);
             }

@@ -14,12 +14,6 @@ struct Placement {
     std::size_t start;
 };
 
-/// Whether `length` columns from `first` on cross the end of a row of `pitch`; or likewise rows, the end of a slice.
-/// While the later coordinates are 0, a `first` that can't be meant as a column is a plain offset, as it may be in C.
-constexpr bool sticks_out(std::size_t first, std::size_t length, std::size_t pitch, bool has_later) noexcept {
-    return first > pitch - length && (has_later || (first < pitch && length < pitch));
-}
-
 /// Places a box among `size` elements, which start `offset` elements into their memory. Throws unless it lies within.
 inline Placement place_box(const char* action, const Layout& layout, const Extent& box, std::size_t element_size,
                            std::size_t size, std::size_t offset = 0) {
@@ -39,6 +33,21 @@ inline Placement place_box(const char* action, const Layout& layout, const Exten
     if (multiply_add(slice, element_size) == SIZE_MAX) {
         fail(action, ErrorCode::invalid_value, "the size of a slice of %zu elements overflows", slice);
     }
+    if (offset > 0) {
+        start += offset;
+        at = {start % slice % row, start % slice / row, start / slice};
+    }
+    return {{at.x * element_size, at.y, at.z}, row * element_size, slice * element_size, start * element_size};
+}
+
+/// Whether `length` columns from `first` on cross the end of a row of `pitch`; or likewise rows, the end of a slice.
+/// While the later coordinates are 0, a `first` that can't be meant as a column is a plain offset, as it may be in C.
+constexpr bool sticks_out(std::size_t first, std::size_t length, std::size_t pitch, bool has_later) noexcept {
+    return first > pitch - length && (has_later || (first < pitch && length < pitch));
+}
+
+/// Throws if a box crosses the end of its rows or slices, as it does when a pitch was forgotten.
+inline void check_rows(const char* action, const Origin& at, const Extent& box, std::size_t row, std::size_t slice) {
     if (sticks_out(at.x, box.width, row, at.y > 0 || at.z > 0)) {
         fail(action, ErrorCode::invalid_value,
              "columns %zu to %zu don't lie in rows of %zu; the layout's row_pitch must be the length of a whole row",
@@ -50,19 +59,19 @@ inline Placement place_box(const char* action, const Layout& layout, const Exten
              "slice",
              at.y, at.y + box.height - 1, slice / row);
     }
-    if (offset > 0) {
-        start += offset;
-        at = {start % slice % row, start % slice / row, start / slice};
-    }
-    return {{at.x * element_size, at.y, at.z}, row * element_size, slice * element_size, start * element_size};
 }
 
-/// The same for the commands on boxes of a buffer, where OpenCL wants a slice to be a whole number of rows.
+/// Places a box for write_rect() and its kin. There it must also keep within its rows, and OpenCL wants a slice to be a
+/// whole number of rows.
 inline Placement place_rect(const char* action, const Layout& layout, const Extent& box, std::size_t element_size,
                             std::size_t size, std::size_t offset = 0) {
     Placement placed = place_box(action, layout, box, element_size, size, offset);
+    if (box.empty()) {
+        return placed;
+    }
     const std::size_t row = placed.row_pitch;
-    if (row != 0 && placed.slice_pitch % row != 0) [[unlikely]] {
+    check_rows(action, layout.origin, box, row / element_size, placed.slice_pitch / element_size);
+    if (placed.slice_pitch % row != 0) [[unlikely]] {
         if (box.depth > 1) {
             fail(action, ErrorCode::invalid_value,
                  "the slice_pitch of %zu is no multiple of the row_pitch of %zu; transfer each slice on its own",
