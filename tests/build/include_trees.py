@@ -38,10 +38,19 @@ class Tree:
 
     def header(self, name: str, guard: str) -> str:
         body = self.block(name, 4)
+        # These spare fewer copies, so a tree with several would take long.
+        if name == self.headers[0] and self.random.random() < 0.5:
+            unusual = [
+                f"#ifndef {guard}\n#define {guard}\n{body}\n#else\nagain __LINE__\n#endif",
+                f"#ifdef {guard}\n#else\n#define {guard}\n{body}\n#endif",
+                f"#undef SPARE\n#ifndef {guard}\n#define {guard} 2\n{body}\n#endif",
+            ]
+            return self.random.choice(unusual)
         return self.random.choice(
             [
                 f"#ifndef {guard}\n#define {guard}\n{body}\n#endif",
                 f"before __LINE__\n#if !defined({guard})\n#define {guard} 1\n{body}\n#endif\nafter __LINE__",
+                f"#if !(defined {guard})\n#define {guard} {guard}\n{body}\n#endif",
                 f"#pragma once\n{body}",
                 f"#ifndef {guard}\n#define {guard}\n#ifdef B\n#pragma once\n#endif\n{body}\n#endif",
                 "unguarded __FILE__ __LINE__",
@@ -57,10 +66,18 @@ class Tree:
         if kind < 0.5:
             return choose(SPELLINGS).format(self.header_name(name))
         if kind < 0.75 and size > 1:
-            starts = [choose(CONDITIONS), *choose([[], ["else"], ["elif N == 1", "else"]])]
+            starts = [choose(CONDITIONS), *choose([[], ["else"], ["elif N == 1", "else"], ["elifdef B"]])]
             return "".join(f"#{start}\n{self.block(name, size // 2)}\n" for start in starts) + "#endif"
         if kind < 0.86:
-            return choose(["#undef A", "#undef B\n#define B 1", "#undef N\n#define N A", "#undef N\n#define N 2"])
+            return choose(
+                [
+                    "#undef A",
+                    "#undef A\n#define A 1",
+                    "#undef B\n#define B 1",
+                    "#undef N\n#define N A",
+                    "#undef N\n#define N 2",
+                ]
+            )
         if kind < 0.88 and name in SOURCES:
             return choose(["#undef G{}", "#undef G{0}\n#define G{0}"]).format(self.random.randrange(len(self.headers)))
         if kind < 0.89:

@@ -54,3 +54,23 @@ def test_rarer_forms(join, tmp_path, text):
     (tmp_path / "a.cl").write_text(text)
     (tmp_path / "b.h").write_text("b")
     assert_preprocesses_alike(tmp_path, ["a.cl"], join(tmp_path, ["a.cl"]), 0)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "#if !(defined G{0})\n#define G{0} G{0}\n{1}#endif",
+        "#ifndef G{0}\n#define G{0}\n{1}#else\nagain\n#endif",
+        "#ifdef _MSC_VER\n#pragma once\n#endif\n#ifndef G{0}\n#define G{0}\n{1}#endif\n#undef SPARE",
+    ],
+    ids=["brackets", "else", "other directives"],
+)
+def test_unusual_guards_spare_copies(join, tmp_path, header):
+    count = 10
+    (tmp_path / INCLUDE_FOLDER).mkdir()
+    for i in range(count):
+        earlier = "".join(f'#include "{j}.h"\n' for j in range(i))
+        (tmp_path / f"{i}.h").write_text(header.format(i, f"{earlier}body{i}\n"))
+    joined = join(tmp_path, [f"{count - 1}.h"])
+    assert joined.count(b"body") < count**2
+    assert_preprocesses_alike(tmp_path, [f"{count - 1}.h"], joined, 0)

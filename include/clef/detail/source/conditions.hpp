@@ -34,10 +34,7 @@ public:
         if (expression == "0" || expression == "1") {
             return {0, expression == "1", true, expression == "1"};
         }
-        if (!macro_tested_for_absence(expression).empty()) {
-            return test(expression.substr(1)).opposite();
-        }
-        const std::string_view tested = tested_macro(expression);
+        const auto [tested, is_negated] = macro_test(expression);
         std::string key = tested.empty() ? std::string{expression} : "defined " + std::string{tested};
         bool is_constant = true;
         for (Scanner scanner{expression}; !scanner.at_line_end();) {
@@ -49,7 +46,8 @@ public:
         }
         const std::size_t question = questions_.try_emplace(key, answers_.size()).first->second;
         answers_.resize((std::max)(answers_.size(), question + 1));
-        return {question, true, is_constant, answers_[question] ? answers_[question] : is_defined(tested)};
+        const Test plain{question, true, is_constant, answers_[question] ? answers_[question] : is_defined(tested)};
+        return is_negated ? plain.opposite() : plain;
     }
 
     /// What is known of `file`'s include guard. It supposes that no build option defines the macro.
@@ -100,10 +98,15 @@ public:
         macro.changes.push_back({directive.kind == Directive::Kind::define, current_, ++change_count_});
     }
 
-    /// Notes that a macro, which is_defined() in some branch, is defined at this point too.
+    /// Whether every build that reaches this point has the macro.
+    bool surely_has(std::string_view name) { return is_dead() || test("defined " + std::string{name}).outcome == true; }
+
+    /// Notes that a macro is defined at this point, though the branch that may have defined it has ended.
     void note_defined(std::string_view name) {
-        std::vector<Change>& changes = macros_.find(name)->second.changes;
-        changes.push_back({true, current_, changes.back().number});
+        if (const auto macro = macros_.find(name); macro != macros_.end() && !is_dead()) {
+            std::vector<Change>& changes = macro->second.changes;
+            changes.push_back({true, current_, changes.back().number});
+        }
     }
 
     /// Nothing if that depends on the build.

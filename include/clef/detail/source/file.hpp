@@ -37,18 +37,35 @@ inline std::string normalized(std::string_view text) {
     return last != std::string::npos && plain[last] == '\\' ? plain + '\n' : plain;
 }
 
-/// The X of `defined X` or `defined(X)`. It is empty for any other expression.
-inline std::string_view tested_macro(std::string_view expression) noexcept {
+/// An expression that asks only whether a macro is defined, such as `!(defined X)`.
+struct MacroTest {
+    /// It is empty for any other expression.
+    std::string_view macro;
+    bool is_negated = false;
+};
+
+inline MacroTest macro_test(std::string_view expression) noexcept {
     Scanner scanner{expression};
-    const bool is_test = scanner.take_word() == "defined";
-    const bool is_bracketed = scanner.take("(");
+    std::ptrdiff_t open_brackets = 0;
+    bool is_negated = false;
+    std::string_view token = scanner.take_token();
+    for (; token == "(" || token == "!"; token = scanner.take_token()) {
+        open_brackets += token == "(" ? 1 : 0;
+        is_negated = is_negated != (token == "!");
+    }
+    open_brackets += scanner.take("(") ? 1 : 0;
     const std::string_view macro = scanner.take_word();
-    return is_test && is_bracketed == scanner.take(")") && scanner.at_line_end() ? macro : std::string_view{};
+    while (scanner.take(")")) {
+        --open_brackets;
+    }
+    const bool is_test = token == "defined" && open_brackets == 0 && scanner.at_line_end();
+    return is_test ? MacroTest{macro, is_negated} : MacroTest{};
 }
 
 /// The X of `!defined X`. It is empty for any other expression.
 inline std::string_view macro_tested_for_absence(std::string_view expression) noexcept {
-    return expression.starts_with('!') ? tested_macro(expression.substr(1)) : std::string_view{};
+    const MacroTest test = macro_test(expression);
+    return test.is_negated ? test.macro : std::string_view{};
 }
 
 /// A line, as a build's log gives it.
@@ -117,16 +134,17 @@ public:
 private:
     /// Rewrites the operands of a conditional as those of an #if. Gives nothing for a directive that doesn't matter.
     static std::optional<Kind> classify(std::string_view word, std::string& operands) {
-        if (word == "ifdef" || word == "ifndef") {
-            operands.insert(0, word == "ifdef" ? "defined " : "!defined ");
+        if (word == "ifdef" || word == "ifndef" || word == "elifdef" || word == "elifndef") {
+            operands.insert(0, word.ends_with("ndef") ? "!defined " : "defined ");
         } else if (word == "else") {
             operands = "1";
         }
         using Row = std::pair<std::string_view, Kind>;
         for (const auto& [spelled, kind] :
              {Row{"if", Kind::if_}, Row{"ifdef", Kind::if_}, Row{"ifndef", Kind::if_}, Row{"elif", Kind::elif},
-              Row{"else", Kind::elif}, Row{"endif", Kind::endif}, Row{"define", Kind::define},
-              Row{"undef", Kind::undef}, Row{"include", Kind::include}}) {
+              Row{"elifdef", Kind::elif}, Row{"elifndef", Kind::elif}, Row{"else", Kind::elif},
+              Row{"endif", Kind::endif}, Row{"define", Kind::define}, Row{"undef", Kind::undef},
+              Row{"include", Kind::include}}) {
             if (word == spelled) {
                 return kind;
             }
@@ -241,8 +259,9 @@ private:
         const auto second = std::find_if(first + 1, directives_.end(), is_spelled);
         const auto last = directives_.begin() + static_cast<std::ptrdiff_t>(first->branch_end);
         const std::string macro{macro_tested_for_absence(first->operands)};
-        if (second->kind == Kind::define && (second->operands == macro || second->operands == macro + " 1") &&
-            std::none_of(last + 1, directives_.end(), is_spelled)) {
+        const std::string& defined = second->operands;
+        const bool has_no_setting = defined == macro || defined == macro + " 1" || defined == macro + ' ' + macro;
+        if (second->kind == Kind::define && has_no_setting && std::none_of(last + 1, directives_.end(), is_spelled)) {
             first->is_guard = second->is_guard = true;
         }
     }

@@ -41,8 +41,8 @@ private:
         /// That of the branch at hand.
         Conditions::Test test;
         std::size_t branch_count;
-        /// The X of an `#ifndef X` with no other branch.
-        std::string_view absent_macro;
+        /// What an #ifndef or #ifdef asks. Its macro is cleared once a branch may leave that undefined.
+        MacroTest first_test;
         /// The value of `marks_` at the #if.
         std::size_t marks;
     };
@@ -114,29 +114,42 @@ private:
         const bool is_guard = guarded && times_open(*guarded) == (directive.is_guard ? 1U : 0U);
         const auto test = is_guard ? conditions_.test_guard(expression, *guarded) : conditions_.test(expression);
         conditions_.enter(test);
-        conditionals_.push_back({test, 1, macro_tested_for_absence(directive.operands), marks});
+        conditionals_.push_back({test, 1, test.outcome ? MacroTest{} : macro_test(directive.operands), marks});
+    }
+
+    /// Ends the branch at hand, and enters the case that its test fails.
+    void end_branch(Conditional& conditional) {
+        forget_unless_defined(conditional.first_test.macro);
+        conditions_.leave();
+        conditions_.enter(conditional.test.opposite());
+        if (conditional.first_test.is_negated) {
+            conditions_.note_defined(conditional.first_test.macro);
+        }
+    }
+
+    void forget_unless_defined(std::string_view& macro) {
+        if (!macro.empty() && !conditions_.surely_has(macro)) {
+            macro = {};
+        }
     }
 
     void switch_branch(const File& file, const Directive& directive) {
         Conditional& conditional = conditionals_.back();
-        conditions_.leave();
-        conditions_.enter(conditional.test.opposite());
+        end_branch(conditional);
         conditional.test = conditions_.test(write_condition(file, directive));
         conditions_.enter(conditional.test);
         ++conditional.branch_count;
-        conditional.absent_macro = {};
         mark_after_branch(directive);
     }
 
     void close_conditional(const Directive& directive) {
-        const Conditional& conditional = conditionals_.back();
-        const bool defines_macro = conditions_.is_defined(conditional.absent_macro) == true && !conditions_.is_dead();
+        Conditional& conditional = conditionals_.back();
+        end_branch(conditional);
+        forget_unless_defined(conditional.first_test.macro);
         for (std::size_t i = 0; i < conditional.branch_count; ++i) {
             conditions_.leave();
         }
-        if (defines_macro) {
-            conditions_.note_defined(conditional.absent_macro);
-        }
+        conditions_.note_defined(conditional.first_test.macro);
         write_directive(directive, "#endif");
         mark_after_branch(directive);
         conditionals_.pop_back();
