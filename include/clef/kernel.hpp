@@ -35,6 +35,10 @@ public:
     Kernel(Kernel&&) noexcept = default;
     Kernel& operator=(Kernel&&) noexcept = default;
 
+    /// The C handle, which this object still owns. It is null if the object is empty. Since arguments can be set
+    /// through it, launches no longer check that those given to set_arg() are alive.
+    [[nodiscard]] cl_kernel raw() const noexcept { return expose(); }
+
     /// Sets one argument, for launches that pass none. A buffer or image must stay alive until then, or the launch
     /// throws. Throws Error if the argument doesn't fit its parameter.
     template <class T>
@@ -69,11 +73,11 @@ public:
         detail::KernelState& state = detail::Access::state(*this);
         const detail::Lock lock{state.is_busy};
         detail::Attempt attempt;
-        const bool copies = detail::offers<detail::c::CloneKernel>(attempt, raw());
-        cl_kernel made = copies
-                             ? detail::call<detail::c::CloneKernel>(attempt, raw())
-                             : detail::call<detail::c::CreateKernel>(attempt, ask<KernelInfo::program>(attempt, raw()),
-                                                                     ask<KernelInfo::function_name>(attempt, raw()));
+        cl_kernel own = state.kernel.raw();
+        const bool copies = detail::offers<detail::c::CloneKernel>(attempt, own);
+        cl_kernel made = copies ? detail::clone_kernel(attempt, state)
+                                : detail::call<detail::c::CreateKernel>(attempt, ask<KernelInfo::program>(attempt, own),
+                                                                        ask<KernelInfo::function_name>(attempt, own));
         Kernel clone{detail::Adopt{}, attempt.value(made), state.program.raw()};
         detail::Access::state(clone).is_trusted = state.is_trusted;
         if (copies) {
@@ -89,26 +93,30 @@ public:
     void set_exec_info(KernelExecInfo what, const Value& value) {
         using Command = detail::c::SetKernelExecInfo;
         if constexpr (detail::HostRange<const Value>) {
-            detail::call_or_throw<Command>(raw(), detail::to_c(what), std::size(value) * sizeof *std::data(value),
-                                           std::data(value));
+            detail::call_or_throw<Command>(KernelOwner::raw(), detail::to_c(what),
+                                           std::size(value) * sizeof *std::data(value), std::data(value));
         } else {
             static_assert(std::is_scalar_v<Value>, "exec info is a bool, a number, a pointer or a range of them");
             const std::conditional_t<std::is_same_v<Value, bool>, cl_uint, Value> stored = value;
-            detail::call_or_throw<Command>(raw(), detail::to_c(what), sizeof stored, &stored);
+            detail::call_or_throw<Command>(KernelOwner::raw(), detail::to_c(what), sizeof stored, &stored);
         }
     }
 
     /// The queries about one parameter. Throws Error before OpenCL 1.2.
-    [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const { return KernelArgInfoView{raw(), index}; }
+    [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const {
+        return KernelArgInfoView{KernelOwner::raw(), index};
+    }
 
     /// The queries about the kernel's work-groups on one device.
     [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const {
-        return KernelWorkGroupInfoView{raw(), detail::non_empty("clef::Kernel::work_group_info", device.raw())};
+        return KernelWorkGroupInfoView{KernelOwner::raw(),
+                                       detail::non_empty("clef::Kernel::work_group_info", device.raw())};
     }
 
     /// The queries about its sub-groups on one device. Throws Error without OpenCL 2.1 or cl_khr_subgroups.
     [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
-        return KernelSubGroupInfoView{raw(), detail::non_empty("clef::Kernel::sub_group_info", device.raw())};
+        return KernelSubGroupInfoView{KernelOwner::raw(),
+                                      detail::non_empty("clef::Kernel::sub_group_info", device.raw())};
     }
 };
 

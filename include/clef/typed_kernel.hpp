@@ -72,7 +72,7 @@ public:
     }
 
     /// Whether it is not empty.
-    explicit operator bool() const noexcept { return raw() != nullptr; }
+    explicit operator bool() const noexcept { return static_cast<bool>(kernel_); }
 
     /// The C handle, which this object still owns. It is null if the object is empty.
     [[nodiscard]] cl_kernel raw() const noexcept { return kernel_.raw(); }
@@ -98,6 +98,10 @@ public:
     [[nodiscard]] Kernel& untyped() noexcept { return kernel_; }
 
 private:
+    friend detail::Access;
+
+    [[nodiscard]] cl_kernel unexposed() const noexcept { return detail::Access::handle(kernel_); }
+
     Kernel kernel_;
 };
 

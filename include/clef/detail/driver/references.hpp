@@ -50,6 +50,9 @@ CLEF_INLINE Raw add_reference(Attempt& attempt, Raw raw) noexcept {
     return attempt.failed() ? nullptr : raw;
 }
 
+/// The function that is told before each release of a memory object, or null. memory_watch.hpp sets it.
+CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
+
 /// Drops a reference to a handle, unless it is null. A failure has nobody to go to, and is ignored.
 template <class Raw>
 CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
@@ -63,6 +66,11 @@ CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
             if constexpr (std::is_same_v<Raw, cl_event>) {
                 if (cl_event first_part = split_events.let_go(raw)) [[unlikely]] {
                     drop_reference(first_part);
+                }
+            }
+            if constexpr (std::is_same_v<Raw, cl_mem>) {
+                if (before_memory_release) {
+                    before_memory_release(raw);
                 }
             }
             Attempt attempt;

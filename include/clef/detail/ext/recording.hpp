@@ -4,6 +4,7 @@
 #include <clef/api/khr_command_buffer.hpp>
 #include <clef/api/khr_command_buffer_mutable_dispatch.hpp>
 #include <clef/detail/ext/calls.hpp>
+#include <clef/detail/object/kernel_state.hpp>
 
 #include <map>
 #include <mutex>
@@ -157,7 +158,6 @@ c::CommandCopyImageKHR recorded_as(c::EnqueueCopyImage);
 c::CommandCopyImageToBufferKHR recorded_as(c::EnqueueCopyImageToBuffer);
 c::CommandFillBufferKHR recorded_as(c::EnqueueFillBuffer);
 c::CommandFillImageKHR recorded_as(c::EnqueueFillImage);
-c::CommandNDRangeKernelKHR recorded_as(c::EnqueueNDRangeKernel);
 c::CommandSVMMemcpyKHR recorded_as(c::EnqueueSVMMemcpy);
 c::CommandSVMMemFillKHR recorded_as(c::EnqueueSVMMemFill);
 
@@ -187,11 +187,20 @@ struct RecordingSink {
         using Command = decltype(recorded_as(Enqueue{}));
         if constexpr (std::is_same_v<Command, c::CommandSVMMemcpyKHR>) {
             return record_copy(attempt, arguments...);
-        } else if constexpr (std::is_same_v<Command, c::CommandNDRangeKernelKHR>) {
-            return record_launch(attempt, arguments...);
         } else {
             return record<Command>(attempt, arguments...);
         }
+    }
+
+    /// Records a kernel with the arguments that it has now. PoCL 3.1 reads them when the buffer runs, so drivers
+    /// that old get a clone for each launch.
+    template <class... Sizes>
+    SyncPointKhr record_launch(Attempt& attempt, const KernelState& state, Sizes... sizes) const {
+        cl_kernel kernel = state.kernel.raw();
+        const bool is_cloned =
+            recording->revision < signatures_since<Recording::Table> && offers<c::CloneKernel>(attempt, kernel);
+        const Handle<cl_kernel> clone{Adopt{}, is_cloned ? clone_kernel(attempt, state) : nullptr};
+        return record<c::CommandNDRangeKernelKHR>(attempt, is_cloned ? clone.raw() : kernel, sizes...);
     }
 
     /// An empty command still gives a sync point that waits for the list, so it becomes a barrier.
@@ -204,15 +213,6 @@ private:
     SyncPointKhr record_copy(Attempt& attempt, cl_uint /*blocking*/, void* target, const void* source,
                              std::size_t size) const {
         return record<c::CommandSVMMemcpyKHR>(attempt, target, source, size);
-    }
-
-    /// PoCL 3.1 reads a kernel's arguments when the buffer runs, so drivers that old get a clone for each launch.
-    template <class... Sizes>
-    SyncPointKhr record_launch(Attempt& attempt, cl_kernel kernel, Sizes... sizes) const {
-        const bool is_cloned =
-            recording->revision < signatures_since<Recording::Table> && offers<c::CloneKernel>(attempt, kernel);
-        const Handle<cl_kernel> clone{Adopt{}, is_cloned ? call<c::CloneKernel>(attempt, kernel) : nullptr};
-        return record<c::CommandNDRangeKernelKHR>(attempt, is_cloned ? clone.raw() : kernel, sizes...);
     }
 
     template <class Command, class... Arguments>

@@ -79,8 +79,8 @@ inline Queue::Queue(const Context& context, const Device& device, const QueuePro
 inline NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) const {
     detail::WorkSizes& sizes = detail::Access::sizes(range);
     using Command = detail::c::GetKernelSuggestedLocalWorkSize;
-    detail::call_or_throw<Command>(raw(), detail::non_empty(Command::name, kernel.raw()), sizes.dimensions,
-                                   range.offsets().data(), &sizes.global[0], &sizes.local[0]);
+    detail::call_or_throw<Command>(raw(), detail::non_empty(Command::name, detail::Access::handle(kernel)),
+                                   sizes.dimensions, range.offsets().data(), &sizes.global[0], &sizes.local[0]);
     sizes.has_local = true;
     return range;
 }

@@ -62,10 +62,13 @@ CLEF_INLINE auto submit_range(Attempt& attempt, Sink sink, const KernelState& st
         if (may_be_unlucky(state, Access::sizes(range))) [[unlikely]] {
             return submit_in_parts(attempt, sink, state, Access::sizes(range));
         }
+        return sink.template submit<c::EnqueueNDRangeKernel>(attempt, state.kernel.raw(), range.dimensions(),
+                                                             range.offsets().data(), range.global_sizes().data(),
+                                                             range.local_sizes().data());
+    } else {
+        return sink.record_launch(attempt, state, range.dimensions(), range.offsets().data(),
+                                  range.global_sizes().data(), range.local_sizes().data());
     }
-    return sink.template submit<c::EnqueueNDRangeKernel>(attempt, state.kernel.raw(), range.dimensions(),
-                                                         range.offsets().data(), range.global_sizes().data(),
-                                                         range.local_sizes().data());
 }
 
 /// Submits a kernel whose arguments are set, and gives the sink's receipt.

@@ -19,6 +19,8 @@ struct Parameter {
     MemoryWatch memory{};
     /// Likewise a reference to its sampler. No callback tells of a sampler's end, and it takes no room to speak of.
     cl_sampler sampler = nullptr;
+    /// The size of its argument if that has no value, as a null pointer and local memory haven't. Otherwise 0.
+    std::size_t valueless_size = 0;
 };
 
 /// A kernel's handle, and what Clef has learnt about it.
@@ -35,6 +37,8 @@ struct KernelState {
     mutable LaunchNotes launches{};
     /// Whether typedefs and structs are known to fit, so that the compiler is never asked about them.
     bool is_trusted = false;
+    /// Whether the user has the C handle, and so may have replaced any argument that `parameters` tells of.
+    std::atomic<bool> is_exposed{};
     /// Locked from a launch's first argument until it is queued. A driver has only one set of arguments for a kernel.
     std::atomic<bool> is_busy{};
 
@@ -55,10 +59,12 @@ public:
     /// An empty object.
     KernelOwner() noexcept = default;
 
-    /// Takes over the kernel's reference, even if it throws, and keeps `program` alive with one of its own.
+    /// Takes over the kernel's reference, even if it throws, and keeps `program` alive with one of its own. Without a
+    /// program, the handle is taken to come from the user.
     KernelOwner(Adopt tag, cl_kernel raw, cl_program program = nullptr) {
         if (Handle<cl_kernel> kernel{tag, raw}; raw) {
             state_ = new KernelState{retained(program), std::move(kernel)};
+            state_->is_exposed = program == nullptr;
         }
     }
 
@@ -75,8 +81,19 @@ public:
     /// The C handle, which this object still owns. It is null if the object is empty.
     [[nodiscard]] cl_kernel raw() const noexcept { return state_ ? state_->kernel.raw() : nullptr; }
 
+protected:
+    /// The C handle, for the user.
+    [[nodiscard]] cl_kernel expose() const noexcept {
+        if (state_) {
+            state_->is_exposed = true;
+        }
+        return raw();
+    }
+
 private:
     friend Access;
+
+    [[nodiscard]] cl_kernel unexposed() const noexcept { return raw(); }
 
     [[nodiscard]] KernelState& state() const {
         if (!state_) [[unlikely]] {
@@ -116,8 +133,24 @@ inline void keep_sampler(Attempt& attempt, Parameter& parameter, cl_sampler samp
     }
 }
 
+/// A new kernel with the same arguments, or null if the attempt fails.
+inline cl_kernel clone_kernel(Attempt& attempt, const KernelState& state) noexcept {
+    cl_kernel clone = call<c::CloneKernel>(attempt, state.kernel.raw());
+    // Where an argument has no value, PoCL gives the clone an earlier one, such as the buffer before a null pointer.
+    for (cl_uint i = 0; i < state.parameter_count && !state.is_exposed; ++i) {
+        if (const std::size_t size = state.parameters[i].valueless_size; size != 0) {
+            call<c::SetKernelArg>(attempt, clone, i, size, nullptr);
+        }
+    }
+    if (attempt.failed()) {
+        drop_reference(std::exchange(clone, nullptr));
+    }
+    return clone;
+}
+
 /// Gives a clone, which starts with the original's arguments, what is known of them.
 inline void inherit_parameters(KernelState& clone, const KernelState& original) {
+    clone.is_exposed = original.is_exposed.load();
     if (!original.parameters) {
         return;
     }

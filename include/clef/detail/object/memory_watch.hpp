@@ -107,8 +107,6 @@ private:
 /// presence of such a launch in a program sets this as the program starts, and other programs pay nothing.
 CLEF_UNSHARED inline MemoryWatch (*argument_watcher)(cl_mem) noexcept = nullptr;
 
-CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
-
 /// Naming it, in the template of such a launch, starts the watching.
 template <class... NoArguments>
 CLEF_UNSHARED inline const bool arguments_are_watched =

@@ -142,6 +142,18 @@ struct Suspects {
     attempt.raise();
 }
 
+/// The size of an argument that is set without a value, and otherwise 0.
+template <class T>
+CLEF_INLINE std::size_t valueless_size_of([[maybe_unused]] const T& argument) noexcept {
+    if constexpr (Argument<T>::type.kind == ArgumentType::Kind::local) {
+        return argument.size_bytes();
+    } else if constexpr (PassedAs<T, cl_mem>) {
+        return argument.raw() ? 0 : sizeof(cl_mem);
+    } else {
+        return std::is_null_pointer_v<T> ? sizeof(cl_mem) : 0;
+    }
+}
+
 /// Sets one argument whose type has been checked. Throws if it is wrong, or the driver refuses it.
 template <class T>
 CLEF_INLINE void set_argument(Attempt& attempt, const KernelState& state, cl_uint index, const T& argument) {
@@ -160,6 +172,7 @@ CLEF_INLINE void set_argument(Attempt& attempt, const KernelState& state, cl_uin
     }
     Parameter& parameter = state.parameters[index];
     parameter.memory.lookout = nullptr;
+    parameter.valueless_size = valueless_size_of(argument);
     if constexpr (PassedAs<T, cl_mem>) {
         if (argument_watcher && argument.raw()) {
             parameter.memory = argument_watcher(argument.raw());
@@ -185,14 +198,14 @@ void set_arguments(const KernelState& state, cl_uint first, const Arguments&... 
 }
 
 /// Gives a launch its arguments, whose types have been checked. Given none, it throws unless the ones that were set
-/// before still exist.
+/// before still exist, or may have been replaced through the C handle.
 template <class... Arguments>
 CLEF_INLINE void pass_arguments(const KernelState& state, const Arguments&... arguments) {
     if constexpr (sizeof...(Arguments) > 0) {
         set_arguments(state, 0, arguments...);
     } else if (arguments_are_watched<Arguments...>) {
         for (cl_uint i = 0; i < state.parameter_count; ++i) {
-            if (state.parameters[i].memory.is_gone()) [[unlikely]] {
+            if (state.parameters[i].memory.is_gone() && !state.is_exposed) [[unlikely]] {
                 refuse_gone(state, i);
             }
         }

@@ -187,6 +187,12 @@ CLEF_COLD inline bool accepts(const ParameterType& parameter, const ArgumentType
             parameter.kind == Kind::memory || parameter.kind == Kind::image || parameter.kind == Kind::pipe;
         return parameter.kind == Kind::unknown || (argument.kind == Kind::unknown && wants_object);
     }
+    // A vector of three has the size of one of four, and cl_float3 is cl_float4.
+    const std::size_t wanted_size = wanted.size * (wanted.lanes == 3 ? 4U : wanted.lanes);
+    // Local memory is only room, so for a typedef or a struct any elements do that are large enough.
+    if (parameter.kind == Kind::local && parameter.alignment != 0 && given.size * given.lanes >= wanted_size) {
+        return true;
+    }
     if (wanted.family == Family::opaque) {
         return accepts_as_struct(parameter, given);
     }
@@ -196,8 +202,7 @@ CLEF_COLD inline bool accepts(const ParameterType& parameter, const ArgumentType
     const bool same_scalar = given.family == Family::opaque ? given.form != ValueType::Form::wrapper
                                                             : wanted.size == given.size && same_family;
     if (parameter.kind == Kind::value || parameter.kind == Kind::pipe) {
-        // A vector of three has the size of one of four, and cl_float3 is cl_float4.
-        return same_scalar && wanted.size * (wanted.lanes == 3 ? 4U : wanted.lanes) == given.size * given.lanes;
+        return same_scalar && wanted_size == given.size * given.lanes;
     }
     // Refuses a 12-byte struct for `float3*`: the device's elements take 16 bytes.
     if (wanted.lanes == 3 && given.size == 3 * wanted.size) {

@@ -87,7 +87,9 @@ CLEF_COLD inline const char* named_type(Scratch& scratch, const ParameterInfo& i
     const std::size_t length = std::strcspn(info.type, "*([:<");
     const bool is_pointer = kind == Kind::memory || kind == Kind::local;
     const bool is_plain = std::strcmp(info.type + length, is_pointer ? "*" : "") == 0;
-    return is_plain ? scratch.format("%.*s", static_cast<int>(length), info.type) : nullptr;
+    // Clang names `unsigned long long` "ulong long", which it can't read back.
+    const bool is_long_long = std::strstr(info.type, "long long") != nullptr;
+    return is_plain && !is_long_long ? scratch.format("%.*s", static_cast<int>(length), info.type) : nullptr;
 }
 
 /// Calls `visit(kernel's name, index, info)` for each parameter in a program that the driver can describe.
@@ -172,8 +174,10 @@ private:
                 return nullptr;
             }
         }
-        // A binary's build has no options, and so no word of the macros that its source was compiled with.
-        return options && std::strstr(options, "-cl-kernel-arg-info") ? options : nullptr;
+        // A binary's build has no options, and so no word of the macros that its source was compiled with. C++ for
+        // OpenCL lacks the built-in functions that the questions use.
+        const bool is_cpp = options && (std::strstr(options, "=CLC++") || std::strstr(options, "=clc++"));
+        return options && !is_cpp && std::strstr(options, "-cl-kernel-arg-info") ? options : nullptr;
     }
 
     /// "size alignment built-in", from the n-th kernel of the probe.

@@ -47,7 +47,7 @@ template <class Source, class Info>
 Question question_for(const Source& source, Info id, [[maybe_unused]] const Input& input) noexcept {
     using Command = typename Family<Info>::Command;
     if constexpr (requires { typename Source::Raw; }) {
-        return question_about(info_function<Command, typename Source::Raw>, to_c(id), source.raw());
+        return question_about(info_function<Command, typename Source::Raw>, to_c(id), Access::handle(source));
     } else {
         return {Command::name, put_to_source<Source, Info>, to_c(id), &source,
                 reinterpret_cast<std::uintptr_t>(&input)};

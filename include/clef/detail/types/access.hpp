@@ -28,6 +28,16 @@ struct Access {
         return owner.raw_;
     }
 
+    /// An object's C handle, for a call of Clef's own. A kernel's raw() would note that the user has it.
+    template <class Object>
+    CLEF_INLINE static auto handle(const Object& object) noexcept {
+        if constexpr (requires { object.unexposed(); }) {
+            return object.unexposed();
+        } else {
+            return object.raw();
+        }
+    }
+
     /// Takes an owner's C handle or pointer, and leaves it empty.
     template <class Owner>
     static auto disown(Owner& owner) noexcept {
