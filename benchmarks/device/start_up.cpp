@@ -36,6 +36,12 @@ struct StartUp : Peers {
             return clef::Kernel::retain(program.create_kernel("saxpy").get());
         });
         measure("source/clef", [this] { return clef::Program::build(context, source).kernel("saxpy"); });
+        // Each text is new, so that no driver's cache has it. Compare a run with CLEF_CHECK_TYPES=0.
+        measure("typedef/clef", [this] {
+            const std::string number = std::to_string(std::random_device{}());
+            const std::string start = "typedef float real; constant ulong unique = " + number + ";\n#define float real";
+            return clef::Program::build(context, start + source).kernel("saxpy");
+        });
         // The limit for any cache.
         measure("binary_in_memory/c", [this] {
             cl_device_id raw_device = device.raw();
