@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/allocation.hpp>
+#include <clef/detail/object/large_copy.hpp>
 #include <clef/detail/object/wrapped_memory.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/memory.hpp>
@@ -35,7 +35,8 @@ public:
     Buffer(const Context& context, Count count, MemFlags flags = MemFlags::read_write)
         : Buffer(create(context, flags, count, nullptr)) {}
 
-    /// A buffer with a copy of a contiguous range.
+    /// A buffer with a copy of a contiguous range. On NVIDIA a large one may be written to the device at once, and its
+    /// flags() then lack MemFlags::copy_host_ptr.
     template <detail::HostRange Range>
     Buffer(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write)
         : Buffer(create(context, flags | MemFlags::copy_host_ptr, std::size(range), std::data(range))) {
@@ -107,7 +108,7 @@ private:
     static Buffer create(const Context& context, MemFlags flags, std::size_t count, const void* host) {
         detail::Attempt attempt;
         return {detail::Adopt{},
-                attempt.value(detail::create_buffer(attempt, context.raw(), flags, count, sizeof(T), host))};
+                attempt.value(detail::create_buffer_quickly(attempt, context.raw(), flags, count, sizeof(T), host))};
     }
 
     static Result<Buffer> try_create_with(const Context& context, MemFlags flags, std::size_t count, const void* host,

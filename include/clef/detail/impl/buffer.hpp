@@ -48,8 +48,8 @@ Result<Buffer<T>> Buffer<T>::try_create_with(const Context& context, MemFlags fl
     using Command = detail::c::CreateBufferWithProperties;
     detail::Attempt attempt;
     if (properties.empty()) {
-        return attempt.result(
-            Buffer{detail::Adopt{}, detail::create_buffer(attempt, context.raw(), flags, count, sizeof(T), host)});
+        return attempt.result(Buffer{
+            detail::Adopt{}, detail::create_buffer_quickly(attempt, context.raw(), flags, count, sizeof(T), host)});
     }
     const std::size_t bytes = detail::allocation_size(attempt, Command::name, count, sizeof(T));
     cl_mem buffer = detail::call<Command>(attempt, context.raw(), properties.data(), detail::to_c(flags), bytes,
