@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/detail/staging/crew.hpp>
+#include <clef/detail/staging/fresh_pages.hpp>
 #include <clef/detail/staging/staged_transfer.hpp>
 #include <clef/pinned.hpp>
 
@@ -15,7 +16,7 @@ namespace clef {
 struct StagingOptions {
     /// How many threads copy, the caller included. With 0, one for each hardware thread, up to 12.
     std::size_t threads = 0;
-    /// Each thread has two pinned blocks of this size.
+    /// Two blocks of this size are pinned for each thread.
     std::size_t block_bytes = std::size_t{2} << 20;
     /// Smaller transfers go direct.
     std::size_t threshold_bytes = std::size_t{8} << 20;
@@ -58,8 +59,12 @@ public:
     /// Reads all of `buffer` into a new vector, and blocks.
     template <detail::BufferPart Part>
     [[nodiscard]] std::vector<typename Part::value_type> read(const Part& buffer) const {
-        std::vector<typename Part::value_type> elements(buffer.slice().size());
-        read(buffer, elements);
+        const auto part = buffer.slice();
+        std::vector<typename Part::value_type> elements;
+        elements.reserve(part.size());
+        prepare(elements.data(), part.size_bytes());
+        elements.resize(part.size());
+        read(part, elements);
         return elements;
     }
 
@@ -71,8 +76,10 @@ private:
     /// With fewer threads than this, the driver's own copy may be as fast.
     static constexpr std::size_t fewest_useful_threads = 4;
     static constexpr std::size_t page_bytes = 4096;
-    /// Below this, a piece's command costs more than its bytes.
-    static constexpr std::size_t smallest_piece_bytes = std::size_t{512} << 10;
+    /// What a thread copies at a time. The device can't start until the first few pieces are in.
+    static constexpr std::size_t piece_bytes = std::size_t{128} << 10;
+    /// Below this, glibc's allocator mostly hands out memory that has its pages already.
+    static constexpr std::size_t smallest_fresh_bytes = std::size_t{32} << 20;
 
     struct Workshop {
         Workshop(const Context& context, const StagingOptions& options)
@@ -91,6 +98,15 @@ private:
     static bool lies_on_host(cl_mem buffer) {
         const MemFlags flags = Memory::retain(buffer).flags();
         return has(flags, MemFlags::use_host_ptr) || has(flags, MemFlags::alloc_host_ptr);
+    }
+
+    /// Gets the pages of a large new vector, if the threads are free.
+    void prepare(void* memory, std::size_t size) const {
+        if (workshop_ && size >= smallest_fresh_bytes) {
+            if (const std::unique_lock lock{workshop_->in_use, std::try_to_lock}) {
+                detail::populate_pages(workshop_->crew, memory, size);
+            }
+        }
     }
 
     template <class Byte, class T, class Range>
@@ -118,13 +134,10 @@ private:
         if (!lock) {
             return go_direct(head, size);
         }
-        const std::size_t share = size / (2 * options_.threads) / page_bytes * page_bytes;
-        const std::size_t piece = (std::min)(block, (std::max)(share, smallest_piece_bytes));
-        detail::StagedTransfer<Byte> staged{queue_.raw(), buffer, offset + head, host + head, size - head, piece};
-        workshop_->crew.run([&](std::size_t member) {
-            std::byte* const own = workshop_->blocks.data() + 2 * member * block;
-            staged.work(own, own + block);
-        });
+        detail::StagedTransfer<Byte> staged{queue_.raw(),      buffer,
+                                            offset + head,     {host + head, size - head},
+                                            workshop_->blocks, (std::min)(block, piece_bytes)};
+        workshop_->crew.run([&](std::size_t member) { member == 0 ? staged.lead() : staged.help(); });
         staged.throw_if_failed();
     }
 
