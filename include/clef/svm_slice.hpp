@@ -3,6 +3,7 @@
 #include <clef/context.hpp>
 #include <clef/detail/object/argument.hpp>
 #include <clef/detail/object/sink.hpp>
+#include <clef/detail/object/vector_alignment.hpp>
 #include <clef/detail/types/count.hpp>
 #include <clef/detail/types/host_range.hpp>
 
@@ -75,6 +76,7 @@ struct Argument<SvmSlice<T>> {
     static constexpr bool is_copied = true;
 
     static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const SvmPart auto& memory) noexcept {
+        check_address(attempt, Command::name, kernel, index, reinterpret_cast<std::uintptr_t>(memory.data()));
         call<Command>(attempt, kernel, index, memory.data());
     }
 };

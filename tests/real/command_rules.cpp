@@ -2,6 +2,7 @@
 #include "real/extension_fixture.hpp"
 
 #include <clef/ext/command_buffer.hpp>
+#include <clef/ext/device_address.hpp>
 #include <clef/ext/usm.hpp>
 #include <clef/staging.hpp>
 
@@ -186,7 +187,7 @@ TEST_CASE_METHOD(Rules, "a new image's pitches must hold its rows and slices") {
 TEST_CASE_METHOD(Rules, "wrapped memory that is misaligned for a vector parameter works, or is refused") {
     const auto program = clef::Program::build(context, R"(
         kernel void wide(global float8* p) { size_t i = get_global_id(0); p[i] = p[i] * p[i] + 1; }
-        kernel void plain(global float* p) { p[get_global_id(0)] += 1; })");
+        kernel void narrow(global float2* p) { p[get_global_id(0)] += 1; })");
     struct alignas(64) {
         std::array<float, 80> numbers{};
     } host;
@@ -201,8 +202,9 @@ TEST_CASE_METHOD(Rules, "wrapped memory that is misaligned for a vector paramete
     };
     const std::vector<float> ones(64, 1.0F);
     CHECK(result(wide, 8, from(8)) == ones);
-    CHECK(result(program.kernel("plain"), 64, from(1)) == ones);
+    CHECK(result(program.kernel("narrow"), 32, from(2)) == ones);
     if (driver_is("Portable Computing Language")) {
+        CHECK(result(program.kernel("narrow"), 32, from(1)) == ones);
         CHECK_THROWS_WITH(result(wide, 8, from(4)), contains("multiple of 32") && contains("vload"));
         CHECK_THROWS_WITH(queue.launch(wide, 8, from(4).reinterpret<cl_float8>()), contains("multiple of 32"));
     } else {
@@ -212,11 +214,35 @@ TEST_CASE_METHOD(Rules, "wrapped memory that is misaligned for a vector paramete
     queue.finish();
 }
 
+TEST_CASE_METHOD(Rules, "on PoCL, an address that is misaligned for a vector parameter is refused") {
+    if (!driver_is("Portable Computing Language")) {
+        clef_test::skip_unsupported("only PoCL needs the check");
+    }
+    const clef::Kernel wide =
+        clef::Program::build(context, "kernel void wide(global int4* p) { *p += 1; }").kernel("wide");
+    const clef::Svm<int> shared{queue, 8};
+    queue.fill(shared, 0);
+    queue.launch(wide, 1, shared.slice(4));
+    CHECK_THROWS_WITH(queue.launch(wide, 1, shared.slice(1)), contains("4 bytes past a multiple of 16"));
+    CHECK(queue.read(shared) == Ints{0, 0, 0, 0, 1, 1, 1, 1});
+    if (device.has_extension("cl_intel_unified_shared_memory")) {
+        const clef::Usm<int> unified{queue, 8, clef::UsmKind::device};
+        CHECK_THROWS_WITH(queue.launch(wide, 1, unified.slice(2)), contains("8 bytes past a multiple of 16"));
+    }
+    if (device.has_extension("cl_ext_buffer_device_address")) {
+        const Buffer<int> x{context, 8, MemFlags::read_write, clef::MemProperties{}.device_private_address_ext(true)};
+        CHECK_THROWS_WITH(queue.launch(wide, 1, clef::DeviceAddress{x, device} + 3), contains("12 bytes past"));
+    }
+}
+
 TEST_CASE_METHOD(Rules, "flags about host memory that contradict the call are named") {
     Ints host = counting(4);
     const clef::ImageDesc desc = clef::image_2d(2, 2);
-    CHECK_THAT(refusal([&] { return Buffer<int>{context, host, MemFlags::use_host_ptr}; }), contains("wrap()"));
     CHECK_THAT(refusal([&] { return Buffer<int>::wrap(context, host, MemFlags::alloc_host_ptr); }), contains("wrap()"));
+    if (skips_on(clef_test::nvidia_580, "use_host_ptr with a range to copy")) {
+        return;
+    }
+    CHECK_THAT(refusal([&] { return Buffer<int>{context, host, MemFlags::use_host_ptr}; }), contains("wrap()"));
     CHECK_THAT(refusal([&] { return Image{context, one_int, desc, host, MemFlags::use_host_ptr}; }),
                contains("wrap()"));
 }

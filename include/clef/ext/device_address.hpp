@@ -69,6 +69,7 @@ struct detail::Argument<DeviceAddress<T>> {
 
     static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const DeviceAddress<T>& address) noexcept {
         check_context(attempt, Command::name, kernel, address.context_);
+        check_address(attempt, Command::name, kernel, index, static_cast<std::uintptr_t>(address.value_));
         call<Command>(attempt, &address.table_, kernel, index, address.value_);
     }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/detail/ext/usm_heap.hpp>
+#include <clef/detail/object/vector_alignment.hpp>
 
 namespace clef {
 
@@ -78,6 +79,7 @@ struct Argument<UsmSlice<T>> {
     static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Part& memory) {
         const UsmHeap& heap = *memory.slice().heap_;
         check_context(attempt, Command::name, kernel, heap.context);
+        check_address(attempt, Command::name, kernel, index, reinterpret_cast<std::uintptr_t>(memory.data()));
         call<Command>(attempt, &heap.table, kernel, index, memory.data());
     }
 };
