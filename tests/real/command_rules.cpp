@@ -151,7 +151,6 @@ TEST_CASE_METHOD(Rules, "a box stays within its rows and slices") {
     CHECK_THROWS_WITH(read({{7, 0}, 8}, {2, 2}), contains("columns 7 to 8"));
     CHECK_THROWS_WITH(read({{1, 1, 1}, 4}, {2, 2, 2}), contains("rows 1 to 2") && contains("slice_pitch"));
     CHECK_THROWS_WITH(read({{0, 3}, 4, 16}, {2, 2, 2}), contains("rows 3 to 4"));
-    CHECK_THROWS_WITH(read({{}, 3, 7}, {2, 2, 2}), contains("no multiple"));
     CHECK_THROWS_WITH(queue.write_rect(matrix, {}, tile, {{2, 1}}, {2, 2}), contains("in a host range"));
     CHECK_THROWS_WITH(queue.copy_rect(matrix, {}, matrix, {{7, 4}, 8}, {2, 2}), contains("copying to a buffer"));
 
@@ -161,6 +160,29 @@ TEST_CASE_METHOD(Rules, "a box stays within its rows and slices") {
     CHECK(read({{10}, 8}, {2, 2}) == Ints{10, 11, 18, 19, 0, 0, 0, 0});
     CHECK(read({{0, 1}, 4}, {2, 2, 2}) == Ints{4, 5, 8, 9, 12, 13, 16, 17});
     CHECK(read({{0, 0, 1}, 3, 7}, {2, 2}) == Ints{7, 8, 10, 11, 0, 0, 0, 0});
+}
+
+TEST_CASE_METHOD(Rules, "a slice pitch that is no whole number of rows works, or is refused") {
+    const clef::Layout odd{{}, 3, 7};
+    const Buffer<int> matrix{context, counting(64)};
+    const Buffer<int> tile{context, 8};
+    const auto check = [&](bool is_refused, auto fill_tile) {
+        queue.fill(tile, 0);
+        if (is_refused) {
+            CHECK_THROWS_WITH(fill_tile(), contains("slice_pitch of 7 is no multiple"));
+        } else {
+            fill_tile();
+            CHECK(queue.read(tile) == Ints{0, 1, 3, 4, 7, 8, 10, 11});
+        }
+    };
+    const bool refuses_all = driver_is("Portable Computing Language") || driver_is("NVIDIA");
+    check(refuses_all, [&] { queue.write_rect(tile, {}, counting(64), odd, {2, 2, 2}); });
+    check(refuses_all, [&] {
+        Ints host(8);
+        queue.read_rect(matrix, odd, host, {}, {2, 2, 2});
+        queue.write(tile, host);
+    });
+    check(refuses_all || driver_is("rusticl"), [&] { queue.copy_rect(matrix, odd, tile, {}, {2, 2, 2}); });
 }
 
 TEST_CASE_METHOD(Rules, "an image's pixels may start anywhere in a host range") {

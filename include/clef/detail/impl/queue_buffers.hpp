@@ -60,6 +60,21 @@ CLEF_INLINE auto transfer(QueueSink sink, const char* action, Slice<T> part, Ran
                                     count * sizeof(T), std::data(range));
 }
 
+/// Throws if a slice is no whole number of rows, and the driver can't follow that. The specification is unclear on it.
+template <class Command>
+void check_slice_pitch(cl_command_queue queue, const Placement& placed, std::size_t element_size) {
+    if (placed.row_pitch == 0 || placed.slice_pitch % placed.row_pitch == 0) [[likely]] {
+        return;
+    }
+    const KnownDriver driver = driver_of(queue);
+    if (driver == KnownDriver::pocl || driver == KnownDriver::nvidia ||
+        (driver == KnownDriver::rusticl && std::is_same_v<Command, c::EnqueueCopyBufferRect>)) {
+        fail(Command::name, ErrorCode::invalid_value,
+             "the slice_pitch of %zu is no multiple of the row_pitch of %zu; transfer each slice on its own",
+             placed.slice_pitch / element_size, placed.row_pitch / element_size);
+    }
+}
+
 /// Writes or reads a box in a slice.
 template <class Command, class Range, bool Blocks, class T>
 auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer, Range& range, const Layout& in_range,
@@ -68,6 +83,8 @@ auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer
     const Placement device =
         place_rect("placing a box in a buffer", in_buffer, box, sizeof(T), part.size(), part.offset());
     const Placement host = place_rect("placing a box in a host range", in_range, box, sizeof(T), std::size(range));
+    check_slice_pitch<Command>(sink.queue, device, sizeof(T));
+    check_slice_pitch<Command>(sink.queue, host, sizeof(T));
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
     return submit_transfer<Command>(sink, !box.empty(), part.raw_buffer(), cl_uint{Blocks}, device.origin, host.origin,
                                     region, device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch,
@@ -161,6 +178,8 @@ Ticket Commands<Self, Ticket>::copy_rect(const Source& source, const Layout& in_
     const auto to = target.slice();
     const Placement a = place_rect("copying from a buffer", in_source, box, sizeof(T), from.size(), from.offset());
     const Placement b = place_rect("copying to a buffer", in_target, box, sizeof(T), to.size(), to.offset());
+    check_slice_pitch<c::EnqueueCopyBufferRect>(own_sink().queue, a, sizeof(T));
+    check_slice_pitch<c::EnqueueCopyBufferRect>(own_sink().queue, b, sizeof(T));
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
     return ticket<Ticket>(submit<c::EnqueueCopyBufferRect>(own_sink(), !box.empty(), from.raw_buffer(), to.raw_buffer(),
                                                            a.origin, b.origin, region, a.row_pitch, a.slice_pitch,

@@ -61,8 +61,8 @@ inline void check_rows(const char* action, const Origin& at, const Extent& box, 
     }
 }
 
-/// Places a box for write_rect() and its kin. There it must also keep within its rows, and OpenCL wants a slice to be a
-/// whole number of rows.
+/// Places a box for write_rect() and its kin. There it must also keep within its rows. A flat box loses a slice
+/// pitch that is no whole number of rows, which some drivers refuse.
 inline Placement place_rect(const char* action, const Layout& layout, const Extent& box, std::size_t element_size,
                             std::size_t size, std::size_t offset = 0) {
     Placement placed = place_box(action, layout, box, element_size, size, offset);
@@ -71,12 +71,7 @@ inline Placement place_rect(const char* action, const Layout& layout, const Exte
     }
     const std::size_t row = placed.row_pitch;
     check_rows(action, layout.origin, box, row / element_size, placed.slice_pitch / element_size);
-    if (placed.slice_pitch % row != 0) [[unlikely]] {
-        if (box.depth > 1) {
-            fail(action, ErrorCode::invalid_value,
-                 "the slice_pitch of %zu is no multiple of the row_pitch of %zu; transfer each slice on its own",
-                 placed.slice_pitch / element_size, row / element_size);
-        }
+    if (box.depth == 1 && placed.slice_pitch % row != 0) [[unlikely]] {
         placed = {{placed.start % row, placed.start / row, 0}, row, 0, placed.start};
     }
     return placed;
