@@ -63,7 +63,7 @@ public:
     /// Builds it likewise through a ProgramCache.
     template <std::same_as<ProgramCache> Cache>
     KernelSet(const Context& context, const Cache& cache, Text options = {})
-        : program_(cache.build(context, text(), with_version(options))) {}
+        : program_(cache.build(Trusted{}, context, text(), with_version(options))) {}
 
     KernelSet(Trusted /*tag*/, Program program) noexcept : program_(std::move(program)) {}
 

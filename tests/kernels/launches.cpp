@@ -1,5 +1,6 @@
 // Launches generated kernels on the default device. Its argument is a folder for a ProgramCache.
 #include "check.hpp"
+#include "counted_builds.hpp"
 #include "every.hpp"
 #include "layouts.hpp"
 #include "modern.hpp"
@@ -103,25 +104,36 @@ struct Checks {
         }
     }
 
-    void cache(const char* folder) const {
-        const clef::ProgramCache cache{{.folder = folder}};
-        const every::Kernels stored{context, cache};
-        const every::Kernels loaded{context, cache};
-        CHECK(cache.statistics().hits == 1);
-        queue.fill(number, 0U);
-        queue.launch(loaded.group, {4, 2}, number);
-        CHECK(queue.read(number)[0] == 42);
+    /// Launches with typedefs and structs, for which a plain Kernel would build the program again.
+    void launch_values(const every::Kernels& these) const {
+        const clef::Buffer<float> out{context, 7};
+        queue.launch(these.values, 1, out, 1, 2, 3, cl_int3{}, every::slow, every::Body{});
+        CHECK(queue.read(out)[2] == 3);
     }
 
-    void false_assumptions() const {
-        const auto refuses = [&](const char* options, const char* words) {
-            return fails_with(words, [&] { every::Kernels{context, options}; });
+    void one_build(const clef::ProgramCache& cache) const {
+        CHECK(builds_in([&] { launch_values(kernels.clone()); }) == 0);
+        CHECK(builds_in([&] { launch_values(every::Kernels{context, cache}); }) == 1);
+        CHECK(builds_in([&] { launch_values(every::Kernels{context, cache}); }) == 0);
+        CHECK(cache.statistics().hits == 1);
+    }
+
+    void false_assumptions(const clef::ProgramCache& cache) const {
+        const auto refuses = [&](const char* words, const auto&... arguments) {
+            bool is_refused = false;
+            const int builds = builds_in([&] {
+                is_refused = fails_with(words, [&] { every::Kernels{context, arguments...}; });
+            });
+            return is_refused && builds == 1;
         };
-        CHECK(refuses("-DTAG=float", "every was generated for Body::tag = int at offset 32"));
-        CHECK(refuses("-DSLOW=8", "every was generated for slow = 7"));
-        CHECK(refuses("-DCOUNT=float", "conflicting types for 'values'"));
+        CHECK(refuses("every was generated for Body::tag = int at offset 32", "-DTAG=float"));
+        CHECK(refuses("every was generated for slow = 7", cache, "-DSLOW=8"));
+        // Oclgrind ignores #line, and quotes the source instead.
+        const bool quotes = device.name() == "Oclgrind Simulator";
+        CHECK(refuses(quotes ? "every was generated for these parameters" : "every was generated for values(global",
+                      "-DCOUNT=float"));
         if (device.has_extension("cl_khr_fp64")) {
-            CHECK(refuses("-DPRECISE", "every was generated for real_t = float"));
+            CHECK(refuses("every was generated for real_t = float", "-DPRECISE"));
         }
     }
 
@@ -155,15 +167,17 @@ struct Checks {
 } // namespace
 
 int main(int /*count*/, char** arguments) try {
+    count_builds();
     const Checks checks;
+    const clef::ProgramCache cache{{.folder = arguments[1]}};
     std::puts(checks.device.name().c_str());
     check_layouts(checks.context, checks.queue);
-    checks.false_assumptions();
+    checks.one_build(cache);
+    checks.false_assumptions(cache);
     checks.values();
     checks.memory();
     checks.required_size();
     checks.recording();
-    checks.cache(arguments[1]);
     checks.images();
     checks.pipes_and_halves();
     return failures == 0 ? 0 : 1;

@@ -12,6 +12,8 @@ from clefgen.errors import InputError
 from clefgen.kernels.sources import Sources
 
 _FOLDER = "/clefgen-embedded"
+# Only this header declares Intel's functions. Reading it takes ten times as long as the rest, so it waits for a need.
+_FULL_HEADER = "opencl-c.h"
 
 
 class CompileError(InputError):
@@ -40,11 +42,17 @@ class Compiler:
         )
         # An include that wasn't embedded is still found, so that the message can say what is wrong with it.
         self._flags = [*_flags(target), *(f"-I{path}" for path in (*folders, *(f.path.parent for f in sources.given)))]
-        if any("intel_" in file.text for file in sources.files):
-            # Only this header declares Intel's functions, and reading it takes ten times as long as the rest.
-            self._flags += ["-include", "opencl-c.h"]
 
     def compile(self, ending: str = "") -> TranslationUnit:
+        try:
+            return self._compile(ending)
+        except CompileError as error:
+            if _FULL_HEADER in self._flags or not any("'intel_" in line for line in error.diagnostics):
+                raise
+        self._flags += ["-include", _FULL_HEADER]
+        return self._compile(ending)
+
+    def _compile(self, ending: str) -> TranslationUnit:
         texts = self._texts | {f"{_FOLDER}/main.cl": self._main + ending}
         # libclang's bindings take every name and comment for valid UTF-8.
         files = [(name, text.encode(errors="replace")) for name, text in texts.items()]
