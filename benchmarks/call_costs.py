@@ -80,7 +80,7 @@ def build(folder: Path, checkout: Path) -> Path:
     """Builds the driver and the rows, with the checkout's headers and api.json."""
     launcher = ["ccache"] if shutil.which("ccache") else []
     compiler = os.environ.get("CXX", "g++")
-    flags = ["-std=c++20", "-O2", "-DNDEBUG", f"-I{CALLS}", f"-I{checkout}/include", f"-I{checkout}/generated"]
+    flags = ["-std=c++20", "-O2", "-DNDEBUG", "-I.", f"-I{CALLS}", f"-I{checkout}/include", f"-I{checkout}/generated"]
 
     def run(*command: str | Path) -> None:
         subprocess.run(command, cwd=folder, check=True)
@@ -91,6 +91,7 @@ def build(folder: Path, checkout: Path) -> Path:
         return [f"{Path(source).stem}.o" for source in sources]
 
     run(sys.executable, CALLS / "write_sources.py", checkout / "generated/api.json", ".")
+    run(sys.executable, "-m", "clefgen", "kernels", "--name", "blas", "--out", "blas.hpp", CALLS / "saxpy.cl")
     driver = objects(["entry_points.cpp", CALLS / "idle_driver.cpp"], "-fPIC")
     run(compiler, "-shared", *driver, "-o", "libidle_driver.so")
     rows = objects([CALLS / "count_rows.cpp", CALLS / "command_rows.cpp", CALLS / "object_rows.cpp", "query_rows.cpp"])

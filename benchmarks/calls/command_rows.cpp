@@ -1,4 +1,5 @@
 // Every command of a queue, on the Queue itself and through async().
+#include "blas.hpp"
 #include "rows.hpp"
 
 #include <optional>
@@ -265,6 +266,7 @@ void map_rows(Objects& o) {
 
 void launch_rows(Objects& o) {
     const auto typed = o.program.kernel<float, int, clef::Buffer<float>, clef::Buffer<float>>("saxpy");
+    const blas::Kernels generated{o.context};
     clef::Kernel prepared = o.program.kernel("saxpy");
     prepared.set_args(2.0F, 3, o.x, o.y);
     const auto launch = [&](auto c) { c(clEnqueueNDRangeKernel, o.c.saxpy, 1U, nullptr, &o.items, nullptr); };
@@ -282,6 +284,7 @@ void launch_rows(Objects& o) {
     };
     COMMAND("launch, checked", set_and_launch(c), launch(o.saxpy, o.items, 2.0F, 3, o.x, o.y));
     COMMAND("launch, typed", set_and_launch(c), launch(typed, o.items, 2.0F, 3, o.x, o.y));
+    COMMAND("launch, generated", set_and_launch(c), launch(generated.saxpy, o.items, 2.0F, 3, o.x, o.y));
     COMMAND("launch on SVM", launch_on_svm(c), launch(o.saxpy, o.items, 2.0F, 3, o.svm, o.svm));
     COMMAND("launch with the arguments set", launch(c), launch(prepared, o.items));
     COMMAND("launch in 3D, with groups and an offset", launch_box(c),

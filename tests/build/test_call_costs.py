@@ -68,6 +68,15 @@ def test_c_makes_no_driver_call_that_clef_leaves_out(rows):
     assert padded == []
 
 
+@pytest.mark.parametrize("suffix", ["", ", async"])
+def test_a_generated_kernel_costs_no_more_than_a_checked_one(rows, suffix):
+    costs = {row.name: row.clef for row in rows}
+    generated, checked = costs[f"launch, generated{suffix}"], costs[f"launch, checked{suffix}"]
+    assert (generated.driver_calls, generated.allocations) == (checked.driver_calls, checked.allocations)
+    # The two rows reach their objects differently, which may take a few instructions.
+    assert generated.instructions <= checked.instructions + 5
+
+
 def test_each_limit_of_its_own_has_a_row_and_a_reason(rows):
     assert [pattern for pattern, limit in LIMITS.items() if all(row.limit is not limit for row in rows)] == []
     assert all(limit.reason for limit in LIMITS.values())

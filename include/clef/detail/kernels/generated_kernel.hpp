@@ -36,8 +36,7 @@ struct KernelSignature {
     template <class Launch, cl_uint... Index, class... Arguments>
     CLEF_INLINE static auto pass(const Launch& launch, const Kernel& kernel, const NDRange& range,
                                  std::integer_sequence<cl_uint, Index...> /*indices*/, const Arguments&... arguments) {
-        [[maybe_unused]] KernelState& state = Access::state(kernel);
-        return launch(kernel, range, Parameters::pass(arguments, state, Index)...);
+        return launch(kernel, range, Parameters::pass(arguments, kernel, Index)...);
     }
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clef/buffer.hpp>
-#include <clef/detail/object/kernel_state.hpp>
+#include <clef/kernel.hpp>
 #include <clef/local.hpp>
 
 #include <cstddef>
@@ -57,7 +57,8 @@ constexpr bool is_memory_for() noexcept {
     }
 }
 
-[[noreturn]] CLEF_COLD inline void refuse_overflow(KernelState& state, cl_uint index) {
+[[noreturn]] CLEF_COLD inline void refuse_overflow(const Kernel& kernel, cl_uint index) {
+    KernelState& state = Access::state(kernel);
     describe(state);
     Attempt diagnosis;
     fail(checking_arguments, ErrorCode::invalid_arg_value,
@@ -70,7 +71,7 @@ namespace takes {
 /// The base of the parameters whose argument needs no conversion.
 struct AsItIs {
     template <class Given>
-    CLEF_INLINE static const Given& pass(const Given& argument, KernelState& /*state*/, cl_uint /*index*/) noexcept {
+    CLEF_INLINE static const Given& pass(const Given& argument, const Kernel& /*kernel*/, cl_uint /*index*/) noexcept {
         return argument; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the launch.
     }
 };
@@ -101,10 +102,10 @@ struct Value<T> {
     static constexpr bool fits = is_whole<Given> || (std::is_floating_point_v<Given> && std::is_floating_point_v<T>);
 
     template <class Given>
-    CLEF_INLINE static T pass(Given argument, [[maybe_unused]] KernelState& state, [[maybe_unused]] cl_uint index) {
+    CLEF_INLINE static T pass(Given argument, [[maybe_unused]] const Kernel& kernel, [[maybe_unused]] cl_uint index) {
         if constexpr (std::is_integral_v<T> && sizeof(Given) > sizeof(T)) {
             if (!std::in_range<T>(+argument)) [[unlikely]] {
-                refuse_overflow(state, index);
+                refuse_overflow(kernel, index);
             }
         }
         return static_cast<T>(argument);
@@ -121,7 +122,7 @@ struct Pointer : AsItIs {
 
     /// OpenCL passes a part of a buffer only as a sub-buffer, which the driver keeps until the launch has run.
     template <class Element>
-    static Buffer<Element> pass(const Slice<Element>& slice, KernelState& /*state*/, cl_uint /*index*/) {
+    static Buffer<Element> pass(const Slice<Element>& slice, const Kernel& /*kernel*/, cl_uint /*index*/) {
         if (slice.size() == 0) {
             return {};
         }
