@@ -121,9 +121,8 @@ struct Checks {
     void false_assumptions(const clef::ProgramCache& cache) const {
         const auto refuses = [&](const char* words, const auto&... arguments) {
             bool is_refused = false;
-            const int builds = builds_in([&] {
-                is_refused = fails_with(words, [&] { every::Kernels{context, arguments...}; });
-            });
+            const int builds =
+                builds_in([&] { is_refused = fails_with(words, [&] { every::Kernels{context, arguments...}; }); });
             return is_refused && builds == 1;
         };
         CHECK(refuses("every was generated for Body::tag = int at offset 32", "-DTAG=float"));

@@ -40,7 +40,7 @@ def header_of(files: dict[str, str | bytes], *options: object) -> str:
         ('#include "k.cl"\n', [], "#include nested too deeply"),
         ("struct S; kernel void k(global struct S* s) {}", [], "no kernel in k.cl can be typed"),
         ("typedef struct { int n; } S;\n#define n 3\n" + PLAIN, [], "#undef it at the end"),
-        ("kernel void k(read_only pipe int p) {}", [], "k.cl:1:"),
+        ("kernel void k(read_only pipe int p) {}", [], "they do with --std CL3.0"),
         ("typedef " + "struct { " * 70 + "int x; " + "} m; " * 70 + PLAIN, [], "more than 63 deep"),
         (PLAIN.encode("utf-16"), [], "not OpenCL C in UTF-8"),
         (PLAIN, ["-D", "A=1\n#include <x>"], "expected NAME or NAME=VALUE"),
@@ -99,6 +99,10 @@ def test_an_include_that_only_the_device_may_reach_is_embedded() -> None:
     header = header_of({"k.cl": kernel, "nv #1.h": "// for NVIDIA\n"}, "--depfile", "sim.d")
     assert "// for NVIDIA" in header
     assert Path("sim.d").read_text() == f"sim.hpp: \\\n  {Path.cwd()}/k.cl \\\n  {Path.cwd()}/nv\\ \\#1.h\n"
+
+
+def test_intels_functions_are_known() -> None:
+    assert " k{" in header_of({"k.cl": "kernel void k(global int* x) { *x = intel_sub_group_shuffle(*x, 0); }"})
 
 
 def test_the_device_can_be_described() -> None:

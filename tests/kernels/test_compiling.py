@@ -64,7 +64,7 @@ typedef float2 cl_float4;
 typedef uchar std;
 struct twice { int twice; };
 typedef long twice;
-enum { EOF = -1, namespace, Kernels, huge = 0x7fffffffffffffff };
+enum { EOF = -1, namespace, Kernels, BIG_ENDIAN, huge = 0x7fffffffffffffff };
 typedef struct { new new; struct { int x; } inner[2]; enum { on, off } state; bool flag; global int* next; } Mixed;
 typedef struct { Mixed Mixed; cl_float4 cl_float4; std std; } Outer;
 typedef struct { float x; } matrix[2][3];

@@ -27,6 +27,8 @@ def run_kernels(arguments: argparse.Namespace) -> None:
         header = _header(name, sources, arguments).encode()
     except CompileError as error:
         _report(error.diagnostics)
+        if not arguments.std and _compiles_as("CL3.0", sources, arguments):
+            raise InputError(f"{error} as OpenCL C 1.2; they do with --std CL3.0, in CMake STD CL3.0") from error
         raise
 
     contents = {}
@@ -38,9 +40,7 @@ def run_kernels(arguments: argparse.Namespace) -> None:
 
 
 def _header(name: str, sources: Sources, arguments: argparse.Namespace) -> str:
-    definitions = render.definitions(_defines(arguments.defines))
-    target = Target(arguments.std, arguments.without, arguments.address_bits)
-    compiler = Compiler(sources, arguments.folders, definitions, target)
+    compiler = _compiler(arguments.std, sources, arguments)
     program = read(compiler.compile(), compiler.place)
     _report(program.warnings)
     files = ", ".join(str(file.path) for file in sources.given)
@@ -57,17 +57,30 @@ def _header(name: str, sources: Sources, arguments: argparse.Namespace) -> str:
             "the checks that follow the kernels don't compile; if a macro has the name of a type, a member or a "
             "kernel, #undef it at the end"
         ) from error
-    return render.header(name, program, sources, definitions, checks, target.std)
+    return render.header(name, program, sources, _definitions(arguments.defines), checks, arguments.std)
 
 
-def _defines(given: Sequence[str]) -> dict[str, str]:
+def _compiler(std: str | None, sources: Sources, arguments: argparse.Namespace) -> Compiler:
+    target = Target(std, arguments.without, arguments.address_bits)
+    return Compiler(sources, arguments.folders, _definitions(arguments.defines), target)
+
+
+def _compiles_as(std: str, sources: Sources, arguments: argparse.Namespace) -> bool:
+    try:
+        _compiler(std, sources, arguments).compile()
+    except CompileError:
+        return False
+    return True
+
+
+def _definitions(given: Sequence[str]) -> str:
     defines = {}
     for define in given:
         found = re.fullmatch(r"([A-Za-z_]\w*(?:\([\w, .]*\))?)(?:=([^\n\r]*))?", define)
         if not found or define.rstrip().endswith("\\"):
             raise InputError(f"-D {define!r}: expected NAME or NAME=VALUE, on one line")
         defines[found[1]] = "1" if found[2] is None else found[2]
-    return defines
+    return render.definitions(defines)
 
 
 def _report(diagnostics: Iterable[str]) -> None:
