@@ -18,7 +18,10 @@ class ProgramCache;
 
 namespace detail {
 
-/// Users commit generated headers, so what one format names in this namespace keeps working.
+/// Users commit generated headers, so what one format names in this namespace keeps working. Format 1 names this
+/// function, SourcePiece, KernelSet with its constructors and `find`, GeneratedKernel, KernelSignature with `fits`, and
+/// Value, Half, Object, Pointer and Local in `takes`. It provides `version`, `sources` and `headers` in its Source, and
+/// `has_required_size` and `check` in each signature, so Clef may ask it for nothing else.
 constexpr bool takes_kernels_format(int format) noexcept { return format == 1; }
 
 /// An embedded file, or a part of one. The parts of a file follow each other.
