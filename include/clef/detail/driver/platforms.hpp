@@ -3,6 +3,7 @@
 
 #include <clef/detail/base/words.hpp>
 #include <clef/detail/driver/answers.hpp>
+#include <clef/detail/driver/thread_end.hpp>
 #include <clef/version.hpp>
 
 #include <cstdlib>
@@ -30,7 +31,12 @@ CLEF_COLD inline cl_uint parse_version(const char* text, const char* prefix = "O
 constexpr Version to_version(cl_uint number) noexcept { return {number / 100, number / 10 % 10}; }
 
 CLEF_COLD inline cl_uint ask_version(Attempt& attempt, cl_platform_id platform) noexcept {
-    return parse_version(read_text(attempt, platform_info, to_c(PlatformInfo::version), platform));
+    const char* const text = read_text(attempt, platform_info, to_c(PlatformInfo::version), platform);
+    // Every program asks this before it makes an object.
+    if (std::strstr(text, "(Oclgrind ")) {
+        ThreadEnd::watch();
+    }
+    return parse_version(text);
 }
 
 /// Every platform. There are none if there is no loader, or no driver.

@@ -57,7 +57,7 @@ CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
 template <class Raw>
 CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
-        if (raw && counts_references(raw)) {
+        if (raw && !ThreadEnd::is_past() && counts_references(raw)) {
             using Release = typename Counting<Raw>::Release;
             if constexpr (std::is_same_v<Raw, cl_command_queue>) {
                 // Releasing a queue flushes it.
