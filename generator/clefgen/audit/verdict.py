@@ -106,4 +106,7 @@ def _rows(verdict: Verdict, gaps: Sequence[str]) -> Iterator[tuple[str, str]]:
 def tables(verdicts: Sequence[Verdict], gaps: Sequence[str]) -> list[Table]:
     rows: list[list[Cell]] = [[verdict.device, *row] for verdict in verdicts for row in _rows(verdict, gaps)]
     notes = [] if rows else ["No device is reported."]
+    doubts = (one for verdict in verdicts if verdict.verdict == "not known" for one in verdict.not_known)
+    if any(one.reason.startswith(("if ", "unless ")) for one in doubts):
+        notes.append("Where a verdict depends on a macro, say how the code is built with -D or -U.")
     return [Table("verdict", "Will the code run?", ["Device", "Verdict", "Why"], rows, notes=notes)]

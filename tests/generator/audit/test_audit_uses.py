@@ -273,8 +273,15 @@ def test_a_type_s_name_in_a_message_is_no_use():
 
 
 def test_a_private_name_is_not_dropped_silently():
-    scan = scanned({"a.c": "void f() { ask(CL_DEVICE_SECRET_NV, CL_PLATFORM_NOT_FOUND_KHR, CL_MY_CHECK); }"})
+    scan = scanned({"a.c": "void f() { ask(CL_DEVICE_SECRET_NV, CL_PLATFORM_NOT_FOUND_KHR, CL_VENDOR_NV); }"})
     assert scan.unchecked == ["CL_DEVICE_SECRET_NV at a.c:1, which the registry doesn't have"]
+
+
+def test_a_kernel_s_own_test_of_the_vendor_guards_only_that_vendor_s_extensions():
+    code = "#if VENDOR == 1\n#define IS_AMD\n#endif\n#ifdef IS_AMD\nx = amd_bitalign(a, b, c); double y;\n#endif"
+    may_fail = {use.name: use.demand.when is not None for use in scanned({"k.cl": code}).uses}
+    assert may_fail == {"amd_bitalign": False, "double": True}
+    assert needs({"k.cl": code}) == "guarded cl_amd_media_ops, guarded fp64"
 
 
 def test_a_switch_can_be_given():

@@ -25,6 +25,7 @@ _QUOTED_FILE = re.compile(r'(?<=["/\\])[\w+-][\w.+-]*\.\w+(?=")')
 _WITH_ITS_TEXT = r'["/]%s",\s*(?:R"|"[^"\n]*\\[n"])'
 _MACRO_AS_TYPE = re.compile(r"(?:typedef|global(?:\s+const)?)\s+([A-Z][A-Z0-9_]*)(?:\s*\*|\s+[a-z_]\w*\s*;)")
 _VENDOR_PREFIXES = ("amd_", "arm_", "img_", "intel_", "qcom_", "__builtin_amdgcn_", "__nvvm_", "__asm")
+_FAMILY = re.compile(r"CL_[A-Z]+_|cl[A-Z][a-z]+")
 _SUFFIXED = re.compile(r"CL_\w+_([A-Z]+)|cl[A-Z]\w*[a-z]([A-Z]+)")
 
 
@@ -103,8 +104,9 @@ class BlindSpots:
 
     def _unregistered_names(self) -> Iterator[tuple[str, File, int]]:
         """The names with a vendor's suffix that the registry lacks, as those of a private extension."""
+        families = tuple({match[0] for name in self._words.registered if (match := _FAMILY.match(name))})
         for file in self._hosts:
-            for name in (word for word in file.words if word.startswith(("CL_", "cl"))):
+            for name in (word for word in file.words if word.startswith(("CL_", "cl")) and word.startswith(families)):
                 match = _SUFFIXED.fullmatch(name)
                 if match and (match[1] or match[2]) in self._words.vendors and name not in self._words.registered:
                     yield from self._compiled(file.host, name, list(file.host.mentions(name)))

@@ -168,7 +168,8 @@ class DeviceTests:
         """The extension whose name a constant or a macro holds."""
         if extension := self._words.name_macros.get(name):
             return fact(About.DEVICE, extension)
-        holding = re.compile(rf"\b{name}(?:\[\])?\s*[={{(]?\s*{_QUOTED_CAPABILITY.pattern}")
+        # A pattern that starts with plain text is searched for many times faster than one that starts with \b.
+        holding = re.compile(rf"{name}(?<!\w{name})(?:\[\])?\s*[={{(]?\s*{_QUOTED_CAPABILITY.pattern}")
         held = (match[1] for file in self._asking_with(name) for match in holding.finditer(file.host.code))
         return any_of(fact(About.DEVICE, canonical(extension)) for extension in held)
 

@@ -12,6 +12,8 @@ class About(IntEnum):
     """The device has the version, extension or feature."""
     SWITCH = auto()
     """An `#if` that the source doesn't decide."""
+    VENDOR = auto()
+    """A switch that stands for a vendor. It guards that vendor's extensions, and leaves others in doubt."""
     OPTION = auto()
     """A macro that the host passes to a build of kernels. It holds for that build; there may be others."""
     HINT = auto()

@@ -25,6 +25,7 @@ from clefgen.audit.source.logic import (
 )
 from clefgen.audit.source.syntax import integer, parse, part, text_of, unwrapped
 from clefgen.audit.source.text import Branch, Unit, words_in
+from clefgen.audit.source.topics import names_a_vendor
 
 Defines = Mapping[str, str | None]
 """What -D and -U say. None is for a macro that is not defined."""
@@ -188,11 +189,18 @@ class Preprocessor:
                 return unknown
             defined = any_of(definition.condition for definition in definitions)
             if passes is None:
-                return defined
+                return self._as_vendor_test(place, name, defined) if value is None else defined
             cases = [both(one.condition, self._value(place, one.value, text, passes)) for one in definitions]
             return any_of([*cases, negated(defined) if passes(0) else NEVER])
         finally:
             self._in_progress.remove(name)
+
+    @staticmethod
+    def _as_vendor_test(place: _Place, name: str, defined: Condition) -> Condition:
+        """A macro such as IS_AMD, which a kernel derives from its build's options, is taken to mean what it says."""
+        subjects = {one.about for way in defined for one in way}
+        is_derived = About.SWITCH in subjects and About.DEVICE not in subjects
+        return fact(About.VENDOR, name) if place.unit.is_kernel and is_derived and names_a_vendor(name) else defined
 
     def _value(self, place: _Place, value: str, text: str, passes: Callable[[int], bool]) -> Condition:
         if (number := _constant(value)) is not None:

@@ -40,6 +40,10 @@ def is_about_devices(test: str) -> bool:
     return _ANY.search(test) is not None
 
 
+def names_a_vendor(macro: str) -> bool:
+    return any(names_vendor_of(macro, f"cl_{vendor}_") for vendor in _VENDORS)
+
+
 def names_vendor_of(test: str, capability: str) -> bool:
     words = _VENDORS.get(capability.removeprefix("cl_").partition("_")[0])
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", test)

@@ -69,7 +69,7 @@ def spelt(one: Fact) -> str:
 def _protects(one: Fact, choice: Choice) -> bool:
     if one.about == About.DEVICE:
         return one.holds and any(implies(one.text, name) for name in choice)
-    return one.about == About.HINT and one.holds and any(names_vendor_of(one.text, name) for name in choice)
+    return one.about in (About.HINT, About.VENDOR) and one.holds and any(names_vendor_of(one.text, name) for name in choice)
 
 
 def _demand(choice: Choice, way: Way) -> Demand:
@@ -84,7 +84,7 @@ def _demand(choice: Choice, way: Way) -> Demand:
     if not choice:
         choice, way = simplest(one.text for one in instead), rest
     subjects = {one.about for one in rest}
-    is_unclear = subjects & {About.HINT, About.DOUBT} and not subjects & {About.SWITCH, About.OPTION}
+    is_unclear = subjects & {About.HINT, About.DOUBT} and not subjects & {About.SWITCH, About.VENDOR, About.OPTION}
     return Demand(choice, Kind.UNCLEAR if is_unclear else Kind.GUARDED, ", ".join(map(spelt, sorted(way))), way)
 
 
