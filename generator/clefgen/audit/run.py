@@ -57,7 +57,7 @@ def _answer_for_source(answers: _Answers, api: Api, devices: list[Device], argum
         answers.failures += verdict.failures(verdicts) if arguments.check else ()
     if arguments.allow:
         allowed = allowance.check(api, scan, arguments.allow)
-        answers.add("allow", allowed, allowance.tables(allowed))
+        answers.add("allow", allowed, allowance.tables(allowed, scan.gaps))
         answers.failures += allowance.failures(allowed)
     needed = needs.assess(api, scan, devices)
     answers.add("source", needed, needs.tables(needed, devices))

@@ -122,3 +122,9 @@ def test_bad_arguments(ask):
     assert "--report" in refusal(*ask(SVM), "--check")
     assert "--source" in refusal("--allow", "images")
     assert "name of a macro" in refusal(*ask(SVM), "-D", "=1")
+
+
+def test_allow_does_not_vouch_for_kernels_that_were_not_seen(tmp_path):
+    source = saved(tmp_path, 'void f() { load("gone.cl"); }', "a.c")
+    outcome = audit("--source", source, "--allow", "CL_VERSION_1_2", "--table", "allow")
+    assert (outcome.status, "gone.cl" in outcome.out, "nothing else" in outcome.out) == (0, True, False)

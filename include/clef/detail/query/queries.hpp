@@ -33,9 +33,11 @@ void put_to_source(Attempt& attempt, const Question& question, std::size_t size,
     if constexpr (Family<Info>::takes_input) {
         const Input& input = *reinterpret_cast<const Input*>(question.part);
         Access::ask(source, attempt, id, input.size, input.bytes, size, value, size_ret);
-        // This answer has as many dimensions as the caller makes room for, so with no room a driver may give no size.
-        if (id == KernelSubGroupInfo::local_size_for_sub_group_count && !value && *size_ret == 0) {
-            *size_ret = 3 * sizeof(std::size_t);
+        if constexpr (std::is_same_v<Info, KernelSubGroupInfo>) {
+            // This answer has as many dimensions as there is room for, so with no room a driver may give no size.
+            if (id == Info::local_size_for_sub_group_count && !value && *size_ret == 0) {
+                *size_ret = 3 * sizeof(std::size_t);
+            }
         }
     } else {
         Access::ask(source, attempt, id, size, value, size_ret);
