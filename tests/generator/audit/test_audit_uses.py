@@ -140,6 +140,7 @@ def test_host_code(code, expected):
         ("void f(global half* p) { x = *p; }", "fp16"),
         ("x = ((global half*)p)[1];", "fp16"),
         ("x = 1.5h;", "fp16"),
+        ("#pragma\xa0OPENCL\xa0EXTENSION cl_khr_fp16 : enable", "fp16"),
         ("half4 x;", "fp16"),
         ("typedef half real; void f(global real* p) { vload_half(0, p); }", ""),
         ("#define real half\nvoid f() { real x; }", "fp16"),

@@ -182,8 +182,8 @@ def _sets_default(directive: Directive, following: Directive | None) -> bool:
 class File:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.name = path, str(path)
-        # tree-sitter counts bytes and Python counts characters. In ASCII they agree.
-        self.text = text.encode("ascii", "replace").decode()
+        # tree-sitter counts bytes and Python characters; in ASCII they agree. Clang takes U+00A0 for a space.
+        self.text = text.replace("\xa0", " ").encode("ascii", "replace").decode()
         self.words = frozenset(words_in(self.text.replace("\\n", " ").replace("\\t", " ")))
 
     @cached_property

@@ -69,7 +69,11 @@ def spelt(one: Fact) -> str:
 def _protects(one: Fact, choice: Choice) -> bool:
     if one.about == About.DEVICE:
         return one.holds and any(implies(one.text, name) for name in choice)
-    return one.about in (About.HINT, About.VENDOR) and one.holds and any(names_vendor_of(one.text, name) for name in choice)
+    return (
+        one.about in (About.HINT, About.VENDOR)
+        and one.holds
+        and any(names_vendor_of(one.text, name) for name in choice)
+    )
 
 
 def _demand(choice: Choice, way: Way) -> Demand:
