@@ -161,7 +161,8 @@ class Library:
         for branch in branches(function[3]) if depth else ():
             by_name = {}
             for other in self.callees(function, branch):
-                if ways := self.ways_through(other, depth - 1):
+                # A constructor may only adopt a handle, and what the others need is listed for the class.
+                if other[0][-1:] != (other[1],) and (ways := self.ways_through(other, depth - 1)):
                     by_name.setdefault((other[0][-1:], other[1]), set()).update(ways)
             combined |= {frozenset().union(*ways) for ways in itertools.product(*by_name.values()) if ways}
         return {way for way in combined if not any(other < way for other in combined)}

@@ -230,6 +230,7 @@ def test_across_functions_and_files(host, kernel, expected):
     [
         ("queue.read(x); queue.write(x, v); queue.read_one(x); queue.write_one(x, 1); queue.copy(x, y);", ""),
         ("clef::Staging staging{queue}; staging.write(x, v); staging.read(x); queue.map(x); queue.launch(k, 1);", ""),
+        ("clef::Buffer<int> x{c, 1}; x.reinterpret<char>(); clef::Buffer<int>::wrap(c, v); x.slice(1, 2);", ""),
         ("clef::Profiler profiler; profiler.summary();", ""),
         ("queue.fill(x, 1);", "1_2"),
         (f'if (device.has_feature("__opencl_c_fp64")) build({DOUBLE_KERNEL});', "guarded fp64"),
