@@ -24,10 +24,20 @@ using clef_test::eventually;
 /// Keeps the memory of a buffer in some way. Calling it reads that memory, and destroying it lets go.
 using Holder = std::function<Words()>;
 
-enum class Route { copy, raw_retain, reinterpret, sub_buffer, nested_sub_buffer, image, mapping, pending_command };
+enum class Route {
+    copy,
+    raw_retain,
+    reinterpret,
+    sub_buffer,
+    nested_sub_buffer,
+    image,
+    raw_image,
+    mapping,
+    pending_command
+};
 constexpr std::array routes{Route::copy,       Route::raw_retain,        Route::reinterpret,
                             Route::sub_buffer, Route::nested_sub_buffer, Route::image,
-                            Route::mapping,    Route::pending_command};
+                            Route::raw_image,  Route::mapping,           Route::pending_command};
 
 struct Holders : clef_test::FeatureFixture {
     /// One fills a block exactly, and one leaves a part of the same block.
@@ -53,6 +63,17 @@ struct Holders : clef_test::FeatureFixture {
                                     clef::image_1d_buffer(buffer, size)};
             // rusticl reads only a quarter of the pixels.
             return [on, image] { return Words{on.read<Word>(image).front()}; };
+        }
+        case Route::raw_image: {
+            // rusticl gives an image on a sub-buffer other pixels.
+            if (driver_is(clef_test::rusticl_22)) {
+                return reading(buffer);
+            }
+            const clef::ImageFormat format{clef::ChannelOrder::rgba, clef::ChannelType::unsigned_int8};
+            const clef::ImageDesc desc = clef::image_1d_buffer(buffer, size);
+            const auto image =
+                clef::Image::adopt(clef::api::create_image(context.raw(), {}, &format, &desc, nullptr).value());
+            return [on, image] { return on.read<Word>(image); };
         }
         case Route::mapping: {
             const auto mapping = std::make_shared<clef::Mapping<Word>>(on.map(buffer, clef::MapFlags::read));
