@@ -15,7 +15,7 @@ public:
     struct Log {
         /// The device's name().
         std::string device_name;
-        /// The log. It is empty if the driver gave none.
+        /// The log, with the files and lines that #line directives give. It is empty if the driver gave none.
         std::string text;
     };
 

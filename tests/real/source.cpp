@@ -70,10 +70,6 @@ TEST_CASE_METHOD(Project, "kernels from files build and are cached, until a head
 
 TEST_CASE_METHOD(Project, "a build's log names the user's files and lines") {
     const std::string log = log_of("-DBROKEN");
-    if (skips_on(clef_test::oclgrind_21, "#line in a log")) {
-        CHECK_THAT(log, contains("unknown_in_header"));
-        return;
-    }
     CHECK_THAT(log, contains("my kernels/first.cl:7:"));
     CHECK_THAT(log, contains("it's (shared)/base.h:3:"));
     CHECK_THAT(log, contains("my kernels/second.cl:5:"));

@@ -48,6 +48,20 @@ TEST_CASE("join_source puts each header in place, between #line directives") {
           "#line 1 \"c.cl\"\n#line 1 \"b.h\"\nfar\n#line 2 \"c.cl\"\n");
 }
 
+TEST_CASE("a log that ignores #line gets the true files and lines") {
+    const auto mended = [](const std::string& log, const std::string& source) -> std::string {
+        clef::detail::Scratch scratch;
+        return clef::detail::with_true_places(scratch, log.c_str(), source.c_str(), "<kernel>");
+    };
+    const std::string joined =
+        "before\n" + clef::join_source({{"\"a\".cl", "#if A\n#include <b>\n#endif\n#line 70\nx"}}, {{"b", "\ny"}});
+    CHECK(mended("<kernel>:1:1: a\n<kernel>:6:1: b <kernel>:6:\n<kernel>:11:1: c", joined) ==
+          "<kernel>:1:1: a\nb:2:1: b <kernel>:6:\n\"a\".cl:70:1: c");
+    CHECK(mended("<kernel>:2:1: a", "#line 9\nx") == "<kernel>:2:1: a");
+    CHECK(mended("<kernel>:2:1: a", "#line 9 \"unclosed\\\nx") == "unclosed\\:9:1: a");
+    CHECK(mended("<kernel>:2:1: a", "#line 9 \"b\"\n#line 2 \"<kernel>\"\nx") == "<kernel>:2:1: a");
+}
+
 TEST_CASE("a byte order mark, other line endings and no last one change nothing") {
     const auto joined = [](const char* text) { return clef::join_source({{"a", text}}, {{"b", "int b;"}}); };
     const std::string clean = joined("#pragma once\n#inc\\\nlude \"b\"\nint a;\n");

@@ -1,6 +1,7 @@
 // Building, compiling and linking.
 #pragma once
 
+#include <clef/detail/base/build_log.hpp>
 #include <clef/detail/launch/build_notes.hpp>
 #include <clef/program.hpp>
 
@@ -17,8 +18,12 @@ CLEF_COLD inline BuildError build_error(Attempt& attempt, cl_program program) {
     for (cl_device_id device : ask<ProgramInfo::devices>(diagnosis, attempt.is_explained() ? nullptr : program)) {
         const char* const name = ask<DeviceInfo::name>(diagnosis, device);
         diagnosis.forget_failure();
-        const char* const log = ask<ProgramBuildInfo::log>(diagnosis, program, device);
+        const char* log = ask<ProgramBuildInfo::log>(diagnosis, program, device);
         diagnosis.forget_failure();
+        const char* const source = ask<ProgramInfo::source>(diagnosis, program);
+        diagnosis.forget_failure();
+        log = with_true_places(diagnosis, log, source, "<kernel>"); // NVIDIA
+        log = with_true_places(diagnosis, log, source, "input.cl"); // Oclgrind
         logs = diagnosis.format("%s%zu:%s%zu:%s", logs, std::strlen(name), name, std::strlen(log), log);
         if (*log != '\0') {
             cause = diagnosis.format("%s%sthe log of %s:\n%s", cause, *cause != '\0' ? "\n" : "", name, log);
