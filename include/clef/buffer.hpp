@@ -125,7 +125,8 @@ namespace detail {
 CLEF_NOINLINE inline void set_unusual_buffer(Attempt& attempt, cl_kernel kernel, cl_uint index,
                                              const Memory& buffer) noexcept {
     if (Access::raw(buffer) == no_elements()) {
-        return Argument<std::nullptr_t>::set(attempt, kernel, index, nullptr);
+        Argument<std::nullptr_t>::set(attempt, kernel, index, nullptr);
+        return;
     }
     if (const auto check = wrapped_memory_check.load()) {
         check(attempt, kernel, index, buffer.raw());

@@ -285,6 +285,7 @@ private:
 /// memory. Queue::async makes one. If it is stored, it keeps its queue and its events alive. A range or an optional
 /// that is a variable is only borrowed, and read at each command.
 template <class Waits>
+// NOLINTNEXTLINE(bugprone-exception-escape): a move retains as a copy does, and so is not noexcept.
 class [[nodiscard]] Async : public detail::Commands<Async<Waits>, Event> {
 public:
     template <class... Events>

@@ -156,6 +156,15 @@ TEST_CASE_METHOD(DeviceFixture, "any use of an empty object throws an error that
     }
 }
 
+TEST_CASE_METHOD(DeviceFixture, "a buffer with properties may have no elements") {
+    if (!device.has_extension("cl_ext_buffer_device_address")) {
+        clef_test::skip_unsupported("cl_ext_buffer_device_address");
+    }
+    const auto properties = clef::MemProperties{}.device_private_address_ext(true);
+    CHECK(clef::Buffer<int>{context, 0, clef::MemFlags::read_write, properties}.size() == 0);
+    CHECK(clef::Buffer<int>{context, std::vector<int>{}, clef::MemFlags::read_write, properties}.size() == 0);
+}
+
 TEST_CASE_METHOD(DeviceFixture, "a host function gets null for a buffer of no elements") {
     if (!has(device.execution_capabilities(), clef::DeviceExecCapabilities::native_kernel)) {
         clef_test::skip_unsupported("native kernels");

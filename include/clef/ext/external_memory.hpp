@@ -59,7 +59,12 @@ public:
                                           MemFlags flags = MemFlags::read_write,
                                           const MemProperties& properties = {}) const {
         check_importable(context, handle);
-        return Buffer<T>::try_create(context, count, flags, handle.added_to(properties)).value();
+        Buffer<T> imported = Buffer<T>::try_create(context, count, flags, handle.added_to(properties)).value();
+        // A buffer of no elements would hide that the driver hasn't taken the handle over.
+        if (!imported) {
+            detail::fail("importing a buffer", ErrorCode::invalid_buffer_size, "OpenCL has no allocation of size 0");
+        }
+        return imported;
     }
 
     /// An image on the other API's memory, under the same rules.

@@ -12,12 +12,20 @@ enum class KnownDriver { other, pocl, rusticl, oclgrind, nvidia, intel };
 CLEF_COLD inline KnownDriver driver_of_platform(cl_platform_id platform) noexcept {
     Attempt attempt;
     const char* const name = read_text(attempt, platform_info, to_c(PlatformInfo::name), platform);
-    return std::strcmp(name, "Portable Computing Language") == 0 ? KnownDriver::pocl
-           : std::strcmp(name, "rusticl") == 0                   ? KnownDriver::rusticl
-           : std::strcmp(name, "Oclgrind") == 0                  ? KnownDriver::oclgrind
-           : std::strcmp(name, "NVIDIA CUDA") == 0               ? KnownDriver::nvidia
-           : std::strncmp(name, "Intel(R)", 8) == 0              ? KnownDriver::intel
-                                                                 : KnownDriver::other;
+    static constexpr struct {
+        const char* start;
+        KnownDriver driver;
+    } names[] = {{"Portable Computing Language", KnownDriver::pocl},
+                 {"rusticl", KnownDriver::rusticl},
+                 {"Oclgrind", KnownDriver::oclgrind},
+                 {"NVIDIA CUDA", KnownDriver::nvidia},
+                 {"Intel(R)", KnownDriver::intel}};
+    for (const auto& known : names) {
+        if (std::strncmp(name, known.start, std::strlen(known.start)) == 0) {
+            return known.driver;
+        }
+    }
+    return KnownDriver::other;
 }
 
 /// The driver of each known platform. They are asked for once.

@@ -54,6 +54,11 @@ Result<Buffer<T>> Buffer<T>::try_create_with(const Context& context, MemFlags fl
     const std::size_t bytes = detail::allocation_size(attempt, Command::name, count, sizeof(T));
     cl_mem buffer = detail::call<Command>(attempt, context.raw(), properties.data(), detail::to_c(flags), bytes,
                                           const_cast<void*>(host));
+    // The driver is asked even for no elements, since some imported memory brings its own size.
+    if (count == 0 &&
+        (attempt.code() == ErrorCode::invalid_buffer_size || attempt.code() == ErrorCode::invalid_host_ptr)) {
+        return Buffer{detail::Adopt{}, detail::no_elements()};
+    }
     if (attempt.failed()) {
         detail::explain_allocation(attempt, context.raw(), bytes, flags);
     }

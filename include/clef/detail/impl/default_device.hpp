@@ -29,6 +29,15 @@ CLEF_COLD inline bool is_wanted(Attempt& attempt, cl_device_id device, unsigned 
     return std::strstr(lower_case(attempt, names), wanted) != nullptr;
 }
 
+/// Why a platform has listed no device: the attempt's failure, or else that it has none.
+CLEF_COLD inline const char* why_no_device(Attempt& attempt) {
+    if (!attempt.failed()) {
+        return "no device";
+    }
+    return attempt.format("%s from %s", name_of_value(attempt, value_names<ErrorCode>, to_c(attempt.code())),
+                          attempt.action());
+}
+
 /// The device that `text` asks for. If it is empty, CLEF_DEVICE takes its place.
 CLEF_COLD inline cl_device_id find_default_device(const char* text) {
     const char* const action = "clef::default_device";
@@ -49,11 +58,8 @@ CLEF_COLD inline cl_device_id find_default_device(const char* text) {
         const char* const platform_name = ask<PlatformInfo::name>(attempt, platform);
         const List<cl_device_id> devices = list_devices(attempt, platform);
         if (devices.empty()) {
+            seen = attempt.format("%s\n  %s: %s", seen, platform_name, why_no_device(attempt));
             // A platform that fails must not hide the others.
-            const char* const problem = name_of_value(attempt, value_names<ErrorCode>, to_c(attempt.code()));
-            seen = attempt.failed()
-                       ? attempt.format("%s\n  %s: %s from %s", seen, platform_name, problem, attempt.action())
-                       : attempt.format("%s\n  %s: no device", seen, platform_name);
             attempt.forget_failure();
         }
         for (cl_device_id device : devices) {

@@ -20,7 +20,7 @@ CLEF_COLD inline void check_queue(Attempt& attempt, cl_context context, cl_devic
 
 /// The flags that a new queue gets. While a Profiler exists, a queue on the host also keeps the times of its commands.
 CLEF_INLINE CommandQueueProperties flags_for(const Observer* observer, CommandQueueProperties flags) noexcept {
-    const bool is_timed = observer && !has(flags, CommandQueueProperties::on_device);
+    const bool is_timed = observer != nullptr && !has(flags, CommandQueueProperties::on_device);
     return is_timed ? flags | CommandQueueProperties::profiling_enable : flags;
 }
 

@@ -55,7 +55,7 @@ CLEF_COLD inline const char* with_devices_note(Attempt& attempt, cl_program prog
 CLEF_COLD inline bool is_from_binary(Attempt& attempt, cl_program program) noexcept {
     Attempt own;
     const bool has_source = *ask<ProgramInfo::source>(own, program) != '\0';
-    bool is_binary = has_source && rest_of_line(own, note_of(own, program), binary_line);
+    bool is_binary = has_source && rest_of_line(own, note_of(own, program), binary_line) != nullptr;
     for (cl_device_id device : ask<ProgramInfo::devices>(own, program)) {
         const bool has_code = ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none;
         const bool is_unbuilt = ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none;

@@ -37,8 +37,8 @@ CLEF_COLD inline std::size_t local_limit_of(Attempt& attempt, const KernelState&
         return 0;
     }
     const cl_ulong limit = ask<DeviceInfo::local_mem_size>(attempt, device);
-    bool may_exceed =
-        !state.parameters || ask<KernelWorkGroupInfo::local_mem_size>(attempt, state.kernel.raw(), device) > limit;
+    bool may_exceed = state.parameters == nullptr ||
+                      ask<KernelWorkGroupInfo::local_mem_size>(attempt, state.kernel.raw(), device) > limit;
     for (cl_uint i = 0; i < state.parameter_count; ++i) {
         const ArgumentType::Kind kind = state.parameters[i].wanted.kind;
         may_exceed = may_exceed || kind == ArgumentType::Kind::local || kind == ArgumentType::Kind::unknown;

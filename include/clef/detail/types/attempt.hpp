@@ -115,7 +115,7 @@ public:
 
     /// Gives the value, or else the failure, as a Result.
     template <class T>
-    Result<T> result(T value) const {
+    Result<T> result(T value) const { // NOLINT(performance-unnecessary-value-param): it is moved out.
         if (failed()) [[unlikely]] {
             return error();
         }
