@@ -50,9 +50,6 @@ TEST_CASE_METHOD(Large, "making a large buffer doesn't wait for a command that a
 }
 
 TEST_CASE_METHOD(Large, "staging fills a new buffer, and reads it into a large new vector", "[threads]") {
-    if (clef_test::driver() == "oclgrind") {
-        clef_test::skip_unsupported("a queue that threads share");
-    }
     host = marked(std::size_t{32} << 20);
     const clef::Staging staging{queue, {.threads = 4, .force = true}};
     const clef::Buffer<cl_ulong> buffer{context, host.size()};

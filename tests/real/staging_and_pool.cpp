@@ -74,7 +74,6 @@ TEST_CASE_METHOD(DeviceFixture, "a pinned array is a range that transfers take")
 }
 
 TEST_CASE_METHOD(DeviceFixture, "staging moves exactly its range, at awkward sizes", "[threads]") {
-    needs_shared_queues();
     const clef::Staging staging{queue, small_blocks};
     CHECK(staging.pinned_bytes() == 6000);
     for (const std::size_t size : {0U, 1U, 999U, 1000U, 1001U, 2000U, 2001U, 7000U, 6999U, 50021U}) {
@@ -97,9 +96,6 @@ TEST_CASE_METHOD(DeviceFixture, "staging with its default blocks moves small and
                  "[threads]") {
     const bool force = GENERATE(false, true);
     CAPTURE(force);
-    if (force) {
-        needs_shared_queues();
-    }
     const clef::Staging staging{queue, {.force = force}};
     if (force || has(device.type(), clef::DeviceType::cpu)) {
         CHECK((staging.pinned_bytes() > 0) == force);
