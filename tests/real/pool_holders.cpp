@@ -43,6 +43,7 @@ struct Holders : clef_test::FeatureFixture {
     /// One fills a block exactly, and one leaves a part of the same block.
     static constexpr std::array<std::size_t, 2> sizes{1024, 1000};
 
+    // NOLINTBEGIN(bugprone-exception-escape): moving a lambda copies its const captures.
     [[nodiscard]] Holder hold(Route route, const Buffer& buffer, const clef::Queue& on) const {
         const std::size_t size = buffer.size();
         const auto reading = [on](const Buffer& kept) -> Holder { return [on, kept] { return on.read(kept); }; };
@@ -94,6 +95,7 @@ struct Holders : clef_test::FeatureFixture {
             return reading(buffer);
         }
     }
+    // NOLINTEND(bugprone-exception-escape)
 };
 
 bool is_all(const Words& words, Word value) { return !words.empty() && words == Words(words.size(), value); }

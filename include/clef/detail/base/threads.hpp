@@ -58,33 +58,33 @@ public:
     template <void (*Job)(void*)>
     CLEF_COLD static bool start(void* argument) noexcept {
         static const bool is_awaited = std::atexit(&await_all) == 0;
-        ++running_;
+        ++running_jobs;
         if (is_awaited && !is_exiting() && start_thread<&run<Job>>(argument)) {
             return true;
         }
-        --running_;
+        --running_jobs;
         return false;
     }
 
     /// Tells a job that repeats to stop.
-    CLEF_INLINE static bool is_exiting() noexcept { return is_exiting_.load(); }
+    CLEF_INLINE static bool is_exiting() noexcept { return exit_has_begun.load(); }
 
 private:
     template <void (*Job)(void*)>
     CLEF_COLD static void run(void* argument) noexcept {
         Job(argument);
-        --running_;
+        --running_jobs;
     }
 
     CLEF_COLD static void await_all() noexcept {
-        is_exiting_.store(true);
-        for (int waited = 0; waited < 1000 && running_.load() > 0; ++waited) {
+        exit_has_begun.store(true);
+        for (int waited = 0; waited < 1000 && running_jobs.load() > 0; ++waited) {
             sleep_briefly();
         }
     }
 
-    static inline std::atomic<int> running_{0};
-    static inline std::atomic<bool> is_exiting_{false};
+    static inline std::atomic<int> running_jobs{0};
+    static inline std::atomic<bool> exit_has_begun{false};
 };
 
 } // namespace clef::detail

@@ -111,8 +111,8 @@ private:
     }
 
     CLEF_COLD static void start_watching() noexcept {
-        if (!is_watched_.exchange(true) && !Errands::start<&watch>(nullptr)) {
-            is_watched_.store(false);
+        if (!is_list_watched.exchange(true) && !Errands::start<&watch>(nullptr)) {
+            is_list_watched.store(false);
         }
     }
 
@@ -127,15 +127,15 @@ private:
 
     /// If none is, the watch ends under the lock, so that the next to be listed starts another.
     CLEF_COLD static bool is_any_left() noexcept {
-        const Lock lock{is_locked_};
-        is_watched_.store(first_ != nullptr);
-        return first_ != nullptr;
+        const Lock lock{is_list_locked};
+        is_list_watched.store(first_listed != nullptr);
+        return first_listed != nullptr;
     }
 
     void enlist() noexcept {
-        const Lock lock{is_locked_};
-        next_ = std::exchange(first_, this);
-        link_ = &first_;
+        const Lock lock{is_list_locked};
+        next_ = std::exchange(first_listed, this);
+        link_ = &first_listed;
         if (next_) {
             next_->link_ = &next_;
         }
@@ -143,8 +143,8 @@ private:
 
     /// The callback after `owed` in the list, or the first. It stays listed, and keeps its event, until unpin().
     CLEF_COLD static OwedCallback* pin_after(const OwedCallback* owed) noexcept {
-        const Lock lock{is_locked_};
-        OwedCallback* const next = owed ? owed->next_ : first_;
+        const Lock lock{is_list_locked};
+        OwedCallback* const next = owed ? owed->next_ : first_listed;
         if (next) {
             ++next->pins_;
         }
@@ -153,7 +153,7 @@ private:
 
     void unpin() noexcept {
         {
-            const Lock lock{is_locked_};
+            const Lock lock{is_list_locked};
             if (--pins_ > 0) {
                 return;
             }
@@ -182,15 +182,15 @@ private:
     /// The list, and each call that the driver owes. One that never comes leaks this, but not the closure or the event.
     std::atomic<int> owners_{1};
 
-    // The lock guards these three and `first_`.
+    // The lock guards these three and `first_listed`.
     /// One until the callback is made, and one for each function that is looking at it, which add() is at first.
     int pins_ = 2;
     OwedCallback* next_ = nullptr;
     OwedCallback** link_ = nullptr;
 
-    static inline std::atomic<bool> is_locked_{false};
-    static inline OwedCallback* first_ = nullptr;
-    static inline std::atomic<bool> is_watched_{false};
+    static inline std::atomic<bool> is_list_locked{false};
+    static inline OwedCallback* first_listed = nullptr;
+    static inline std::atomic<bool> is_list_watched{false};
 };
 
 /// Has `run(event, status, closure)` called once, unless the attempt fails. That may happen before this returns.

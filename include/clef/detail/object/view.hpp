@@ -31,7 +31,7 @@ inline cl_mem base_for_image(cl_mem memory) noexcept {
     const bool is_affected = (driver == KnownDriver::pocl || driver == KnownDriver::rusticl) &&
                              ask<MemInfo::type>(attempt, memory) == MemObjectType::buffer;
     cl_mem parent = is_affected ? ask<MemInfo::associated_memobject>(attempt, memory) : nullptr;
-    const bool serves = parent && ask<MemInfo::offset>(attempt, memory) == 0 &&
+    const bool serves = parent != nullptr && ask<MemInfo::offset>(attempt, memory) == 0 &&
                         ask<MemInfo::flags>(attempt, memory) == ask<MemInfo::flags>(attempt, parent);
     return serves && !attempt.failed() ? parent : memory;
 }
