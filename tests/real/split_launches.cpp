@@ -4,7 +4,9 @@
 #include "support/temporary_folder.hpp"
 
 #include <clef/api.hpp>
+#include <clef/profiler.hpp>
 #include <clef/program_cache.hpp>
+#include <clef/source.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -110,6 +112,64 @@ TEST_CASE_METHOD(Fixture, "a program without a source stays whole, unless it com
     CHECK(is_all(counts, static_cast<int>(prime)));
 }
 
+TEST_CASE_METHOD(Fixture, "a source that was joined with its headers runs in parts") {
+    const std::string text = clef::join_source({{"main.cl", "#include \"visit.h\"\n"}}, {{"visit.h", source}});
+    CHECK(parts_of(Program::build(context, text).kernel("visit")) == 2);
+    CHECK(is_all(counts, 1));
+}
+
+TEST_CASE_METHOD(Fixture, "a program is judged once for all its kernels") {
+    CHECK(parts_of(visit) == 2);
+    REQUIRE(clef::detail::keep_note(program.raw(), "tell_size", clef::detail::NoteOn::splitting));
+    CHECK(parts_of(program.kernel("visit")) == 1);
+}
+
+TEST_CASE_METHOD(Fixture, "a program that is built again is judged again") {
+    const Program twice = Program::build(context, "kernel void k(global int* p) { p[get_global_id(0)] = V; }", "-DV=1");
+    // A launch would do too, but a driver may hold its kernel for a while, and then refuses to build again.
+    clef::detail::Attempt attempt;
+    CHECK(std::string{splittable_kernels(attempt, twice.raw())} == "k");
+    queue.launch(twice.build("-DV=get_global_size(0)").kernel("k"), prime, counts);
+    CHECK(is_all(counts, static_cast<int>(prime)));
+}
+
+TEST_CASE_METHOD(Fixture, "private arrays that fit only in small groups don't overflow PoCL's stack") {
+    if (!clef_test::driver().starts_with("pocl")) {
+        clef_test::skip_unsupported("PoCL's stack");
+    }
+    const Program large = Program::build(context, R"(kernel void k(global int* p) {
+        int i = get_global_id(0), a[65536];
+        for (int j = 0; j < 65536; j += 4096) a[j + p[i]] = 7;
+        p[i] = a[p[i]];
+    })");
+    queue.launch(large.kernel("k"), prime, counts);
+    CHECK(is_all(counts, 7));
+}
+
+TEST_CASE_METHOD(Fixture, "a profiler sees one command for all the parts, and advises where there can be none") {
+    const clef::Profiler profiler;
+    const clef::Queue timed{context, device};
+    const Event done = timed.async().launch(visit, prime, counts, cl_int4{}, row);
+    timed.finish();
+    REQUIRE(clef::detail::split_events.first_part(done.raw()) != done.raw());
+    REQUIRE(profiler.rows().size() == 1);
+    CHECK(profiler.rows()[0].calls == 1);
+    CHECK(profiler.rows()[0].device_ns == done.duration_ns());
+    timed.launch(visit, prime, counts, cl_int4{}, row);
+    timed.finish();
+    CHECK(profiler.rows()[0].calls == 2);
+    CHECK(profiler.rows()[0].untimed_calls == 0);
+
+    const clef::Kernel tell_size = program.kernel("tell_size");
+    timed.launch(tell_size, prime / 256 * 256, counts);
+    CHECK(profiler.summary().find("rounded_up") == std::string::npos);
+    timed.launch(tell_size, prime, counts);
+    timed.launch(tell_size, prime, counts);
+    timed.finish();
+    CHECK(profiler.summary().find("Kernel 'tell_size': the size of 2 of its launches") != std::string::npos);
+    CHECK(profiler.summary().find("rounded_up") != std::string::npos);
+}
+
 TEST_CASE_METHOD(Fixture, "the wait list holds back every part, and the event waits for all") {
     const bool is_out_of_order = GENERATE(false, true);
     const auto flags =
@@ -133,6 +193,18 @@ TEST_CASE_METHOD(Fixture, "the wait list holds back every part, and the event wa
     gated.async(done).read(counts, seen).wait();
     CHECK((seen == std::vector(prime, 6)));
     CHECK(done.command_type() == clef::CommandType::ndrange_kernel);
+}
+
+TEST_CASE_METHOD(Fixture, "no part runs after a wait list fails") {
+    if (clef_test::driver() == "oclgrind" || clef_test::driver() == "rusticl") {
+        clef_test::skip_unsupported("failed wait lists");
+    }
+    const clef::Queue gated{context, device};
+    const clef::UserEvent gate{context};
+    const Event done = gated.async(gate).launch(visit, prime, counts, cl_int4{}, row);
+    gate.fail();
+    CHECK_THROWS_AS(done.wait(), clef::Error);
+    CHECK(is_all(counts, 0));
 }
 
 TEST_CASE_METHOD(Fixture, "an event's times span the parts, through every object that holds it") {

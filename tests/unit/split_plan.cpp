@@ -33,6 +33,9 @@ TEST_CASE("a range is unlucky only where a second launch pays") {
         CHECK_FALSE(is_unlucky(range, gpu));
         CHECK_FALSE(is_unlucky(range, cpu));
     }
+    CHECK_FALSE(is_unlucky(NDRange{270, 110'494}, gpu));
+    CHECK_FALSE(is_unlucky(NDRange{479, 33'545}, gpu));
+    CHECK(is_unlucky(NDRange{655, 24'133}, gpu));
     CHECK(is_unlucky(1009 * 9923, gpu));
     CHECK_FALSE(is_unlucky(1009 * 9923, cpu));
 }

@@ -38,7 +38,8 @@ TEST_CASE("ordinary macros, helpers and neighbours don't spoil the proof") {
 TEST_CASE("a kernel may use only what acts on one work-item") {
     for (const char* const body :
          {"*p = mad24(1, 2, 3) + (int)native_sin(log1p(2.f)) + convert_int4_sat((float4)(0)).x;", "atomic_inc(p);",
-          "for (int local_sum = 0, group = 1; group < 4; ++group) *p += local_sum;", "*p = get_work_dim();"}) {
+          "for (int local_sum = 0, group = 1; group < 4; ++group) *p += local_sum;", "*p = get_work_dim();",
+          "_Static_assert(__builtin_offsetof(S, a) == 0 & __builtin_types_compatible_p(real, float), \"\");"}) {
         CAPTURE(body);
         CHECK(is_proved(kernel_with(body)));
     }
@@ -47,10 +48,30 @@ TEST_CASE("a kernel may use only what acts on one work-item") {
           "*p = get_enqueued_local_size(0);", "*p = work_group_all(1);", "*p = get_sub_group_local_id();",
           "printf(\"a\");", "asm(\"mov.u32 %0, %%tid.x;\" : \"=r\"(*p));", "*p = __builtin_amdgcn_workitem_id_x();",
           "*p = _Z12get_local_idj(0);", "*p = lane_of_a_new_vendor();", "*p = (lane_of_a_new_vendor)();",
-          "while (atomic_add(p, 0) == 0) {}", "again: if (!*(volatile global int*)p) goto again;"}) {
+          "extern constant size_t _local_id_x;", "while (atomic_add(p, 0) == 0) {}",
+          "again: if (!*(volatile global int*)p) goto again;"}) {
         CAPTURE(body);
         CHECK_FALSE(is_proved(kernel_with(body)));
     }
+}
+
+TEST_CASE("a declared array is told from a subscript") {
+    const auto has_arrays = [](const std::string& source) {
+        CAPTURE(source);
+        SplitProof proof{source.data(), source.size(), ""};
+        REQUIRE(proof.holds_for("k"));
+        return !proof.holds_for("k", clef::detail::Effects::has_arrays);
+    };
+    for (const char* const body : {"int a[9];", "int i = p[0], a[9], j;", "int* a[2][3];", "int a[9] = {0};",
+                                   "if (*p == 1) { int a[9] __attribute__((aligned(8))); }"}) {
+        CHECK(has_arrays(kernel_with(body)));
+    }
+    CHECK(has_arrays("typedef struct { int a[9]; } Big;" + kernel_with("Big big;")));
+    CHECK(has_arrays("#define DECLARE(a) int a[9]\n" + kernel_with("DECLARE(b);")));
+    CHECK(has_arrays("int f(void) { int a[9]; return 0; }" + kernel_with("*p = f();")));
+    CHECK_FALSE(has_arrays("constant int table[] = {1, 2}; int f(global int* p) { return p[0]; }"
+                           "void unused(void) { int a[9]; }" +
+                           kernel_with("int i = p[0], j = max(p[1], 2) * p[2]; p[p[i]] ^= f(p) + table[j]; p[0]++;")));
 }
 
 TEST_CASE("what Clef can't see spoils the proof") {

@@ -6,8 +6,6 @@
 #include <clef/detail/launch/proof.hpp>
 #include <clef/program.hpp>
 
-#include <sstream>
-
 namespace clef::detail::cache {
 
 /// What tells one build from every other.
@@ -78,17 +76,12 @@ inline std::optional<Entry> entry_for(const Context& context, const Program& pro
     return entry;
 }
 
-/// The lines of a built program's note for the kernels that can be launched in parts, judged by the source that it had.
-inline std::string split_lines(cl_program program, std::string_view source, const std::string& options) {
+/// Notes which kernels of a loaded program can be launched in parts, by the source that it had.
+inline void note_splitting(cl_program program, std::string_view source, const std::string& options) {
     Attempt attempt;
-    SplitProof proof{source.data(), source.size(), options.c_str()};
-    const bool has_names = offers<c::GetKernelArgInfo>(attempt, program); // Both came with OpenCL 1.2.
-    std::istringstream names{has_names ? ask<ProgramInfo::kernel_names>(attempt, program) : ""};
-    std::string lines;
-    for (std::string name; std::getline(names, name, ';');) {
-        lines += proof.holds_for(name.c_str()) ? split_line(attempt, name.c_str()) : "";
-    }
-    return lines;
+    char* const kernels = kernels_of(attempt, program);
+    strike_unproved(kernels, program, source.data(), source.size(), options.c_str());
+    keep_note(program, kernels, NoteOn::splitting);
 }
 
 /// The built program for an entry, or nothing if the driver no longer takes it.
@@ -102,7 +95,8 @@ inline std::optional<Program> program_from(const Context& context, std::string_v
     if (!program || !program->try_build(key.options)) {
         return std::nullopt;
     }
-    const std::string note = entry.parameters + binary_line + split_lines(program->raw(), source, key.options);
+    note_splitting(program->raw(), source, key.options);
+    const std::string note = entry.parameters + binary_line;
     // A rebuild is better than launches without checks.
     return keep_note(program->raw(), note.c_str()) ? std::optional{std::move(*program)} : std::nullopt;
 }

@@ -64,8 +64,8 @@ CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
                 Disposal::let_callback_return();
             }
             if constexpr (std::is_same_v<Raw, cl_event>) {
-                if (cl_event first_part = split_events.let_go(raw)) [[unlikely]] {
-                    drop_reference(first_part);
+                if (cl_event earlier_part = split_events.let_go(raw)) [[unlikely]] {
+                    drop_reference(earlier_part);
                 }
             }
             if constexpr (std::is_same_v<Raw, cl_mem>) {

@@ -1,8 +1,8 @@
 // Lets the event of a launch in several parts give the times of the whole.
 //
-// The user gets the last part's event, and an Event is nothing but its handle. So a table leads from that handle to the
-// first part's event, which has the times up to the start. An entry lasts as long as any object of Clef holds the last
-// event. Only queues with profiling make entries.
+// The user gets the last part's event, and an Event is nothing but its handle. So a table leads from each part's event
+// to that of the part before, and the first has the times up to the start. An entry lasts as long as any object of Clef
+// holds its event. That also spares PoCL 3.1, which aborts when a command fails whose event nobody holds.
 #pragma once
 
 #include <clef/detail/base/lock.hpp>
@@ -16,13 +16,13 @@ namespace clef::detail {
 /// The table. No driver is called under its lock, so a callback may use it.
 class SplitEvents {
 public:
-    /// Adds an entry whose last event has one holder. It takes over a reference to `first`, unless it returns false for
+    /// Adds an entry whose event has one holder. It takes over a reference to `earlier`, unless it returns false for
     /// lack of memory.
-    CLEF_COLD bool add(cl_event last, cl_event first) noexcept {
-        auto* const entry = new (std::nothrow) Entry{last, first, 1, nullptr};
+    CLEF_COLD bool add(cl_event event, cl_event earlier) noexcept {
+        auto* const entry = new (std::nothrow) Entry{event, earlier, 1, nullptr};
         if (entry) {
             const Lock lock{is_locked_};
-            *find(last) = entry;
+            *find(event) = entry;
             size_.fetch_add(1);
         }
         return entry != nullptr;
@@ -35,7 +35,7 @@ public:
         }
     }
 
-    /// Counts one holder fewer. After the last, it returns the first part's event for the caller to release.
+    /// Counts one holder fewer. After the last, it returns the earlier part's event for the caller to release.
     [[nodiscard]] CLEF_INLINE cl_event let_go(cl_event event) noexcept {
         return size_.load() != 0 ? count_holders(event, -1) : nullptr;
     }
@@ -45,16 +45,17 @@ public:
     [[nodiscard]] cl_event first_part(cl_event event) noexcept {
         if (size_.load() != 0) [[unlikely]] {
             const Lock lock{is_locked_};
-            const Entry* const entry = *find(event);
-            return entry ? entry->first : event;
+            while (const Entry* const entry = *find(event)) {
+                event = entry->earlier;
+            }
         }
         return event;
     }
 
 private:
     struct Entry {
-        cl_event last;
-        cl_event first;
+        cl_event event;
+        cl_event earlier;
         std::ptrdiff_t holders;
         Entry* next;
     };
@@ -64,7 +65,7 @@ private:
     /// The link that points to an event's entry, or else the null one at which to add it. The caller holds the lock.
     CLEF_INLINE Entry** find(cl_event event) noexcept {
         Entry** link = &buckets_[reinterpret_cast<std::uintptr_t>(event) % bucket_count];
-        while (*link && (*link)->last != event) {
+        while (*link && (*link)->event != event) {
             link = &(*link)->next;
         }
         return link;
@@ -81,11 +82,11 @@ private:
         if (entry->holders > 0) {
             return nullptr;
         }
-        cl_event first = entry->first;
+        cl_event earlier = entry->earlier;
         *link = entry->next;
         size_.fetch_sub(1);
         delete entry;
-        return first;
+        return earlier;
     }
 
     std::atomic<std::size_t> size_{0};

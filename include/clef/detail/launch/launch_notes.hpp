@@ -16,9 +16,9 @@ struct LaunchNotes {
     /// The local memory that each launch on that device must be held to, or 0 if none need be.
     std::atomic<std::size_t> local_limit{};
 
-    /// Whether the kernel is proved not to tell a launch in parts from a whole one.
-    enum class Proof : unsigned char { untried, holds, fails };
-    std::atomic<Proof> proof{};
+    /// Whether the kernel is proved not to tell a launch in parts from a whole one, and whether that has been tried.
+    std::atomic<bool> is_splittable{};
+    std::atomic<bool> has_verdict{};
 
     /// The keys of some ranges that have been judged, with 1 added if the range is unlucky. Two ranges may share a key,
     /// which can cost time but never changes a result.

@@ -49,7 +49,8 @@ CLEF_COLD inline bool is_unlucky(const WorkSizes& sizes, const GroupLimits& limi
     std::size_t group = largest_divisor(sizes.global[0], whole);
     group = group < 32 ? largest_divisor(sizes.global[0], 4 * whole) : group;
     group = group > 400 ? 128 : group;
-    const std::size_t enough = whole * 5 / 8;
+    // Cutting rows of under two whole groups leaves so large a share of thin ones that groups of 128 do as well.
+    const std::size_t enough = sizes.global[0] < 2 * whole ? whole / 2 : whole * 5 / 8;
     return group < enough && items / group - items / enough > groups_per_launch;
 }
 

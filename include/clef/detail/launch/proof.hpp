@@ -6,6 +6,7 @@
 #pragma once
 
 #include <clef/detail/base/shared_library.hpp>
+#include <clef/detail/driver/known_drivers.hpp>
 #include <clef/detail/launch/build_notes.hpp>
 #include <clef/detail/launch/tokens.hpp>
 
@@ -34,6 +35,7 @@ public:
         if (is_sound_) {
             find_declarations();
             find_macro_arguments();
+            find_arrays();
             int passes = 0;
             while (passes < most_passes && spread_effects()) {
                 ++passes;
@@ -42,13 +44,13 @@ public:
         }
     }
 
-    /// Whether the kernel of this name can't tell.
-    CLEF_COLD bool holds_for(const char* kernel) {
+    /// Whether the kernel of this name can't tell, and has none of the `unwanted` effects either.
+    CLEF_COLD bool holds_for(const char* kernel, unsigned unwanted = 0) {
         const Name* const name = tokens_.name_of(kernel, std::strlen(kernel));
         const unsigned effects = name->effects | everywhere_.effects;
         const bool may_wait = (effects & Effects::loops) != 0 && (effects & Effects::shares) != 0;
         return is_sound_ && name->has_body && !name->is_macro && !may_wait &&
-               (effects & (Effects::sees_groups | Effects::rearranges)) == 0;
+               (effects & (Effects::sees_groups | Effects::rearranges | unwanted)) == 0;
     }
 
 private:
@@ -127,6 +129,30 @@ private:
         }
     }
 
+    /// Marks what declares an array. It takes for one every subscript that would be of no use in an expression, as in
+    /// `a[n];`, and every one that is given a list, as in `a[n] = {`.
+    CLEF_COLD void find_arrays() noexcept {
+        bool is_in_value = false;
+        for (const Token* token = tokens_.first(); token && token->next; token = token->next) {
+            const Token* const next = token->next;
+            if (token->is_in_parentheses) {
+                continue;
+            }
+            if (token->sign == '=' || (token->kind == Token::word && std::strcmp(token->name->text, "return") == 0)) {
+                is_in_value = true;
+            } else if (token->sign == ',' || token->kind == ';' || token->kind == '{' || token->kind == Token::body ||
+                       token->kind == Token::body_end) {
+                is_in_value = false;
+            } else if (token->sign == ']' && !is_in_value) {
+                const bool has_list = token->is_in_braces && next->sign == '=' && next->next && next->next->kind == '{';
+                if (has_list || next->sign == ',' || next->sign == ';' || next->kind == Token::word ||
+                    next->kind == Token::body_end) {
+                    (token->owner ? *token->owner : everywhere_).effects |= Effects::has_arrays;
+                }
+            }
+        }
+    }
+
     /// Whether a word is called: `f(x)`, or `(f)(x)`.
     CLEF_COLD static bool is_called(const Token* word) noexcept {
         const Token* behind = word->next;
@@ -181,34 +207,59 @@ private:
     bool is_sound_ = false;
 };
 
-/// The line in the note of a cached program, which has no source, that says that the proof holds for a kernel.
-CLEF_COLD inline const char* split_line(Scratch& scratch, const char* kernel) {
-    return scratch.whole(scratch.format("\n!splits %s;", kernel));
+/// The names of a built program's kernels, as a list of words. There are none before OpenCL 1.2.
+CLEF_COLD inline char* kernels_of(Attempt& attempt, cl_program program) {
+    const bool has_names = offers<c::GetKernelArgInfo>(attempt, program); // Both came with OpenCL 1.2.
+    char* const names = attempt.copy(has_names ? ask<ProgramInfo::kernel_names>(attempt, program) : "");
+    while (char* const semicolon = std::strchr(names, ';')) {
+        *semicolon = ' ';
+    }
+    return names;
 }
 
-/// Whether a kernel is proved not to tell a launch in parts from a whole one, as it was built for every device.
-CLEF_COLD inline bool is_proved_splittable(Attempt& attempt, cl_kernel kernel) {
-    cl_program program = ask<KernelInfo::program>(attempt, kernel);
-    const char* const name = ask<KernelInfo::function_name>(attempt, kernel);
-    if (is_from_binary(attempt, program)) {
-        return rest_of_line(attempt, note_of(attempt, program), split_line(attempt, name)) != nullptr;
+/// Blanks out the names of those of a program's `kernels` that can't be launched in parts.
+CLEF_COLD inline void strike_unproved(char* kernels, cl_program program, const char* source, std::size_t size,
+                                      const char* options) {
+    // PoCL puts the private arrays of a whole work-group on one stack, and never says how large they are. So an array
+    // that fits in the small groups of an unlucky range could crash in whole ones.
+    const unsigned unwanted = driver_of(program) == KnownDriver::pocl ? Effects::has_arrays : 0;
+    SplitProof proof{source, size, options};
+    Scratch scratch;
+    const char* name = kernels;
+    for (std::size_t length = 0; (length = next_word(name)) > 0; name += length) {
+        if (!proof.holds_for(scratch.copy({name, length}), unwanted)) {
+            std::memset(kernels + (name - kernels), ' ', length);
+        }
+    }
+}
+
+/// The kernels that are proved not to tell a launch in parts from a whole one, as they were built for every device.
+///
+/// The proof can take milliseconds, so the program keeps the list for all its Kernel objects. A program from the cache
+/// has no source, and is given its list when it is loaded.
+CLEF_COLD inline const char* splittable_kernels(Attempt& attempt, cl_program program) {
+    if (const char* const noted = attempt.whole(note_of(attempt, program, NoteOn::splitting))) {
+        return noted;
     }
     // The source is read as bytes, since ask() would hide a zero within it.
     const List<char> source =
         read_list<char>(attempt, info_function<c::GetProgramInfo, cl_program>, to_c(ProgramInfo::source), program);
-    std::size_t size = source.size();
+    std::size_t size = is_from_binary(attempt, program) ? 0 : source.size();
     while (size > 0 && source[size - 1] == '\0') {
         --size;
     }
+    char* const kernels = kernels_of(attempt, program);
     const List<cl_device_id> devices = ask<ProgramInfo::devices>(attempt, program);
     for (cl_device_id device : devices) {
         const char* const options = ask<ProgramBuildInfo::options>(attempt, program, device);
         // Clef builds with this option from OpenCL 1.2 on. It shows that the driver keeps options, and takes offsets.
-        if (!has_word(options, "-cl-kernel-arg-info") || !SplitProof{source.data(), size, options}.holds_for(name)) {
-            return false;
-        }
+        strike_unproved(kernels, program, source.data(), has_word(options, "-cl-kernel-arg-info") ? size : 0, options);
     }
-    return !devices.empty() && !attempt.failed();
+    if (devices.empty() || attempt.failed()) {
+        return "";
+    }
+    keep_note(program, kernels, NoteOn::splitting);
+    return kernels;
 }
 
 } // namespace clef::detail

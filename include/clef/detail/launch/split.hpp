@@ -46,65 +46,69 @@ struct LaunchPlan {
     Parts parts;
     /// Whether it is unlucky, and must be launched as it is nonetheless.
     bool is_slow;
-    /// Whether its queue has profiling.
-    bool is_profiled;
 };
 
 /// Judges a range, and splits it if that is both quicker and safe. Whatever is in doubt, it stays whole.
 CLEF_COLD inline LaunchPlan plan_launch(Attempt& attempt, const KernelState& state, cl_command_queue queue,
                                         const WorkSizes& sizes) {
-    using Proof = LaunchNotes::Proof;
     LaunchNotes& notes = state.launches;
+    cl_kernel kernel = state.kernel.raw();
     Attempt own;
-    const GroupLimits limits = limits_of(own, state.kernel.raw(), queue);
-    const auto properties = ask<CommandQueueInfo::properties>(own, queue);
+    const GroupLimits limits = limits_of(own, kernel, queue);
     const std::uint32_t key = key_of(sizes);
     std::atomic<std::uint32_t>& judged = notes.judged[key >> 29U];
     const bool unlucky = limits.size > 0 && (judged.load() == key + 1 || is_unlucky(sizes, limits));
     if (!own.failed()) {
         judged.store(unlucky ? key + 1 : key);
     }
-    if (unlucky && !own.failed() && notes.proof.load() == Proof::untried) {
-        const bool holds = is_proved_splittable(own, state.kernel.raw());
-        notes.proof.store(holds ? Proof::holds : is_exhausted(own) ? Proof::untried : Proof::fails);
+    if (unlucky && !own.failed() && !notes.has_verdict.load()) {
+        const char* const splittable = splittable_kernels(own, ask<KernelInfo::program>(own, kernel));
+        notes.is_splittable.store(has_word(splittable, ask<KernelInfo::function_name>(own, kernel)));
+        notes.has_verdict.store(!is_exhausted(own));
     }
+    bool splits = unlucky && notes.is_splittable.load() && !own.failed();
     if (is_exhausted(own)) {
         attempt.inherit(own);
     }
-    bool splits = unlucky && !own.failed() && notes.proof.load() == Proof::holds;
     // Some drivers add offsets in 32 bits.
     for (cl_uint i = 0; i < sizes.dimensions; ++i) {
         splits = splits && sizes.offset[i] + sizes.global[i] <= INT32_MAX;
     }
-    return {splits ? split_range(sizes, limits) : Parts{{sizes}, 1}, unlucky && !splits,
-            has(properties, CommandQueueProperties::profiling_enable)};
+    return {splits ? split_range(sizes, limits) : Parts{{sizes}, 1}, unlucky && !splits};
 }
 
 /// Submits a kernel over a range that may be unlucky, and gives the receipt of the whole.
 ///
 /// Where there are events, each part waits for the one before, so the last event stands for all, in an out-of-order
-/// queue too. The largest part goes last, so that even the C handle of that event has nearly the whole time.
+/// queue too. Each also has the whole wait list, since Intel's CPU runtime doesn't pass a failure along a chain. The
+/// largest part goes last, so that even the C handle of that event has nearly the whole time.
 CLEF_COLD inline Handle<cl_event> submit_in_parts(Attempt& attempt, QueueSink sink, const KernelState& state,
                                                   const WorkSizes& sizes) {
     using Command = c::EnqueueNDRangeKernel;
     const LaunchPlan plan = plan_launch(attempt, state, sink.queue, sizes);
     const cl_uint count = plan.parts.count;
     cl_kernel kernel = state.kernel.raw();
+    const std::size_t given = sink.waits.size();
+    auto* const waits = count > 1 ? attempt.allocate<cl_event>(given + 1) : nullptr;
+    for (std::size_t i = 0; waits && i < given; ++i) {
+        waits[i] = sink.waits[i];
+    }
     Handle<cl_event> events[Parts::most];
     sink.is_reported = false;
     for (cl_uint i = 0; i < count; ++i) {
+        if (i > 0 && events[i - 1].raw()) {
+            waits[given] = events[i - 1].raw();
+            sink.waits = {waits, given + 1};
+        }
         const WorkSizes& part = plan.parts.parts[count - 1 - i];
         sink.enqueue<Command>(attempt, events[i], sink.queue, kernel, part.dimensions,
                               part.has_offset ? &part.offset[0] : nullptr, &part.global[0],
                               part.has_local ? &part.local[0] : nullptr);
-        if (events[i].raw()) {
-            sink.waits = {&Access::raw(events[i]), 1};
-        }
-    }
-    if (count > 1 && sink.is_async && plan.is_profiled && !attempt.failed()) {
-        Handle<cl_event> first{Adopt{}, add_reference(attempt, events[0].raw())};
-        if (first.raw() && split_events.add(events[count - 1].raw(), first.raw())) {
-            Access::disown(first);
+        if (i > 0 && sink.is_async) {
+            cl_event earlier = add_reference(attempt, events[i - 1].raw());
+            if (earlier && !split_events.add(events[i].raw(), earlier)) {
+                drop_reference(earlier);
+            }
         }
     }
     // A Profiler that was made between two parts has no event for the first.

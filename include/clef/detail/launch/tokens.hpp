@@ -34,6 +34,8 @@ struct Token {
     };
 
     char kind;
+    /// The character, if it is punctuation, and else 0.
+    char sign;
     /// The word, or the macro whose body this opens, if that has no parameters.
     Name* name;
     Token* previous;
@@ -88,7 +90,8 @@ public:
         while (length > 0 && word[length - 1] >= '0' && word[length - 1] <= '9') {
             --length;
         }
-        const Name name{text, effects_of(text, memory_.copy({word, length})), false, false, bucket};
+        const char* const stem = memory_.whole(memory_.format(" %.*s ", static_cast<int>(length), text));
+        const Name name{text, effects_of(text, stem), false, false, bucket};
         bucket = memory_.allocate<Name>(1);
         *bucket = name;
         return bucket;
@@ -224,6 +227,7 @@ private:
             return close(letter == ')' ? '(' : '{', letter);
         }
         Token* const token = add(letter == ';' || letter == '^' ? letter : char{Token::other});
+        token->sign = letter;
         if (letter == '#' && *at_ == '#') {
             token->kind = Token::paste;
         }
@@ -242,6 +246,7 @@ private:
         Token* const token = memory_.allocate<Token>(1);
         *token = open_ ? *open_ : Token{};
         token->kind = kind;
+        token->sign = '\0';
         token->name = nullptr;
         token->previous = last_;
         token->next = nullptr;

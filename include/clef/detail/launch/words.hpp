@@ -21,14 +21,18 @@ struct Effects {
     static constexpr unsigned has_braces = 16;
     /// It may form words or move braces, so that the functions of the source aren't what they seem.
     static constexpr unsigned rearranges = 32;
+    /// It may declare an array in private memory.
+    static constexpr unsigned has_arrays = 64;
 };
 
 /// The keywords, types, attributes and built-in functions that act on one work-item alone, without any final digits.
+/// Each stands between two spaces, so that one search finds it.
 inline constexpr const char* plain_words =
-    "if else switch case return sizeof vec_step typeof __typeof__ __alignof__ _Alignof _Static_assert const restrict "
+    " if else switch case return sizeof vec_step typeof __typeof__ __alignof__ _Alignof _Static_assert const restrict "
     "__restrict __restrict__ inline __inline __inline__ kernel __kernel global __global constant __constant private "
     "__private __generic __read_only __write_only __read_write __FILE__ __LINE__ __VA_ARGS__ __OPENCL_VERSION__ "
-    "__OPENCL_C_VERSION__ __attribute__ __packed__ __aligned__ aligned endian nosvm opencl_unroll_hint vec_type_hint "
+    "__OPENCL_C_VERSION__ __builtin_offsetof __builtin_types_compatible_p "
+    "__attribute__ __packed__ __aligned__ aligned endian nosvm opencl_unroll_hint vec_type_hint "
     "reqd_work_group_size work_group_size_hint void bool signed unsigned char uchar short ushort int uint long ulong "
     "half float double size_t ptrdiff_t intptr_t uintptr_t get_global_id get_work_dim acos acosh acospi asin asinh "
     "asinpi atan atanh atanpi atan2pi cbrt ceil copysign cos cosh cospi erf erfc exp expm fabs fdim floor fma fmax "
@@ -37,7 +41,7 @@ inline constexpr const char* plain_words =
     "abs_diff add_sat clamp clz ctz hadd mad_hi mad_sat max min mul mul_hi popcount rhadd rotate sub_sat upsample "
     "degrees mix radians sign smoothstep step cross distance dot length normalize all any bitselect isequal isfinite "
     "isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal isordered isunordered "
-    "select signbit shuffle prefetch";
+    "select signbit shuffle prefetch ";
 
 /// How the names start in the larger families of such functions.
 inline constexpr const char* plain_starts =
@@ -64,12 +68,13 @@ CLEF_COLD inline bool matches_any(const char* word, const char* list, bool anywh
     return false;
 }
 
-/// The effects of a word, before those of any definition in the source. `stem` is the word without its final digits.
+/// The effects of a word, before those of any definition in the source. `stem` is the word without its final digits,
+/// between two spaces.
 CLEF_COLD inline unsigned effects_of(const char* word, const char* stem) noexcept {
-    if (has_word(plain_words, stem)) {
+    if (std::strstr(plain_words, stem)) {
         return 0;
     }
-    if (has_word("local pipe printf", word) || matches_any(word, group_parts, true) ||
+    if (has_word("extern local pipe printf", word) || matches_any(word, group_parts, true) ||
         matches_any(word, private_starts)) {
         return Effects::sees_groups;
     }

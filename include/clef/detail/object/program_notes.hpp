@@ -4,7 +4,8 @@
 //   "\nkernel index address access qualifiers\tname\ttype"   a parameter; Intel's runtime describes none of a binary's
 //   "\n=type\tsize alignment built-in"                       a typedef or a struct, and the built-in type it is, if any
 //   "\n!binary"                                              it was made from a binary, though it has a source
-//   "\n!splits kernel;"                                      the kernel can be launched in parts; this is never stored
+//
+// A second note, which is never stored, lists the kernels that can be launched in parts.
 #pragma once
 
 #include <clef/detail/base/lock.hpp>
@@ -16,11 +17,15 @@
 
 namespace clef::detail {
 
+/// Which of a program's two notes is meant.
+enum class NoteOn { parameters, splitting };
+
 /// A program's note. A Program is nothing but its handle, and few drivers say when one dies, so a note stays until
 /// another program is built at the same address. Notes hold no pointer to code, so any shared library may be unloaded.
 struct ProgramNote {
     ProgramNote* next;
     cl_program program;
+    NoteOn subject;
     /// Tells the program from a later one at its address that was built without Clef.
     std::size_t fingerprint = 0;
     char* text = nullptr;
@@ -32,9 +37,9 @@ CLEF_SHARED inline ProgramNote* program_notes = nullptr;
 CLEF_SHARED inline std::atomic<bool> program_notes_lock{};
 
 /// The entry for a program's address, if there is one. The caller holds the lock.
-CLEF_COLD inline ProgramNote* entry_at(cl_program program) noexcept {
+CLEF_COLD inline ProgramNote* entry_at(cl_program program, NoteOn subject) noexcept {
     ProgramNote* note = program_notes;
-    while (note && note->program != program) {
+    while (note && (note->program != program || note->subject != subject)) {
         note = note->next;
     }
     return note;
@@ -54,23 +59,25 @@ CLEF_COLD inline std::size_t fingerprint_of(cl_program program) noexcept {
     return attempt.failed() || attempt.has_run_out() ? 0 : std::hash<std::string_view>{}(text);
 }
 
-/// Drops the note of a program that is being built anew, or of an earlier one at its address.
+/// Drops the notes of a program that is being built anew, or of an earlier one at its address.
 CLEF_COLD inline void forget_note(cl_program program) noexcept {
     const Lock lock{program_notes_lock};
-    if (ProgramNote* const note = entry_at(program)) {
-        delete[] note->text;
-        note->text = nullptr;
+    for (ProgramNote* note = program_notes; note; note = note->next) {
+        if (note->program == program) {
+            delete[] note->text;
+            note->text = nullptr;
+        }
     }
 }
 
 /// Keeps a copy of the text as a built program's note. Gives whether it could.
-CLEF_COLD inline bool keep_note(cl_program program, const char* text) noexcept {
+CLEF_COLD inline bool keep_note(cl_program program, const char* text, NoteOn subject = NoteOn::parameters) noexcept {
     const std::size_t fingerprint = fingerprint_of(program);
     const std::size_t size = std::strlen(text) + 1;
     const Lock lock{program_notes_lock};
-    ProgramNote* note = entry_at(program);
+    ProgramNote* note = entry_at(program, subject);
     if (!note) {
-        note = new (std::nothrow) ProgramNote{program_notes, program};
+        note = new (std::nothrow) ProgramNote{program_notes, program, subject};
         program_notes = note ? note : program_notes;
     }
     char* const copy = note && fingerprint != 0 ? new (std::nothrow) char[size] : nullptr;
@@ -83,12 +90,13 @@ CLEF_COLD inline bool keep_note(cl_program program, const char* text) noexcept {
 }
 
 /// A copy of the program's note, or null if it has none. Intel's runtime crashes if that is a binary yet to be built.
-CLEF_COLD inline const char* note_of(Scratch& scratch, cl_program program) noexcept {
+CLEF_COLD inline const char* note_of(Scratch& scratch, cl_program program,
+                                     NoteOn subject = NoteOn::parameters) noexcept {
     const char* text = nullptr;
     std::size_t fingerprint = 0;
     {
         const Lock lock{program_notes_lock};
-        if (const ProgramNote* const note = entry_at(program); note && note->text) {
+        if (const ProgramNote* const note = entry_at(program, subject); note && note->text) {
             text = scratch.format("%s", note->text);
             fingerprint = note->fingerprint;
         }
