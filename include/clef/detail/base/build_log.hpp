@@ -33,8 +33,11 @@ CLEF_COLD inline const char* true_place(Scratch& scratch, const char* source, un
     if (!file) {
         return nullptr;
     }
-    for (char* end = file; !std::strchr("\"\n", *literal); *end++ = *literal++) {
-        literal += *literal == '\\' && !std::strchr("\n", literal[1]) ? 1 : 0;
+    char* end = file;
+    for (const char* const line_end = literal + std::strcspn(literal, "\n"); literal < line_end && *literal != '"';) {
+        const bool is_escape = *literal == '\\' && literal + 1 < line_end;
+        literal += is_escape ? 1 : 0;
+        *end++ = *literal++;
     }
     return scratch.format("%s:%lu", file, line);
 }
