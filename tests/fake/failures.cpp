@@ -309,7 +309,10 @@ struct NthCall : FakeDriver {
             CHECK((error->code() == ErrorCode::out_of_resources || name == "clSVMAlloc"));
         } else if (failed_before_end) {
             // Copying or destroying a device has another way to learn whether it counts references.
-            CHECK((name == "clGetDeviceInfo" && failed->get("param_name") == CL_DEVICE_PARENT_DEVICE));
+            const bool is_parent = name == "clGetDeviceInfo" && failed->get("param_name") == CL_DEVICE_PARENT_DEVICE;
+            // The check of typedefs reads a program's source, and must never fail its build.
+            const bool is_source = name == "clGetProgramInfo" && failed->get("param_name") == CL_PROGRAM_SOURCE;
+            CHECK((is_parent || is_source));
         }
         return failed != calls.end();
     }
