@@ -169,13 +169,13 @@ TEST_CASE_METHOD(Images, "each image command waits for its list") {
     const Image second{context, bytes, clef::image_2d(2, 2)};
     const Buffer<int> buffer{context, 4};
     Ints host = counting(4);
-    gated(CommandType::write_image, [&](auto on) { return on.write(first, host); }).wait();
-    gated(CommandType::fill_image, [&](auto on) { return on.fill(first.region({1, 1}, {1}), cl_uint4{}); });
-    gated(CommandType::copy_image, [&](auto on) { return on.copy(first, second); });
-    gated(CommandType::copy_image_to_buffer, [&](auto on) { return on.copy(second, buffer); });
-    gated(CommandType::copy_buffer_to_image, [&](auto on) { return on.copy(buffer, first); });
-    gated(CommandType::map_image, [&](auto on) { return on.template map<int>(first); }).get().row(0)[0] = 9;
-    gated(CommandType::read_image, [&](auto on) { return on.read(first, host); }).wait();
+    gated(CommandType::write_image, [&](const auto& on) { return on.write(first, host); }).wait();
+    gated(CommandType::fill_image, [&](const auto& on) { return on.fill(first.region({1, 1}, {1}), cl_uint4{}); });
+    gated(CommandType::copy_image, [&](const auto& on) { return on.copy(first, second); });
+    gated(CommandType::copy_image_to_buffer, [&](const auto& on) { return on.copy(second, buffer); });
+    gated(CommandType::copy_buffer_to_image, [&](const auto& on) { return on.copy(buffer, first); });
+    gated(CommandType::map_image, [&](const auto& on) { return on.template map<int>(first); }).get().row(0)[0] = 9;
+    gated(CommandType::read_image, [&](const auto& on) { return on.read(first, host); }).wait();
     CHECK(host == Ints{9, 1, 2, 0});
 }
 

@@ -70,7 +70,7 @@ TEST_CASE_METHOD(FeatureFixture, "rectangular transfers move a box of elements")
     Ints host(8);
 
     SECTION("to the host") {
-        gated(CommandType::read_buffer_rect, [&](auto on) {
+        gated(CommandType::read_buffer_rect, [&](const auto& on) {
             return on.read_rect(cube, inside, host, {}, {2, 2, 2});
         }).wait();
         CHECK(host == box);
@@ -81,7 +81,7 @@ TEST_CASE_METHOD(FeatureFixture, "rectangular transfers move a box of elements")
     }
     SECTION("from the host") {
         const Buffer<int> target{context, host};
-        gated(CommandType::write_buffer_rect, [&](auto on) {
+        gated(CommandType::write_buffer_rect, [&](const auto& on) {
             return on.write_rect(target, {{2}, 4}, box, {{0, 1}, 2}, {2, 2});
         }).wait();
         CHECK(queue.read(target) == Ints{0, 0, 29, 30, 0, 0, 41, 42});
@@ -89,7 +89,7 @@ TEST_CASE_METHOD(FeatureFixture, "rectangular transfers move a box of elements")
     SECTION("between buffers") {
         const Buffer<int> target{context, Ints(11)};
         gated(CommandType::copy_buffer_rect,
-              [&](auto on) { return on.copy_rect(cube, inside, target.slice(3), {}, {2, 2, 2}); });
+              [&](const auto& on) { return on.copy_rect(cube, inside, target.slice(3), {}, {2, 2, 2}); });
         CHECK(queue.read(target.slice(3)) == box);
     }
     SECTION("but not an empty one, or one that doesn't fit") {
@@ -107,10 +107,10 @@ TEST_CASE_METHOD(FeatureFixture, "each plain buffer command waits for its list")
     const Buffer<int> first{context, 3};
     const Buffer<int> second{context, 3};
     Ints host = counting(3);
-    gated(CommandType::write_buffer, [&](auto on) { return on.write(first, host); }).wait();
-    gated(CommandType::fill_buffer, [&](auto on) { return on.fill(first.slice(2), 7); });
-    gated(CommandType::copy_buffer, [&](auto on) { return on.copy(first, second); });
-    gated(CommandType::read_buffer, [&](auto on) { return on.read(second, host); }).wait();
+    gated(CommandType::write_buffer, [&](const auto& on) { return on.write(first, host); }).wait();
+    gated(CommandType::fill_buffer, [&](const auto& on) { return on.fill(first.slice(2), 7); });
+    gated(CommandType::copy_buffer, [&](const auto& on) { return on.copy(first, second); });
+    gated(CommandType::read_buffer, [&](const auto& on) { return on.read(second, host); }).wait();
     CHECK(host == Ints{0, 1, 7});
 }
 
@@ -119,7 +119,8 @@ TEST_CASE_METHOD(FeatureFixture, "migration keeps the contents") {
     const Buffer<float> second{context, {1.0F, 2.0F}};
     queue.migrate(clef::List<cl_mem>{});
     queue.migrate({first, second});
-    gated(CommandType::migrate_mem_objects, [&](auto on) { return on.migrate(first, clef::MemMigrationFlags::host); });
+    gated(CommandType::migrate_mem_objects,
+          [&](const auto& on) { return on.migrate(first, clef::MemMigrationFlags::host); });
     CHECK(queue.read(first) == counting(3));
     CHECK(queue.read(second) == std::vector{1.0F, 2.0F});
 }
@@ -144,9 +145,9 @@ TEST_CASE_METHOD(FeatureFixture, "a mapping is a range, and what is written to i
         CHECK(mapping.empty());
     }
     SECTION("through async()") {
-        auto mapping = gated(CommandType::map_buffer, [&](auto on) { return on.map(buffer); }).get();
+        auto mapping = gated(CommandType::map_buffer, [&](const auto& on) { return on.map(buffer); }).get();
         mapping[2] = 9;
-        gated(CommandType::unmap_mem_object, [&](auto on) { return on.unmap(std::move(mapping)); });
+        gated(CommandType::unmap_mem_object, [&](const auto& on) { return on.unmap(std::move(mapping)); });
     }
     SECTION("and one that is never fetched is undone") {
         static_cast<void>(queue.async().map(buffer));
@@ -174,20 +175,20 @@ TEST_CASE_METHOD(SharedMemory, "shared memory takes every command") {
     needs_svm();
     Svm<int> memory{queue, 6};
     Ints host = counting(6);
-    gated(CommandType::svm_memcpy, [&](auto on) { return on.write(memory, host); }).wait();
-    gated(CommandType::svm_memfill, [&](auto on) { return on.fill(memory.slice(1, 1), 7); });
-    gated(CommandType::svm_memcpy, [&](auto on) { return on.copy(memory.slice(0, 2), memory.slice(4)); });
-    auto mapping = gated(CommandType::svm_map, [&](auto on) { return on.map(memory.slice(2, 1)); }).get();
+    gated(CommandType::svm_memcpy, [&](const auto& on) { return on.write(memory, host); }).wait();
+    gated(CommandType::svm_memfill, [&](const auto& on) { return on.fill(memory.slice(1, 1), 7); });
+    gated(CommandType::svm_memcpy, [&](const auto& on) { return on.copy(memory.slice(0, 2), memory.slice(4)); });
+    auto mapping = gated(CommandType::svm_map, [&](const auto& on) { return on.map(memory.slice(2, 1)); }).get();
     CHECK(mapping[0] == 2);
     mapping[0] = 9;
-    gated(CommandType::svm_unmap, [&](auto on) { return on.unmap(std::move(mapping)); });
+    gated(CommandType::svm_unmap, [&](const auto& on) { return on.unmap(std::move(mapping)); });
     queue.map(memory)[3] = 8;
-    gated(CommandType::svm_memcpy, [&](auto on) { return on.read(memory, host); }).wait();
+    gated(CommandType::svm_memcpy, [&](const auto& on) { return on.read(memory, host); }).wait();
     CHECK(host == Ints{0, 7, 9, 8, 0, 7});
 
     CHECK_THAT(refusal([&] { queue.write(memory, counting(7)); }), contains("past the end"));
     CHECK_THAT(refusal([&] { queue.copy(memory, memory.slice(1)); }), contains("past the end"));
-    gated(CommandType::svm_free, [&](auto on) { return on.free(std::move(memory)); });
+    gated(CommandType::svm_free, [&](const auto& on) { return on.free(std::move(memory)); });
 }
 
 TEST_CASE_METHOD(SharedMemory, "shared memory migrates") {

@@ -177,7 +177,7 @@ TEST_CASE_METHOD(Programs, "a kernel without parameters builds, links and launch
                                       : Program::build(context, source);
     const clef::Kernel none = program.kernel("none");
     CHECK(none.num_args() == 0);
-    gated(clef::CommandType::ndrange_kernel, [&](auto on) { return on.launch(none, 1); });
+    gated(clef::CommandType::ndrange_kernel, [&](const auto& on) { return on.launch(none, 1); });
     CHECK(result_of(program) == 3);
 }
 
@@ -199,7 +199,7 @@ TEST_CASE_METHOD(Programs, "a clone has arguments of its own") {
     if (!is_at_least(2, 1)) {
         clone.set_arg(0, out);
     }
-    gated(clef::CommandType::ndrange_kernel, [&](auto on) { return on.launch(clone, 1); });
+    gated(clef::CommandType::ndrange_kernel, [&](const auto& on) { return on.launch(clone, 1); });
     CHECK(queue.read(out).front() == 3);
     CHECK(queue.read(other).front() == -1);
 }

@@ -199,8 +199,8 @@ TEST_CASE_METHOD(FeatureFixture, "markers and barriers order a queue, even one t
     clef::Event::wait_all({marker, copied});
     CHECK(own.read(second) == Ints{7});
 
-    gated(CommandType::marker, [](auto on) { return on.marker(); });
-    gated(CommandType::barrier, [](auto on) { return on.barrier(); });
+    gated(CommandType::marker, [](const auto& on) { return on.marker(); });
+    gated(CommandType::barrier, [](const auto& on) { return on.barrier(); });
 }
 
 TEST_CASE_METHOD(FeatureFixture, "a kernel enqueues another on a device queue") {
@@ -234,7 +234,7 @@ TEST_CASE_METHOD(FeatureFixture, "a native kernel gets its buffers' elements, an
     const Buffer<float> in{context, {2.0F}};
     const Buffer<int> out{context, {0, 0}};
     queue.launch_native([calls] { ++*calls; });
-    gated(CommandType::native_kernel, [&](auto on) {
+    gated(CommandType::native_kernel, [&](const auto& on) {
         return on.launch_native([calls](const float* from, int* to) { to[1] = static_cast<int>(*from) + ++*calls; }, in,
                                 out);
     });
