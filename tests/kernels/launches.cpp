@@ -92,6 +92,13 @@ struct Checks {
         CHECK(queue.read(number)[0] == 32);
     }
 
+    void splitting() const {
+        const std::string source = kernels.program().source();
+        clef::detail::SplitProof proof{source.data(), source.size(), ""};
+        CHECK(proof.holds_for("values"));
+        CHECK(!proof.holds_for("group"));
+    }
+
     void recording() const {
         if (device.has_extension("cl_khr_command_buffer")) {
             clef::CommandBuffer commands{queue};
@@ -176,6 +183,7 @@ int main(int /*count*/, char** arguments) try {
     checks.values();
     checks.memory();
     checks.required_size();
+    checks.splitting();
     checks.recording();
     checks.images();
     checks.pipes_and_halves();

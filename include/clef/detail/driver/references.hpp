@@ -57,30 +57,31 @@ CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
 template <class Raw>
 CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
     if constexpr (Counted<Raw>) {
-        if (raw && !ThreadEnd::is_past() && counts_references(raw)) {
-            using Release = typename Counting<Raw>::Release;
-            if constexpr (std::is_same_v<Raw, cl_command_queue>) {
-                // Releasing a queue flushes it.
-                Disposal::let_callback_return();
+        if (!raw || ThreadEnd::is_past() || !counts_references(raw)) {
+            return;
+        }
+        using Release = typename Counting<Raw>::Release;
+        if constexpr (std::is_same_v<Raw, cl_command_queue>) {
+            // Releasing a queue flushes it.
+            Disposal::let_callback_return();
+        }
+        if constexpr (std::is_same_v<Raw, cl_event>) {
+            if (cl_event earlier_part = split_events.let_go(raw)) [[unlikely]] {
+                drop_reference(earlier_part);
             }
-            if constexpr (std::is_same_v<Raw, cl_event>) {
-                if (cl_event earlier_part = split_events.let_go(raw)) [[unlikely]] {
-                    drop_reference(earlier_part);
-                }
+        }
+        if constexpr (std::is_same_v<Raw, cl_mem>) {
+            if (before_memory_release) {
+                before_memory_release(raw);
             }
-            if constexpr (std::is_same_v<Raw, cl_mem>) {
-                if (before_memory_release) {
-                    before_memory_release(raw);
-                }
-            }
-            Attempt attempt;
-            call<Release>(attempt, raw);
-            if constexpr (std::is_same_v<Raw, cl_device_id>) {
-                // Releasing a device needs a version check. If a query for that failed, a second try may spare a leak.
-                if (attempt.failed() && std::strcmp(attempt.action(), Release::name) != 0) {
-                    attempt.forget_failure();
-                    call<Release>(attempt, raw);
-                }
+        }
+        Attempt attempt;
+        call<Release>(attempt, raw);
+        if constexpr (std::is_same_v<Raw, cl_device_id>) {
+            // Releasing a device needs a version check. If a query for that failed, a second try may spare a leak.
+            if (attempt.failed() && std::strcmp(attempt.action(), Release::name) != 0) {
+                attempt.forget_failure();
+                call<Release>(attempt, raw);
             }
         }
     }

@@ -4,6 +4,7 @@
 // long as the program. An ordinary build needs none.
 #pragma once
 
+#include <clef/detail/driver/known_drivers.hpp>
 #include <clef/detail/object/program_notes.hpp>
 
 #include <cstring>
@@ -59,7 +60,8 @@ CLEF_COLD inline bool is_from_binary(Attempt& attempt, cl_program program) noexc
     for (cl_device_id device : ask<ProgramInfo::devices>(own, program)) {
         const bool has_code = ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none;
         const bool is_unbuilt = ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none;
-        is_binary = is_binary || (has_code && (is_unbuilt || !has_source));
+        // Oclgrind answers with garbage for the type of a source that is yet to be built.
+        is_binary = is_binary || (has_code && (!has_source || (is_unbuilt && !is_under_oclgrind())));
     }
     if (is_exhausted(own)) {
         attempt.inherit(own);
