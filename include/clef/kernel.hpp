@@ -37,7 +37,9 @@ public:
 
     /// The C handle, which this object still owns. It is null if the object is empty. Since arguments can be set
     /// through it, launches no longer check that those given to set_arg() are alive.
-    [[nodiscard]] cl_kernel raw() const noexcept { return expose(); }
+    [[nodiscard]] cl_kernel raw() const noexcept { // NOLINT(bugprone-derived-method-shadowing-base-method)
+        return expose();
+    }
 
     /// Sets one argument, for launches that pass none. A buffer or image must stay alive until then, or the launch
     /// throws. Throws Error if the argument doesn't fit its parameter.

@@ -76,7 +76,7 @@ struct Checks : clef_test::FeatureFixture {
         CHECK_NOTHROW(action());
         dup2(saved, STDERR_FILENO);
         close(saved);
-        std::rewind(file);
+        CHECK(std::fseek(file, 0, SEEK_SET) == 0);
         std::string text(1000, '\0');
         text.resize(std::fread(text.data(), 1, text.size(), file));
         std::fclose(file);
@@ -264,7 +264,9 @@ TEST_CASE_METHOD(Checks, "asking about types prints nothing, whatever the source
         // The last line has no end. \)",
                                            driver_is("rusticl") ? "-w -DRUSTICL" : "-w");
     std::string message;
-    CHECK(printed_by([&] { message = refused(program.kernel("vector"), cl_int4{}); }) == "");
+    const std::string printed = printed_by([&] { message = refused(program.kernel("vector"), cl_int4{}); });
+    CAPTURE(printed);
+    CHECK(printed.empty());
     CHECK_THAT(message, contains("Vector is float4"));
     CHECK_NOTHROW(
         program.kernel<Buffer<Particle>, Buffer<cl_half>, Buffer<int>, Buffer<Particle>, Buffer<cl_ulong>>("odd"));

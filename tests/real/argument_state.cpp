@@ -54,6 +54,9 @@ struct ModelKernel {
     bool has_factor = false;
     std::optional<std::size_t> factor{};
     bool was_given_all = false;
+
+    /// Does to the numbers what a launch does to the buffers.
+    void apply(std::vector<int>& numbers) const { numbers[*sum] += *term * (factor ? numbers[*factor] : 1); }
 };
 
 TEST_CASE_METHOD(Adder, "a launch refuses a buffer that has died, which the kernel doesn't keep alive") {
@@ -127,7 +130,7 @@ TEST_CASE_METHOD(Adder, "random changes to kernels' arguments match a model") {
     int launches = 0;
     int dead_refusals = 0;
     const auto apply = [&](const ModelKernel& kernel) {
-        numbers[*kernel.sum] += *kernel.term * (kernel.factor ? numbers[*kernel.factor] : 1);
+        kernel.apply(numbers);
         ++launches;
     };
     for (int step = 0; step < 400; ++step) {

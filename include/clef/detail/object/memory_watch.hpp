@@ -35,7 +35,7 @@ struct MemoryWatch {
     const Lookout* lookout = nullptr;
     std::size_t ends = 0;
 
-    [[nodiscard]] bool is_gone() const noexcept { return lookout && lookout->ends.load() != ends; }
+    [[nodiscard]] bool is_gone() const noexcept { return lookout != nullptr && lookout->ends.load() != ends; }
 };
 
 /// The lookouts, in a hash table that threads share without a lock.
@@ -59,7 +59,7 @@ public:
             Lookout::note_end(memory, lookout);
         } else if (counts_commands(driver_of(memory)) && !lookout->has_callback.exchange(true)) {
             // The object may outlive the shared library that holds the callback.
-            [[maybe_unused]] static const bool stays_loaded = (keep_loaded(&chains_), true);
+            [[maybe_unused]] static const bool stays_loaded = (keep_loaded(&chains), true);
             call<c::SetMemObjectDestructorCallback>(attempt, memory, &Lookout::note_end, lookout);
             lookout->has_callback.store(!attempt.failed());
         }
@@ -71,7 +71,7 @@ private:
     }
 
     static std::atomic<Lookout*>& chain_of(cl_mem memory) noexcept {
-        return chains_[reinterpret_cast<std::uintptr_t>(memory) % chain_count];
+        return chains[reinterpret_cast<std::uintptr_t>(memory) % chain_count];
     }
 
     static Lookout* find(cl_mem memory) noexcept {
@@ -98,7 +98,7 @@ private:
 
     /// A prime, since handles are aligned.
     static constexpr std::size_t chain_count = 2039;
-    static inline std::atomic<Lookout*> chains_[chain_count];
+    static inline std::atomic<Lookout*> chains[chain_count];
 };
 
 /// The function that watches each argument, or null if none need be.

@@ -33,9 +33,8 @@ inline void check_object(const KernelState& state, cl_uint index, cl_mem memory)
     }
     Attempt attempt;
     const MemObjectType type = attempt.value(ask<MemInfo::type>(attempt, memory));
-    const Kind kind = type == MemObjectType::buffer ? Kind::memory
-                      : type == MemObjectType::pipe ? Kind::pipe
-                                                    : Kind::image;
+    const Kind image_or_pipe = type == MemObjectType::pipe ? Kind::pipe : Kind::image;
+    const Kind kind = type == MemObjectType::buffer ? Kind::memory : image_or_pipe;
     if (kind != wanted.kind || (wanted.image != MemObjectType{} && type != wanted.image)) [[unlikely]] {
         refuse_object(state, index, type, {});
     }
@@ -116,9 +115,12 @@ struct Suspects {
     const char* const type = spell(diagnosis, given);
     const ParameterType& wanted = state.parameters[index].wanted;
     const ErrorCode code = attempt.code();
-    cl_context context = suspects.memory    ? ask<MemInfo::context>(diagnosis, suspects.memory)
-                         : suspects.sampler ? ask<SamplerInfo::context>(diagnosis, suspects.sampler)
-                                            : nullptr;
+    cl_context context = nullptr;
+    if (suspects.memory) {
+        context = ask<MemInfo::context>(diagnosis, suspects.memory);
+    } else if (suspects.sampler) {
+        context = ask<SamplerInfo::context>(diagnosis, suspects.sampler);
+    }
     if (context && context != ask<KernelInfo::context>(diagnosis, state.kernel.raw()) && !diagnosis.failed()) {
         attempt.explain("the %s for %s belongs to another context than the kernel", type, place);
     }

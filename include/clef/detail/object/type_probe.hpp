@@ -68,7 +68,8 @@ CLEF_COLD inline const char* define_built_in(Scratch& scratch) noexcept {
     for (unsigned number = 1; number <= built_in_count; ++number) {
         const char* const name = built_in_name(scratch, number);
         const bool is_halves = name[0] == 'h' && name[4] != '\0';
-        const char* const test = name[0] == 'd' ? "CLEF_IS_DOUBLE" : is_halves ? "CLEF_IS_HALVES" : "CLEF_IS";
+        const char* test = name[0] == 'd' ? "CLEF_IS_DOUBLE" : "CLEF_IS";
+        test = is_halves ? "CLEF_IS_HALVES" : test;
         undone = scratch.format("%s#undef %s\n", undone, name);
         choices = scratch.format("%s%s(T, %s) ? %u : ", choices, test, name, number);
     }
@@ -149,7 +150,7 @@ public:
         names_ = attempt_.whole(attempt_.format("%s%s\n", names_, name));
         // A bare name that is passed by value has a size, and may be a sampler, which nothing can point to.
         const char* const last_space = std::strrchr(name, ' ');
-        const bool has_size = !last_space && !std::strchr(info.type, '*');
+        const bool has_size = last_space == nullptr && std::strchr(info.type, '*') == nullptr;
         questions_ = attempt_.format("%s#undef %s\nCLEF_ASK%s(%u, %s%s)\n", questions_, last_space ? last_space : name,
                                      has_size ? "" : "_SAFELY", count_++, name, has_size ? ", 1" : "");
     }
@@ -176,8 +177,10 @@ private:
         }
         // A binary's build has no options, and so no word of the macros that its source was compiled with. C++ for
         // OpenCL lacks the built-in functions that the questions use.
-        const bool is_cpp = options && (std::strstr(options, "=CLC++") || std::strstr(options, "=clc++"));
-        return options && !is_cpp && std::strstr(options, "-cl-kernel-arg-info") ? options : nullptr;
+        if (!options || std::strstr(options, "=CLC++") || std::strstr(options, "=clc++")) {
+            return nullptr;
+        }
+        return std::strstr(options, "-cl-kernel-arg-info") ? options : nullptr;
     }
 
     /// "size alignment built-in", from the n-th kernel of the probe.
@@ -203,7 +206,7 @@ private:
 /// Whether typedefs and structs are checked, which CLEF_CHECK_TYPES=0 turns off.
 CLEF_COLD inline bool checks_types() noexcept {
     const char* const setting = environment("CLEF_CHECK_TYPES");
-    return !setting || std::strcmp(setting, "0") != 0;
+    return setting == nullptr || std::strcmp(setting, "0") != 0;
 }
 
 /// The program's note. A program without one is probed, once, however many threads ask. Null if types go unchecked.
@@ -232,7 +235,7 @@ CLEF_COLD inline void probe_while_files_last(cl_program program) {
             --line;
         }
         // What comes before may also be the last byte of a byte order mark.
-        const bool starts_line = line == source || std::strchr("\n\r\xBF", line[-1]);
+        const bool starts_line = line == source || std::strchr("\n\r\xBF", line[-1]) != nullptr;
         if (starts_line && std::strncmp(hash + 1 + std::strspn(hash + 1, " \t"), "include", 7) == 0) {
             note_with_types(attempt, program);
             return;
