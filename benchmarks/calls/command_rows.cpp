@@ -287,6 +287,12 @@ void launch_rows(Objects& o) {
     COMMAND("launch, generated", set_and_launch(c), launch(generated.saxpy, o.items, 2.0F, 3, o.x, o.y));
     COMMAND("launch on SVM", launch_on_svm(c), launch(o.saxpy, o.items, 2.0F, 3, o.svm, o.svm));
     COMMAND("launch with the arguments set", launch(c), launch(prepared, o.items));
+    // Whole groups of 256 don't divide this size, so each launch looks up that it has a good divisor.
+    const std::size_t million = o.items / 1024 * 1'000'000;
+    const auto launch_million = [&](auto c) {
+        set_saxpy_args(o, o.c.saxpy), c(clEnqueueNDRangeKernel, o.c.saxpy, 1U, nullptr, &million, nullptr);
+    };
+    COMMAND("launch of a million items", launch_million(c), launch(o.saxpy, million, 2.0F, 3, o.x, o.y));
     COMMAND("launch in 3D, with groups and an offset", launch_box(c),
             launch(prepared, clef::NDRange{o.items, o.items, 4}.local(2, 2, 1).offset(1, 1, 0)));
 }
