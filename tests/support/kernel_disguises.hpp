@@ -38,7 +38,11 @@ private:
     std::string fill(const std::string& pattern, const std::string& inner) const {
         std::string text;
         for (const char letter : pattern) {
-            text += letter == '@' ? "n" + std::to_string(names_) : letter == '$' ? inner : std::string(1, letter);
+            if (letter == '@') {
+                text += "n" + std::to_string(names_);
+            } else {
+                text += letter == '$' ? inner : std::string(1, letter);
+            }
         }
         return text;
     }
@@ -121,16 +125,17 @@ private:
 
     /// Text that the kernel doesn't use.
     std::string distraction() {
-        const std::vector<const char*> choices{
-            "",
-            "// get_local_id(0), and it's a barrier {\n",
-            "/* get_group_id(0) }\n */\n",
-            "#define @ get_local_size(0)\n",
-            "#define @(a, b) a##b\n",
-            "#pragma OPENCL FP_CONTRACT ON\n",
-            "typedef struct __attribute__((packed)) { int a; } @;\n",
+        const char* const neighbour =
             "kernel __attribute__((reqd_work_group_size(2, 1, 1))) void @(global int* a, local int* b) {\n"
-            "    b[get_local_id(0)] = 1; barrier(CLK_LOCAL_MEM_FENCE); *a = *b; }\n"};
+            "    b[get_local_id(0)] = 1; barrier(CLK_LOCAL_MEM_FENCE); *a = *b; }\n";
+        const std::vector<const char*> choices{"",
+                                               "// get_local_id(0), and it's a barrier {\n",
+                                               "/* get_group_id(0) }\n */\n",
+                                               "#define @ get_local_size(0)\n",
+                                               "#define @(a, b) a##b\n",
+                                               "#pragma OPENCL FP_CONTRACT ON\n",
+                                               "typedef struct __attribute__((packed)) { int a; } @;\n",
+                                               neighbour};
         ++names_;
         return fill(choices[pick(choices.size())], "");
     }

@@ -46,7 +46,7 @@ TEST_CASE("a kernel may use only what acts on one work-item") {
     for (const char* const body :
          {"local int a[4];", "__local int a;", "barrier(0);", "mem_fence(0);", "*p = get_global_linear_id();",
           "*p = get_enqueued_local_size(0);", "*p = work_group_all(1);", "*p = get_sub_group_local_id();",
-          "printf(\"a\");", "asm(\"mov.u32 %0, %%tid.x;\" : \"=r\"(*p));", "*p = __builtin_amdgcn_workitem_id_x();",
+          "printf(\"a\");", R"(asm("mov.u32 %0, %%tid.x;" : "=r"(*p));)", "*p = __builtin_amdgcn_workitem_id_x();",
           "*p = _Z12get_local_idj(0);", "*p = lane_of_a_new_vendor();", "*p = (lane_of_a_new_vendor)();",
           "extern constant size_t _local_id_x;", "while (atomic_add(p, 0) == 0) {}",
           "again: if (!*(volatile global int*)p) goto again;"}) {

@@ -29,7 +29,7 @@ public:
     CLEF_COLD SplitProof(const char* source, std::size_t size, const char* options) {
         is_sound_ = size <= longest_source && read_options(options);
         for (const char* const variable : option_variables) {
-            is_sound_ = is_sound_ && (!environment(variable) || read_options(environment(variable)));
+            is_sound_ = is_sound_ && (environment(variable) == nullptr || read_options(environment(variable)));
         }
         is_sound_ = is_sound_ && tokens_.read(source, size);
         if (is_sound_) {
@@ -54,6 +54,11 @@ public:
     }
 
 private:
+    /// Whether there is a token, and it is of this kind.
+    CLEF_COLD static bool is_kind(const Token* token, char kind) noexcept {
+        return token != nullptr && token->kind == kind;
+    }
+
     /// Reads each -D as a #define. Returns false at any option that could bring in other code, or another language.
     CLEF_COLD bool read_options(const char* options) {
         if (std::strpbrk(options, "\"'\\")) {
@@ -98,12 +103,12 @@ private:
                 continue;
             }
             Token* const behind = token->next->kind == '(' ? token->next->partner->next : nullptr;
-            const bool has_body = behind && behind->kind == '{';
+            const bool has_body = is_kind(behind, '{');
             // A word before a semicolon is a type or a variable, as in the cast `(real)(x)`.
             if (has_body || token->next->kind == ';') {
                 token->name->effects &= ~Effects::is_unknown;
             }
-            if (has_body || (behind && behind->kind == ';')) {
+            if (has_body || is_kind(behind, ';')) {
                 token->is_declared = true;
                 token->name->has_body = token->name->has_body || has_body;
                 const Token* const end = has_body ? behind->partner : behind;
@@ -144,7 +149,7 @@ private:
                        token->kind == Token::body_end) {
                 is_in_value = false;
             } else if (token->sign == ']' && !is_in_value) {
-                const bool has_list = token->is_in_braces && next->sign == '=' && next->next && next->next->kind == '{';
+                const bool has_list = token->is_in_braces && next->sign == '=' && is_kind(next->next, '{');
                 if (has_list || next->sign == ',' || next->sign == ';' || next->kind == Token::word ||
                     next->kind == Token::body_end) {
                     (token->owner ? *token->owner : everywhere_).effects |= Effects::has_arrays;
@@ -156,16 +161,19 @@ private:
     /// Whether a word is called: `f(x)`, or `(f)(x)`.
     CLEF_COLD static bool is_called(const Token* word) noexcept {
         const Token* behind = word->next;
-        while (behind && behind->kind == ')') {
+        while (is_kind(behind, ')')) {
             behind = behind->next;
         }
-        return behind && behind->kind == '(';
+        return is_kind(behind, '(');
     }
 
     /// What one token adds to the macro or the function that it is part of.
     CLEF_COLD static unsigned effects_through(const Token* token) noexcept {
+        if (token->kind == Token::paste) {
+            return Effects::rearranges;
+        }
         if (token->kind != Token::word) {
-            return token->kind == '{' ? Effects::has_braces : token->kind == Token::paste ? Effects::rearranges : 0;
+            return token->kind == '{' ? Effects::has_braces : 0;
         }
         // Declaring a function doesn't use it, unless its name may turn into another's.
         if (token->is_declared && !token->name->is_macro && token->name->text[0] != '_') {
@@ -176,7 +184,7 @@ private:
             return Effects::sees_groups | (effects & ~Effects::is_unknown);
         }
         // After `#define F f`, a call of F is a call of f.
-        const bool is_alias = token->next && token->next->kind == Token::body_end && token->previous->name &&
+        const bool is_alias = is_kind(token->next, Token::body_end) && token->previous->name != nullptr &&
                               token->previous->kind == Token::body;
         return is_alias ? effects : effects & ~Effects::is_unknown;
     }

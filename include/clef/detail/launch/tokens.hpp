@@ -64,12 +64,12 @@ public:
         bool starts_line = true;
         while (at_ && skip_blanks() && *at_ != '\0') {
             const bool ends_line = *at_ == '\n';
-            if (!(ends_line ? end_line() : *at_ == '#' && starts_line ? read_directive() : read_token())) {
+            if (!(ends_line ? end_line() : read_in_line(starts_line))) {
                 return false;
             }
             starts_line = ends_line;
         }
-        return at_ && *at_ == '\0' && !open_;
+        return at_ != nullptr && *at_ == '\0' && open_ == nullptr;
     }
 
     [[nodiscard]] CLEF_INLINE Token* first() const noexcept { return start_.next; }
@@ -150,7 +150,7 @@ private:
 
     CLEF_COLD bool end_line() {
         ++at_;
-        return !open_ || !open_->is_in_macro || close(Token::body, Token::body_end);
+        return open_ == nullptr || !open_->is_in_macro || close(Token::body, Token::body_end);
     }
 
     CLEF_COLD bool read_directive() {
@@ -190,7 +190,7 @@ private:
                 opened = nullptr;
             }
         }
-        return !opened;
+        return opened == nullptr;
     }
 
     /// Reads a macro's name, and skips its parameters. In the body they count as the names that they are spelt like.
@@ -208,8 +208,12 @@ private:
         return *at_++ == ')';
     }
 
-    CLEF_COLD bool read_token() {
+    /// Reads a directive, a word, a number or punctuation.
+    CLEF_COLD bool read_in_line(bool starts_line) {
         const char letter = *at_;
+        if (letter == '#' && starts_line) {
+            return read_directive();
+        }
         if (const std::size_t length = word_length(at_); length > 0) {
             const bool is_number = letter >= '0' && letter <= '9';
             add(is_number ? Token::other : Token::word)->name = is_number ? nullptr : name_of(at_, length);
@@ -217,7 +221,12 @@ private:
             // A quote right behind a word may start a raw string, or separate digits.
             return *at_ != '"' && *at_ != '\'';
         }
-        ++at_;
+        return read_punctuation();
+    }
+
+    /// Reads one character, or all of a literal that it starts.
+    CLEF_COLD bool read_punctuation() {
+        const char letter = *at_++;
         if (letter == '(' || letter == '{') {
             Token* const bracket = open(letter);
             (letter == '(' ? bracket->is_in_parentheses : bracket->is_in_braces) = true;
@@ -232,18 +241,23 @@ private:
             token->kind = Token::paste;
         }
         if (letter == '"' || letter == '\'') {
-            while (*at_ != letter && *at_ != '\n') {
-                at_ += at_[0] == '\\' && at_[1] != '\n' ? 2 : 1;
-            }
-            return *at_++ == letter;
+            return skip_literal(letter);
         }
         const bool is_digraph = (letter == '<' && *at_ == '%') || (letter == '%' && (*at_ == '>' || *at_ == ':'));
         return letter == '#' ? token->is_in_macro : !is_digraph && std::strchr(";,.+-*/%&|^~!?:<>=[]", letter);
     }
 
+    /// Skips the rest of a string or a character. Returns false if its line ends before the closing quote.
+    CLEF_COLD bool skip_literal(char quote) noexcept {
+        while (*at_ != quote && *at_ != '\n') {
+            at_ += at_[0] == '\\' && at_[1] != '\n' ? 2 : 1;
+        }
+        return *at_++ == quote;
+    }
+
     /// Adds a token, which lies wherever the innermost open bracket does.
     CLEF_COLD Token* add(char kind) {
-        Token* const token = memory_.allocate<Token>(1);
+        auto* const token = memory_.allocate<Token>(1);
         *token = open_ ? *open_ : Token{};
         token->kind = kind;
         token->sign = '\0';
