@@ -27,14 +27,12 @@ inline void stream_line(std::byte* to, const std::byte* from) noexcept {
     }
 }
 
-/// Does what memcpy does. A device fetches bytes far more slowly from a core's cache than from memory, and memcpy
-/// leaves a piece as small as Staging's in the cache.
+/// Does what memcpy does. That leaves a piece as small as Staging's in the cache, which makes a staged write of 16 MiB
+/// take at least twice as long.
 inline void copy_uncached(std::byte* to, const std::byte* from, std::size_t size) noexcept {
     std::size_t at = (std::min)(size, -reinterpret_cast<std::uintptr_t>(to) % cache_line_bytes);
     std::memcpy(to, from, at);
     for (; size - at >= cache_line_bytes; at += cache_line_bytes) {
-        // The processor's own prefetching stops at the end of each page.
-        __builtin_prefetch(from + (std::min)(at + 4096, size), 0, 2);
         stream_line(to + at, from + at);
     }
     std::memcpy(to + at, from + at, size - at);
