@@ -122,6 +122,21 @@ TEST_CASE_METHOD(FakeQueue, "on NVIDIA, whose release would block, a pool lets g
     CHECK(block_of(pool.acquire<int>(256)) == busy);
 }
 
+TEST_CASE_METHOD(FakeQueue, "on NVIDIA, a pool makes plain buffers once a second thread has asked it", "[threads]") {
+    driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
+    const clef::BufferPool pool{queue};
+    static_cast<void>(pool.acquire<int>(256));
+    CHECK(driver.calls("clCreateSubBuffer").size() == 1);
+    driver.forget_calls();
+    std::thread{[&] { static_cast<void>(pool.acquire<int>(256)); }}.join();
+    CHECK(pool.acquire<int>(200).size() == 200);
+    CHECK(driver.calls("clCreateBuffer").size() == 2);
+    for (const char* const unwanted :
+         {"clCreateSubBuffer", "clEnqueueMigrateMemObjects", "clEnqueueMarkerWithWaitList"}) {
+        CHECK(driver.calls(unwanted).empty());
+    }
+}
+
 TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool asks for no reference count") {
     driver.refuse(nullptr, CL_MEM_REFERENCE_COUNT, CL_INVALID_VALUE);
     const clef::BufferPool pool{queue};
