@@ -302,8 +302,11 @@ TEST_CASE_METHOD(FakeCache, "arguments are checked on a hit, though the driver d
     CHECK(cache.statistics().hits == 1);
     CHECK_THAT(error_of([&] { queue.launch(kernel, 1, nullptr, 2); }).what(), contains("(float by)"));
 
+    // The parameters are noted in the process, so a driver needn't keep a binary's options either.
     driver.answer(nullptr, CL_PROGRAM_BUILD_OPTIONS, fake::text(""));
-    CHECK(compiles(context));
+    const clef::Kernel again = cache.build(context, source).kernel("scale");
+    CHECK(cache.statistics().hits == 2);
+    CHECK_THAT(error_of([&] { queue.launch(again, 1, nullptr, 2); }).what(), contains("(float by)"));
 }
 
 TEST_CASE_METHOD(FakeCache, "a failed build is reported and not stored") {
