@@ -33,6 +33,8 @@ inline void copy_uncached(std::byte* to, const std::byte* from, std::size_t size
     std::size_t at = (std::min)(size, -reinterpret_cast<std::uintptr_t>(to) % cache_line_bytes);
     std::memcpy(to, from, at);
     for (; size - at >= cache_line_bytes; at += cache_line_bytes) {
+        // The processor's own prefetching stops at the end of each page.
+        __builtin_prefetch(from + (std::min)(at + 4096, size), 0, 2);
         stream_line(to + at, from + at);
     }
     std::memcpy(to + at, from + at, size - at);
