@@ -58,7 +58,7 @@ template <class T>
 struct detail::Argument<PooledBuffer<T>> : Argument<Buffer<T>> {};
 
 /// Keeps the memory of short-lived buffers, and lends it again once no object holds it and no command uses it.
-/// Threads may share it, but on NVIDIA it then makes plain buffers: give each thread its own. It needs OpenCL 1.2.
+/// Threads may share it. It needs OpenCL 1.2.
 class BufferPool {
 public:
     /// `queues` is one queue or a list: all that will use the buffers. `cap_bytes` limits what is kept between uses.
@@ -139,9 +139,6 @@ private:
         }
         if (attempt.failed()) {
             return {};
-        }
-        if (!maker_.may_lend()) {
-            return make_with_room(attempt, [&](bool) { return maker_.make_unplaced_buffer(attempt, bytes); });
         }
         if (bytes > largest_block_) {
             // The pool could never keep it.

@@ -79,6 +79,7 @@ TEST_CASE_METHOD(Profiled, "a profiler holds few events and a limited trace, how
     }
     CHECK(driver.leaks().size() <= objects_before + 64);
     CHECK(driver.calls("clWaitForEvents").empty());
+    CHECK(driver.calls("clGetEventInfo").size() + driver.calls("clGetEventProfilingInfo").size() < 2200);
     CHECK(profiler.rows().at(0).device_ns == 1000 * 2000);
 
     CHECK_THAT(trace_of(profiler), contains(R"("commandsLeftOut":997)"));

@@ -116,25 +116,28 @@ TEST_CASE_METHOD(FakeQueue, "on NVIDIA, whose release would block, a pool lets g
     CHECK(driver.calls("clSetMemObjectDestructorCallback").empty());
     gate.complete();
     queue.finish();
-    const auto fourth = pool.acquire<int>(256);
-    CHECK(block_of(fourth) != busy);
-    copy = {};
-    CHECK(block_of(pool.acquire<int>(256)) == busy);
+    // The pool lets go of it now. The copy still holds the block, so the pool gives that up.
+    CHECK(block_of(pool.acquire<int>(256)) != busy);
+    CHECK(driver.calls("clSetMemObjectDestructorCallback").size() == 1);
+    CHECK(pool.held_bytes() == 1024);
 }
 
-TEST_CASE_METHOD(FakeQueue, "on NVIDIA, a pool makes plain buffers once a second thread has asked it", "[threads]") {
+TEST_CASE_METHOD(FakeQueue, "on NVIDIA, no thread gets a block while its last buffer is being deleted", "[threads]") {
     driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
     const clef::BufferPool pool{queue};
-    static_cast<void>(pool.acquire<int>(256));
-    CHECK(driver.calls("clCreateSubBuffer").size() == 1);
-    driver.forget_calls();
-    std::thread{[&] { static_cast<void>(pool.acquire<int>(256)); }}.join();
-    CHECK(pool.acquire<int>(200).size() == 200);
-    CHECK(driver.calls("clCreateBuffer").size() == 2);
-    for (const char* const unwanted :
-         {"clCreateSubBuffer", "clEnqueueMigrateMemObjects", "clEnqueueMarkerWithWaitList"}) {
-        CHECK(driver.calls(unwanted).empty());
-    }
+    cl_mem block = block_of(pool.acquire<int>(256));
+    const auto second = pool.acquire<int>(256);
+    std::optional<clef::PooledBuffer<int>> meanwhile;
+    std::atomic<bool> has_asked{false};
+    driver.handle(which, "clReleaseMemObject", [&](const fake::Call&) {
+        const fake::Word status = driver.proceed();
+        if (!has_asked.exchange(true)) {
+            std::thread{[&] { meanwhile.emplace(pool.acquire<int>(256)); }}.join();
+        }
+        return status;
+    });
+    CHECK(block_of(pool.acquire<int>(256)) == block);
+    CHECK((meanwhile && block_of(*meanwhile) != block));
 }
 
 TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool asks for no reference count") {

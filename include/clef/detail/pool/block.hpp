@@ -13,7 +13,6 @@
 #include <memory>
 #include <mutex>
 #include <new>
-#include <thread>
 #include <vector>
 
 namespace clef::detail {
@@ -71,22 +70,6 @@ enum class Fencing {
     before_release
 };
 
-/// Tells whether more than one thread has called it.
-class ThreadWitness {
-public:
-    bool has_seen_several() noexcept {
-        const std::thread::id own = std::this_thread::get_id();
-        if (std::thread::id first; !first_.compare_exchange_strong(first, own) && first != own) {
-            has_seen_several_.store(true);
-        }
-        return has_seen_several_.load();
-    }
-
-private:
-    std::atomic<std::thread::id> first_{std::thread::id{}};
-    std::atomic<bool> has_seen_several_{false};
-};
-
 /// Makes blocks for the devices of one context, and the objects in which they are lent.
 class BlockMaker {
 public:
@@ -99,7 +82,6 @@ public:
             fencing_ = Fencing::none;
         } else if (driver == KnownDriver::nvidia) {
             fencing_ = Fencing::before_release;
-            borrowers_ = std::make_unique<ThreadWitness>();
         }
         if (!has(device.type(), DeviceType::cpu)) {
             placing_queue_ = Queue{context_, device};
@@ -107,15 +89,6 @@ public:
     }
 
     [[nodiscard]] Fencing fencing() const noexcept { return fencing_; }
-
-    /// Whether blocks may be lent. NVIDIA's driver crashes if threads share them, so there the second thread to ask
-    /// ends the lending for all.
-    [[nodiscard]] bool may_lend() const noexcept { return !borrowers_ || !borrowers_->has_seen_several(); }
-
-    /// A plain buffer, for which no command is queued.
-    [[nodiscard]] Handle<cl_mem> make_unplaced_buffer(Attempt& attempt, std::size_t size) const {
-        return {Adopt{}, create_buffer(attempt, context_.raw(), MemFlags::read_write, size, 1)};
-    }
 
     [[nodiscard]] PoolBlock make_block(Attempt& attempt, std::size_t size) const {
         PoolBlock block{size, uses_host_memory() ? Handle<cl_mem>{} : make_buffer(attempt, size)};
@@ -131,7 +104,7 @@ public:
     /// A plain buffer. A GPU's driver may allocate only at first use, when it would be too late to make room, so the
     /// buffer is moved to the device now.
     [[nodiscard]] Handle<cl_mem> make_buffer(Attempt& attempt, std::size_t size) const {
-        Handle<cl_mem> buffer = make_unplaced_buffer(attempt, size);
+        Handle<cl_mem> buffer{Adopt{}, create_buffer(attempt, context_.raw(), MemFlags::read_write, size, 1)};
         if (!attempt.failed() && placing_queue_.raw()) {
             place(attempt, buffer, size);
         }
@@ -185,8 +158,6 @@ private:
     Queue placing_queue_;
     /// Threads take turns on that queue, so that a failure there is their own buffer's.
     std::unique_ptr<std::mutex> placing_mutex_ = std::make_unique<std::mutex>();
-    /// It is null where any number of threads may borrow blocks.
-    std::unique_ptr<ThreadWitness> borrowers_;
     Fencing fencing_ = Fencing::after_callback;
 };
 

@@ -52,14 +52,7 @@ public:
     void give_back(PoolBlocks& loan) noexcept {
         PoolBlocks dropped;
         const std::lock_guard lock{lists_mutex_};
-        const std::size_t size = loan.front().size;
-        while (size > cap_ - held_bytes_ || ready_.size() + fenced_.size() + returned_.size() >= most_blocks) {
-            PoolBlocks& busy = fenced_.empty() ? returned_ : fenced_;
-            PoolBlocks& oldest = ready_.empty() ? busy : ready_;
-            remove(oldest, std::prev(oldest.end()), dropped);
-        }
-        held_bytes_ += size;
-        returned_.splice(returned_.begin(), loan);
+        add(loan, returned_, dropped);
         ++returns_since_fence_;
     }
 
@@ -83,6 +76,18 @@ private:
     static PoolBlocks::iterator find_free(PoolBlocks& blocks, std::size_t size) noexcept {
         return std::find_if(blocks.begin(), blocks.end(),
                             [size](const PoolBlock& block) { return block.size == size && !block.is_held(); });
+    }
+
+    /// Moves the first block of `from` to the front of a list, and drops the oldest ones to make room for it.
+    void add(PoolBlocks& from, PoolBlocks& to, PoolBlocks& dropped) noexcept {
+        const std::size_t size = from.front().size;
+        while (size > cap_ - held_bytes_ || ready_.size() + fenced_.size() + returned_.size() >= most_blocks) {
+            PoolBlocks& busy = fenced_.empty() ? returned_ : fenced_;
+            PoolBlocks& oldest = ready_.empty() ? busy : ready_;
+            remove(oldest, std::prev(oldest.end()), dropped);
+        }
+        held_bytes_ += size;
+        to.splice(to.begin(), from, from.begin());
     }
 
     void remove(PoolBlocks& from, PoolBlocks::iterator block, PoolBlocks& to) noexcept {
@@ -131,22 +136,29 @@ private:
     }
 
     void make_ready() {
-        // These share their state with the blocks, and take over the objects that the pool has kept.
-        std::vector<PoolBlock> released;
-        {
-            const std::lock_guard lock{lists_mutex_};
-            released.reserve(fenced_.size());
-            for (PoolBlock& block : fenced_) {
-                if (block.kept.raw()) {
-                    released.push_back({block.size, {}, std::move(block.kept), block.state});
-                }
+        PoolBlocks unreleased;
+        PoolBlocks dropped;
+        std::unique_lock lock{lists_mutex_};
+        for (auto next = fenced_.begin(); next != fenced_.end();) {
+            if (const auto block = next++; block->kept.raw()) {
+                remove(fenced_, block, unreleased);
             }
-            ready_.splice(ready_.begin(), fenced_);
         }
-        for (const PoolBlock& block : released) {
-            // If this fails, the block stays held until the cap pushes it out.
+        ready_.splice(ready_.begin(), fenced_);
+        lock.unlock();
+
+        // NVIDIA calls back while it is still deleting the object, and crashes if another thread makes one on the same
+        // block just then. So no other thread sees these blocks meanwhile, and one that is still held is given up.
+        for (PoolBlock& block : unreleased) {
             Attempt ignored;
             block.watch(ignored, block.kept.raw());
+            block.kept = {};
+        }
+        unreleased.remove_if([](const PoolBlock& block) { return block.is_held(); });
+
+        lock.lock();
+        while (!unreleased.empty()) {
+            add(unreleased, ready_, dropped);
         }
     }
 

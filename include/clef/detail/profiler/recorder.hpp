@@ -11,11 +11,12 @@
 
 namespace clef::detail::profiling {
 
-/// When a command was queued, started and ended, on its device's clock.
+/// When a command started and ended, on its device's clock.
 struct Times {
-    std::uint64_t queued = (std::numeric_limits<std::uint64_t>::max)();
-    std::uint64_t start = queued;
+    std::uint64_t start = (std::numeric_limits<std::uint64_t>::max)();
     std::uint64_t end = 0;
+    /// When it was queued, if that was asked.
+    std::optional<std::uint64_t> queued;
 };
 
 /// Whether every event has completed or failed. One that the driver won't answer for counts as failed.
@@ -27,18 +28,22 @@ inline bool have_ended(const std::vector<Handle<cl_event>>& events) noexcept {
 }
 
 /// The times that span all of the events, which have ended. There are none if a command failed.
-inline std::optional<Times> times_of(const std::vector<Handle<cl_event>>& events) noexcept {
+inline std::optional<Times> times_of(const std::vector<Handle<cl_event>>& events, bool with_queued) noexcept {
     Attempt attempt;
     Times times;
     for (const Handle<cl_event>& event : events) {
-        times.queued = (std::min<std::uint64_t>)(times.queued, ask<ProfilingInfo::queued>(attempt, event.raw()));
         times.start = (std::min<std::uint64_t>)(times.start, ask<ProfilingInfo::start>(attempt, event.raw()));
         times.end = (std::max<std::uint64_t>)(times.end, ask<ProfilingInfo::end>(attempt, event.raw()));
+    }
+    if (with_queued) {
+        times.queued = ask<ProfilingInfo::queued>(attempt, events.front().raw());
     }
     return attempt.failed() || times.end < times.start ? std::nullopt : std::optional{times};
 }
 
 /// Keeps each command's events until it has ended, and then only its times.
+///
+/// It asks as few questions as it can, since on NVIDIA each takes a third as long as a launch.
 ///
 /// It never calls a driver while it holds its lock: a driver may hold a lock of its own during a user's callback, and
 /// that callback may queue a command.
@@ -54,11 +59,12 @@ public:
         const char* const name = ask<DeviceInfo::name>(attempt, device);
         const std::scoped_lock lock{mutex_};
         DeviceClock& clock = records_.devices.try_emplace(device, DeviceClock{name, {}}).first->second;
-        return tracks_[queue] = {++queue_count_, &clock, has(flags, CommandQueueProperties::profiling_enable)};
+        return tracks_[queue] = {++queue_count_, &clock, has(flags, CommandQueueProperties::profiling_enable),
+                                 !has(flags, CommandQueueProperties::out_of_order_exec_mode_enable)};
     }
 
     void add_command(const QueuedCommand& command, const Work& work) {
-        Pending pending{{}, track_of(command.queue), work.amount, now_ns(), {}};
+        Pending pending{{}, track_of(command.queue), work.amount, now_ns(), false, {}};
         if (pending.track.is_timed) {
             for (cl_event event : command.events) {
                 Attempt attempt;
@@ -72,9 +78,12 @@ public:
         totals.unlucky_calls += command.is_unlucky ? 1 : 0;
         totals.bytes += work.amount.bytes;
         if (pending.track.is_timed) {
-            pending_.push_back(std::move(pending));
+            const std::uint64_t earlier = pending.track.device->commands++;
+            pending.aligns_clock = earlier < smallest_batch || earlier % smallest_batch == 0;
+            pending_[pending.track.number].push_back(std::move(pending));
+            ++pending_count_;
         }
-        const bool is_due = pending_.size() >= collect_at_;
+        const bool is_due = pending_count_ >= collect_at_;
         lock.unlock();
         if (is_due) {
             collect();
@@ -96,8 +105,12 @@ private:
         Amount amount;
         /// When it was reported, on the host's clock.
         std::int64_t reported_ns;
+        /// Whether it is one of the few by which the device's clock is aligned to the host's.
+        bool aligns_clock;
         std::vector<Handle<cl_event>> events;
     };
+    /// The commands of each track, by its number, with the oldest first.
+    using Backlog = std::map<std::uint64_t, std::vector<Pending>>;
 
     /// Some drivers keep a command's buffers for as long as its event, so few events are held.
     static constexpr std::size_t smallest_batch = 64;
@@ -117,28 +130,52 @@ private:
 
     /// Records the commands that have ended, and lets go of their events.
     void collect() {
-        std::vector<Pending> batch;
+        Backlog batch;
         std::unique_lock lock{mutex_};
         batch.swap(pending_);
+        pending_count_ = 0;
         lock.unlock();
 
         std::vector<Pending> running;
         std::vector<std::pair<const Pending*, Times>> timed;
-        for (Pending& command : batch) {
-            if (!have_ended(command.events)) {
-                running.push_back(std::move(command));
-            } else if (const std::optional<Times> times = times_of(command.events)) {
-                timed.emplace_back(&command, *times);
+        for (auto& [number, commands] : batch) {
+            const auto first_running = put_ended_first(commands);
+            for (auto command = commands.begin(); command != first_running; ++command) {
+                if (const std::optional<Times> times = times_of(command->events, command->aligns_clock)) {
+                    timed.emplace_back(&*command, *times);
+                } else if (!have_ended(command->events)) {
+                    running.push_back(std::move(*command));
+                }
             }
+            std::move(first_running, commands.end(), std::back_inserter(running));
         }
 
         lock.lock();
         for (const auto& [command, times] : timed) {
             record(*command, times);
         }
-        pending_.insert(pending_.begin(), std::move_iterator{running.begin()}, std::move_iterator{running.end()});
+        pending_count_ += running.size();
+        Backlog newer = std::exchange(pending_, {});
+        keep(running);
+        for (auto& [number, commands] : newer) {
+            keep(commands);
+        }
         // Doubling keeps the questions to two for each command on average, however long the backlog is.
-        collect_at_ = (std::max)(smallest_batch, 2 * pending_.size());
+        collect_at_ = (std::max)(smallest_batch, 2 * pending_count_);
+    }
+
+    void keep(std::vector<Pending>& commands) {
+        for (Pending& command : commands) {
+            pending_[command.track.number].push_back(std::move(command));
+        }
+    }
+
+    /// Gives the first command of one track that is still running. In an in-order queue a binary search finds it. That
+    /// is only a good guess, since a command may fail out of turn, and threads may report theirs out of turn.
+    static std::vector<Pending>::iterator put_ended_first(std::vector<Pending>& commands) {
+        const auto has_ended = [](const Pending& command) { return have_ended(command.events); };
+        return commands.front().track.is_in_order ? std::partition_point(commands.begin(), commands.end(), has_ended)
+                                                  : std::stable_partition(commands.begin(), commands.end(), has_ended);
     }
 
     void record(const Pending& command, const Times& times) {
@@ -151,9 +188,11 @@ private:
             return;
         }
         records_.trace.push_back({&command.row->first, command.track, command.amount, times.start, times.end});
-        const std::int64_t offset = command.reported_ns - static_cast<std::int64_t>(times.queued);
-        std::optional<std::int64_t>& least = command.track.device->offset_ns;
-        least = (std::min)(least.value_or(offset), offset);
+        if (times.queued) {
+            const std::int64_t offset = command.reported_ns - static_cast<std::int64_t>(*times.queued);
+            std::optional<std::int64_t>& least = command.track.device->offset_ns;
+            least = (std::min)(least.value_or(offset), offset);
+        }
     }
 
     const std::size_t trace_limit_;
@@ -162,7 +201,8 @@ private:
     Records records_;
     std::map<cl_command_queue, Track> tracks_;
     std::uint64_t queue_count_ = 0;
-    std::vector<Pending> pending_;
+    Backlog pending_;
+    std::size_t pending_count_ = 0;
     std::size_t collect_at_ = smallest_batch;
 };
 

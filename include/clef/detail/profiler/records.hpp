@@ -27,9 +27,11 @@ using Rows = std::map<RowKey, Totals>;
 /// One device, and how its clock stands to the host's.
 struct DeviceClock {
     std::string name;
-    /// What to add to a device's time to get the host's. It is the least that any command has shown, since a command
+    /// What to add to a device's time to get the host's. It is the least that a command has shown, since a command
     /// is reported only after it was queued.
     std::optional<std::int64_t> offset_ns;
+    /// How many timed commands it has been given.
+    std::uint64_t commands = 0;
 };
 
 /// One queue.
@@ -38,6 +40,7 @@ struct Track {
     std::uint64_t number;
     DeviceClock* device;
     bool is_timed;
+    bool is_in_order;
 };
 
 /// One command of the trace. Its times are on its device's clock.
