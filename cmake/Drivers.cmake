@@ -13,7 +13,8 @@ function(clef_add_driver_test target driver)
     cmake_parse_arguments(PARSE_ARGV 2 arg MUST_RUN "" "CHECKER;ARGS")
     set(name ${target}:${driver})
     add_test(NAME ${name}
-             COMMAND ${arg_CHECKER} ${PROJECT_SOURCE_DIR}/scripts/on-driver ${driver} $<TARGET_FILE:${target}> ${arg_ARGS})
+             COMMAND ${arg_CHECKER} ${PROJECT_SOURCE_DIR}/scripts/on-driver ${driver}
+                     ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${arg_ARGS})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
     if(arg_MUST_RUN)
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped on ")
