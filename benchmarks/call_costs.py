@@ -23,28 +23,51 @@ class Limit:
     instructions: int = 200
     allocations: int = 0
     reason: str = ""
+    string_queries: int = 0
 
 
+# What async() adds to a row's limit: it checks the wait list, lets itself be stored, and owns the event.
+THROUGH_ASYNC = 90
 CHECKS_PIXELS = "it asks for the image's shape and format, and checks the pixels"
+CHECKS_ARGUMENTS = "it locks the kernel, and checks and watches each argument"
+KEEPS_MAPPED = "a mapping keeps its memory and its queue alive"
+WATCHED = "the buffer is a kernel's argument, so each release asks whether it is the last"
 # The rows that do more than their C call, by pattern. The first pattern that matches a row's name gives its limit.
 LIMITS = {
-    "*_rect*": Limit(650, reason="it asks for each buffer's size, and checks that both boxes lie within their memory"),
-    "fill with 12 unequal bytes*": Limit(600, reason="it asks for the buffer's context, and copies from a new buffer"),
-    "read an image as a vector": Limit(850, reason=CHECKS_PIXELS),
-    **{f"{verb} an image*": Limit(750, reason=CHECKS_PIXELS) for verb in ("read", "write", "fill", "copy", "map")},
-    "copy a buffer to an image*": Limit(750, reason=CHECKS_PIXELS),
-    "* a region*": Limit(750, reason=CHECKS_PIXELS),
-    "copy a *": Limit(300, reason="it asks for the size of both buffers"),
-    "read a buffer as a vector": Limit(300, reason="it asks for the buffer's size"),
-    "map a *": Limit(300, reason="a mapping asks for the buffer's size, and keeps its buffer and queue alive"),
-    "launch*, async": Limit(300, reason="each argument is checked on its own, and the event is owned"),
-    "launch_native": Limit(300, reason="it asks whether the device runs native kernels"),
-    "clone a kernel": Limit(450, allocations=1, reason="a Kernel owns its program and what it knows of its parameters"),
-    "suggest_local_size": Limit(400, reason="it chooses between the core function and the extension's"),
-    "create SVM": Limit(450, reason="it asks what the device offers, and keeps the queue alive"),
-    "CL_PROGRAM_B*": Limit(300, reason="the view keeps its program alive"),
-    "CL_KERNEL_*SIZE*": Limit(300, reason="the view keeps its kernel alive"),
-    "CL_KERNEL_*SUB_GROUP*": Limit(300, reason="the view keeps its kernel alive"),
+    "*_rect*": Limit(700, reason="it asks for each buffer's size, and checks that both boxes lie within their memory"),
+    "fill with 12 unequal bytes, async": Limit(
+        9000, allocations=4, string_queries=1, reason="a closure keeps the new buffer until the wait list has ended"
+    ),
+    "fill with 12 unequal bytes": Limit(600, reason="it asks for the buffer's context, and copies from a new buffer"),
+    "read an image as a vector": Limit(900, reason=CHECKS_PIXELS),
+    **{f"{verb} an image*": Limit(775, reason=CHECKS_PIXELS) for verb in ("read", "write", "fill", "copy", "map")},
+    "copy a buffer to an image*": Limit(500, reason=CHECKS_PIXELS),
+    "* a region*": Limit(775, reason=CHECKS_PIXELS),
+    "copy a *": Limit(275, reason="it asks for the size of both buffers"),
+    "read * as a vector*": Limit(275, reason="it sizes the vector, and checks the range"),
+    "map a *": Limit(275, reason=KEEPS_MAPPED),
+    "unmap a*": Limit(275, reason=KEEPS_MAPPED),
+    "*a mapping of a*": Limit(275, reason=KEEPS_MAPPED),
+    "launch_native*": Limit(325, reason="it asks whether the device runs native kernels"),
+    "launch with the arguments set*": Limit(250, reason="it locks the kernel, and checks that its arguments exist"),
+    "launch in 3D*": Limit(250, reason="it locks the kernel, and checks that its arguments exist"),
+    "launch*": Limit(475, reason=CHECKS_ARGUMENTS),
+    "set_args": Limit(325, reason=CHECKS_ARGUMENTS),
+    "set_arg: a Memory": Limit(275, reason="it asks what kind of memory object it is"),
+    "set_arg: an image": Limit(325, reason="it asks for the image's kind and flags"),
+    "clone a kernel": Limit(1250, allocations=2, reason="a Kernel owns its program and what it knows of its arguments"),
+    "migrate a braced list*": Limit(625, reason=WATCHED),
+    "copy the object: Buffer": Limit(250, reason=WATCHED),
+    "copy the object: Image": Limit(250, reason=WATCHED),
+    "reinterpret a buffer": Limit(325, reason=WATCHED),
+    "create a sub-buffer": Limit(275, reason="it asks for the buffer's size and parent"),
+    "create an image": Limit(275, reason="it checks the description"),
+    "an image's extent": Limit(250, reason="it asks for the image's kind and each of its sizes"),
+    "suggest_local_size": Limit(350, reason="it chooses between the core function and the extension's"),
+    "create SVM": Limit(425, reason="it asks what the device offers, and keeps the queue alive"),
+    "CL_PROGRAM_B*": Limit(275, reason="the view keeps its program alive"),
+    "CL_KERNEL_*SIZE*": Limit(275, reason="the view keeps its kernel alive"),
+    "CL_KERNEL_*SUB_GROUP*": Limit(275, reason="the view keeps its kernel alive"),
 }
 
 
@@ -66,10 +89,11 @@ class Row:
 
     def faults(self) -> list[str]:
         found = []
-        if self.extra > self.limit.instructions:
-            found.append(f"{self.extra} instructions more than C, over {self.limit.instructions}")
+        most = self.limit.instructions + (THROUGH_ASYNC if self.name.endswith(", async") else 0)
+        if self.extra > most:
+            found.append(f"{self.extra} instructions more than C, over {most}")
         for cost, where in ((self.clef, ""), (self.beside_old, " beside OpenCL 1.1")):
-            if cost.string_queries > 0:
+            if cost.string_queries > self.limit.string_queries:
                 found.append(f"{cost.string_queries:g} string queries{where}")
             if cost.allocations > self.c.allocations + self.limit.allocations:
                 found.append(f"{cost.allocations:g} allocations{where}")
