@@ -49,7 +49,7 @@ TEST_CASE("the default device is the first GPU, else the first device, else an e
         }
     }
     if (all.empty()) {
-        const clef::Error error = error_of(clef::default_device);
+        const clef::Error error = error_of([] { return clef::default_device(); });
         CHECK(error.code() == ErrorCode::device_not_found);
         CHECK_THAT(error.what(), contains(clef::platforms().at(0).name() + ": no device") && contains("install"));
     } else if (clef_test::environment("CLEF_DEVICE").empty()) {
