@@ -69,7 +69,7 @@ TEST_CASE("child: no driver", "[.]") {
                                         [](const fake::Call&) { return fake::to_word(-1001); });
     }
     CHECK(clef::platforms().empty());
-    CHECK_THAT(error_of(clef::default_device).what(), contains("found no driver"));
+    CHECK_THAT(error_of([] { (void)clef::default_device(); }).what(), contains("found no driver"));
 }
 
 TEST_CASE_METHOD(FakeDriver, "a 1.1 platform has null entries for the 1.2 functions") {
