@@ -1,7 +1,7 @@
 // Finds the OpenCL functions. Clef links to nothing.
 #pragma once
 
-#include <clef/detail/base/shared_library.hpp>
+#include <clef/detail/base/opencl_library.hpp>
 
 #include <cstdio>
 
@@ -26,7 +26,7 @@ struct CLEF_SHARED Library {
             }
         } else {
             handle = this_process();
-            is_open = find_symbol(handle, first_function) != nullptr;
+            is_open = find_opencl_function(handle, first_function) != nullptr;
             for (const char* name : loader_names) {
                 is_open = is_open || open(name);
             }
@@ -36,8 +36,8 @@ struct CLEF_SHARED Library {
     }
 
     CLEF_COLD bool open(const char* name) noexcept {
-        handle = open_library(name);
-        is_open = handle != nullptr && find_symbol(handle, first_function) != nullptr;
+        handle = open_opencl_library(name);
+        is_open = handle != nullptr && find_opencl_function(handle, first_function) != nullptr;
         return is_open;
     }
 
@@ -45,7 +45,7 @@ struct CLEF_SHARED Library {
         if (resolver) {
             return resolver(name);
         }
-        return is_open ? find_symbol(handle, name) : nullptr;
+        return is_open ? find_opencl_function(handle, name) : nullptr;
     }
 
     static constexpr const char* first_function = "clGetPlatformIDs";

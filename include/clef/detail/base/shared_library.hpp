@@ -35,11 +35,8 @@ namespace clef::detail {
 
 #ifdef _WIN32
 
-inline constexpr const char* loader_names[] = {"OpenCL.dll"};
-inline constexpr const char* loader_advice = "install your GPU's driver, which brings OpenCL.dll";
-inline constexpr const char* driver_advice = "install your GPU's driver, or a CPU runtime";
-
-CLEF_INLINE void* this_process() noexcept { return GetModuleHandleA(loader_names[0]); }
+/// Windows has no symbols of the whole process, so this is the loader if the process has it already.
+CLEF_INLINE void* this_process() noexcept { return GetModuleHandleA("OpenCL.dll"); }
 CLEF_INLINE void* open_library(const char* name) noexcept { return LoadLibraryA(name); }
 CLEF_INLINE const char* library_error() noexcept {
     constexpr unsigned long module_not_found = 126;
@@ -62,16 +59,6 @@ CLEF_INLINE void keep_loaded(void* /*address*/) noexcept {}
 CLEF_INLINE void sleep_briefly() noexcept { Sleep(1); }
 
 #else
-
-#ifdef __APPLE__
-inline constexpr const char* loader_names[] = {"libOpenCL.1.dylib",
-                                               "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
-#else
-inline constexpr const char* loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
-#endif
-inline constexpr const char* loader_advice = "install an ICD loader (on Debian and Ubuntu, ocl-icd-libopencl1)";
-inline constexpr const char* driver_advice =
-    "install your GPU's driver, or PoCL for the CPU (on Debian and Ubuntu, pocl-opencl-icd)";
 
 CLEF_INLINE void* this_process() noexcept { return RTLD_DEFAULT; }
 CLEF_INLINE void* open_library(const char* name) noexcept { return dlopen(name, RTLD_NOW | RTLD_LOCAL); }
