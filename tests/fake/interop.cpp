@@ -87,6 +87,18 @@ TEST_CASE_METHOD(Interop, "OpenGL objects become buffers and images") {
     CHECK(error_of([&] { return gl.buffer<float>(context, 0); }).code() == clef::ErrorCode::invalid_gl_object);
 }
 
+TEST_CASE_METHOD(Interop, "Apple's name for OpenGL sharing serves too") {
+    CHECK_FALSE(clef::GlSharing::is_supported(platform));
+    driver.advertise(which, "cl_APPLE_gl_sharing");
+    driver.withhold(which, "clGetGLContextInfoKHR");
+    REQUIRE(clef::GlSharing::is_supported(platform));
+    CHECK_FALSE(clef::EglSharing::is_supported(platform));
+    const clef::GlSharing gl{platform};
+    check_guard(gl, gl.texture(context, gl_texture_2d, 8), "GLObjects");
+    CHECK(arguments("clCreateFromGLTexture") == Words{CL_MEM_READ_WRITE, gl_texture_2d, 0, 8});
+    CHECK_THAT(error_of([&] { return gl.devices({}); }).what(), contains("clGetGLContextInfoKHR"));
+}
+
 TEST_CASE_METHOD(Interop, "an OpenCL 1.1 platform shares textures through its own two functions") {
     driver.advertise(fake::Platform::v1_1, "cl_khr_gl_sharing");
     const clef::GlSharing gl{platform_of(fake::Platform::v1_1)};

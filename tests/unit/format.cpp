@@ -6,6 +6,7 @@
 #include <clef/format.hpp>
 
 #include <iomanip>
+#include <limits>
 #include <sstream>
 
 #if __has_include(<fmt/std.h>)
@@ -88,6 +89,19 @@ TEST_CASE("a value gives its number only to a type that holds it") {
     CHECK_FALSE(record.as<int>());
     CHECK_FALSE(record.field("allocation_type"));
     check_prints(negative, "-1");
+}
+
+TEST_CASE("a real has the fewest digits that read back") {
+    using Limits = std::numeric_limits<float>;
+    const auto text = [](auto real) { return clef::detail::to_value(real).text(); };
+    CHECK(text(0.1F) == "0.1");
+    CHECK(text(-1000.0F) == "-1000");
+    CHECK(text(1.0F / 3) == "0.33333334");
+    CHECK(text(1e20F) == "1e+20");
+    CHECK(text((Limits::max)()) == "3.4028235e+38");
+    CHECK(text(-Limits::infinity()) == "-inf");
+    CHECK(text(Limits::quiet_NaN()) == "nan");
+    CHECK(text(0.1 + 0.2) == "0.30000000000000004");
 }
 
 TEST_CASE("{fmt} is supported where it is installed") {

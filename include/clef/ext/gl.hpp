@@ -1,4 +1,4 @@
-// Sharing with OpenGL and OpenGL ES: cl_khr_gl_sharing and cl_khr_gl_event.
+// Sharing with OpenGL and OpenGL ES: cl_khr_gl_sharing or cl_APPLE_gl_sharing, and cl_khr_gl_event.
 #pragma once
 
 #include <clef/api/khr_gl_event.hpp>
@@ -28,7 +28,8 @@ class GlSharing : public detail::Sharing<api::KhrGlSharing, detail::c::EnqueueAc
 public:
     using Sharing::Sharing;
 
-    /// The devices that can share with the OpenGL context that the properties name.
+    /// The devices that can share with the OpenGL context that the properties name. Apple's driver can't say, so
+    /// there this and current_device() throw Error.
     [[nodiscard]] std::vector<Device> devices(const ContextProperties& properties) const {
         return context_info(properties).devices_for_gl_context_khr();
     }

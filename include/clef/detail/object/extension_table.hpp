@@ -14,6 +14,15 @@ struct ExtensionUser {
     cl_device_id device;
 };
 
+inline constexpr std::string_view gl_sharing = "cl_khr_gl_sharing";
+
+/// Whether the platform has the extension's functions. Apple's lists OpenGL sharing under a name of its own, and has
+/// all of them but clGetGLContextInfoKHR.
+CLEF_COLD inline bool serves(Attempt& attempt, cl_platform_id platform, const char* extension) noexcept {
+    return advertises(attempt, platform, extension) ||
+           (extension == gl_sharing && advertises(attempt, platform, "cl_APPLE_gl_sharing"));
+}
+
 /// Fails the attempt unless the device or platform has the extension, in a revision that can be called.
 CLEF_COLD inline void check_extension(Attempt& attempt, ExtensionUser user, const char* extension,
                                       const Revisions& served) {
@@ -25,7 +34,7 @@ CLEF_COLD inline void check_extension(Attempt& attempt, ExtensionUser user, cons
         check_revision(attempt, user.device, extension, served);
         return;
     }
-    if (!advertises(attempt, user.platform, extension)) {
+    if (!serves(attempt, user.platform, extension)) {
         attempt.refuse(loading_extension, ErrorCode::invalid_operation, "the platform %s doesn't have %s",
                        ask<PlatformInfo::name>(attempt, user.platform), extension);
     }
@@ -47,7 +56,7 @@ CLEF_COLD inline void* find_extension_function(Attempt& attempt, cl_platform_id 
     // OpenGL's sharing functions have no suffix, and a driver may leave them to the loader's exports. No others are
     // safe to take from there: the loader exports more than a driver fills in.
     const std::string_view function = name;
-    const bool is_exported = std::string_view{extension} == "cl_khr_gl_sharing" && !function.ends_with("KHR") &&
+    const bool is_exported = extension == gl_sharing && !function.ends_with("KHR") &&
                              (function != "clCreateFromGLTexture" || facts_about(attempt, platform).version >= 120);
     return is_exported ? library().find(name) : nullptr;
 }
@@ -101,7 +110,7 @@ private:
 
     static Result<Self> load_for(ExtensionUser user, const Revisions& served) {
         Attempt attempt;
-        if (Self::advertised_as) {
+        if constexpr (Self::advertised_as != nullptr) {
             check_extension(attempt, user, Self::advertised_as, served);
         }
         cl_platform_id platform = user.device ? platform_of(attempt, user.device) : user.platform;

@@ -5,7 +5,9 @@
 #include <clef/reflect/value.hpp>
 #include <clef/to_string.hpp>
 
-#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
 
 namespace clef::detail {
 
@@ -26,11 +28,24 @@ struct Values {
         return value;
     }
 
-    // Unlike printf, to_chars ignores the locale.
+    /// Has the fewest digits that read back as `exact`. std::to_chars would do, but macOS lacks it before 13.3.
     template <class Real>
     static Value real(Real exact) {
+        using Limits = std::numeric_limits<Real>;
         char digits[32];
-        Value value{Kind::real, std::string{digits, std::to_chars(digits, digits + sizeof digits, exact).ptr}};
+        for (int precision = Limits::digits10; precision <= Limits::max_digits10; ++precision) {
+            std::snprintf(digits, sizeof digits, "%.*g", precision, static_cast<double>(exact));
+            if (static_cast<Real>(std::strtod(digits, nullptr)) == exact) {
+                break;
+            }
+        }
+        Value value{Kind::real, digits};
+        // The locale's decimal point, which may take several bytes, becomes a full stop.
+        const std::size_t point = value.text_.find_first_not_of("+-0123456789e");
+        const std::size_t fraction = value.text_.find_first_of("0123456789", point);
+        if (fraction != std::string::npos) {
+            value.text_.replace(point, fraction - point, ".");
+        }
         value.real_ = exact;
         return value;
     }
