@@ -18,8 +18,8 @@ stderr stdin stdout sun typeof unix Above Always Below Bool Complex Convex Creat
 DeviceCapabilities EOF False GetObject MemoryBarrier NULL None Status Success True
 """
 _UNUSABLE = frozenset((_KEYWORDS + _MACROS).split())
-# What the body of a generated function declares or calls, and a parameter would hide.
-_LOCALS = ("created", "find_entry", "function", "status")
+# What a parameter would hide: a constant, or what the body of a generated function declares or calls.
+_LOCALS = ("blocking", "created", "find_entry", "function", "status")
 # What a view's constructor and members are called.
 _VIEW_NAMES = ("function", "table")
 

@@ -45,7 +45,8 @@ protected:
     }
 
 private:
-    CLEF_COLD static E* clone(const E& error) { return new E(error); }
+    // Inline, so that GCC sees that it is never null. Else it warns that a failed Result's value may be read unset.
+    static E* clone(const E& error) { return new E(error); }
     [[noreturn]] CLEF_COLD static void raise(const E& error) { CLEF_THROW(error); }
 
     E* error_ = nullptr;

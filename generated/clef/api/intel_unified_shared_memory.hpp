@@ -203,10 +203,10 @@ public:
 
     /// clEnqueueMemcpyINTEL (cl_intel_unified_shared_memory)
     Result<void> enqueue_memcpy_intel(
-        cl_command_queue command_queue, bool blocking, void* dst_ptr, const void* src_ptr, std::size_t size,
+        cl_command_queue command_queue, bool blocking_, void* dst_ptr, const void* src_ptr, std::size_t size,
         List<cl_event> event_wait_list, cl_event* event) const noexcept {
         return detail::try_call<detail::c::EnqueueMemcpyINTEL>(
-            this, command_queue, static_cast<cl_uint>(blocking), dst_ptr, src_ptr, size, event_wait_list.count(),
+            this, command_queue, static_cast<cl_uint>(blocking_), dst_ptr, src_ptr, size, event_wait_list.count(),
             event_wait_list.data(), event);
     }
 

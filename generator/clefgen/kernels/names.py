@@ -4,15 +4,16 @@ import re
 
 from clefgen import naming
 
-# What the generated header itself uses, and the macros of Qt, the C library and <windows.h> that a kernel's author
-# might well choose as names.
+# What the generated header itself uses, and the macros of Qt, the C library, <windows.h> and Xlib that a kernel's
+# author might well choose as names.
 _TAKEN = """
 Arguments KernelSet Kernels Source clef detail std
 emit foreach forever signals slots
 BIG_ENDIAN BUFSIZ BYTE_ORDER DOMAIN EDOM EINVAL EIO ENOMEM EOVERFLOW ERANGE EXIT_FAILURE EXIT_SUCCESS LITTLE_ENDIAN
 MAX_INPUT OVERFLOW PATH_MAX RAND_MAX SIZE_MAX UNDERFLOW
 ABSOLUTE CONST DELETE DIFFERENCE ERROR FALSE FAR IGNORE IN INFINITE NEAR NO_ERROR OPAQUE OPTIONAL OUT RELATIVE
-TRANSPARENT TRUE VOID
+TRANSPARENT TRUE VOID ALTERNATE CALLBACK MAX_PATH PLANES PURE THIS WINDING
+CurrentTime GrayScale Nonconvex TrueColor Unsorted
 """.split()  # noqa: SIM905
 
 
