@@ -27,8 +27,9 @@ function(clef_add_kernels target)
 
     _clef_find_clefgen()
     if(NOT CLEF_CLEFGEN)
-        message(FATAL_ERROR "clef_add_kernels needs the program clefgen. Install it with `pip install './clef[kernels]'`, "
-                            "where ./clef is Clef's source, or set CLEF_CLEFGEN to its path.")
+        message(FATAL_ERROR "clef_add_kernels needs the program clefgen. Install it with "
+                            "`pipx install './clef[kernels]'`, where ./clef is Clef's source, or set CLEF_CLEFGEN to "
+                            "its path.")
     endif()
 
     # "-DA=b" is one word, so that a value which starts with a dash is no option.

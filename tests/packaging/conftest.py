@@ -22,3 +22,16 @@ def installed(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def user_of_package(user: Consumer, installed: Path) -> Consumer:
     user.environment["CMAKE_PREFIX_PATH"] = str(installed)
     return user
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A virtual environment with clefgen from a wheel, of a checkout that is gone."""
+    return Consumer(tmp_path_factory.mktemp("wheel")).install_wheel()
+
+
+@pytest.fixture
+def user_of_wheel(user: Consumer, wheel: Path) -> Consumer:
+    user.use_programs_in(wheel / "bin")
+    user.environment.pop("PYTHONPATH", None)
+    return user

@@ -4,6 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tomllib
+import venv
 from pathlib import Path
 
 import pytest
@@ -12,6 +15,8 @@ from markdown_it import MarkdownIt
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = Path(sys.executable).parent
 NEW_CMAKE = TOOLS / "cmake"
+CLEFGEN = f"-DCLEF_CLEFGEN={TOOLS / 'clefgen'}"
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
 SAXPY_KERNEL = """kernel void saxpy(float a, global const float* x, global float* y) {
     size_t i = get_global_id(0);
     y[i] += a * x[i];
@@ -60,6 +65,13 @@ int main() {{
 """
 
 
+def headers_in(*folders: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for folder in folders for path in folder.glob("clef/**/*.hpp")}
+
+
+HEADERS = headers_in(ROOT / "include", ROOT / "generated")
+
+
 def require(*programs: object) -> None:
     for program in programs:
         if not shutil.which(str(program)):
@@ -86,9 +98,9 @@ class Consumer:
     def check_out_clef(self) -> Path:
         """Copies the working tree, without the tests, so that needing one of their files is a failure."""
         clef = self.folder / "clef"
-        for name in ("cmake", "generated", "generator", "include", "registry", "tools"):
+        for name in ("cmake", "generated", "generator", "include", "ports", "registry", "tools"):
             shutil.copytree(ROOT / name, clef / name, ignore=shutil.ignore_patterns("__pycache__", "cl.xml"))
-        for name in ("CMakeLists.txt", "README.md", "pyproject.toml"):
+        for name in ("CMakeLists.txt", "README.md", "conanfile.py", "pyproject.toml"):
             shutil.copy(ROOT / name, clef)
         return clef
 
@@ -99,9 +111,43 @@ class Consumer:
         shutil.rmtree(self.folder / "clef-build")
         return self.home / ".local"
 
+    def install_wheel(self) -> Path:
+        clef, prefix = self.check_out_clef(), self.home / "venv"
+        self.write("clef/registry/cl.xml", "Not ours to distribute.")
+        self.use_programs_in(TOOLS)
+        # It builds the wheel from the source archive. Isolation would only download the backend again.
+        self.shell(f"{documented('Python package', 'sh').strip()} --no-isolation")
+        shutil.rmtree(clef)
+        assert "cl.xml" not in self.shell("tar --list --file dist/*.tar.gz")
+
+        venv.create(prefix, symlinks=True)
+        (wheel,) = (self.folder / "dist").glob("*.whl")
+        pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python"]
+        self.run(*pip, "install", "--no-deps", "--no-index", "--no-compile", wheel)
+        # The dependencies are borrowed. tests/generator/test_install.py has pip find them.
+        (packages,) = prefix.glob("lib/*/site-packages")
+        (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+        return prefix
+
+    def use_programs_in(self, folder: Path) -> None:
+        self.environment["PATH"] = f"{folder}:{self.environment['PATH']}"
+
     def project(self, *parts: str, languages: str = "CXX", minimum: str = "3.21") -> None:
         start = [f"cmake_minimum_required(VERSION {minimum})", f"project(mine {languages})"]
         self.write("CMakeLists.txt", "\n".join([*start, *parts, ""]))
+
+    def copy_typed_example(self) -> None:
+        shutil.copytree(ROOT / "examples/typed_kernels", self.folder / "kernels")
+        shutil.copy(ROOT / "examples/typed_kernels.cpp", self.folder / "main.cpp")
+
+    def typed_project(self, *parts: str) -> None:
+        """The example of typed kernels, built as the manual says, with `parts` as the way to Clef."""
+        self.copy_typed_example()
+        add = documented("Typed kernels", "cmake", page="typed-kernels.md")
+        self.project(*parts, "add_executable(app main.cpp)", add)
+
+    def check_typed_program(self, program: str = "build/app") -> None:
+        assert self.output_on_driver(program).endswith(": correct\n")
 
     def attempt(self, *command: object) -> subprocess.CompletedProcess:
         return subprocess.run(

@@ -1,17 +1,15 @@
 """clef_add_kernels"""
 
-import shutil
 import time
 
 import pytest
-from consumer import ROOT, TOOLS, Consumer, documented, require
+from consumer import CLEFGEN, Consumer, require
 
 KERNEL = '#include "real.h"\nkernel void scale(global real_t* x) { *x *= FACTOR; }\n'
 ADD = """add_library(app INTERFACE)
 clef_add_kernels(app NAME sim SOURCES "my kernels/scale.cl" INCLUDE_DIRS "shared headers" DEFINES "FACTOR=1 + 1")
 add_custom_target(everything ALL)
 add_dependencies(everything app)"""
-CLEFGEN = f"-DCLEF_CLEFGEN={TOOLS / 'clefgen'}"
 
 
 def edit(user: Consumer, name: str, text: str) -> None:
@@ -46,19 +44,8 @@ def test_the_header_follows_its_files(user_of_package: Consumer, generator: str)
     assert "using real_t = double;" in header.read_text()
 
 
-def test_the_documented_project_runs_from_a_subdirectory(user: Consumer) -> None:
-    user.check_out_clef()
-    shutil.copytree(ROOT / "examples/typed_kernels", user.folder / "kernels")
-    shutil.copy(ROOT / "examples/typed_kernels.cpp", user.folder / "main.cpp")
-    add = documented("Typed kernels", "cmake", page="typed-kernels.md")
-    user.project("add_subdirectory(clef)", "add_executable(app main.cpp)", add)
-    user.configure(CLEFGEN)
-    user.build()
-    assert user.output_on_driver("build/app").endswith(": correct\n")
-
-
 def test_a_missing_clefgen_is_named(user_of_package: Consumer) -> None:
     user = user_of_package
     user.project("find_package(clef REQUIRED)", ADD)
     refusal = user.refusal("cmake", "-B", "build", "-DCLEF_CLEFGEN=")
-    assert "pip install './clef[kernels]'" in refusal
+    assert "pipx install './clef[kernels]'" in refusal

@@ -1,35 +1,15 @@
 """The three ways to clef::clef, and what each leaves in the user's project."""
 
+import json
 import re
 import shutil
-import tomllib
 
 import pytest
-from consumer import ROOT, SAXPY_KERNEL, SAXPY_OUTPUT, documented, require, saxpy
+from consumer import CLEFGEN, HEADERS, ROOT, SAXPY_KERNEL, SAXPY_OUTPUT, VERSION, documented, headers_in, require, saxpy
 
 APP = documented("CMake", "cmake")
 FIND_PACKAGE = documented("find_package", "cmake")
 ADD_SUBDIRECTORY = documented("add_subdirectory", "cmake")
-VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-
-
-def run_embedded_saxpy(user, way_in, *options):
-    user.project(way_in, APP, "clef_embed_kernels(app saxpy.cl)")
-    user.write("saxpy.cl", SAXPY_KERNEL)
-    user.write(
-        "main.cpp",
-        saxpy(
-            "#include <clef/clef.hpp>\n#include <clef/embedded/saxpy_cl.hpp>",
-            "clef::Program program = clef::Program::build(context, clef::embedded::saxpy_cl);",
-        ),
-    )
-    user.configure(*options)
-    assert re.findall(r"Building CXX object (\S+)", user.build()) == ["CMakeFiles/app.dir/main.cpp.o"]
-    assert user.output_on_driver("build/app") == SAXPY_OUTPUT
-
-
-def test_find_package_in_a_moved_prefix(user_of_package):
-    run_embedded_saxpy(user_of_package, FIND_PACKAGE)
 
 
 def test_fetch_content(user):
@@ -38,12 +18,26 @@ def test_fetch_content(user):
     git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in (["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=Clef"]):
         user.run(*git, *command)
-    run_embedded_saxpy(user, documented("FetchContent", "cmake"), f"-Dclef_url={repository}")
+    user.typed_project(documented("FetchContent", "cmake"))
+    user.configure(f"-Dclef_url={repository.as_uri()}", CLEFGEN)
+    assert re.findall(r"Building CXX object (\S+)", user.build()) == ["CMakeFiles/app.dir/main.cpp.o"]
+    user.check_typed_program()
 
 
 def test_add_subdirectory(user):
     user.check_out_clef()
-    run_embedded_saxpy(user, ADD_SUBDIRECTORY)
+    user.project(ADD_SUBDIRECTORY, APP, "clef_embed_kernels(app saxpy.cl)")
+    user.write("saxpy.cl", SAXPY_KERNEL)
+    user.write(
+        "main.cpp",
+        saxpy(
+            "#include <clef/clef.hpp>\n#include <clef/embedded/saxpy_cl.hpp>",
+            "clef::Program program = clef::Program::build(context, clef::embedded::saxpy_cl);",
+        ),
+    )
+    user.configure()
+    user.build()
+    assert user.output_on_driver("build/app") == SAXPY_OUTPUT
     user.run("cmake", "--install", "build", "--prefix", "prefix")
     assert not (user.folder / "prefix").exists()
 
@@ -93,10 +87,7 @@ def test_a_library_installs_clef_beside_itself(user):
 
 
 def test_the_install_holds_every_header_and_no_absolute_path(installed):
-    def headers(*folders):
-        return {path.relative_to(folder) for folder in folders for path in folder.rglob("*.hpp")}
-
-    assert headers(installed / "include") == headers(ROOT / "include", ROOT / "generated")
+    assert headers_in(installed / "include") == HEADERS
     for path in filter(lambda path: path.is_file(), (installed / "share").rglob("*")):
         code = re.sub(r"^\s*#.*", "", path.read_text(), flags=re.MULTILINE)
         assert str(installed.parent) not in code, path
@@ -109,6 +100,20 @@ def test_the_install_holds_every_header_and_no_absolute_path(installed):
 def test_versions(user_of_package, wanted, found):
     user_of_package.project(f"find_package(clef {wanted} QUIET)", 'message(STATUS "<${clef_FOUND}>")', languages="NONE")
     assert f"<{found:d}>" in user_of_package.run("cmake", "-B", "build")
+
+
+def test_the_vcpkg_port_has_the_version():
+    assert json.loads((ROOT / "ports/clef/vcpkg.json").read_text())["version"] == VERSION
+
+
+@pytest.mark.parametrize("way_in", [FIND_PACKAGE, ADD_SUBDIRECTORY], ids=["package", "subproject"])
+def test_the_target_links_what_glibc_kept_apart_before_2_34(user_of_package, way_in):
+    user = user_of_package
+    (user.folder / "clef").symlink_to(ROOT)
+    user.write("main.cpp", "")
+    user.project(way_in, APP)
+    user.configure()
+    assert {"-ldl", "-lpthread"} <= set(user.shell("ninja -C build -t commands").split())
 
 
 @pytest.mark.parametrize("way_in", [FIND_PACKAGE, ADD_SUBDIRECTORY], ids=["package", "subproject"])

@@ -2,7 +2,7 @@
 
 import shutil
 
-from consumer import SAXPY_OUTPUT, documented, require, saxpy
+from consumer import SAXPY_OUTPUT, VERSION, documented, require, saxpy
 
 
 def test_two_include_folders(user):
@@ -16,7 +16,8 @@ def test_pkg_config_in_a_moved_prefix(user, installed):
     require("pkg-config")
     shutil.copytree(installed, user.home / ".local")
     user.write("main.cpp", saxpy())
-    user.shell(documented("pkg-config", "sh"))
+    flags = user.shell(documented("pkg-config", "sh") + "pkg-config --libs clef")
+    assert flags.split() == ["-ldl", "-lpthread"]
     assert user.output_on_driver("app") == SAXPY_OUTPUT
 
 
@@ -27,12 +28,12 @@ def test_packages_hold_the_install_and_clef_info(user, installed):
     build = user.folder / "clef-build"
     assert "-Werror" not in (build / "build.ninja").read_text()
 
-    (deb,) = build.glob("libclef-dev_*.deb")
+    (deb,) = build.glob(f"libclef-dev_{VERSION}_*.deb")
     user.run("dpkg-deb", "--extract", deb, "deb")
     depends = user.run("dpkg-deb", "--field", deb, "Depends")
     assert "opencl-c-headers" in depends
     assert "libstdc++6" in depends
-    (archive,) = build.glob("clef-*-Linux.tar.gz")
+    archive = build / f"clef-{VERSION}-Linux.tar.gz"
     user.run("tar", "--extract", "--file", archive, "--one-top-level=archive", "--strip-components=1")
 
     def files(prefix):

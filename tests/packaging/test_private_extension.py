@@ -3,8 +3,6 @@
 import re
 import shutil
 import sys
-import sysconfig
-import venv
 from pathlib import Path
 
 from consumer import ROOT, documented
@@ -19,20 +17,6 @@ def block(language, index=0):
     return documented("Private extensions", language, index, "generator.md")
 
 
-def install_wheel(user):
-    clef, prefix = user.check_out_clef(), user.home / "venv"
-    user.run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", "dist", clef)
-    shutil.rmtree(clef)
-    venv.create(prefix, symlinks=True)
-    pip = [sys.executable, "-m", "pip", "--python", prefix / "bin/python"]
-    user.run(*pip, "install", "--no-deps", "--no-index", "--no-compile", *(user.folder / "dist").glob("*.whl"))
-    (packages,) = prefix.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    user.environment["PATH"] = f"{prefix / 'bin'}:{user.environment['PATH']}"
-    user.environment.pop("PYTHONPATH", None)
-    assert user.shell("clefgen include-dir").startswith(str(prefix))
-
-
 def build_fake_driver(user):
     """From the vendor's model, so that it has the vendor's function."""
     dependencies = user.shell("echo '#include <CL/cl_icd.h>' | c++ -xc++ -M -")
@@ -44,8 +28,8 @@ def build_fake_driver(user):
     return user.folder / "fake.so"
 
 
-def test_a_private_extension(user, registry):
-    install_wheel(user)
+def test_a_private_extension(user_of_wheel, registry):
+    user = user_of_wheel
     user.write("cl.xml", with_private_extension(registry))
     advice = user.refusal("bash", "-ec", block("sh"))
     assert 'add to overlay/queries.toml under [queries."<document>"]: CL_DEVICE_TEMPERATURE_ACME' in advice
