@@ -26,6 +26,9 @@
 // <GL/glx.h> would bring Xlib's macros to every other fragment.
 extern "C" struct GlxContext* glXGetCurrentContext(); // NOLINT(readability-identifier-naming)
 extern "C" struct GlxDisplay* glXGetCurrentDisplay(); // NOLINT(readability-identifier-naming)
+// These two are from macOS.
+extern "C" struct CglContext* CGLGetCurrentContext();      // NOLINT(readability-identifier-naming)
+extern "C" struct CglGroup* CGLGetShareGroup(CglContext*); // NOLINT(readability-identifier-naming)
 
 namespace docs {
 
