@@ -1,7 +1,8 @@
 # Each example checks its own result, so each is also a test. The scripts here check what an example can't.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-set(check_picture Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/picture.py)
-set(check_split Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/split.py)
+# In a cross build, CTest would run the target Python3::Interpreter under the emulator.
+set(check_picture ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/picture.py)
+set(check_split ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/split.py)
 
 # test_example(<name> [RUNS_ON <drivers>...] [MAY_SKIP_ON <drivers>...] [CHECKER <command>...] [ARGS <args>...])
 # Of the drivers that CLEF_DRIVERS chooses, the first kind are known to have what the example needs.
