@@ -6,6 +6,13 @@ include("${CMAKE_CURRENT_LIST_DIR}/ClefEmbedKernels.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClefModule.cmake")
 
 function(_clef_complete_conan_target)
+    # Each find_package includes this file again, and a subdirectory may not link its parent's target to anything.
+    get_target_property(is_complete clef::clef _CLEF_IS_COMPLETE)
+    if(is_complete)
+        return()
+    endif()
+    set_property(TARGET clef::clef PROPERTY _CLEF_IS_COMPLETE TRUE)
+
     _clef_find_dependencies(failure)
     if(failure)
         message(FATAL_ERROR "${failure} Conan provides them with -o \"clef/*:with_opencl_headers=True\".")

@@ -41,7 +41,8 @@ def use_tools(user, folder):
 
 def build_and_run_with(user, script):
     """Runs the script's first line with the checkout, and the others without it."""
-    user.typed_project(documented("find_package", "cmake"), FIND_PACKAGE, OTHER_FUNCTIONS)
+    user.write("part/CMakeLists.txt", FIND_PACKAGE)
+    user.typed_project(documented("find_package", "cmake"), "add_subdirectory(part)", OTHER_FUNCTIONS)
     user.write("embedded.cpp", "#include <clef/embedded/particle_h.hpp>\n")
     install, build = script.split("\n", 1)
     user.shell(install)
