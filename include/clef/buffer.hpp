@@ -124,14 +124,13 @@ namespace detail {
 /// Sets a buffer as a kernel's argument, if it has no C handle or may wrap misaligned memory.
 CLEF_NOINLINE inline void set_unusual_buffer(Attempt& attempt, cl_kernel kernel, cl_uint index,
                                              const Memory& buffer) noexcept {
-    if (Access::raw(buffer) == no_elements()) {
-        Argument<std::nullptr_t>::set(attempt, kernel, index, nullptr);
-        return;
+    cl_mem raw = buffer.raw();
+    if (!Access::raw(buffer)) {
+        refuse_empty_argument(attempt, index);
+    } else if (const auto check = wrapped_memory_check.load(); check && raw) {
+        check(attempt, kernel, index, raw);
     }
-    if (const auto check = wrapped_memory_check.load()) {
-        check(attempt, kernel, index, buffer.raw());
-    }
-    HandleArgument::set(attempt, kernel, index, buffer);
+    call<c::SetKernelArg>(attempt, kernel, index, sizeof(cl_mem), &raw);
 }
 
 } // namespace detail

@@ -21,7 +21,7 @@ using ElementOf = std::remove_pointer_t<decltype(std::declval<const Range&>().da
 
 /// An array of objects as the array of C handles that it is.
 template <class Object>
-const typename Object::Raw* handles(const Object* objects) noexcept {
+CLEF_INLINE const typename Object::Raw* handles(const Object* objects) noexcept {
     static_assert(Object::is_bare_handle && sizeof(Object) == sizeof(void*));
     return reinterpret_cast<const typename Object::Raw*>(objects);
 }

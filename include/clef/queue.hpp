@@ -370,7 +370,7 @@ public:
 private:
     friend detail::Access;
 
-    [[nodiscard]] detail::QueueSink sink() const noexcept { return {raw()}; }
+    [[nodiscard]] detail::PlainSink sink() const noexcept { return {{raw()}}; }
 };
 
 template <>

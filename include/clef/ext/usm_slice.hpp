@@ -64,7 +64,7 @@ template <class T>
 struct Route<UsmSlice<T>> {
     template <class Sink>
     static UsmSink through(const Sink& sink, UsmSlice<T> memory) noexcept {
-        static_assert(std::is_same_v<Sink, QueueSink>, "a command buffer takes USM only as a kernel's argument");
+        static_assert(std::is_base_of_v<QueueSink, Sink>, "a command buffer takes USM only as a kernel's argument");
         return {sink, memory.heap_};
     }
 };

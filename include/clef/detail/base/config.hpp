@@ -41,6 +41,14 @@
 #define CLEF_NOINLINE __declspec(noinline)
 #endif
 
+// CLEF_CALLED_FROM_COLD marks a function that CLEF_INLINE ones call all over the cold code. Clang would optimize a copy
+// of it for each of them. GCC inlines it only into code that it optimizes.
+#ifdef __clang__
+#define CLEF_CALLED_FROM_COLD CLEF_NOINLINE
+#else
+#define CLEF_CALLED_FROM_COLD
+#endif
+
 // CLEF_UNCHECKED_CALLS marks a function that may call a driver through an older revision's signature.
 #ifdef __clang__
 #define CLEF_UNCHECKED_CALLS [[clang::no_sanitize("function", "cfi-icall")]]

@@ -37,12 +37,8 @@ public:
 
     /// A zeroed array. Throws std::bad_alloc if there is no memory.
     template <class T>
-    CLEF_COLD T* allocate(std::size_t count) {
-        void* const memory = try_allocate(count * sizeof(T[1]));
-        if (!memory) {
-            CLEF_THROW(std::bad_alloc{});
-        }
-        return static_cast<T*>(memory);
+    CLEF_INLINE T* allocate(std::size_t count) {
+        return static_cast<T*>(allocate_bytes(count * sizeof(T[1])));
     }
 
     /// A terminated copy of the text.
@@ -92,6 +88,14 @@ private:
     struct alignas(8) Block {
         Block* previous;
     };
+
+    CLEF_COLD void* allocate_bytes(std::size_t size) {
+        void* const memory = try_allocate(size);
+        if (!memory) {
+            CLEF_THROW(std::bad_alloc{});
+        }
+        return memory;
+    }
 
     CLEF_COLD static void free_blocks(Block* last) noexcept {
         while (Block* const block = last) {

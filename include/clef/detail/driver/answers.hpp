@@ -122,8 +122,9 @@ inline void read_fixed(Attempt& attempt, const Question& question, void* value, 
 }
 
 /// Reads a C handle's answer that is an integer or a handle, of four or eight bytes. It is zero if the attempt fails.
-inline cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
-                          std::size_t size, Shape shape, std::uintptr_t part = 0) noexcept {
+CLEF_CALLED_FROM_COLD inline cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id,
+                                                const void* handle, std::size_t size, Shape shape,
+                                                std::uintptr_t part = 0) noexcept {
     cl_ulong word = 0;
     // On a big-endian host, four bytes belong in the word's second half.
     void* const value = reinterpret_cast<char*>(&word) + (is_big_endian ? sizeof word - size : 0);

@@ -121,7 +121,7 @@ public:
     }
     DiscoveryLock(const DiscoveryLock&) = delete;
     DiscoveryLock& operator=(const DiscoveryLock&) = delete;
-    CLEF_INLINE ~DiscoveryLock() { is_discovering.store(false); }
+    CLEF_COLD ~DiscoveryLock() { is_discovering.store(false); }
 };
 
 /// Stands in for the lock in every other call.
@@ -159,6 +159,24 @@ CLEF_INLINE typename Command::Created call(Attempt& attempt, First first, Rest..
     } else {
         return function(first, rest...);
     }
+}
+
+/// The address that find_function() gives, for a caller that has no use for the failure.
+CLEF_NOINLINE inline void* find_quietly(Entry& entry, HandleKind kind, const void* subject) noexcept {
+    Attempt ignored;
+    return find_function(ignored, entry, kind, subject);
+}
+
+/// Calls a core function on a handle that isn't null, and ignores any failure. Returns whether it made the call. It is
+/// for destructors, and compiles to half of what call() does.
+template <class Command, class Raw>
+CLEF_INLINE bool call_quietly(Raw raw) noexcept {
+    void* const known = Command::entry.unchecked.load();
+    void* const address = known ? known : find_quietly(Command::entry, handle_kind<Raw>, raw);
+    if (address) {
+        reinterpret_cast<typename Command::Type>(address)(raw);
+    }
+    return address != nullptr;
 }
 
 /// Calls a core function that takes no arguments.

@@ -49,14 +49,18 @@ CLEF_UNSHARED CLEF_NOINLINE inline const KnownDrivers& known_drivers() noexcept 
 }
 
 /// The driver that a handle belongs to. It asks the handle only if the process has different ones.
-template <class Raw>
-KnownDriver driver_of(Raw raw) noexcept {
+inline KnownDriver driver_of(HandleKind kind, const void* handle) noexcept {
     const KnownDrivers& known = known_drivers();
     if (known.are_alike) {
         return known.drivers[0];
     }
     Attempt attempt;
-    return known.drivers[facts_about(attempt, platform_of(attempt, raw)).index];
+    return known.drivers[facts_about(attempt, platform_of(attempt, kind, handle)).index];
+}
+
+template <class Raw>
+CLEF_INLINE KnownDriver driver_of(Raw raw) noexcept {
+    return driver_of(handle_kind<Raw>, raw);
 }
 
 /// Whether the program runs under `oclgrind`, which then is its only platform.

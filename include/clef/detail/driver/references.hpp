@@ -6,7 +6,6 @@
 #include <clef/detail/driver/split_events.hpp>
 
 #include <atomic>
-#include <cstring>
 #include <type_traits>
 
 namespace clef::detail {
@@ -75,15 +74,13 @@ CLEF_NOINLINE void drop_reference([[maybe_unused]] Raw raw) noexcept {
                 before_memory_release(raw);
             }
         }
-        Attempt attempt;
-        call<Release>(attempt, raw);
         if constexpr (std::is_same_v<Raw, cl_device_id>) {
-            // Releasing a device needs a version check. If a query for that failed, a second try may spare a leak.
-            if (attempt.failed() && std::strcmp(attempt.action(), Release::name) != 0) {
-                attempt.forget_failure();
-                call<Release>(attempt, raw);
+            // Releasing a device needs a version check. If a query for that fails, a second try may spare a leak.
+            if (call_quietly<Release>(raw)) {
+                return;
             }
         }
+        call_quietly<Release>(raw);
     }
 }
 

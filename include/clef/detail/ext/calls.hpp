@@ -37,7 +37,7 @@ auto create_releasable(const Table& table, const Arguments&... arguments) {
 
 /// A Queue, or what its async() returns.
 template <class On>
-concept QueueOrAsync = std::is_same_v<decltype(Access::sink(std::declval<const On&>())), QueueSink>;
+concept QueueOrAsync = std::is_base_of_v<QueueSink, decltype(Access::sink(std::declval<const On&>()))>;
 
 /// What a command returns on a Queue or through async(): void, or an Event.
 template <class On>

@@ -146,18 +146,18 @@ inline Result<Program, BuildError> Program::try_compile(Text options, List<Progr
     Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
     detail::require<detail::c::CompileProgram>(attempt, raw());
     cl_context context = detail::ask<ProgramInfo::context>(attempt, raw());
-    std::vector<Program> sources(headers.size());
+    auto* const sources = headers.empty() ? nullptr : attempt.allocate<cl_program>(headers.size());
+    const detail::Unclaimed<cl_program> owner{{sources, headers.size()}};
     const char** const names = headers.empty() ? nullptr : attempt.allocate<const char*>(headers.size());
     for (std::size_t i = 0; i < headers.size(); ++i) {
-        sources[i] = {detail::Adopt{}, detail::create_from_source(attempt, context, headers[i].source)};
+        sources[i] = detail::create_from_source(attempt, context, headers[i].source);
         names[i] = attempt.copy(headers[i].name);
     }
     const List<cl_device_id> targets(devices);
     detail::refuse_empty(attempt, detail::c::CompileProgram::name, targets);
     const auto compile_with = [&](const char* all_options) {
         detail::call<detail::c::CompileProgram>(attempt, raw(), targets.count(), targets.data(), all_options,
-                                                headers.count(), List<cl_program>{sources}.data(), names, nullptr,
-                                                nullptr);
+                                                headers.count(), sources, names, nullptr, nullptr);
     };
     const char* const own_options = attempt.copy(options);
     const bool is_nvidia = detail::advertises(attempt, detail::platform_of(attempt, context), "cl_nv_compiler_options");

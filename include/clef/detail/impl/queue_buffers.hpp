@@ -51,8 +51,8 @@ CLEF_NOINLINE inline List<cl_mem> objects_to_migrate(Attempt& attempt, List<cl_m
 }
 
 /// Writes or reads the start of a slice. The range gives the size.
-template <class Command, class Range, bool Blocks, class T>
-CLEF_INLINE auto transfer(QueueSink sink, const char* action, Slice<T> part, Range& range) {
+template <class Command, class Range, bool Blocks, class Sink, class T>
+CLEF_INLINE auto transfer(Sink sink, const char* action, Slice<T> part, Range& range) {
     check_lifetime<Range, Blocks>();
     const std::size_t count = std::size(range);
     check_within(action, part.offset(), count, part.offset() + part.size());

@@ -55,12 +55,19 @@ CLEF_COLD inline void explain_launch(Attempt& attempt, cl_command_queue queue, c
     attempt.explain("%s", text);
 }
 
-/// Submits a kernel over a range that has work-items. Only a queue splits it: a recorded launch may be changed later.
+/// Checks and submits a range that has work-items. Only a queue splits it: a recorded launch may be changed later.
 template <class Sink>
 CLEF_INLINE auto submit_range(Attempt& attempt, Sink sink, const KernelState& state, const NDRange& range) {
-    if constexpr (std::is_same_v<Sink, QueueSink>) {
-        if (may_be_unlucky(state, Access::sizes(range))) [[unlikely]] {
-            return submit_in_parts(attempt, sink, state, Access::sizes(range));
+    const WorkSizes& sizes = Access::sizes(range);
+    if (!is_modest(sizes)) [[unlikely]] {
+        check_range(attempt, c::EnqueueNDRangeKernel::name, sizes);
+    }
+    if (!state.launches.runs_anywhere.load()) [[unlikely]] {
+        check_device(attempt, state, sink.queue);
+    }
+    if constexpr (std::is_base_of_v<QueueSink, Sink>) {
+        if (may_be_unlucky(state, sizes)) [[unlikely]] {
+            return submit_in_parts(attempt, sink, state, sizes);
         }
         return sink.template submit<c::EnqueueNDRangeKernel>(attempt, state.kernel.raw(), range.dimensions(),
                                                              range.offsets().data(), range.global_sizes().data(),
@@ -74,17 +81,10 @@ CLEF_INLINE auto submit_range(Attempt& attempt, Sink sink, const KernelState& st
 /// Submits a kernel whose arguments are set, and gives the sink's receipt.
 template <class Sink>
 CLEF_INLINE auto submit_launch(Sink sink, const KernelState& state, const NDRange& range) {
-    const WorkSizes& sizes = Access::sizes(range);
     Attempt attempt;
-    if (!is_modest(sizes) && !range.empty()) [[unlikely]] {
-        check_range(attempt, c::EnqueueNDRangeKernel::name, sizes);
-    }
-    if (!state.launches.runs_anywhere.load() && !range.empty()) [[unlikely]] {
-        check_device(attempt, state, sink.queue);
-    }
     auto receipt = range.empty() ? sink.skip(attempt) : submit_range(attempt, sink, state, range);
     if (attempt.failed()) [[unlikely]] {
-        explain_launch(attempt, sink.queue, state.kernel.raw(), sizes);
+        explain_launch(attempt, sink.queue, state.kernel.raw(), Access::sizes(range));
         attempt.raise();
     }
     return receipt;
@@ -164,8 +164,8 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
     // A command whose wait list fails never runs, so it is the event that ends the closure's life.
     call_at_status(attempt, event.raw(), CommandExecutionStatus::complete, &Native::destroy, closure.get());
     if (attempt.failed()) {
-        const auto outlasts_the_function = ticket<Transfer>(std::exchange(event, {}));
-        attempt.throw_if_failed();
+        const auto outlasts_the_function = ticket<Transfer>(std::move(event));
+        attempt.raise();
     }
     closure.hand_over();
     return ticket<Ticket>(std::move(event));

@@ -14,7 +14,7 @@ CLEF_INLINE bool is_modest(const WorkSizes& sizes) noexcept {
 }
 
 /// Fails the attempt if a range's work-items can't be counted or numbered. That is what a negative size turns into.
-CLEF_NOINLINE inline void check_range(Attempt& attempt, const char* action, const WorkSizes& sizes) noexcept {
+CLEF_COLD inline void check_range(Attempt& attempt, const char* action, const WorkSizes& sizes) noexcept {
     double items = 1;
     for (cl_uint i = 0; i < sizes.dimensions; ++i) {
         items *= static_cast<double>(sizes.global[i]);

@@ -20,9 +20,12 @@ CLEF_INLINE std::uint32_t key_of(const WorkSizes& sizes) noexcept {
 
 /// Whether a launch needs judging. Most don't: the user chose its groups, or it is small, round or known to be lucky.
 CLEF_INLINE bool may_be_unlucky(const KernelState& state, const WorkSizes& sizes) noexcept {
-    return !sizes.has_local && sizes.global[0] % whole_group != 0 &&
-           sizes.global[0] * sizes.global[1] * sizes.global[2] > groups_per_launch &&
-           state.launches.judged[key_of(sizes) >> 29U].load() != key_of(sizes);
+    if (sizes.has_local || sizes.global[0] % whole_group == 0 ||
+        sizes.global[0] * sizes.global[1] * sizes.global[2] <= groups_per_launch) {
+        return false;
+    }
+    const std::uint32_t key = key_of(sizes);
+    return state.launches.judged[key >> 29U].load() != key;
 }
 
 /// A kernel's limits on a queue's device. Their size is 0 if Clef has no say in its groups: the kernel has fixed them,

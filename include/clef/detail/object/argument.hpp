@@ -122,6 +122,11 @@ struct Argument<ShortOrHalf> : Argument<cl_half> {
     }
 };
 
+CLEF_COLD inline void refuse_empty_argument(Attempt& attempt, cl_uint index) noexcept {
+    attempt.refuse(c::SetKernelArg::name, ErrorCode::invalid_arg_value,
+                   "argument %u is empty: it was default-constructed or moved from", index);
+}
+
 /// The base for a class that is passed as its C handle.
 struct HandleArgument : PlainArgument {
     static constexpr bool is_copied = false;
@@ -131,8 +136,7 @@ struct HandleArgument : PlainArgument {
     CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Object& object) noexcept {
         const typename Object::Raw raw = object.raw();
         if (!raw) [[unlikely]] {
-            attempt.refuse(Command::name, ErrorCode::invalid_arg_value,
-                           "argument %u is empty: it was default-constructed or moved from", index);
+            refuse_empty_argument(attempt, index);
         }
         call<Command>(attempt, kernel, index, sizeof(void*), &raw);
     }

@@ -134,7 +134,8 @@ private:
 
     void enlist() noexcept {
         const Lock lock{is_list_locked};
-        next_ = std::exchange(first_listed, this);
+        next_ = first_listed;
+        first_listed = this;
         link_ = &first_listed;
         if (next_) {
             next_->link_ = &next_;

@@ -129,7 +129,9 @@ CLEF_COLD inline void describe(KernelState& state) {
 /// Makes a parameter hold a reference to `sampler`, in place of the one before.
 inline void keep_sampler(Attempt& attempt, Parameter& parameter, cl_sampler sampler) noexcept {
     if (parameter.sampler != sampler) {
-        drop_reference(std::exchange(parameter.sampler, add_reference(attempt, sampler)));
+        cl_sampler kept = add_reference(attempt, sampler);
+        drop_reference(parameter.sampler);
+        parameter.sampler = kept;
     }
 }
 
@@ -143,7 +145,8 @@ inline cl_kernel clone_kernel(Attempt& attempt, const KernelState& state) noexce
         }
     }
     if (attempt.failed()) {
-        drop_reference(std::exchange(clone, nullptr));
+        drop_reference(clone);
+        return nullptr;
     }
     return clone;
 }

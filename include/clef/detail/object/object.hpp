@@ -52,18 +52,23 @@ concept Owning = requires(const T& object) {
     T::is_bare_handle;
 };
 
+/// Drops a reference to each of the handles from `first` on, at the end of its life.
+template <class Raw>
+struct Unclaimed {
+    List<Raw> handles;
+    std::size_t first = 0;
+
+    ~Unclaimed() {
+        for (std::size_t i = first; i < handles.size(); ++i) {
+            drop_reference(handles[i]);
+        }
+    }
+};
+
 /// An object for each handle, made with any `more` arguments. It takes over the references, even if it throws.
 template <class T, class... More>
 std::vector<T> adopt_all(List<typename T::Raw> handles, More... more) {
-    struct Unclaimed {
-        List<typename T::Raw> handles;
-        std::size_t first = 0;
-        ~Unclaimed() {
-            for (std::size_t i = first; i < handles.size(); ++i) {
-                drop_reference(handles[i]);
-            }
-        }
-    } unclaimed{handles};
+    Unclaimed<typename T::Raw> unclaimed{handles};
     std::vector<T> objects(handles.size());
     for (T& object : objects) {
         object = T{Adopt{}, handles[unclaimed.first++], more...};

@@ -4,7 +4,7 @@
 //   submit<Command>(attempt, ...)   makes the call, and gives a receipt: an event or a sync point
 //   skip(attempt)                   gives the receipt of a command that has nothing to do
 //
-// QueueSink serves both a Queue and its async(). A command buffer has a sink that records.
+// QueueSink serves a Queue's async(), and PlainSink the Queue itself. A command buffer has a sink that records.
 #pragma once
 
 #include <clef/detail/driver/known_drivers.hpp>
@@ -65,10 +65,15 @@ struct QueueSink {
 
     /// An empty command still gives an event that waits for the list.
     CLEF_INLINE Handle<cl_event> skip(Attempt& attempt) const noexcept {
+        check_queue(attempt);
+        return is_async ? mark(attempt) : Handle<cl_event>{};
+    }
+
+    /// Fails the attempt if the queue is empty.
+    CLEF_INLINE void check_queue(Attempt& attempt) const noexcept {
         if (!queue) [[unlikely]] {
             refuse_empty(attempt, "queueing a command", HandleKind::queue);
         }
-        return is_async ? mark(attempt) : Handle<cl_event>{};
     }
 
     /// Queues a command that does nothing, and waits for what any other would. A plain marker waits for more in an
@@ -93,6 +98,15 @@ struct QueueSink {
             }
         }
         return own.submit<c::EnqueueMarkerWithWaitList>(attempt);
+    }
+};
+
+/// The sink of commands that give no event. As a type of its own, it spares a program without async() compiling mark().
+struct PlainSink : QueueSink {
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
+    CLEF_INLINE Handle<cl_event> skip(Attempt& attempt) const noexcept {
+        check_queue(attempt);
+        return {};
     }
 };
 

@@ -105,7 +105,8 @@ private:
 
     void let_go() noexcept {
         if (loan_) [[likely]] {
-            std::exchange(loan_, nullptr)->borrower = nullptr;
+            loan_->borrower = nullptr;
+            loan_ = nullptr;
         } else {
             release();
         }

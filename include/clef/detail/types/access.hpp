@@ -24,7 +24,7 @@ struct Access {
 
     /// The member in which an owner keeps its C handle or pointer.
     template <class Owner>
-    static auto& raw(Owner& owner) noexcept {
+    CLEF_INLINE static auto& raw(Owner& owner) noexcept {
         return owner.raw_;
     }
 
@@ -40,7 +40,7 @@ struct Access {
 
     /// Takes an owner's C handle or pointer, and leaves it empty.
     template <class Owner>
-    static auto disown(Owner& owner) noexcept {
+    CLEF_INLINE static auto disown(Owner& owner) noexcept {
         const auto raw = owner.raw_;
         owner.raw_ = nullptr;
         return raw;

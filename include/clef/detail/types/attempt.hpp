@@ -46,16 +46,14 @@ public:
     [[nodiscard]] CLEF_INLINE bool failed() const noexcept { return status_ != 0; }
     [[nodiscard]] CLEF_INLINE ErrorCode code() const noexcept { return static_cast<ErrorCode>(status_); }
     /// The C function that failed, or what Clef was doing when it refused.
-    [[nodiscard]] const char* action() const noexcept { return action_; }
+    [[nodiscard]] CLEF_INLINE const char* action() const noexcept { return action_; }
     /// Whether the failure has a cause beside its code.
     [[nodiscard]] CLEF_INLINE bool is_explained() const noexcept { return status_ != 0 && cause_ != nullptr; }
 
     /// Notes the status of a call, unless an earlier one has failed.
     void record(const char* action, cl_int status) noexcept {
-        if (status != 0 && !failed()) [[unlikely]] {
-            status_ = status;
-            action_ = action;
-            cause_ = nullptr;
+        if (status != 0) [[unlikely]] {
+            record_failure(action, status);
         }
     }
 
@@ -125,6 +123,14 @@ public:
     Result<void> result() const { return failed() ? Result<void>{error()} : Result<void>{}; }
 
 private:
+    CLEF_NOINLINE void record_failure(const char* action, cl_int status) noexcept {
+        if (!failed()) {
+            status_ = status;
+            action_ = action;
+            cause_ = nullptr;
+        }
+    }
+
     cl_int status_ = 0;
     const char* action_ = nullptr;
     const char* cause_ = nullptr;
