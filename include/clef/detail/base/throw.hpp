@@ -17,13 +17,13 @@ CLEF_SHARED inline void (*lent_throw)(const E&) = nullptr;
 
 /// Lends such a function for as long as its own shared library stays loaded.
 template <class E>
-struct CLEF_UNSHARED ThrowLender{[[noreturn]] CLEF_COLD static void throw_it(const E& error){throw error;
-}
+struct CLEF_UNSHARED ThrowLender {
+    [[noreturn]] CLEF_COLD static void throw_it(const E& error) { throw error; }
 
-CLEF_INLINE ThrowLender() noexcept { lent_throw<E> = lent_throw<E> ? lent_throw<E> : throw_it; }
-CLEF_COLD ~ThrowLender() { lent_throw<E> = lent_throw<E> == throw_it ? nullptr : lent_throw<E>; }
-}
-;
+    CLEF_INLINE ThrowLender() noexcept { lent_throw<E> = lent_throw<E> ? lent_throw<E> : throw_it; }
+    ThrowLender(const ThrowLender&) = delete;
+    CLEF_COLD ~ThrowLender() { lent_throw<E> = lent_throw<E> == throw_it ? nullptr : lent_throw<E>; }
+};
 
 template <class E>
 CLEF_UNSHARED inline const ThrowLender<E> throw_lender;

@@ -8,19 +8,19 @@
 
 namespace clef::detail {
 
-struct CLEF_SHARED ThreadEnd{
+struct CLEF_SHARED ThreadEnd {
+    ThreadEnd() = default;
+
     /// Call it after the thread's first call to such a driver. The two then end in the right order.
-    CLEF_COLD static void watch() noexcept {[[maybe_unused]] static thread_local const ThreadEnd end;
-}
+    CLEF_COLD static void watch() noexcept { [[maybe_unused]] static thread_local const ThreadEnd end; }
 
-/// Whether this thread may no longer call the driver.
-CLEF_INLINE static bool& is_past() noexcept {
-    static thread_local bool is_past = false;
-    return is_past;
-}
+    /// Whether this thread may no longer call the driver.
+    CLEF_INLINE static bool& is_past() noexcept {
+        static thread_local bool is_past = false;
+        return is_past;
+    }
 
-CLEF_COLD ~ThreadEnd() { is_past() = true; }
-}
-;
+    CLEF_COLD ~ThreadEnd() { is_past() = true; }
+};
 
 } // namespace clef::detail
