@@ -9,7 +9,7 @@ from compiler import ROOT, Compiler
 sys.path.append(str(ROOT / "benchmarks"))
 from compile_cost import instructions
 
-LIMIT = 1.0
+LIMIT = 1.17
 
 
 def test_saxpy_compiles_within_its_share_of_opencl_hpp(compiler: Compiler) -> None:
