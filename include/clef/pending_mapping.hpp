@@ -14,6 +14,7 @@ namespace detail {
 template <class Value>
 class Pending {
 public:
+    /// Takes over the value, and the transfer that makes it ready.
     Pending(Value value, Transfer transfer) noexcept : value_(std::move(value)), transfer_(std::move(transfer)) {}
     Pending(Pending&&) noexcept = default;
     Pending& operator=(Pending&& other) noexcept {

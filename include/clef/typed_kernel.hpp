@@ -18,6 +18,7 @@ struct WrongArgument {};
 template <std::size_t Wanted, std::size_t Given>
 struct WrongNumberOfArguments {};
 
+/// The types of a kernel's parameters, or of a launch's arguments.
 template <class... Types>
 struct TypeList {};
 
@@ -43,6 +44,7 @@ struct FirstMistake<Index, TypeList<Wanted, Parameters...>, TypeList<Given, Argu
                          FirstMistake<Index + 1, TypeList<Parameters...>, TypeList<Arguments...>>,
                          Mistake<WrongArgument<Index, Wanted, std::remove_cvref_t<Given>>>> {};
 
+/// The first mistake among a launch's arguments. There is no such type if they all convert.
 template <class Parameters, class... Arguments>
 using MistakeIn = typename FirstMistake<0, Parameters, TypeList<Arguments...>>::Type;
 
