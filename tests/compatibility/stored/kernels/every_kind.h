@@ -2,7 +2,9 @@
 // NOLINTBEGIN
 #pragma once
 
+#ifndef CLEF_PART_KERNEL_SET_HPP // A single header of Clef may have brought it.
 #include <clef/kernel_set.hpp>
+#endif
 
 static_assert(clef::detail::takes_kernels_format(1), "this Clef is older than the clefgen that wrote this header");
 
@@ -17,7 +19,7 @@ static_assert(clef::detail::takes_kernels_format(1), "this Clef is older than th
 #endif
 
 // The digest keeps the linker from merging two different programs that have one name.
-namespace every_kind { inline namespace digest_e2ca765d {
+namespace every_kind { inline namespace digest_cd88d052 {
 
 using real_t = float;
 
@@ -149,9 +151,13 @@ struct Source {
          "    \"every_kind was generated for Packed::tag = char at offset 0; this device or these options differ\");\n"
          "_Static_assert((__builtin_offsetof(Packed, number) == 1) & (__builtin_types_compatible_p(__typeof__(((Packed*)0)->number), int)),\n"
          "    \"every_kind was generated for Packed::number = int at offset 1; this device or these options differ\");\n"
+         "#line 1 \"every_kind was generated for step(global float*, float); this device or these options differ\"\n"
          "kernel void step(global float*, float); // every_kind was generated for these parameters\n"
+         "#line 1 \"every_kind was generated for grouped(global float*, local float*); this device or these options differ\"\n"
          "kernel void grouped(global float*, local float*); // every_kind was generated for these parameters\n"
+         "#line 1 \"every_kind was generated for values(uint, float4, Pace, Particle, constant Packed*, global void*); this device or these options differ\"\n"
          "kernel void values(uint, float4, Pace, Particle, constant Packed*, global void*); // every_kind was generated for these parameters\n"
+         "#line 1 \"every_kind was generated for pictures(read_only image2d_t, write_only image2d_t, sampler_t); this device or these options differ\"\n"
          "kernel void pictures(read_only image2d_t, write_only image2d_t, sampler_t); // every_kind was generated for these parameters\n"},
     };
     static constexpr clef::List<clef::detail::SourcePiece> headers{};
