@@ -23,7 +23,6 @@ class Limit:
     instructions: int = 200
     allocations: int = 0
     reason: str = ""
-    string_queries: int = 0
 
 
 # What async() adds to a row's limit: it checks the wait list, lets itself be stored, and owns the event.
@@ -35,10 +34,7 @@ WATCHED = "the buffer is a kernel's argument, so each release asks whether it is
 # The rows that do more than their C call, by pattern. The first pattern that matches a row's name gives its limit.
 LIMITS = {
     "*_rect*": Limit(700, reason="it asks for each buffer's size, and checks that both boxes lie within their memory"),
-    "fill with 12 unequal bytes, async": Limit(
-        9000, allocations=4, string_queries=1, reason="a closure keeps the new buffer until the wait list has ended"
-    ),
-    "fill with 12 unequal bytes": Limit(600, reason="it asks for the buffer's context, and copies from a new buffer"),
+    "fill with 12 unequal bytes*": Limit(750, reason="it asks for the buffer's context, and copies from a new buffer"),
     "read an image as a vector": Limit(900, reason=CHECKS_PIXELS),
     **{f"{verb} an image*": Limit(775, reason=CHECKS_PIXELS) for verb in ("read", "write", "fill", "copy", "map")},
     "copy a buffer to an image*": Limit(500, reason=CHECKS_PIXELS),
@@ -93,7 +89,7 @@ class Row:
         if self.extra > most:
             found.append(f"{self.extra} instructions more than C, over {most}")
         for cost, where in ((self.clef, ""), (self.beside_old, " beside OpenCL 1.1")):
-            if cost.string_queries > self.limit.string_queries:
+            if cost.string_queries > 0:
                 found.append(f"{cost.string_queries:g} string queries{where}")
             if cost.allocations > self.c.allocations + self.limit.allocations:
                 found.append(f"{cost.allocations:g} allocations{where}")
