@@ -1,5 +1,7 @@
 #include "proofs/c_answer.hpp"
 
+#include <clef/info.hpp>
+
 #include <algorithm>
 
 namespace getter_checks {
@@ -18,7 +20,12 @@ Request request_for(const Getter& getter) {
 
 cl_int read_bytes(const Ask& ask, const Request& request, std::string& bytes) {
     std::size_t size = 0;
-    if (const cl_int status = ask(request, 0, nullptr, &size); status != 0 || size == 0) {
+    const cl_int status = ask(request, 0, nullptr, &size);
+    // This answer has as many dimensions as there is room for.
+    if (size == 0 && request.id == static_cast<cl_uint>(clef::KernelSubGroupInfo::local_size_for_sub_group_count)) {
+        size = 3 * sizeof(std::size_t);
+    }
+    if (status != 0 || size == 0) {
         return status;
     }
     bytes.resize(size);

@@ -174,8 +174,12 @@ private:
     /// is only a good guess, since a command may fail out of turn, and threads may report theirs out of turn.
     static std::vector<Pending>::iterator put_ended_first(std::vector<Pending>& commands) {
         const auto has_ended = [](const Pending& command) { return have_ended(command.events); };
-        return commands.front().track.is_in_order ? std::partition_point(commands.begin(), commands.end(), has_ended)
-                                                  : std::stable_partition(commands.begin(), commands.end(), has_ended);
+        if (!commands.front().track.is_in_order) {
+            return std::stable_partition(commands.begin(), commands.end(), has_ended);
+        }
+        // The last is asked first, because rusticl may report its end before that of the others.
+        return has_ended(commands.back()) ? commands.end()
+                                          : std::partition_point(commands.begin(), commands.end() - 1, has_ended);
     }
 
     void record(const Pending& command, const Times& times) {
