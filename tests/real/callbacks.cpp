@@ -201,8 +201,10 @@ TEST_CASE_METHOD(Closures, "a command behind an event that has already failed ne
     const UserEvent gate{context};
     gate.fail(clef::ErrorCode::out_of_resources);
     const auto failure = clef_test::contains("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST");
-    CHECK_THAT(clef_test::refusal([&] { queue.async(gate).read(buffer, host).wait(); }), failure);
-    CHECK_THAT(clef_test::refusal([&] { queue.async(gate).fill(buffer, 7).wait(); }), failure);
+    // NVIDIA may refuse the command itself, with another code.
+    const auto refusal = driver_is(clef_test::nvidia_580) ? clef_test::contains("CL_OUT_OF_RESOURCES") : failure;
+    CHECK_THAT(clef_test::refusal([&] { queue.async(gate).read(buffer, host).wait(); }), failure || refusal);
+    CHECK_THAT(clef_test::refusal([&] { queue.async(gate).fill(buffer, 7).wait(); }), failure || refusal);
     CHECK(host == Ints(1024));
     CHECK(queue.read(buffer) == Ints(1024, 5));
 }
