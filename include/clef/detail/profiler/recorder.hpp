@@ -86,19 +86,21 @@ public:
         const bool is_due = pending_count_ >= collect_at_;
         lock.unlock();
         if (is_due) {
-            collect();
+            collect(Occasion::full_batch);
         }
     }
 
     /// Brings the records up to date, and gives what `read` makes of them.
     template <class Read>
     auto with_records(const Read& read) {
-        collect();
+        collect(Occasion::reading);
         const std::scoped_lock lock{mutex_};
         return read(records_);
     }
 
 private:
+    enum class Occasion { full_batch, reading };
+
     struct Pending {
         Rows::iterator row;
         Track track;
@@ -129,7 +131,7 @@ private:
     }
 
     /// Records the commands that have ended, and lets go of their events.
-    void collect() {
+    void collect(Occasion occasion) {
         Backlog batch;
         std::unique_lock lock{mutex_};
         batch.swap(pending_);
@@ -139,7 +141,7 @@ private:
         std::vector<Pending> running;
         std::vector<std::pair<const Pending*, Times>> timed;
         for (auto& [number, commands] : batch) {
-            const auto first_running = put_ended_first(commands);
+            const auto first_running = put_ended_first(commands, occasion);
             for (auto command = commands.begin(); command != first_running; ++command) {
                 if (const std::optional<Times> times = times_of(command->events, command->aligns_clock)) {
                     timed.emplace_back(&*command, *times);
@@ -172,14 +174,17 @@ private:
 
     /// Gives the first command of one track that is still running. In an in-order queue a binary search finds it. That
     /// is only a good guess, since a command may fail out of turn, and threads may report theirs out of turn.
-    static std::vector<Pending>::iterator put_ended_first(std::vector<Pending>& commands) {
+    static std::vector<Pending>::iterator put_ended_first(std::vector<Pending>& commands, Occasion occasion) {
         const auto has_ended = [](const Pending& command) { return have_ended(command.events); };
         if (!commands.front().track.is_in_order) {
             return std::stable_partition(commands.begin(), commands.end(), has_ended);
         }
-        // The last is asked first, because rusticl may report its end before that of the others.
-        return has_ended(commands.back()) ? commands.end()
-                                          : std::partition_point(commands.begin(), commands.end() - 1, has_ended);
+        // rusticl may report the last command's end before that of the others. Asking for the newest slows NVIDIA's
+        // launches, though, so that waits until the records are read.
+        if (occasion == Occasion::reading && has_ended(commands.back())) {
+            return commands.end();
+        }
+        return std::partition_point(commands.begin(), commands.end(), has_ended);
     }
 
     void record(const Pending& command, const Times& times) {
