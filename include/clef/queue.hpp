@@ -250,8 +250,7 @@ public:
     void fill(const Part&, Value) const = delete; // The elements are integers, so the fraction would be lost.
     template <class Part, class Value, class... Index>
         requires(std::is_integral_v<typename Part::value_type> && std::is_floating_point_v<Value>)
-    void write_one(const Part&, Value,
-                   Index...) const = delete; // The elements are integers: the fraction would be lost.
+    void write_one(const Part&, Value, Index...) const = delete; // In an integer, the fraction would be lost.
     void write(...) const = delete; // Pass the device's memory, then a contiguous range such as std::span{pointer, n}.
     void read(...) const = delete;  // Pass the device's memory, then a contiguous range; or read<Pixel>(image).
 
