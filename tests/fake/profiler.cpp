@@ -80,7 +80,7 @@ TEST_CASE_METHOD(Profiled, "a profiler holds few events and a limited trace, how
     CHECK(driver.leaks().size() <= objects_before + 64);
     CHECK(driver.calls("clWaitForEvents").empty());
     CHECK(driver.calls("clGetEventInfo").size() + driver.calls("clGetEventProfilingInfo").size() < 2200);
-    CHECK(profiler.rows().at(0).device_ns == 1000 * 2000);
+    CHECK(profiler.rows().at(0).device_ns == 1000ULL * 2000);
 
     CHECK_THAT(trace_of(profiler), contains(R"("commandsLeftOut":997)"));
     const clef_test::TemporaryFolder folder;
@@ -126,7 +126,7 @@ TEST_CASE_METHOD(Profiled, "profilers come, go and are read while threads queue 
     }
     threads.clear();
     CHECK(profiler.rows().at(0).calls == 600);
-    CHECK(profiler.rows().at(0).device_ns == 600 * 2000);
+    CHECK(profiler.rows().at(0).device_ns == 600ULL * 2000);
 }
 
 } // namespace profiler_test

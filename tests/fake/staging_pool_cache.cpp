@@ -108,7 +108,7 @@ TEST_CASE_METHOD(FakeQueue, "on NVIDIA, whose release would block, a pool lets g
     driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
     const clef::BufferPool pool{queue};
     const clef::UserEvent gate{context};
-    clef::Buffer<int> copy = pool.acquire<int>(256);
+    const auto copy = clef::Buffer<int>::retain(pool.acquire<int>(256).raw());
     cl_mem busy = block_of(copy);
     static_cast<void>(queue.async(gate).fill(copy, 1));
     const auto second = pool.acquire<int>(256);
@@ -149,7 +149,7 @@ TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool ask
         lent.reset();
         CHECK(call_names() == "clReleaseMemObject");
     }
-    CHECK(pool.held_bytes() < 20 * 1024);
+    CHECK(pool.held_bytes() < std::size_t{20} * 1024);
 }
 
 TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time", "[threads]") {

@@ -7,8 +7,12 @@ target_link_libraries(clef_test_support PUBLIC clef::clef Catch2::Catch2 Threads
 
 # Only Catch2 is precompiled, so that a test can still set macros before it includes Clef.
 target_precompile_headers(clef_test_support PRIVATE catch.hpp)
-# Catch2's own code is not under test, and optimizing it is slow.
-set_source_files_properties(run.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${clef_unoptimized}")
+# Catch2's own code is not under test, and optimizing or instrumenting it is slow.
+set(plain_options ${clef_unoptimized})
+if(CLEF_SANITIZE MATCHES "address")
+    list(APPEND plain_options -fno-sanitize=all)
+endif()
+set_source_files_properties(run.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${plain_options}")
 
 foreach(part main device_main driver_setup fake_main)
     add_library(clef_test_${part} OBJECT ${part}.cpp)

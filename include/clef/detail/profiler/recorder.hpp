@@ -5,15 +5,15 @@
 #include <clef/detail/profiler/records.hpp>
 
 #include <chrono>
+#include <cstdint>
 #include <iterator>
-#include <limits>
 #include <mutex>
 
 namespace clef::detail::profiling {
 
 /// When a command started and ended, on its device's clock.
 struct Times {
-    std::uint64_t start = (std::numeric_limits<std::uint64_t>::max)();
+    std::uint64_t start = UINT64_MAX;
     std::uint64_t end = 0;
     /// When it was queued, if that was asked.
     std::optional<std::uint64_t> queued;
