@@ -115,8 +115,9 @@ TEST_CASE_METHOD(Profiled, "profilers come, go and are read while threads queue 
     for (std::jthread& thread : threads) {
         thread = std::jthread{[&] {
             const clef::Queue own{context, device};
+            const clef::Buffer<int> own_numbers{context, 8};
             for (int i = 0; i < 200; ++i) {
-                own.fill(numbers, i);
+                own.fill(own_numbers, i);
             }
         }};
     }

@@ -91,15 +91,15 @@ auto transfer_rect(const QueueSink& sink, Slice<T> part, const Layout& in_buffer
                                     std::data(range));
 }
 
-/// Keeps a buffer alive until an event has completed or failed. Throws Error if the driver refuses that.
-inline void keep_until_end(cl_event event, cl_mem buffer) {
+/// Takes over a reference to a buffer, and drops it when an event has completed or failed. Throws Error if the driver
+/// refuses that.
+inline void keep_until_end(cl_event event, cl_mem kept) {
     struct Kept {
         static void CL_CALLBACK release(cl_event /*event*/, cl_int /*status*/, void* memory) noexcept {
             drop_reference(static_cast<cl_mem>(memory));
         }
     };
     Attempt attempt;
-    cl_mem kept = add_reference(attempt, buffer);
     call_at_status(attempt, event, CommandExecutionStatus::complete, &Kept::release, kept);
     if (attempt.failed()) {
         drop_reference(kept);
@@ -142,7 +142,7 @@ Ticket Commands<Self, Ticket>::fill(const Part& buffer, const typename Part::val
                 Event copied = copy(source, part);
                 // Nothing but events may be released while a command waits for a user event.
                 if (!own_sink().waits.empty()) {
-                    keep_until_end(copied.raw(), source.raw());
+                    keep_until_end(copied.raw(), Access::disown(source));
                 }
                 return copied;
             } else {
