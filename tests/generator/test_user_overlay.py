@@ -56,6 +56,15 @@ def test_the_other_commands_take_it(vendor):
     assert [share["bound"] for share in origins if share["name"] == "cl_acme_power"] == [5]
 
 
+def test_the_audit_knows_a_getter_by_the_private_suffix(vendor):
+    # Nothing in the file names Clef, so only the suffix says whose getter it is.
+    (vendor / "monitor.cpp").write_text("int heat(auto& device) { return device.temperature_acme(); }\n")
+    outcome = run(vendor, "audit", *MINE, "--source", "monitor.cpp", "--allow", "CL_VERSION_1_2")
+    assert outcome.status == 1
+    assert "cl_acme_power" in outcome.out
+    assert "monitor.cpp:1" in outcome.out
+
+
 def test_without_it_the_advice_is_to_start_one(vendor):
     lines = refusal(vendor, "generate", "--registry", "cl.xml").splitlines()
     assert "add to overlay/queries.toml under" in lines[0]

@@ -23,7 +23,6 @@ _CLEF_HEADER = re.compile(r"clef/[\w/]+\.hpp")
 _SCOPED = re.compile(r"::(\w+)")
 _LAST_WORD = re.compile(r"(?<!\w)\w+\Z")
 _MEMBER = re.compile(r"(?:\.|->|::)\s*(?:template\s+)?([a-z]\w*)(?=\s*[(<])")
-_VENDOR_MEMBER = re.compile(r"_(?:khr|ext|amd|arm|img|intel|nv|qcom|pocl)\Z")
 _ALIAS = re.compile(r"namespace\s+(\w+)\s*=\s*(?:::)?(clef|cl)(?:::(api))?\s*;")
 _USING = re.compile(r"using\s+namespace\s+(?:::)?(clef|cl)(?:::(api))?\s*;")
 _BARE_NAME = re.compile(r"(?<![\w:.>])\w+")
@@ -49,7 +48,7 @@ class HostScanner:
         self._namespaces = [
             name for name in ("clef", "cl") if any(self._mentions(f, name) for f in base.with_word(name))
         ]
-        self._telling = {"clef", "cl", *words.c, *filter(_VENDOR_MEMBER.search, words.getters)}
+        self._telling = {"clef", "cl", *words.c, *words.vendor_getters}
         self._telling.update(*(words.methods[name] for name in self._namespaces))
         self._types_of = cache(self._types_of_uncached)
 
@@ -103,7 +102,7 @@ class HostScanner:
             name, offset = match[1], match.start(1)
             if offset in found:
                 continue
-            if name in words.getters and match[0][0] != ":" and (uses_clef or _VENDOR_MEMBER.search(name)):
+            if name in words.getters and match[0][0] != ":" and (uses_clef or name in words.vendor_getters):
                 yield offset, f"{name}()", words.getters[name], ""
             for namespace in self._namespaces:
                 if name in words.methods[namespace]:

@@ -76,6 +76,12 @@ class Vocabulary:
     def last_parts(self) -> set[str]:
         return {name.partition("::")[2] for name in self.scoped}
 
+    @cached_property
+    def vendor_getters(self) -> set[str]:
+        """The getters that end in a vendor's suffix, such as warp_size_nv."""
+        suffixes = tuple(f"_{vendor.lower()}" for vendor in self.vendors)
+        return {name for name in self.getters if name.endswith(suffixes)}
+
 
 def _matching(patterns: dict[str, str], name: str) -> list[str]:
     return [capability for capability, pattern in patterns.items() if re.fullmatch(pattern, name)]
