@@ -1,5 +1,6 @@
 """The model, regrouped the way that headers list it: members under their type, commands under their table."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import TypeVar
@@ -7,6 +8,8 @@ from typing import TypeVar
 from clefgen import model
 
 T = TypeVar("T")
+# The parameters that say how much memory a command covers: their C type, and a pattern for their name.
+_SIZE_ROLES = {"bytes": ("size_t", "size"), "region": ("const size_t*", "region"), "image": ("cl_mem", r"\w*image")}
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,15 @@ class Member:
     name: str
     c_name: str
     token: model.Token
+
+
+def _size_places(command: model.Command) -> dict[str, int]:
+    places: dict[str, int] = {}
+    for role, (c_type, name) in _SIZE_ROLES.items():
+        for place, parameter in enumerate(command.parameters):
+            if parameter.c == c_type and re.fullmatch(name, parameter.name):
+                places.setdefault(role, place)
+    return places
 
 
 class Index:
@@ -81,6 +93,12 @@ class Index:
     def commands(self, extension: str = "") -> dict[str, model.Command]:
         """An extension's commands, or else the core's."""
         return self._commands[extension]
+
+    def size_arguments(self) -> dict[str, dict[str, int]]:
+        """For each queued command that has a size or a region, the place of the first parameter in each role."""
+        commands = ((name, symbol) for name, symbol in self._api.bound() if isinstance(symbol, model.Command))
+        found = {name: _size_places(command) for name, command in commands if name.startswith("clEnqueue")}
+        return {name: places for name, places in found.items() if "bytes" in places or "region" in places}
 
     def families(self, extension: str = "") -> list[model.Info]:
         return self._families[extension]

@@ -1,8 +1,8 @@
 // Reads from a command's C arguments what it does: its kernel and range, or its kind and bytes.
 #pragma once
 
-#include <clef/api/intel_unified_shared_memory.hpp>
 #include <clef/detail/object/observer.hpp>
+#include <clef/detail/profiler/size_arguments.hpp>
 #include <clef/detail/query/ask.hpp>
 
 #include <algorithm>
@@ -24,38 +24,6 @@ struct Work {
     /// The kernel's name, or the command's in words.
     std::string name;
     Amount amount;
-};
-
-/// Where a C function has its size, counted from its queue. A place of 0 means that it has no such argument.
-struct SizeArguments {
-    std::string_view function;
-    std::size_t bytes = 0;
-    /// A box of three sizes. They count the pixels of `image`, or else bytes.
-    std::size_t region = 0;
-    std::size_t image = 0;
-};
-
-inline constexpr SizeArguments size_arguments[] = {
-    {.function = c::EnqueueReadBuffer::name, .bytes = 4},
-    {.function = c::EnqueueWriteBuffer::name, .bytes = 4},
-    {.function = c::EnqueueFillBuffer::name, .bytes = 5},
-    {.function = c::EnqueueCopyBuffer::name, .bytes = 5},
-    {.function = c::EnqueueMapBuffer::name, .bytes = 5},
-    {.function = c::EnqueueSVMMemcpy::name, .bytes = 4},
-    {.function = c::EnqueueSVMMemFill::name, .bytes = 4},
-    {.function = c::EnqueueSVMMap::name, .bytes = 4},
-    {.function = c::EnqueueMemcpyINTEL::name, .bytes = 4},
-    {.function = c::EnqueueMemFillINTEL::name, .bytes = 4},
-    {.function = c::EnqueueReadBufferRect::name, .region = 5},
-    {.function = c::EnqueueWriteBufferRect::name, .region = 5},
-    {.function = c::EnqueueCopyBufferRect::name, .region = 5},
-    {.function = c::EnqueueReadImage::name, .region = 4, .image = 1},
-    {.function = c::EnqueueWriteImage::name, .region = 4, .image = 1},
-    {.function = c::EnqueueFillImage::name, .region = 4, .image = 1},
-    {.function = c::EnqueueCopyImage::name, .region = 5, .image = 1},
-    {.function = c::EnqueueCopyImageToBuffer::name, .region = 4, .image = 1},
-    {.function = c::EnqueueCopyBufferToImage::name, .region = 5, .image = 2},
-    {.function = c::EnqueueMapImage::name, .region = 5, .image = 1},
 };
 
 /// A C function's name in words: "clEnqueueReadBuffer" is "read buffer", and "clEnqueueSVMMap" is "SVM map".
