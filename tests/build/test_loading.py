@@ -28,6 +28,19 @@ def program(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return build(tmp_path_factory.mktemp("loading"))
 
 
+def build_plugin_host(source: str, folder: Path) -> list[Path]:
+    """The host and its plugin. GCC would keep the plugin loaded, for its unique symbols."""
+    clang = Compiler("clang++")
+    clang.run("-DPLUGIN", "-fPIC", "-shared", source, "-o", str(folder / "plugin.so"))
+    clang.run("-rdynamic", source, "-o", str(folder / "host"))
+    return [folder / "host", folder / "plugin.so"]
+
+
+@pytest.fixture(scope="module")
+def plugin_host(tmp_path_factory: pytest.TempPathFactory) -> list[Path]:
+    return build_plugin_host("tests/build/unloaded_plugin.cpp", tmp_path_factory.mktemp("plugin"))
+
+
 @pytest.fixture
 def run(tmp_path: Path):
     """Runs a program that sees PoCL alone, or no driver."""
@@ -148,12 +161,16 @@ def test_a_file_without_exceptions_leaves_the_others_their_catch(run, tmp_path: 
 
 
 def test_a_plugin_whose_resolver_is_taken_stays_loaded(run, tmp_path: Path) -> None:
-    # GCC would keep the plugin loaded anyway, for its unique symbols.
-    clang = Compiler("clang++")
-    source = "tests/build/resolver_plugin.cpp"
-    clang.run("-DPLUGIN", "-fPIC", "-shared", source, "-o", str(tmp_path / "plugin.so"))
-    clang.run("-rdynamic", source, "-o", str(tmp_path / "host"))
-    assert facts(run(tmp_path / "host", tmp_path / "plugin.so")) == {"resolver": "taken", "platforms": "1"}
+    command = build_plugin_host("tests/build/resolver_plugin.cpp", tmp_path)
+    assert facts(run(*command)) == {"resolver": "taken", "platforms": "1"}
+
+
+@pytest.mark.parametrize("driver", ["pocl", "intel"])
+def test_an_unloaded_plugin_leaves_no_pointer_into_its_code(plugin_host: list[Path], driver: str) -> None:
+    done = subprocess.run([ROOT / "scripts/on-driver", driver, *plugin_host], capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip(done.stderr)
+    assert facts(done) == {"in the plugin": "7", "plugin": "unloaded", "in the host": "7"}
 
 
 def test_program_linked_with_the_loader_works(run, tmp_path: Path) -> None:
