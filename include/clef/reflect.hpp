@@ -144,12 +144,16 @@ struct ExtensionFunction {
 
 /// The functions of each extension that the platform or one of its devices advertises, an extension at a time.
 inline Result<std::vector<ExtensionFunction>> extension_functions(detail::Borrowed<cl_platform_id> platform) {
+    const Result<cl_platform_id> raw = platform.handle();
+    if (!raw) {
+        return raw.error();
+    }
     std::vector<ExtensionFunction> all;
     detail::Attempt attempt;
     for (const detail::FunctionList& list : detail::function_lists) {
-        if (detail::advertises(attempt, platform.raw, list.advertised_as)) {
+        if (detail::advertises(attempt, *raw, list.advertised_as)) {
             for (const std::string_view name : detail::split_words<std::string_view>(list.functions)) {
-                const void* const address = detail::extension_address(attempt, platform.raw, attempt.copy(name));
+                const void* const address = detail::extension_address(attempt, *raw, attempt.copy(name));
                 all.push_back({list.extension, name, address != nullptr});
             }
         }

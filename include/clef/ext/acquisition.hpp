@@ -135,7 +135,7 @@ struct Acquirer {
         std::vector<Memory> kept;
         kept.reserve(objects.size());
         for (cl_mem object : objects) {
-            kept.push_back(Memory::retain(object));
+            kept.push_back(Memory::retain(non_empty(AcquireCommand::name, object)));
         }
         Attempt attempt;
         [[maybe_unused]] auto acquired = ticket<Event>(attempt.value(take(attempt, sink, objects)));

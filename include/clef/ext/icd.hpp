@@ -22,8 +22,7 @@ namespace clef {
 
 /// All the platforms of the driver that `platform` comes from, as it lists them for the loader.
 [[nodiscard]] inline std::vector<Platform> driver_platforms(const Platform& platform) {
-    detail::Attempt attempt;
-    const auto table = api::KhrIcd::load(attempt.value(detail::non_empty(attempt, platform.raw()))).value();
+    const auto table = api::KhrIcd::load(platform).value();
     return detail::listed<Platform>(ErrorCode::platform_not_found_khr,
                                     [&](cl_uint room, cl_platform_id* items, cl_uint* count) {
                                         return table.icd_get_platform_ids_khr(room, items, count);

@@ -20,7 +20,7 @@ public:
     /// Whether the platform or one of its devices has the extension.
     [[nodiscard]] static bool is_supported(const Platform& platform) {
         Attempt attempt;
-        return attempt.value(serves(attempt, platform.raw(), Table::advertised_as));
+        return attempt.value(serves(attempt, non_empty(attempt, platform.raw()), Table::advertised_as));
     }
 
     /// The platform that it was loaded for.

@@ -3,6 +3,7 @@
 
 #include <clef/detail/object/extension_revision.hpp>
 #include <clef/detail/query/queries.hpp>
+#include <clef/detail/types/borrowed.hpp>
 
 #include <string_view>
 
@@ -64,7 +65,7 @@ CLEF_COLD inline void* find_extension_function(Attempt& attempt, cl_platform_id 
 /// Loads a table for the classes, which serve one device: that device must have the extension itself.
 template <class Table>
 Result<Table> load_for_device(cl_device_id device, const Revisions& served = revisions_of<Table>) {
-    return Table::load_for({nullptr, device}, served);
+    return Table::load_for({nullptr, non_empty(loading_extension, device)}, served);
 }
 
 /// One platform's addresses for one extension's functions. Each platform has its own.
@@ -74,7 +75,8 @@ public:
     /// Loads the functions. It fails unless the platform or one of its devices advertises the extension, in a revision
     /// that has these signatures. A function that the driver lacks fails when it is called.
     static Result<Self> load(Borrowed<cl_platform_id> platform) {
-        return load_for({platform.raw, nullptr}, revisions_of<Self>);
+        const Result<cl_platform_id> raw = platform.handle();
+        return raw ? load_for({*raw, nullptr}, revisions_of<Self>) : raw.error();
     }
 
     /// Whether the driver has the function of this C name.

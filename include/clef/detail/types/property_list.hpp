@@ -1,6 +1,7 @@
 // What the generated property builders share.
 #pragma once
 
+#include <clef/detail/types/borrowed.hpp>
 #include <clef/enums.hpp>
 #include <clef/error.hpp>
 #include <clef/list.hpp>
@@ -21,18 +22,6 @@ inline constexpr bool is_property_list = false;
 struct ListKey {
     cl_long key;
     cl_long end;
-};
-
-/// A parameter that takes an object or its C handle, without retaining it.
-template <class Raw>
-struct Borrowed {
-    Borrowed(Raw handle) noexcept : raw(handle) {}
-
-    template <class Object>
-        requires std::is_same_v<typename Object::Raw, Raw>
-    Borrowed(const Object& object) noexcept : raw(object.raw()) {}
-
-    Raw raw;
 };
 
 /// Keys and values in the form that OpenCL reads: one word each, closed by a zero. No key stands twice.
@@ -65,8 +54,6 @@ protected:
             return static_cast<Word>(reinterpret_cast<std::uintptr_t>(value));
         } else if constexpr (requires { value.raw(); }) {
             return to_word(value.raw());
-        } else if constexpr (std::is_class_v<Value>) {
-            return to_word(value.raw);
         } else {
             return static_cast<Word>(value);
         }
@@ -75,6 +62,11 @@ protected:
     template <class Value>
     void put(Word key, Value value) {
         *replace(key, 1) = to_word(value);
+    }
+
+    template <class Raw>
+    void put(Word key, Borrowed<Raw> object) {
+        put(key, object.handle().value());
     }
 
     template <class Item>
