@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/enums.hpp>
 #include <clef/result.hpp>
 
 #include <type_traits>
