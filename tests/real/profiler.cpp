@@ -1,5 +1,6 @@
 #include "support/device_fixture.hpp"
 
+#include <clef/ext/usm.hpp>
 #include <clef/profiler.hpp>
 
 #include <map>
@@ -91,6 +92,18 @@ TEST_CASE_METHOD(Fixture, "a profiler counts the bytes of each kind of transfer"
     CHECK(seen == expected);
     CHECK(row("write buffer").calls == 2);
     CHECK(row("write buffer").untimed_calls == 0);
+}
+
+TEST_CASE_METHOD(Fixture, "a profiler counts the bytes of a fill of USM, and none for a migration") {
+    if (!device.has_extension("cl_intel_unified_shared_memory")) {
+        clef_test::skip_unsupported("cl_intel_unified_shared_memory");
+    }
+    const clef::Usm<int> shared{queue, 16, clef::UsmKind::shared};
+    queue.fill(shared, 1);
+    queue.migrate(shared, clef::MemMigrationFlags::host);
+    queue.finish();
+    CHECK(row("mem fill INTEL").bytes == 64);
+    CHECK(row("migrate mem INTEL").bytes == 0);
 }
 
 TEST_CASE_METHOD(Fixture, "a profiler doesn't wait for a command that is held back") {

@@ -10,6 +10,8 @@ from clefgen import model
 T = TypeVar("T")
 # The parameters that say how much memory a command covers: their C type, and a pattern for their name.
 _SIZE_ROLES = {"bytes": ("size_t", "size"), "region": ("const size_t*", "region"), "image": ("cl_mem", r"\w*image")}
+# The queued commands, less the hints: a migration or advice has a size, but may move nothing.
+_QUEUED_WORK = re.compile(r"clEnqueue(?!Migrate|MemAdvise)")
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class Index:
     def size_arguments(self) -> dict[str, dict[str, int]]:
         """For each queued command that has a size or a region, the place of the first parameter in each role."""
         commands = ((name, symbol) for name, symbol in self._api.bound() if isinstance(symbol, model.Command))
-        found = {name: _size_places(command) for name, command in commands if name.startswith("clEnqueue")}
+        found = {name: _size_places(command) for name, command in commands if _QUEUED_WORK.match(name)}
         return {name: places for name, places in found.items() if "bytes" in places or "region" in places}
 
     def families(self, extension: str = "") -> list[model.Info]:

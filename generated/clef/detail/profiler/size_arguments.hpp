@@ -15,7 +15,7 @@ struct SizeArguments {
     std::size_t image = 0;
 };
 
-/// The commands of a queue that say how much memory they cover.
+/// The commands of a queue that read, write, copy, fill or map memory.
 inline constexpr SizeArguments size_arguments[] = {
     {.function = "clEnqueueSVMMemcpyARM", .bytes = 4},
     {.function = "clEnqueueSVMMemFillARM", .bytes = 4},
@@ -23,8 +23,6 @@ inline constexpr SizeArguments size_arguments[] = {
     {.function = "clEnqueueMemsetINTEL", .bytes = 3},
     {.function = "clEnqueueMemFillINTEL", .bytes = 4},
     {.function = "clEnqueueMemcpyINTEL", .bytes = 4},
-    {.function = "clEnqueueMigrateMemINTEL", .bytes = 2},
-    {.function = "clEnqueueMemAdviseINTEL", .bytes = 2},
     {.function = "clEnqueueReadBuffer", .bytes = 4},
     {.function = "clEnqueueReadBufferRect", .region = 5},
     {.function = "clEnqueueWriteBuffer", .bytes = 4},
