@@ -7,7 +7,7 @@
 
 namespace clef::detail {
 
-/// A parameter that takes a platform or a device, or its C handle, without retaining it.
+/// A parameter that takes an object or its C handle, without retaining it.
 template <class Raw>
 class Borrowed {
 public:
@@ -19,13 +19,10 @@ public:
 
     /// The C handle. An empty object gives an error, since a driver would take its null for "the default".
     [[nodiscard]] Result<Raw> handle() const {
-        if (!is_empty_) {
-            return raw_;
+        if (is_empty_) {
+            return Error{ErrorCode::invalid_value, "the object is empty: it was default-constructed or moved from"};
         }
-        return std::is_same_v<Raw, cl_platform_id>
-                   ? Error{ErrorCode::invalid_platform,
-                           "the platform is empty: it was default-constructed or moved from"}
-                   : Error{ErrorCode::invalid_device, "the device is empty: it was default-constructed or moved from"};
+        return raw_;
     }
 
 private:
