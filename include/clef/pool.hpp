@@ -176,7 +176,7 @@ private:
         // A block is freed only after its commands.
         for (const Queue& queue : queues_) {
             detail::Attempt ignored;
-            detail::call<detail::c::Finish>(ignored, queue.raw());
+            detail::finish_queue(ignored, queue.raw());
         }
         return retry();
     }

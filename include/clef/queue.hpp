@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/buffer.hpp>
+#include <clef/detail/object/blocking.hpp>
 #include <clef/detail/object/sink.hpp>
 #include <clef/detail/object/wait_list.hpp>
 #include <clef/image.hpp>
@@ -364,7 +365,11 @@ public:
     void flush() const { detail::call_or_throw<detail::c::Flush>(raw()); }
 
     /// Blocks until every queued command has ended.
-    void finish() const { detail::call_or_throw<detail::c::Finish>(raw()); }
+    void finish() const {
+        detail::Attempt attempt;
+        detail::finish_queue(attempt, raw());
+        attempt.throw_if_failed();
+    }
 
 private:
     friend detail::Access;

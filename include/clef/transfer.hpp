@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/object/blocking.hpp>
 #include <clef/event.hpp>
 
 #include <utility>
@@ -56,7 +57,7 @@ private:
         const CommandExecutionStatus status = detail::ask<EventInfo::command_execution_status>(attempt, event);
         if (attempt.failed() || status > CommandExecutionStatus::complete) {
             attempt.forget_failure();
-            detail::call<detail::c::Finish>(attempt, queue);
+            detail::finish_queue(attempt, queue);
         }
     }
 

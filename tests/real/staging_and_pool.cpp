@@ -49,15 +49,6 @@ void needs_shared_queues() {
     }
 }
 
-/// rusticl 22.3 returns early from a blocking call if another thread has just flushed the queue.
-void needs_shared_blocking_calls() {
-    needs_shared_queues();
-    const clef::Device device = clef::default_device();
-    if (device.platform().name() == "rusticl" && device.driver_version().starts_with("22.")) {
-        clef_test::skip_unsupported("blocking calls on a queue that threads share");
-    }
-}
-
 TEST_CASE_METHOD(DeviceFixture, "a pinned array is a range that transfers take") {
     const Bytes data = random_bytes(4099);
     const clef::PinnedArray source{context, data};
@@ -139,7 +130,7 @@ TEST_CASE_METHOD(DeviceFixture, "staging waits for earlier commands, on the buff
 }
 
 TEST_CASE_METHOD(DeviceFixture, "threads share a staging object", "[threads]") {
-    needs_shared_blocking_calls();
+    needs_shared_queues();
     const clef::Staging staging{queue, small_blocks};
     CHECK(count_successes(4, [&](std::size_t thread) {
               const clef::Buffer<Byte> buffer{context, 12345};
@@ -249,7 +240,7 @@ TEST_CASE_METHOD(DeviceFixture, "a pool needs queues of one context") {
 }
 
 TEST_CASE_METHOD(DeviceFixture, "threads share a pool", "[threads]") {
-    needs_shared_blocking_calls();
+    needs_shared_queues();
     const std::vector queues{queue, clef::Queue{context}, clef::Queue{context}, clef::Queue{context}};
     const clef::BufferPool pool{queues, 16 << 10};
     CHECK(count_successes(4, [&](std::size_t thread) {

@@ -87,11 +87,11 @@ private:
         const CommandQueueProperties flags = detail::ask<CommandQueueInfo::properties>(draining, queue_.raw());
         if (draining.failed() || has(flags, CommandQueueProperties::out_of_order_exec_mode_enable)) {
             draining.forget_failure();
-            detail::call<detail::c::Finish>(draining, queue_.raw());
+            detail::finish_queue(draining, queue_.raw());
         }
         release_(attempt, {queue_.raw()}, objects_);
         if (!attempt.failed()) {
-            detail::call<detail::c::Finish>(attempt, queue_.raw());
+            detail::finish_queue(attempt, queue_.raw());
             attempt.inherit(draining);
             objects_.clear();
         }

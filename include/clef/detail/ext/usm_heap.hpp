@@ -59,7 +59,7 @@ struct UsmHeap {
     void free(void* memory) const noexcept {
         Disposal::let_callback_return();
         Attempt ignored;
-        call<c::Finish>(ignored, queue.raw());
+        finish_queue(ignored, queue.raw());
         ignored.forget_failure();
         call<Free>(ignored, &table, context, memory);
     }

@@ -1,7 +1,7 @@
 // The commands on images.
 #pragma once
 
-#include <clef/detail/object/blocking_write.hpp>
+#include <clef/detail/object/blocking.hpp>
 #include <clef/detail/types/placement.hpp>
 #include <clef/queue.hpp>
 

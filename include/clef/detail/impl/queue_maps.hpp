@@ -1,6 +1,7 @@
 // The commands that map and unmap.
 #pragma once
 
+#include <clef/detail/object/blocking.hpp>
 #include <clef/queue.hpp>
 
 #include <utility>
@@ -14,9 +15,15 @@ CLEF_INLINE Handle<cl_event> map_object(QueueSink sink, Mapped& mapped, bool has
     Attempt attempt;
     Handle<cl_event> event;
     if (has_items) {
-        void* const pointer = sink.enqueue<Command>(attempt, event, sink.queue, mapped.memory.raw(),
-                                                    cl_uint{!sink.is_async}, to_c(flags), arguments...);
+        const bool blocks = !sink.is_async;
+        const bool must_wait = blocks && returns_early<Command>(sink.queue);
+        sink.is_async = sink.is_async || must_wait;
+        void* const pointer = sink.enqueue<Command>(attempt, event, sink.queue, mapped.memory.raw(), cl_uint{blocks},
+                                                    to_c(flags), arguments...);
         mapped.pointer = attempt.failed() ? nullptr : pointer;
+        if (must_wait) {
+            call<c::WaitForEvents>(attempt, 1U, handles(&event));
+        }
     } else {
         event = sink.skip(attempt);
     }
@@ -68,8 +75,8 @@ Commands<Self, Ticket>::map(Part&& memory, MapFlags flags) const {
     using Element = typename std::remove_cvref_t<Part>::value_type;
     const auto part = std::forward<Part>(memory).slice();
     Mapped mapped{own_sink().queue, nullptr};
-    Handle<cl_event> receipt = submit<c::EnqueueSVMMap>(own_sink(), part.size() > 0, cl_uint{blocks}, to_c(flags),
-                                                        part.data(), part.size_bytes());
+    Handle<cl_event> receipt = submit_transfer<c::EnqueueSVMMap>(own_sink(), part.size() > 0, cl_uint{blocks},
+                                                                 to_c(flags), part.data(), part.size_bytes());
     mapped.pointer = part.size() > 0 ? part.data() : nullptr;
     return map_result<Ticket>(Mapping<Element>{std::move(mapped), part.size()}, std::move(receipt));
 }

@@ -1,7 +1,7 @@
 // The commands on memory that is known by its address: shared virtual memory, and through a Route, unified memory.
 #pragma once
 
-#include <clef/detail/object/blocking_write.hpp>
+#include <clef/detail/object/blocking.hpp>
 #include <clef/queue.hpp>
 
 namespace clef::detail {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/object/allocation.hpp>
+#include <clef/detail/object/blocking.hpp>
 #include <clef/detail/object/handle.hpp>
 
 namespace clef::detail {
@@ -55,7 +56,7 @@ inline void free_svm(cl_command_queue queue, void* memory) noexcept {
     }
     // The free couldn't be queued, so this waits. If that fails too, a leak is the lesser harm.
     attempt.forget_failure();
-    call<c::Finish>(attempt, queue);
+    finish_queue(attempt, queue);
     call<c::SVMFree>(attempt, ask<CommandQueueInfo::context>(attempt, queue), memory);
 }
 
