@@ -75,6 +75,25 @@ TEST_CASE_METHOD(FeatureFixture, "a sub-device runs commands, and counts its ref
     CHECK(on_part.read(buffer) == Ints{7, 7});
 }
 
+TEST_CASE_METHOD(FeatureFixture, "a queue keeps its sub-device, until its context has gone") {
+    if (device.partition_max_sub_devices() < 2) {
+        clef_test::skip_unsupported("sub-devices");
+    }
+    auto parts = device.partition(clef::DevicePartitionProperty{}.by_counts({1U}));
+    const cl_uint alone = parts.front().reference_count();
+    {
+        const Context own{parts.front()};
+        const Queue on_part{own, parts.front()};
+        parts.clear();
+        const Buffer<int> buffer{own, 2};
+        on_part.fill(buffer, 7);
+        CHECK(on_part.read(buffer) == Ints{7, 7});
+        parts.push_back(on_part.device());
+        CHECK(parts.front().max_compute_units() == 1);
+    }
+    CHECK(eventually([&] { return parts.front().reference_count() == alone; }));
+}
+
 TEST_CASE_METHOD(FeatureFixture, "the host's and the device's clocks advance") {
     const auto platform = device.platform();
     needs(is_at_least(2, 1) && platform.host_timer_resolution() > 0, "timers", [&] { return device.host_timer(); });

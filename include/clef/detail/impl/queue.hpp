@@ -18,6 +18,23 @@ CLEF_COLD inline void check_queue(Attempt& attempt, cl_context context, cl_devic
     }
 }
 
+inline void CL_CALLBACK release_device(cl_context /*context*/, void* device) noexcept {
+    drop_reference(static_cast<cl_device_id>(device));
+}
+
+/// Keeps a queue's sub-device until the context is deleted, or for good if the driver can't tell of that. Once the
+/// program has released it, Intel's runtime refuses it, and PoCL 3.1 frees it under the threads that still use it.
+CLEF_COLD inline void keep_sub_device(Attempt& attempt, cl_context context, cl_device_id device) noexcept {
+    if (attempt.failed() || !counts_references(device)) {
+        return;
+    }
+    const KnownDriver driver = driver_of(context);
+    if ((driver == KnownDriver::pocl || driver == KnownDriver::intel) && add_reference(attempt, device)) {
+        Attempt ignored;
+        call<c::SetContextDestructorCallback>(ignored, context, &release_device, device);
+    }
+}
+
 /// The flags that a new queue gets. While a Profiler exists, a queue on the host also keeps the times of its commands.
 CLEF_INLINE CommandQueueProperties flags_for(const Observer* observer, CommandQueueProperties flags) noexcept {
     const bool is_timed = observer != nullptr && !has(flags, CommandQueueProperties::on_device);
@@ -39,6 +56,7 @@ CLEF_COLD inline cl_command_queue create_queue(cl_context context, const cl_devi
     Attempt attempt;
     cl_device_id device = given ? *given : first_device(attempt, context);
     check_queue(attempt, context, device, flags);
+    keep_sub_device(attempt, context, device);
     const Observer* const observer = current_observer.load();
     const cl_ulong bits = to_c(flags_for(observer, flags));
     const cl_ulong properties[] = {to_c(QueuePropertiesKey::properties), bits, 0};
@@ -57,6 +75,7 @@ inline cl_command_queue create_queue(cl_context context, cl_device_id device, Qu
     }
     Attempt attempt;
     check_queue(attempt, context, device, flags);
+    keep_sub_device(attempt, context, device);
     const Observer* const observer = current_observer.load();
     if (observer) {
         properties.properties(flags_for(observer, flags));
