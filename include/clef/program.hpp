@@ -3,6 +3,7 @@
 #include <clef/build_error.hpp>
 #include <clef/context.hpp>
 #include <clef/detail/base/text.hpp>
+#include <clef/detail/object/program_notes.hpp>
 #include <clef/typed_kernel.hpp>
 
 #include <string_view>
@@ -44,8 +45,9 @@ public:
     /// without OpenCL 2.1 or cl_khr_il_program.
     template <detail::HostRange Range>
     [[nodiscard]] static Program from_il(const Context& context, const Range& il) {
-        return {detail::Adopt{}, detail::call_or_throw<detail::c::CreateProgramWithIL>(
-                                     context.raw(), std::data(il), std::size(il) * sizeof *std::data(il))};
+        cl_program program = detail::call_or_throw<detail::c::CreateProgramWithIL>(
+            context.raw(), std::data(il), std::size(il) * sizeof *std::data(il));
+        return {detail::Adopt{}, detail::without_notes(program)};
     }
 
     /// A program from a range of bytes for each device, as binaries() gives them, which is yet to be built. Throws

@@ -112,6 +112,15 @@ TEST_CASE_METHOD(Programs, "a binary goes out and comes in again") {
     }
 }
 
+// Oclgrind fails the run if a program that is yet to be built is asked for its kernels, to compare it with a note.
+TEST_CASE_METHOD(Programs, "a new program may have the address of an earlier one, and none of its notes") {
+    const Program program = Program::from_source(context, puts_three);
+    const Program earlier = Program::build(context, puts_three);
+    REQUIRE(clef::detail::keep_note(earlier.raw(), clef::detail::binary_line));
+    clef::detail::entry_at(earlier.raw(), clef::detail::NoteOn::parameters)->program = program.raw();
+    CHECK(result_of(program.build()) == 3);
+}
+
 TEST_CASE_METHOD(Programs, "a built-in kernel runs") {
     const auto load = [&](const char* name) { return Program::from_built_in_kernels(context, device, name); };
     CHECK_THAT(refusal([&] { return load("no.such.kernel"); }), contains("asked for 'no.such.kernel'"));
@@ -170,7 +179,7 @@ TEST_CASE_METHOD(Programs, "a program's destructor callback runs, or is refused 
 }
 
 TEST_CASE_METHOD(Programs, "a kernel without parameters builds, links and launches") {
-    const std::string source = std::string{"kernel void none() {}\n"} + puts_three;
+    const std::string source = std::string{"kernel void none() {}\n"}.append(puts_three);
     const bool is_linked = GENERATE(false, true);
     CAPTURE(is_linked);
     const Program program = is_linked ? Program::link(context, Program::from_source(context, source).compile())

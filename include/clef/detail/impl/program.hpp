@@ -1,6 +1,7 @@
 // The ways to make a program, and its kernels.
 #pragma once
 
+#include <clef/detail/object/program_notes.hpp>
 #include <clef/program.hpp>
 
 namespace clef {
@@ -10,7 +11,7 @@ CLEF_COLD inline cl_program create_from_source(Attempt& attempt, cl_context cont
     // To OpenCL, a length of 0 means "look for the terminator".
     const std::size_t size = source.size();
     const char* text = size == 0 ? "" : source.data();
-    return call<c::CreateProgramWithSource>(attempt, context, 1U, &text, &size);
+    return without_notes(call<c::CreateProgramWithSource>(attempt, context, 1U, &text, &size));
 }
 
 } // namespace detail
@@ -47,7 +48,7 @@ Result<Program> Program::try_from_binaries(const Context& context, List<Device> 
                             sizes[i] == 0 ? "empty" : "refused");
         }
     }
-    return attempt.result(Program{detail::Adopt{}, program});
+    return attempt.result(Program{detail::Adopt{}, detail::without_notes(program)});
 }
 
 inline Program Program::from_built_in_kernels(const Context& context, List<Device> devices, std::string_view names) {
@@ -68,7 +69,7 @@ inline Program Program::from_built_in_kernels(const Context& context, List<Devic
     cl_program program =
         detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()), wanted);
     attempt.explain("asked for '%s'; the device has %s", wanted, offered);
-    return {detail::Adopt{}, attempt.value(program)};
+    return {detail::Adopt{}, attempt.value(detail::without_notes(program))};
 }
 
 inline void Program::specialize(cl_uint id, std::size_t size, const void* value) const {

@@ -189,8 +189,7 @@ inline Result<Program, BuildError> Program::try_link(const Context& context, Lis
                                               detail::link_options(attempt, context.raw(), options), programs.count(),
                                               detail::handles(programs.data()), nullptr, nullptr, &status);
     attempt.record(Command::name, status);
-    detail::forget_note(linked);
-    return detail::build_result(attempt, {detail::Adopt{}, linked});
+    return detail::build_result(attempt, {detail::Adopt{}, detail::without_notes(linked)});
 }
 
 } // namespace clef

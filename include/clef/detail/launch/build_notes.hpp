@@ -56,13 +56,18 @@ CLEF_COLD inline const char* with_devices_note(Attempt& attempt, cl_program prog
 CLEF_COLD inline bool is_from_binary(Attempt& attempt, cl_program program) noexcept {
     Attempt own;
     const bool has_source = *ask<ProgramInfo::source>(own, program) != '\0';
-    bool is_binary = has_source && rest_of_line(own, note_of(own, program), binary_line) != nullptr;
+    bool is_binary = false;
+    bool is_built = false;
     for (cl_device_id device : ask<ProgramInfo::devices>(own, program)) {
         const bool has_code = ask<ProgramBuildInfo::binary_type>(own, program, device) != ProgramBinaryType::none;
-        const bool is_unbuilt = ask<ProgramBuildInfo::status>(own, program, device) == BuildStatus::none;
+        const BuildStatus status = ask<ProgramBuildInfo::status>(own, program, device);
+        is_built = is_built || status == BuildStatus::success;
         // Oclgrind answers with garbage for the type of a source that is yet to be built.
-        is_binary = is_binary || (has_code && (!has_source || (is_unbuilt && !is_under_oclgrind())));
+        is_binary = is_binary || (has_code && (!has_source || (status == BuildStatus::none && !is_under_oclgrind())));
     }
+    // Only a built program has a note. Matching another against one left at its address would be an invalid query.
+    is_binary =
+        is_binary || (has_source && is_built && rest_of_line(own, note_of(own, program), binary_line) != nullptr);
     if (is_exhausted(own)) {
         attempt.inherit(own);
     }

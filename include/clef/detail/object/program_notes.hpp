@@ -21,7 +21,7 @@ namespace clef::detail {
 enum class NoteOn { parameters, splitting };
 
 /// A program's note. A Program is nothing but its handle, and few drivers say when one dies, so a note stays until
-/// another program is built at the same address. Notes hold no pointer to code, so any shared library may be unloaded.
+/// another program is made at the same address. Notes hold no pointer to code, so any shared library may be unloaded.
 struct ProgramNote {
     ProgramNote* next;
     cl_program program;
@@ -68,6 +68,12 @@ CLEF_COLD inline void forget_note(cl_program program) noexcept {
             note->text = nullptr;
         }
     }
+}
+
+/// Gives a program that was just made, having dropped the notes of any earlier one at its address.
+CLEF_INLINE cl_program without_notes(cl_program program) noexcept {
+    forget_note(program);
+    return program;
 }
 
 /// Keeps a copy of the text as a built program's note. Gives whether it could.
