@@ -17,9 +17,9 @@ using clef_test::FeatureFixture;
 class Flusher {
 public:
     explicit Flusher(const clef::Queue& queue)
-        : thread_([this, queue] {
+        : thread_([this, flushed = queue] {
               while (!is_stopping_) {
-                  queue.flush();
+                  flushed.flush();
               }
           }) {}
     Flusher(const Flusher&) = delete;
