@@ -8,7 +8,7 @@ import msgspec
 
 from clefgen.consistency import check_model
 from clefgen.errors import InputError
-from clefgen.files import MIB, read_limited
+from clefgen.files import MIB, decode, read_limited
 from clefgen.model import FORMAT, Api
 
 FILE_NAME = "api.json"
@@ -34,7 +34,7 @@ def dump_api(api: Api) -> str:
 
 def read_api(path: Path) -> Api:
     try:
-        content = json.loads(read_limited(path, SIZE_LIMIT))
+        content = json.loads(decode(read_limited(path, SIZE_LIMIT)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: cut off, or not JSON: {error}") from error
     if not isinstance(content, dict) or not {"format", "symbols"} <= content.keys():

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from clefgen import api_json, model
+from clefgen.c_text import CText
 from clefgen.errors import InputError
 from clefgen.project import Project
 from clefgen.single_header import MAIN_HEADER, public_headers, read_headers
 from clefgen.sources import Notify
 
 _NAMES_IN_A_WARNING = 5
-_COMMENT_OR_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"|//.*|/\*(?s:.*?)\*/')
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class _Need:
 
 def _words(header: str) -> set[str]:
     """Each `name`, `name(` and `Scope::name` in the code. A scope that is an alias counts as its target too."""
-    code = _COMMENT_OR_STRING.sub(" ", header)
+    code = CText(header).bare
     scoped = re.findall(r"\b(\w+)::(?=(\w+))", code)
     aliases = re.findall(r"\busing (\w+) = (\w+);", code)
     scoped += [(target, member) for alias, target in aliases for scope, member in scoped if scope == alias]

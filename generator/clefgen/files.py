@@ -1,10 +1,12 @@
-"""Bounded reads and atomic writes."""
+"""Bounded reads, decoding and atomic writes."""
 
 import shutil
 import uuid
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
+
+import webencodings
 
 from clefgen.errors import InputError
 
@@ -20,6 +22,26 @@ def read_limited(path: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // MIB} MiB")
     return data
+
+
+def decode(data: bytes, errors: str = "replace") -> str:
+    """UTF-8, or the UTF-16 that a byte order mark names. The mark is dropped."""
+    return webencodings.decode(data, "utf-8", errors)[0]
+
+
+def read_source(path: Path, limit: int) -> str:
+    """A file of code, with "\\n" for every line ending. Bytes that are not UTF-8 are kept, as surrogates."""
+    try:
+        text = decode(read_limited(path, limit), "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: its UTF-16 is cut off or damaged") from error
+    if "\0" in text:
+        raise InputError(f"{path}: it holds a zero byte, so it is not text; save it as UTF-8")
+    return unix_lines(text)
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_together(contents: Mapping[Path, bytes | None]) -> None:

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from clefgen import model
 from clefgen.c_syntax import IDENTIFIER
 from clefgen.errors import InputError
-from clefgen.files import MIB, read_limited
+from clefgen.files import MIB, decode, read_limited
 
 FORMAT = 1
 SIZE_LIMIT = 4 * MIB
@@ -94,7 +94,8 @@ def read_pin(folder: Path) -> Pin:
 
 
 def overlay_files(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.toml")) if path.name != PIN_FILE and not path.name.startswith(".")]
+    paths = sorted(folder.glob("*.[tT][oO][mM][lL]"))
+    return [path for path in paths if path.name.lower() != PIN_FILE and not path.name.startswith(".")]
 
 
 def read_overlay(folder: Path, without: str = "") -> Overlay:
@@ -153,7 +154,7 @@ def _entries(table: str, content: object, path: Path) -> list[tuple[str, object]
 
 def _parse_toml(path: Path, data: bytes) -> dict[str, Any]:
     try:
-        content = tomllib.loads(data.decode("utf-8-sig"))
+        content = tomllib.loads(decode(data, "strict"))
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: TOML must be saved as UTF-8") from error
     except (ValueError, RecursionError) as error:

@@ -10,7 +10,7 @@ from pathlib import Path
 from clefgen import api_json
 from clefgen.consistency import check_model
 from clefgen.errors import InputError, Problem, SymbolError
-from clefgen.files import read_limited
+from clefgen.files import decode, read_limited
 from clefgen.model import Api
 from clefgen.overlay import FORMAT, OTHER_RELEASES_FILE, Overlay, extended, read_overlay, read_user_overlay
 from clefgen.parse import parse_registry
@@ -32,7 +32,7 @@ def load_model(project: Project, registry_file: Path | None, notify: Notify) -> 
         registry_file = project.registry_file
     if registry_file is None:
         return _from_api_json(project, notify)
-    if registry_file.suffix == ".json":
+    if registry_file.suffix.lower() == ".json":
         if project.user_overlay:
             raise InputError(f"--overlay needs a cl.xml, and {registry_file} is a finished model")
         return api_json.read_api(registry_file)
@@ -42,7 +42,7 @@ def load_model(project: Project, registry_file: Path | None, notify: Notify) -> 
 def load_for_comparison(project: Project, path: Path, notify: Notify) -> Api:
     """A model as it stands, or a registry as upstream has it: with no retired name, and pending where facts lack."""
     data = read_limited(path, api_json.SIZE_LIMIT)
-    if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+    if decode(data).lstrip().startswith("{"):
         return api_json.read_api(path)
     registry = parse_registry(read_limited(path, SIZE_LIMIT), str(path), notify)
     overlay, pin = extended(read_overlay(project.overlay_folder), _additions(project)), project.pin

@@ -49,6 +49,14 @@ def test_it_only_adds_names(vendor, api):
     )
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("ACME.TOML", "utf-8"), ("acme.Toml", "utf-16")])
+def test_a_file_is_read_as_windows_saves_it(vendor, name, encoding):
+    (vendor / "mine" / "acme.toml").unlink()
+    (vendor / "mine" / name).write_text(FACTS, encoding=encoding)
+    assert run(vendor, "single-header", "api/acme_power.hpp", *MINE).status == 0
+    assert "temperature_acme()" in (vendor / "clef.hpp").read_text()
+
+
 def test_the_other_commands_take_it(vendor):
     assert run(vendor, "single-header", "api/acme_power.hpp", *MINE).status == 0
     assert "temperature_acme()" in (vendor / "clef.hpp").read_text()

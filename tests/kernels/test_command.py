@@ -42,7 +42,7 @@ def header_of(files: dict[str, str | bytes], *options: object) -> str:
         ("typedef struct { int n; } S;\n#define n 3\n" + PLAIN, [], "#undef it at the end"),
         ("kernel void k(read_only pipe int p) {}", [], "they do with --std CL3.0"),
         ("typedef " + "struct { " * 70 + "int x; " + "} m; " * 70 + PLAIN, [], "more than 63 deep"),
-        (PLAIN.encode("utf-16"), [], "not OpenCL C in UTF-8"),
+        (PLAIN.encode("utf-16-le"), [], "save it as UTF-8"),
         (PLAIN, ["-D", "A=1\n#include <x>"], "expected NAME or NAME=VALUE"),
         (PLAIN, ["--name", "class"], "'class' can't be the name of a C++ namespace"),
         (PLAIN, ["--out", "k.cl"], "so it is not overwritten"),

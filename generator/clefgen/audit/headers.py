@@ -7,14 +7,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from clefgen.audit.c_text import code_of, read_text
 from clefgen.audit.origins import current_symbols, title, type_origins
 from clefgen.audit.table import Table, counted
 from clefgen.c_syntax import evaluate
+from clefgen.c_text import CText
 from clefgen.errors import InputError
+from clefgen.files import MIB, read_source
 from clefgen.model import Api, Excluded, Token
 
-_DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+((?:\\\n|.)*)", re.M)
+SIZE_LIMIT = 64 * MIB
 _WORD = 1 << 64
 
 
@@ -50,14 +51,16 @@ class _Headers:
         self.definitions: dict[str, list[_Definition]] = {}
         self._values: dict[str, int | None] = {}
         for path in files:
-            code = code_of(read_text(path))
-            self.words.update(re.findall(r"\w+", code))
+            text = read_source(path, SIZE_LIMIT)
+            scanned = CText(text)
+            self.words.update(re.findall(r"\w+", scanned.bare))
             line, position = 1, 0
-            for match in _DEFINE.finditer(code):
-                line += code.count("\n", position, match.start())
-                position = match.start()
-                expression = " ".join(match[2].replace("\\\n", " ").split())
-                self.definitions.setdefault(match[1], []).append(_Definition(expression, path.name, line))
+            for directive in scanned.directives:
+                name, *value = directive.argument.split() or [""]
+                if directive.keyword == "define" and value:
+                    start = directive.end - len(directive.argument)
+                    line, position = line + text.count("\n", position, start), start
+                    self.definitions.setdefault(name, []).append(_Definition(" ".join(value), path.name, line))
 
     def value(self, definition: _Definition) -> int | None:
         try:

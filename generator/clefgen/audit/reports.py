@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from clefgen.audit import amd_clinfo, clinfo_text, json_reports
-from clefgen.audit.c_text import decode
 from clefgen.audit.device import Device
 from clefgen.audit.labelled_text import LINE_START, RAW_TAG
 from clefgen.audit.logs import without_prefixes
 from clefgen.errors import InputError
-from clefgen.files import MIB, read_limited
+from clefgen.files import MIB, decode, read_limited, unix_lines
 from clefgen.sources import Notify
 
 SIZE_LIMIT = 16 * MIB
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+# Terminals add colours, and `cat` leaves each later file's byte order mark inside the text.
+_NOISE = re.compile(r"\x1b\[[0-9;]*[mK]|\ufeff")
 # `cat` joins two reports in one line if the first has no line break at its end, as that of `clinfo --json` has not.
 _JOINT = re.compile(
     r"(?<=[\w})])(?=Number of platforms|#PLATFORMS)|(?<=\})(?=  Platform Name|\[\w*/\*\])"
@@ -35,7 +35,7 @@ _DEVICE_LINES = [
 _ADVICE = "save the whole output of `clef-info --json`, `clinfo`, `clinfo --raw` or `clinfo --json`"
 _OTHER_FILES = (
     (r"\A\s*\Z", "it is empty"),
-    (r"\A%PDF|\APK\x03\x04|\A\{\\rtf|\x00", "it is not plain text"),
+    (r"\A%PDF|\APK\x03\x04|\A\{\\rtf|\x00", "it is not plain text, in UTF-8 or in UTF-16 with a byte order mark"),
     (r"(?i)\A\s*<(?:!doctype|html|\?xml)", "it is HTML or XML"),
     (r'\A\s*\{\s*"', 'it is JSON, but has no "platforms", or is cut off'),
     (r"Platform #0: ", "it is from `clinfo --list`, which gives no extensions"),
@@ -62,8 +62,8 @@ def _parts(text: str) -> Iterator[tuple[re.Match[str] | None, str]]:
 
 def parse_report(data: bytes, notify: Notify = lambda _: None) -> list[Device]:
     """The devices of every report in one file, whatever their formats."""
-    # Terminals add colours, and web pages turn spaces into unbreakable ones.
-    text = _COLOUR.sub("", decode(data)).replace("\N{NO-BREAK SPACE}", " ").replace("\N{BYTE ORDER MARK}", "")
+    # Web pages turn spaces into unbreakable ones.
+    text = _NOISE.sub("", unix_lines(decode(data))).replace("\N{NO-BREAK SPACE}", " ")
     reports: list[list[Device]] = []
     has_stray_device = False
     for machine in without_prefixes(_JOINT.sub("\n", text)):

@@ -5,17 +5,16 @@ Includes under a false #if are followed too, since the device may take that bran
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from clefgen.c_text import CText, Span
 from clefgen.errors import InputError
-from clefgen.files import MIB, read_limited
+from clefgen.files import MIB, read_source
 
 SIZE_LIMIT = 16 * MIB
-# It also matches within a comment, where following the include does no harm.
-_GAP = r"(?:[ \t]|/\*[^*\n]*\*/)*"
-_INCLUDE = re.compile(rf'^{_GAP}#{_GAP}include{_GAP}("[^"\n\0]+"|<[^>\n\0]+>)', re.MULTILINE)
+_HEADER_NAME = re.compile(r'"[^"\n]+"|<[^>\n]+>')
 
 
 @dataclass(eq=False)
@@ -29,12 +28,12 @@ class File:
 
     def redirected(self, spell: Callable[["File"], str]) -> str:
         """The text with another spelling for each include that was found."""
-
-        def redirect(found: re.Match[str]) -> str:
-            included = self.includes.get(found[1])
-            return found[0].removesuffix(found[1]) + spell(included) if included else found[0]
-
-        return _INCLUDE.sub(redirect, self.text)
+        parts, done = [], 0
+        for (start, end), spelling in _includes(self.text):
+            if included := self.includes.get(spelling):
+                parts += (self.text[done:start], spell(included))
+                done = end
+        return "".join(parts) + self.text[done:]
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def gather(paths: Sequence[Path], folders: Sequence[Path]) -> Sources:
 
     given = list(dict.fromkeys(load(path) for path in paths))
     for file in files:  # It grows as includes are found.
-        for spelling in _INCLUDE.findall(file.text):
+        for _, spelling in _includes(file.text):
             searched = [file.path.parent, *folders] if spelling.startswith('"') else folders
             candidates = (folder / spelling[1:-1] for folder in searched)
             if path := next(filter(os.path.isfile, candidates), None):
@@ -77,10 +76,15 @@ def gather(paths: Sequence[Path], folders: Sequence[Path]) -> Sources:
 
 
 def _read(path: Path) -> str:
-    text = read_limited(path, SIZE_LIMIT).decode("utf-8-sig", "surrogateescape")
-    if "\0" in text:
-        raise InputError(f"{path}: it holds a zero byte, so it is not OpenCL C in UTF-8")
-    return re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
+    return read_source(path, SIZE_LIMIT).removesuffix("\n") + "\n"
+
+
+def _includes(text: str) -> Iterator[tuple[Span, str]]:
+    """Where each #include spells out a file's name, and that spelling with its quotes or brackets."""
+    for directive in CText(text).directives:
+        name = _HEADER_NAME.match(text, directive.end - len(directive.argument.lstrip()))
+        if name and directive.keyword == "include":
+            yield name.span(), name[0]
 
 
 def _name(path: Path, homes: Sequence[Path], others: Sequence[File]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import tomlkit
 
-from clefgen.files import read_limited
+from clefgen.files import decode, read_limited
 from clefgen.overlay import (
     BY_SOURCE,
     FORMAT,
@@ -38,7 +38,7 @@ class Draft:
         read_overlay(folder)  # Only a valid overlay is edited.
         self._folder = folder
         paths = (folder / PIN_FILE, *overlay_files(folder))
-        self._before = {path.name: read_limited(path, SIZE_LIMIT).decode("utf-8-sig") for path in paths}
+        self._before = {path.name: decode(read_limited(path, SIZE_LIMIT)) for path in paths}
         self._documents: dict[str, Any] = {name: tomlkit.parse(text) for name, text in self._before.items()}
 
     def overlay(self, *, own: bool = False) -> Overlay:

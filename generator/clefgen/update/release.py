@@ -11,7 +11,7 @@ from pathlib import Path
 
 from clefgen.errors import InputError
 from clefgen.fetch import download
-from clefgen.files import MIB, read_limited
+from clefgen.files import MIB, decode, read_limited
 from clefgen.overlay import PIN_FILE, Pin
 from clefgen.registry_xml import SIZE_LIMIT
 
@@ -85,5 +85,5 @@ def _gather(source: str, files: Iterable[tuple[str, bytes]]) -> Release:
     if _REGISTRY not in contents:
         raise InputError(f"{source}: not an OpenCL-Docs tree: it has no {_REGISTRY}")
     registry = contents.pop(_REGISTRY)
-    texts = {name: data.decode("utf-8-sig", errors="replace") for name, data in sorted(contents.items())}
+    texts = {name: decode(data) for name, data in sorted(contents.items())}
     return Release(f"{source}/{_REGISTRY}", registry, texts)

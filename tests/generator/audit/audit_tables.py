@@ -15,8 +15,9 @@ from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.logic import NEVER, About, any_of, negated, rewritten
 from clefgen.audit.source.preprocessor import Preprocessor
 from clefgen.audit.source.syntax import last_name, parse, part, text_of
-from clefgen.audit.source.text import File, Unit, blanked
+from clefgen.audit.source.text import File, Unit
 from clefgen.audit.source.vocabulary import OPTIONAL
+from clefgen.c_text import blanked
 from clefgen.model import Command
 
 ROOT = Path(__file__).resolve().parents[3]

@@ -97,6 +97,6 @@ def test_which_devices_lack_what_the_code_needs(tmp_path):
 def test_sources_that_cannot_be_scanned(tmp_path, monkeypatch):
     assert "no such folder" in refusal("--source", tmp_path / "gone")
     assert "found no C" in refusal("--source", tmp_path)
-    monkeypatch.setattr("clefgen.audit.c_text.SIZE_LIMIT", 1 << 20)
+    monkeypatch.setattr("clefgen.audit.source.files.SIZE_LIMIT", 1 << 20)
     saved(tmp_path, " " * (2 << 20), "huge.c")
     assert "huge.c: larger than the limit" in audit("--source", tmp_path).err

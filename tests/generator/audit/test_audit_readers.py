@@ -21,7 +21,7 @@ SAVINGS = {
     "plain": str.encode,
     "CRLF and a BOM": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 without a BOM": lambda text: text.encode("utf-16-be"),
+    "big-endian UTF-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "prompt": lambda text: f"me@box:~$ clinfo\nwarning: no ICD {{x}}\n{text}\nme@box:~$ ".encode(),
     "code fence": lambda text: f"Here it is:\n```console\n{text}\n```\nThanks!".encode(),
     "indented": lambda text: re.sub(r"(?m)^", "    ", text).encode(),
@@ -62,6 +62,12 @@ def expected(machine):
 def test_any_machine_in_any_format_saved_in_any_way(machine, saving):
     for write in WRITERS:
         assert read(SAVINGS[saving](write(machine))) == expected(machine)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_another_encoding_is_refused_with_those_that_are_read(encoding):
+    with pytest.raises(InputError, match="in UTF-8 or in UTF-16 with a byte order mark"):
+        read(clinfo_raw(MACHINE).encode(encoding))
 
 
 @each_format

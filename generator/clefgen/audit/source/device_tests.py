@@ -13,9 +13,10 @@ from clefgen.audit.source.kernel_text import stringified
 from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, all_of, any_of, both, either, fact, negated
 from clefgen.audit.source.preprocessor import COMPARISONS, api_from, language_test, version_test
 from clefgen.audit.source.syntax import down_to, holds, last_name, parse, part, text_of, unwrapped
-from clefgen.audit.source.text import Directive, File, empty_literal, replaced, words_in
+from clefgen.audit.source.text import File, words_in
 from clefgen.audit.source.topics import is_about_devices
 from clefgen.audit.source.vocabulary import Vocabulary
+from clefgen.c_text import Directive, empty_literal, replaced
 
 _QUOTED_CAPABILITY = re.compile(r'" ?(cl(?:es)?_[a-z]+_\w+|__opencl_c_\w+) ?"')
 _QUOTED_COMMAND = re.compile(r'"(cl[A-Z]\w+)"')

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from clefgen.audit.c_text import read_text
 from clefgen.audit.source.text import File, Unit
 from clefgen.errors import InputError
+from clefgen.files import MIB, read_source
 from clefgen.handwritten import handwritten
 
+SIZE_LIMIT = 64 * MIB
 KERNEL_SUFFIX = r"\.(?:cl|clh|clc|clcpp|cli|ocl|opencl|kernel|cl\.in)"
 _KERNEL_FILE = re.compile(rf"{KERNEL_SUFFIX}\Z", re.I)
 _HOST_FILE = re.compile(r"\.(?:[chit](?:pp|xx|\+\+)|cc?|hh?|cppm|ixx|inc|inl|cuh?|mm?)\Z", re.I)
@@ -119,7 +120,7 @@ def read_code_base(roots: Sequence[Path], left_out: LeftOut) -> CodeBase:
     files = []
     for path in paths.values():
         try:
-            text = read_text(path)
+            text = read_source(path, SIZE_LIMIT)
         except InputError as error:
             left_out.unread.append(str(error))
             continue

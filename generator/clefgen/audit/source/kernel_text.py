@@ -6,7 +6,8 @@ from copy import copy
 from functools import lru_cache
 
 from clefgen.audit.source.files import CodeBase, has_kernel_suffix
-from clefgen.audit.source.text import File, Span, Unit, blanked, bracket_balance, replaced
+from clefgen.audit.source.text import File, Unit, bracket_balance
+from clefgen.c_text import Span, blanked, replaced
 
 _ENTRY_POINT = re.compile(r"kernel\s+(?:void|__attribute__)\b")
 _PRAGMA = re.compile(r"#[ \t]*pragma[ \t]+OPENCL\b")

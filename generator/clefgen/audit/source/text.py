@@ -1,31 +1,21 @@
-"""A source file, in views that all have its length, so that one offset is the same place in each."""
+"""A source file, with its macros, includes and #if branches."""
 
 import re
 import string
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from clefgen.audit.c_text import NOT_CODE
+from clefgen.c_text import CText, Directive
 
-Span = tuple[int, int]
-
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)([^\n\\]*(?:\\\n?[^\n\\]*)*)", re.MULTILINE)
 _MACRO_NAME = re.compile(r"\s*(\w+)(\([^)]*\))?")
 _FILE_NAME = re.compile(r"[\w.+-]+(?=[\s\">)]*\Z)")
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _ONLY_WORDS = "".join(chr(code) if chr(code) in _WORD_CHARACTERS else " " for code in range(128))
 _LONGEST_FILE_NAME = 300
-
-
-class Directive(NamedTuple):
-    start: int
-    end: int
-    keyword: str
-    argument: str
 
 
 class Macro(NamedTuple):
@@ -50,54 +40,16 @@ def words_in(text: str) -> list[str]:
     return text.translate(_ONLY_WORDS).split()
 
 
-def replaced(text: str, pieces: Iterable[tuple[int, str]]) -> str:
-    """Overwrites `text` with each piece at its offset. The pieces come in order."""
-    parts: list[str] = []
-    done = 0
-    for start, piece in pieces:
-        if start >= done:
-            parts += (text[done:start], piece)
-            done = start + len(piece)
-    return "".join(parts) + text[done:]
-
-
-def blanked(text: str, spans: Iterable[Span]) -> str:
-    return replaced(text, ((start, " " * (end - start)) for start, end in spans))
-
-
 def bracket_balance(text: str) -> int:
     return text.count("(") + text.count("{") - text.count(")") - text.count("}")
 
 
-def empty_literal(length: int) -> str:
-    return f'"{" " * (length - 2)}"'[:length]
-
-
-class Unit:
+class Unit(CText):
     """The text that one compiler sees of a file: the host's, or the device's."""
 
     def __init__(self, file: "File", text: str, *, is_kernel: bool, is_embedded: bool = False) -> None:
+        super().__init__(text)
         self.file, self.is_kernel, self.is_embedded = file, is_kernel, is_embedded
-        self.literals: list[Span] = []
-        comments: list[Span] = []
-        characters: list[Span] = []
-        for match in NOT_CODE.finditer(text):
-            start, end = match.span()
-            if text[start] == '"':
-                self.literals.append((start - (match["delimiter"] is not None), end))
-            else:
-                (comments if text[start] == "/" else characters).append((start, end))
-        self.code = replaced(blanked(text, comments), ((start, "'c'".ljust(end - start)) for start, end in characters))
-        """Without comments."""
-        self.bare = replaced(self.code, ((start, empty_literal(end - start)) for start, end in self.literals))
-        """Without comments, and with every string literal empty."""
-
-    @cached_property
-    def directives(self) -> list[Directive]:
-        return [
-            Directive(*match.span(), match[1], self.code[slice(*match.span(2))].replace("\\\n", "  "))
-            for match in _DIRECTIVE.finditer(self.bare)
-        ]
 
     @cached_property
     def macros(self) -> dict[str, list[Macro]]:
