@@ -30,6 +30,15 @@ if(CLEF_OPTIMIZE)
     set(clef_unoptimized -O0)
 endif()
 
+# The suites link several times as fast with lld as with GNU ld.
+if(BUILD_TESTING AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -fuse-ld=lld CLEF_HAS_LLD)
+    if(CLEF_HAS_LLD)
+        add_link_options(-fuse-ld=lld)
+    endif()
+endif()
+
 find_program(CLEF_CCACHE ccache)
 if(CLEF_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without these settings ccache gives up on every file that uses a precompiled header.

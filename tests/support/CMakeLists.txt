@@ -5,8 +5,9 @@ add_library(clef_test_support STATIC expect_driver_errors.cpp run.cpp skip.cpp)
 target_include_directories(clef_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(clef_test_support PUBLIC clef::clef Catch2::Catch2 Threads::Threads)
 
-# Only Catch2 is precompiled, so that a test can still set macros before it includes Clef.
-target_precompile_headers(clef_test_support PRIVATE catch.hpp)
+# Clef is not precompiled, so that a test can still set macros before including it, and an edit costs less.
+target_precompile_headers(clef_test_support PRIVATE catch.hpp
+    <array> <atomic> <filesystem> <fstream> <functional> <mutex> <numeric> <optional> <span> <thread>)
 # Catch2's own code is not under test, and optimizing or instrumenting it is slow.
 set(plain_options ${clef_unoptimized})
 if(CLEF_SANITIZE MATCHES "address")
