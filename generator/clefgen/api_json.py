@@ -10,6 +10,7 @@ from clefgen.consistency import check_model
 from clefgen.errors import InputError
 from clefgen.files import MIB, decode, read_limited
 from clefgen.model import FORMAT, Api
+from clefgen.retired import Retired, take_retired
 
 FILE_NAME = "api.json"
 SIZE_LIMIT = 64 * MIB
@@ -33,6 +34,10 @@ def dump_api(api: Api) -> str:
 
 
 def read_api(path: Path) -> Api:
+    return read_with_retired(path)[0]
+
+
+def read_with_retired(path: Path) -> tuple[Api, Retired]:
     try:
         content = json.loads(decode(read_limited(path, SIZE_LIMIT)))
     except (ValueError, RecursionError) as error:
@@ -46,8 +51,9 @@ def read_api(path: Path) -> Api:
     try:
         if content.pop("checksum", None) != _checksum(content):
             raise InputError("its checksum does not match")
-        api = msgspec.convert(content, Api)
+        current, retired = take_retired(content)
+        api = msgspec.convert(current, Api)
         check_model(api)
     except (InputError, ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: damaged: {error}; restore it, or run `clefgen fetch` and generate again") from error
-    return api
+    return api, retired

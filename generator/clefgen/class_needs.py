@@ -145,6 +145,17 @@ def require_classes(project: Project, api: model.Api, notify: Notify, extras: It
             f"{', '.join(names)}\ntake these from {project.pin.tag}, or do without the classes: "
             "`clefgen generate --api-only`"
         )
-    for header, names in missing.items() if extras is None else ():
+    if extras is None:
+        _warn(missing, notify)
+
+
+def warn_of_losses(project: Project, old: model.Api, new: model.Api, notify: Notify) -> None:
+    """Names each handwritten header that uses what an update has dropped."""
+    if found := _own_model_and_headers(project):
+        _warn(missing_names(old, new, found[1]), notify)
+
+
+def _warn(missing: Mapping[str, list[str]], notify: Notify) -> None:
+    for header, names in missing.items():
         more = f" and {len(names) - _NAMES_IN_A_WARNING} more" if len(names) > _NAMES_IN_A_WARNING else ""
         notify(f"<{header}> will not compile: it needs {', '.join(names[:_NAMES_IN_A_WARNING])}{more}")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from clefgen import model, single_header
+from clefgen import api_json, model, single_header
 from clefgen.audit.command import add_audit_command
-from clefgen.class_needs import require_classes, with_later_names
+from clefgen.class_needs import require_classes, warn_of_losses, with_later_names
 from clefgen.diff import compare
 from clefgen.diff.formats import FORMATS, as_text
 from clefgen.errors import InputError, printable
@@ -22,7 +22,7 @@ from clefgen.output import find_drift
 from clefgen.overlay import PropertyFact, QueryFact
 from clefgen.project import Project, own_root
 from clefgen.render import render
-from clefgen.sources import load_for_comparison, load_model
+from clefgen.sources import list_retired, load_for_comparison, load_model, model_source
 from clefgen.update import release, update
 
 
@@ -39,6 +39,8 @@ def _generate(arguments: argparse.Namespace) -> int:
         api = with_later_names(project, api, notify)
         require_classes(project, api, notify)
     files = render(api)
+    if model_source(project, arguments.registry).resolve() == (folder / api_json.FILE_NAME).resolve():
+        del files[api_json.FILE_NAME]  # The input stays as it is: it may hold more than the model takes from it.
     drift = find_drift(files, folder)
     if not drift:
         print(f"{folder} is up to date ({len(files)} files)")
@@ -100,7 +102,7 @@ def _update(arguments: argparse.Namespace) -> int:
     source = release.from_folder(arguments.tree) if arguments.tree else release.from_download(project.pin, tag)
     outcome = update(project, source, tag, notify)
 
-    print(as_text(compare(outcome.old, outcome.new)))
+    print(as_text(outcome.changes))
     for lesson in outcome.learned:
         match lesson.fact:
             case QueryFact(returns=c_type):
@@ -113,6 +115,7 @@ def _update(arguments: argparse.Namespace) -> int:
     for advice in outcome.pending.values():
         print(f"pending: {advice}")
     print(f"Pinned {outcome.pin.tag}: {len(outcome.learned)} facts learned, {len(outcome.pending)} pending.")
+    warn_of_losses(project, outcome.old, outcome.new, notify)
     if os.environ.get("CLEF_REGISTRY"):
         notify(f"CLEF_REGISTRY is set, and `generate` will read that file instead of {project.registry_file}")
     return 0
@@ -120,7 +123,10 @@ def _update(arguments: argparse.Namespace) -> int:
 
 def _diff(arguments: argparse.Namespace) -> int:
     project = Project.find(arguments.overlay)
-    changes = compare(*(load_for_comparison(project, path, notify) for path in (arguments.old, arguments.new)))
+    old, retired = load_for_comparison(project, arguments.old, notify)
+    new, retired_in_new = load_for_comparison(project, arguments.new, notify)
+    list_retired(arguments.new, retired_in_new, new, notify)
+    changes = compare(old, new, retired)
     print(FORMATS[arguments.format](changes))
     return int(arguments.check and any(change.breaking for change in changes))
 

@@ -44,8 +44,6 @@ class Token(Tagged, frozen=True, kw_only=True):
     """The versions and extensions that bring it."""
     deprecated_in: Number | None = None
     setter: Setter | None = None
-    retired_in: Tag | None = None
-    """The release that dropped or renamed it. Clef keeps the name, deprecated."""
 
 
 class Query(Token, frozen=True, kw_only=True):
@@ -98,7 +96,6 @@ class Command(Tagged, frozen=True, kw_only=True):
     promoted_from: Name | None = None
     """For a core command, the extension's command that has the same parameters and can stand in for it."""
     deprecated_in: Number | None = None
-    retired_in: Tag | None = None
 
 
 class Excluded(Tagged, frozen=True, kw_only=True):
@@ -116,7 +113,6 @@ Symbol = Bound | Excluded
 class NamedType(Tagged, frozen=True, kw_only=True):
     cpp: Name
     origins: tuple[Name, ...] = ()
-    retired_in: Tag | None = None
 
 
 class Enum(NamedType, frozen=True, kw_only=True):
@@ -167,7 +163,7 @@ class Structure(NamedType, frozen=True, kw_only=True, tag="struct"):
 
 
 class Alias(NamedType, frozen=True, kw_only=True):
-    """An extension's name for a type that was promoted to the core, or the former name of a renamed one."""
+    """An extension's name for a type that was promoted to the core."""
 
     target: Name
 
@@ -198,7 +194,6 @@ class Extension(Record, frozen=True, kw_only=True):
     obsoleted_by: Name | None = None
     experimental: bool = False
     table: Table | None = None
-    retired_in: Tag | None = None
 
 
 class Inputs(Record, frozen=True, kw_only=True):
@@ -215,10 +210,7 @@ class Api(Record, frozen=True, kw_only=True):
     """C structs that the headers declare without defining."""
     types: dict[Name, Type]
     symbols: dict[Name, Symbol]
-    former: dict[Name, tuple[Bound, ...]] = {}
-    """Retired C++ names of symbols that the registry still has, under another type or extension."""
 
     def bound(self) -> Iterator[tuple[str, Bound]]:
         """Everything that has a C++ name, with its C name."""
         yield from ((name, symbol) for name, symbol in self.symbols.items() if not isinstance(symbol, Excluded))
-        yield from ((name, symbol) for name, symbols in self.former.items() for symbol in symbols)

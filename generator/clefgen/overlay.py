@@ -12,6 +12,7 @@ from clefgen import model
 from clefgen.c_syntax import IDENTIFIER
 from clefgen.errors import InputError
 from clefgen.files import MIB, decode, read_limited
+from clefgen.retired import Retired
 
 FORMAT = 1
 SIZE_LIMIT = 4 * MIB
@@ -74,14 +75,27 @@ class Overlay(Strict, frozen=True):
     keeps_status: dict[Identifier, Reason] = {}
     exclusions: dict[str, Reason] = {}
     pending: dict[Identifier, Reason] = {}
-    retired_symbols: dict[Identifier, tuple[model.Bound, ...]] = {}
-    retired_types: dict[Identifier, model.Type] = {}
-    retired_extensions: dict[Identifier, model.Extension] = {}
+    # Format 1 has these tables, and the digest covers them. Nothing is generated from them.
+    retired_symbols: dict[Identifier, Any] = {}
+    retired_types: dict[Identifier, Any] = {}
+    retired_extensions: dict[Identifier, Any] = {}
     retired_structs: dict[Identifier, model.Tag] = {}
+
+    def retired(self) -> Retired:
+        return msgspec.convert(self._retired_tables(), Retired)
 
     def digest(self, pin: Pin) -> str:
         """Changes with the facts and the pin, not with comments or layout."""
-        return hashlib.sha256(msgspec.json.encode((pin.sha256, self), order="deterministic")).hexdigest()
+        # Stored digests have the keys of a retired entry in their written order, which sorting would change.
+        unsorted = {
+            table: {name: msgspec.Raw(msgspec.json.encode(entry)) for name, entry in entries.items()}
+            for table, entries in self._retired_tables().items()
+        }
+        content = msgspec.structs.replace(self, **unsorted)
+        return hashlib.sha256(msgspec.json.encode((pin.sha256, content), order="deterministic")).hexdigest()
+
+    def _retired_tables(self) -> dict[str, dict[str, Any]]:
+        return {table: getattr(self, table) for table in Retired.__struct_encode_fields__}
 
 
 # These tables are split by the document that their facts come from, and allow a bare string for the main field.
@@ -134,7 +148,8 @@ def parse_overlay(files: dict[Path, bytes]) -> Overlay:
                     raise InputError(f"{path}: {name!r} in {table!r} is not a name")
                 if name in merged.setdefault(table, {}):
                     raise InputError(f"{path}: {name} stands twice in the overlay's [{table}]")
-                _convert({table: {name: entry}}, Overlay, f"{path}: {name}")
+                for schema in (Overlay, Retired):
+                    _convert({table: {name: entry}}, schema, f"{path}: {name}")
                 merged[table][name] = entry
     return _convert(merged, Overlay, "the overlay")
 

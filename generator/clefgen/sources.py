@@ -9,6 +9,8 @@ from pathlib import Path
 
 from clefgen import api_json
 from clefgen.consistency import check_model
+from clefgen.diff import retired_breaks
+from clefgen.diff.formats import as_line
 from clefgen.errors import InputError, Problem, SymbolError
 from clefgen.files import decode, read_limited
 from clefgen.model import Api
@@ -17,37 +19,56 @@ from clefgen.parse import parse_registry
 from clefgen.project import Project
 from clefgen.registry_xml import SIZE_LIMIT
 from clefgen.resolve import resolve
-from clefgen.resolve.retired import keep_retired
 from clefgen.resolve.stale import stale_entries
+from clefgen.retired import Retired
 
 Notify = Callable[[str], None]
 
 _SUGGESTED_FOLDER = Path("overlay")
 
 
-def load_model(project: Project, registry_file: Path | None, notify: Notify) -> Api:
+def model_source(project: Project, registry_file: Path | None) -> Path:
+    """The cl.xml or api.json that `load_model` reads."""
+    return _registry_at_hand(project, registry_file) or project.model_file
+
+
+def _registry_at_hand(project: Project, registry_file: Path | None) -> Path | None:
     if registry_file is None and (named := os.environ.get("CLEF_REGISTRY")):
-        registry_file = Path(named)
+        return Path(named)
     if registry_file is None and project.registry_file.exists():
-        registry_file = project.registry_file
+        return project.registry_file
+    return registry_file
+
+
+def load_model(project: Project, registry_file: Path | None, notify: Notify) -> Api:
+    registry_file = _registry_at_hand(project, registry_file)
     if registry_file is None:
         return _from_api_json(project, notify)
     if registry_file.suffix.lower() == ".json":
         if project.user_overlay:
             raise InputError(f"--overlay needs a cl.xml, and {registry_file} is a finished model")
-        return api_json.read_api(registry_file)
+        api, retired = api_json.read_with_retired(registry_file)
+        list_retired(registry_file, retired, api, notify)
+        return api
     return _from_registry(project, registry_file, notify)
 
 
-def load_for_comparison(project: Project, path: Path, notify: Notify) -> Api:
+def list_retired(source: object, retired: Retired, api: Api, notify: Notify) -> None:
+    if breaks := retired_breaks(retired, api):
+        notify(f"{source} has retired names, which are no longer generated:")
+        for change in breaks:
+            notify(as_line(change))
+
+
+def load_for_comparison(project: Project, path: Path, notify: Notify) -> tuple[Api, Retired]:
     """A model as it stands, or a registry as upstream has it: with no retired name, and pending where facts lack."""
     data = read_limited(path, api_json.SIZE_LIMIT)
     if decode(data).lstrip().startswith("{"):
-        return api_json.read_api(path)
+        return api_json.read_with_retired(path)
     registry = parse_registry(read_limited(path, SIZE_LIMIT), str(path), notify)
     overlay, pin = extended(read_overlay(project.overlay_folder), _additions(project)), project.pin
     with blaming(path):
-        return resolve(registry, overlay, pin).api
+        return resolve(registry, overlay, pin).api, Retired()
 
 
 @contextmanager
@@ -93,7 +114,7 @@ def _from_registry(project: Project, path: Path, notify: Notify) -> Api:
     registry = parse_registry(data, str(path), notify)
     with blaming(path, additions):
         resolution = resolve(registry, overlay, pin)
-        api = keep_retired(resolution.api, overlay)
+        api = resolution.api
         unexpected = [
             problem for problem in resolution.problems if problem.rival or problem.symbol not in overlay.pending
         ]
@@ -114,6 +135,7 @@ def _from_registry(project: Project, path: Path, notify: Notify) -> Api:
         raise InputError("\n".join(dict.fromkeys(faults)))
     for problem in dict.fromkeys(resolution.problems):
         notify(f"pending: {problem}")
+    list_retired("the overlay", overlay.retired(), api, notify)
     if not is_pinned and not project.user_overlay:
         notify(f"{path} is not byte for byte the pinned registry, {pin.tag}")
     return api
@@ -124,8 +146,9 @@ def _from_api_json(project: Project, notify: Notify) -> Api:
         raise InputError("--overlay needs a cl.xml: name yours with --registry, or run `clefgen fetch`")
     if not project.model_file.exists():
         raise InputError(f"there is no cl.xml and no {project.model_file}; run `clefgen fetch`")
-    api = api_json.read_api(project.model_file)
+    api, retired = api_json.read_with_retired(project.model_file)
     if api.inputs.overlay != read_overlay(project.overlay_folder).digest(project.pin):
         raise InputError(f"the overlay has changed since {project.model_file} was written; run `clefgen fetch`")
     notify(f"no cl.xml at hand; starting from {project.model_file}")
+    list_retired(project.model_file, retired, api, notify)
     return api

@@ -76,7 +76,40 @@ def test_the_names_that_come_with_a_type_are_compared(name, change, detail):
     assert [(found.detail, found.breaking) for found in compare(old, new)] == [(detail, True)]
 
 
-def test_losing_a_former_name_is_a_break():
-    old = read_api(ROOT / "tests/compatibility/stored/updated/generated/api.json")
-    [found] = compare(old, replace(old, former={}))
-    assert (found.detail, found.breaking) == ("clef::api::ExtBrew::brew_ext is gone", True)
+@pytest.mark.parametrize(
+    ("old", "new", "name", "advice"),
+    [
+        ("CL_KETTLE_WHISTLES", "CL_KETTLE_SINGS", "CL_KETTLE_WHISTLES", "write clef::KettleFlags::sings"),
+        ("CL_KETTLE_LITRES", "CL_KETTLE_VOLUME", "CL_KETTLE_LITRES", "write clef::KettleInfo::volume"),
+        ("CL_KETTLE_HEAT", "CL_KETTLE_WARMTH", "CL_KETTLE_HEAT", "write clef::KettlePropertiesKey::warmth"),
+        ('<enum bitpos="0" name="CL_KETTLE_WHISTLES"/>', "", "CL_KETTLE_WHISTLES", "or write its value, 0x1"),
+        ("cl_kettle_flags", "cl_kettle_bits", "cl_kettle_flags", "write clef::KettleBits"),
+        ("cl_kettle_flags", "cl_kettle_bits", "CL_KETTLE_WHISTLES", "write clef::KettleBits::whistles"),
+        ("cl_recipe", "cl_formula", "cl_recipe", "write clef::Formula"),
+        ("clBrewEXT", "clSteepEXT", "clBrewEXT", "write clef::api::ExtBrew::steep_ext"),
+        ("cl_ext_brew", "cl_khr_brew", "clBrewEXT", "write clef::api::KhrBrew::brew_ext"),
+        ("cl_ext_brew", "cl_khr_brew", "cl_ext_brew", "write clef::api::KhrBrew from <clef/api/khr_brew.hpp>"),
+    ],
+)
+def test_a_lost_name_is_a_break_that_says_what_to_write(small, newer, old, new, name, advice):
+    edit(newer, old, new)
+    changes = json.loads(small.run("diff", small.xml, newer, "--format", "json").out)["changes"]
+    details = [found["detail"] for found in changes if found["name"] == name and found["breaking"]]
+    assert any(detail.endswith(advice) for detail in details), details
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("CL_DEVICE_HALF_FP_CONFIG", "or write its value, 0x1033"),
+        ("CL_DEVICE_NUMERIC_VERSION_KHR", "write clef::DeviceInfo::numeric_version"),
+        ("clCreateProgramWithILKHR", "write clef::api::create_program_with_il"),
+        # clFlush has the same signature, and is no successor.
+        ("clFinish", "or call clFinish through the C API"),
+    ],
+)
+def test_a_name_that_was_already_there_succeeds_only_its_equal(name, advice):
+    old = read_api(ROOT / "generated/api.json")
+    [found] = compare(old, replace(old, symbols={key: one for key, one in old.symbols.items() if key != name}))
+    assert found.breaking
+    assert found.detail.endswith(advice)

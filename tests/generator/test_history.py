@@ -25,7 +25,7 @@ def test_an_earlier_release_generates_headers_that_compile(registries, tmp_path,
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_updating_through_history_keeps_every_name(registries, tmp_path, monkeypatch):
+def test_updating_through_history_keeps_each_name_or_says_what_to_write(registries, tmp_path, monkeypatch):
     monkeypatch.delenv("CLEF_REGISTRY", raising=False)
     root, xml = copy_of_project(tmp_path / "project"), tmp_path / "xml" / "cl.xml"
     xml.parent.mkdir()
@@ -33,14 +33,17 @@ def test_updating_through_history_keeps_every_name(registries, tmp_path, monkeyp
     names = [cpp for _, symbol in read_api(root / "generated" / "api.json").bound() for cpp in symbol.cpp]
     for tag in ("v3.0.19", "v3.1.1"):
         xml.write_bytes((registries / tag / "cl.xml").read_bytes())
-        assert run(root, "update", tag, "--from", tmp_path).status == 0
+        outcome = run(root, "update", tag, "--from", tmp_path)
+        assert outcome.status == 0, outcome.err
+        successors = dict(re.findall(r"(\S+) is gone(?:; write (\S+))?", outcome.out))
+        names = [successors.get(name, name) for name in names if successors.get(name, name)]
     assert run(root, "generate", "--check").status == 0
 
     # A property's setter is the only name that is not a value or a plain function.
     values = (name for name in names if "::api::" not in name and not re.search(r"Propert\w*(?<!Key)::", name))
     uses = "".join(f"(void){name};\n" for name in values)
     uses += "".join(f"(void)&{name};\n" for name in names if "::api::" in name)
-    source = every_header(root / "generated") + '#pragma GCC diagnostic ignored "-Wdeprecated-declarations"\n'
+    source = every_header(root / "generated")
     done = compile_against(root / "generated", f"{source}void use() {{\n{uses}}}")
     assert (done.returncode, done.stderr) == (0, "")
 

@@ -7,7 +7,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from checkout import SMALL, compile_against, copy_of_project, edit, files_in, run
+from checkout import ROOT, SMALL, compile_against, copy_of_project, edit, files_in, run
 
 from clefgen.update import release
 
@@ -121,55 +121,51 @@ def test_a_newcomer_that_clashes_or_has_no_usable_value_is_held_back(small, tree
     assert 'CL_KETTLE_WIRELESS = "<name>"' in outcome.out
 
 
-def test_dropped_names_stay_deprecated_until_they_return(small, tree):
-    original = tree.xml.read_text()
+def test_dropped_and_renamed_names_go_and_are_reported_as_breaks(small, tree):
     edit(tree.xml, "CL_KETTLE_LITRES", "CL_KETTLE_OWNERS")
     edit(tree.xml, '<enum bitpos="0" name="CL_KETTLE_WHISTLES"/>', "")
     edit(tree.xml, "cl_ext_brew", "cl_khr_brew")
-    outcome, _ = update(small, tree)
-    assert "CL_KETTLE_LITRES: now CL_KETTLE_OWNERS; the old name stays" in outcome.out
+    outcome, symbols = update(small, tree)
+    breaks = [line.split(maxsplit=3)[3] for line in outcome.out.splitlines() if line.startswith("BREAKING")]
+    assert breaks == [
+        "cl_ext_brew: now cl_khr_brew: clef::api::ExtBrew is gone; "
+        "write clef::api::KhrBrew from <clef/api/khr_brew.hpp>",
+        "CL_KETTLE_WHISTLES: clef::KettleFlags::whistles is gone with no successor; "
+        "remove its uses, or write its value, 0x1",
+        "CL_KETTLE_LITRES: now CL_KETTLE_OWNERS: clef::KettleInfo::litres is gone; write clef::KettleInfo::owners",
+        "clBrewEXT: clef::api::ExtBrew::brew_ext is gone; write clef::api::KhrBrew::brew_ext",
+    ]
+    assert symbols.keys().isdisjoint({"CL_KETTLE_WHISTLES", "CL_KETTLE_LITRES"})
+    assert not (small.generated / "clef" / "api" / "ext_brew.hpp").exists()
     assert "CL_KETTLE_LITRES" in small.overlay.with_name("other_releases.toml").read_text()
 
-    for tag, old, new in (("v3", "cl_kettle_flags", "cl_kettle_bits"), ("v4", "cl_kettle_bits", "cl_kettle_traits")):
-        edit(tree.xml, old, new)
-        outcome, symbols = update(small, tree, tag)
-        assert "; 0 would break callers" in outcome.out
-    assert symbols["CL_KETTLE_WHISTLES"]["retired_in"] == "v2"
-    assert "clef::KettleFlags::whistles" in symbols["CL_KETTLE_WHISTLES"]["cpp"]
-    assert "using KettleFlags [[deprecated" in (small.generated / "clef" / "flags.hpp").read_text()
-    assert "[[deprecated" in (small.generated / "clef" / "api" / "ext_brew.hpp").read_text()
 
-    tree.xml.write_text(original)
-    assert "retired_in" not in update(small, tree, "v5")[1]["CL_KETTLE_WHISTLES"]
-
-
-def test_only_the_users_mention_of_a_dropped_name_warns(registry, tmp_path, monkeypatch):
+def test_what_an_update_advises_compiles_and_a_header_that_it_breaks_is_named(registry, tmp_path, monkeypatch):
     monkeypatch.delenv("CLEF_REGISTRY", raising=False)
     root, tree = copy_of_project(tmp_path / "project"), Tree(tmp_path / "docs")
+    (root / "include").symlink_to(ROOT / "include")
     tree.xml.write_bytes(registry.read_bytes())
     tree.add(SPOUT)
     edit(tree.xml, "CL_DEVICE_WARP_SIZE_NV", "CL_DEVICE_WAVE_SIZE_NV")
     edit(tree.xml, "cl_khr_terminate_context", "cl_khr_end_context")
     edit(tree.xml, "clTerminateContextKHR", "clEndContextKHR")
-    edit(tree.xml, "cl_img_cancel_command", "cl_ext_cancel_command")
     edit(tree.xml, "cl_queue_priority_khr", "cl_queue_rank_khr")
+    edit(tree.xml, "clCreateFromEGLImageKHR", "clWrapEGLImageKHR")
     outcome = run(root, "update", "v9", "--from", tree.root)
     assert outcome.status == 0, outcome.err
-    headers = ("khr_terminate_context", "khr_end_context", "img_cancel_command", "ext_cancel_command", "ext_spout")
-    source = "".join(f"#include <clef/api/{name}.hpp>\n" for name in headers)
-    source += """#include <clef/clef.hpp>
-    void use(clef::Device device, clef::api::KhrTerminateContext old, clef::SpoutInfoView spout) {
-        [[maybe_unused]] cl_uint size = device.warp_size_nv();
-        (void)old.terminate_context_khr(nullptr);
-        [[maybe_unused]] clef::QueuePriorityKhr priority = clef::QueueRankKhr{};
+    assert "<clef/ext/egl.hpp> will not compile: it needs clCreateFromEGLImageKHR" in outcome.err
+    for advice in ("DeviceInfo::wave_size_nv", "api::KhrEndContext::end_context_khr", "QueueRankKhr"):
+        assert f"; write clef::{advice}\n" in outcome.out
+    source = """#include <clef/api/ext_spout.hpp>
+    #include <clef/api/khr_end_context.hpp>
+    #include <clef/clef.hpp>
+    void use(clef::Device device, clef::api::KhrEndContext table, clef::QueueRankKhr, clef::SpoutInfoView spout) {
+        [[maybe_unused]] cl_uint size = device.wave_size_nv();
+        (void)table.end_context_khr(nullptr);
         [[maybe_unused]] clef::SpoutShape shape = spout.shape();
     }"""
     done = compile_against(root / "generated", source)
-    assert done.returncode == 0, done.stderr
-    warnings = [line for line in done.stderr.splitlines() if "warning:" in line]
-    assert all(line.startswith("<stdin>") and "registry v9" in line for line in warnings), done.stderr
-    for name in ("warp_size_nv", "terminate_context_khr", "QueuePriorityKhr"):
-        assert any(name in line for line in warnings)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.parametrize(

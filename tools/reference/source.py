@@ -77,7 +77,8 @@ def tidy(code: str) -> str:
 
 def signature(cursor: Cursor) -> str:
     head = tidy(_between(cursor, cursor.extent.start.offset, head_end(cursor)))
-    head = re.sub(r" = (?:default|delete)$", "", head)
+    # Clang may end the extent of a defaulted function before the last letter of `default`.
+    head = re.sub(r" = (?:default?|delete)$", "", head)
     return head + (" = delete;" if is_deleted(cursor) else ";")
 
 

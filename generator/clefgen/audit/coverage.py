@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from clefgen.audit.origins import current_symbols, title
+from clefgen.audit.origins import title
 from clefgen.audit.table import Cell, Table
 from clefgen.handwritten import handwritten
 from clefgen.model import Api, Command, Excluded
@@ -27,7 +27,7 @@ class Coverage(Struct):
 
 
 def measure(api: Api) -> Coverage:
-    symbols = current_symbols(api)
+    symbols = api.symbols
     wrapped = handwritten().commands
 
     def share(origin: str, names: list[str]) -> Share:

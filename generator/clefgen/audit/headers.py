@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from clefgen.audit.origins import current_symbols, title, type_origins
+from clefgen.audit.origins import title, type_origins
 from clefgen.audit.table import Table, counted
 from clefgen.c_syntax import evaluate
 from clefgen.c_text import CText
@@ -102,7 +102,7 @@ def compare(api: Api, given: Path) -> Comparison:
     folder = _locate(given)
     files = sorted(path for path in folder.glob("*.h") if path.is_file())
     headers = _Headers(files)
-    symbols = {name: symbol for name, symbol in current_symbols(api).items() if not isinstance(symbol, Excluded)}
+    symbols = {name: symbol for name, symbol in api.symbols.items() if not isinstance(symbol, Excluded)}
     differences: list[Difference] = []
     for name, symbol in symbols.items():
         if isinstance(symbol, Token):
@@ -110,7 +110,7 @@ def compare(api: Api, given: Path) -> Comparison:
         # Older headers give some extensions' commands only a pointer type.
         elif headers.words.isdisjoint((name, f"{name}_fn")):
             differences.append(Difference(name, "missing", symbol.origins))
-    types = {name: of for name, of in type_origins(api).items() if not getattr(api.types[name], "retired_in", None)}
+    types = type_origins(api)
     differences += (Difference(name, "missing", types[name]) for name in types if name not in headers.words)
     differences.sort(key=lambda difference: (difference.problem == "missing", difference.origins, difference.name))
     return Comparison(str(folder), len(files), len(symbols) + len(types), differences)

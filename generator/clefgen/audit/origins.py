@@ -2,7 +2,7 @@
 
 import re
 
-from clefgen.model import Api, Excluded, Handle, Symbol
+from clefgen.model import Api, Handle
 
 Version = tuple[int, ...]
 
@@ -28,11 +28,6 @@ def advertised_name(api: Api, origin: str) -> str | None:
 
 def known_extensions(api: Api) -> set[str]:
     return {name for origin in api.extensions for name in (origin, advertised_name(api, origin)) if name}
-
-
-def current_symbols(api: Api) -> dict[str, Symbol]:
-    """Without those that the registry has dropped, and that Clef keeps only as deprecated names."""
-    return {name: s for name, s in api.symbols.items() if isinstance(s, Excluded) or not s.retired_in}
 
 
 def type_origins(api: Api) -> dict[str, tuple[str, ...]]:

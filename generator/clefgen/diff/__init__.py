@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from clefgen import model
-from clefgen.resolve.retired import Spellings
+from msgspec.structs import replace
 
-Verb = Literal["added", "removed", "renamed", "deprecated", "changed"]
+from clefgen import model
+from clefgen.diff.successors import Spellings, Successor, Successors
+from clefgen.retired import Retired
+
+Verb = Literal["added", "removed", "renamed", "changed"]
 _Item = model.Symbol | model.Type | model.Extension
 
 
@@ -20,22 +23,30 @@ class Change:
     breaking: bool = False
 
 
-def compare(old: model.Api, new: model.Api) -> list[Change]:
-    """Breaking changes come first."""
+def compare(old: model.Api, new: model.Api, *retired: Retired) -> list[Change]:
+    """Breaking changes come first. Code written for `old` may also use the `retired` names."""
     changes = [
         *(Change(name, "version", "added") for name in new.versions if name not in old.versions),
         *(Change(name, "version", "removed") for name in old.versions if name not in new.versions),
         *_Comparison(old, new).changes(),
+        *(change for names in retired for change in retired_breaks(names, new)),
     ]
-    return sorted(changes, key=lambda change: not change.breaking)
+    return sorted(dict.fromkeys(changes), key=lambda change: not change.breaking)
+
+
+def retired_breaks(retired: Retired, api: model.Api) -> list[Change]:
+    """A break for each retired name that `api` lacks."""
+    if retired == Retired():
+        return []
+    first = {name: symbols[0] for name, symbols in retired.symbols.items() if symbols}
+    comparison = _Comparison(replace(api, symbols=api.symbols | first, types=api.types | retired.types), api)
+    items: list[tuple[str, _Item]] = [*retired.extensions.items(), *retired.types.items()]
+    items += [(name, symbol) for name, symbols in retired.symbols.items() for symbol in symbols]
+    return [change for name, item in items for change in comparison.lost_names(name, item)]
 
 
 def _kind(item: _Item) -> str:
     return "extension" if isinstance(item, model.Extension) else str(item.__struct_config__.tag)
-
-
-def _retired_in(item: _Item) -> str | None:
-    return None if isinstance(item, model.Excluded | model.Handle) else item.retired_in
 
 
 def _summary(item: _Item) -> str:
@@ -51,69 +62,69 @@ def _summary(item: _Item) -> str:
     return f"clef::{item.cpp}" if item.cpp else ""
 
 
+def _loss(name: str, item: _Item, cpp: str, successor: Successor | None) -> Change:
+    """The break for one C++ name that is gone, with what to write now."""
+    if successor is None:
+        advice = "remove its uses"
+        if isinstance(item, model.Token):
+            advice += f", or write its value, {item.value:#x}"
+        elif isinstance(item, model.Command):
+            advice += f", or call {name} through the C API"
+        return Change(name, _kind(item), "removed", f"{cpp} is gone with no successor; {advice}", breaking=True)
+    detail = f"{cpp} is gone; write {successor.cpp}"
+    if successor.c_name == name:
+        return Change(name, _kind(item), "changed", detail, breaking=True)
+    return Change(name, _kind(item), "renamed", f"now {successor.c_name}: {detail}", breaking=True)
+
+
 class _Comparison:
     def __init__(self, old: model.Api, new: model.Api) -> None:
         self._old, self._new = old, new
         self._spellings = Spellings(new)
+        self._successors = Successors(old, new)
         self._types = {declared.cpp: declared for declared in new.types.values()}
-        self._newcomers: dict[tuple[str, int], list[str]] = {}
-        for name, symbol in new.symbols.items():
-            if name not in old.symbols and isinstance(symbol, model.Token):
-                self._newcomers.setdefault(self._identity(symbol), []).append(name)
+        self._tables = {extension.table.cpp for extension in new.extensions.values() if extension.table}
 
     def changes(self) -> Iterator[Change]:
         yield from self._section(self._old.extensions, self._new.extensions)
         yield from self._section(self._old.types, self._new.types)
         yield from self._section(self._old.symbols, self._new.symbols)
-        for name, retired in self._old.former.items():
-            for symbol in retired:
-                for cpp in self._spellings.missing(symbol):
-                    yield Change(name, _kind(symbol), "changed", f"{cpp} is gone", breaking=True)
+
+    def lost_names(self, name: str, item: _Item) -> Iterator[Change]:
+        """A break for each of the item's C++ names that the new model lacks."""
+        match item:
+            case model.Extension(table=model.Table() as table) if table.cpp not in self._tables:
+                yield _loss(name, item, f"clef::api::{table.cpp}", self._successors.of_table(table))
+            case model.Handle(cpp=None) if name not in self._new.types:
+                yield _loss(name, item, name, None)
+            case model.Handle() | model.NamedType() if item.cpp and item.cpp not in self._types:
+                yield _loss(name, item, f"clef::{item.cpp}", self._successors.of_type(item))
+            case model.Token() | model.Command():
+                for cpp in self._spellings.missing(item):
+                    yield _loss(name, item, cpp, self._successors.of_symbol(name, item, cpp))
 
     def _section(self, old: Mapping[str, _Item], new: Mapping[str, _Item]) -> Iterator[Change]:
         for name, before in old.items():
-            after = new.get(name)
-            if after is None:
-                yield self._gone(name, before, "removed", self._loses_a_name(before))
-                continue
-            if _retired_in(after) and not _retired_in(before):
-                yield self._gone(name, before, "deprecated", breaking=False)
-            for detail, breaking in self._differences(name, before, after):
-                yield Change(name, _kind(after), "changed", detail, breaking)
+            lost = list(self.lost_names(name, before))
+            yield from lost
+            if name in new:
+                for detail, breaking in self._differences(before, new[name]):
+                    yield Change(name, _kind(new[name]), "changed", detail, breaking)
+            elif not lost:
+                yield Change(name, _kind(before), "removed", _summary(before))
         yield from (Change(name, _kind(item), "added", _summary(item)) for name, item in new.items() if name not in old)
 
-    def _identity(self, token: model.Token) -> tuple[str, int]:
-        return self._spellings.canonical(token.cpp[0]).rpartition("::")[0], token.value
-
-    def _gone(self, name: str, item: _Item, verb: Verb, breaking: bool) -> Change:
-        """A new token of the same type and value is taken for the new name. Constants share values by chance."""
-        is_typed = isinstance(item, model.Query | model.Enumerator | model.Property)
-        heirs = self._newcomers.get(self._identity(item), []) if is_typed and isinstance(item, model.Token) else []
-        if len(heirs) == 1:
-            kept = "; the old name stays, deprecated" if verb == "deprecated" else ""
-            return Change(name, _kind(item), "renamed", f"now {heirs[0]}{kept}", breaking)
-        return Change(name, _kind(item), verb, _summary(item), breaking)
-
-    def _loses_a_name(self, item: _Item) -> bool:
-        match item:
-            case model.Excluded():
-                return False
-            case model.Extension():
-                return item.table is not None
-            case model.Handle() | model.NamedType():
-                return item.cpp is None or item.cpp not in self._types
-        return bool(self._spellings.missing(item))
-
-    def _differences(self, name: str, before: _Item, after: _Item) -> Iterator[tuple[str, bool]]:
+    def _differences(self, before: _Item, after: _Item) -> Iterator[tuple[str, bool]]:
+        """All but the loss of a name, each with whether it breaks callers."""
         if isinstance(before, model.Excluded) or isinstance(after, model.Excluded):
             if type(before) is not type(after):
-                state = "excluded" if isinstance(after, model.Excluded) else "bound"
-                yield f"now {state}: {_summary(after)}", self._loses_a_name(before)
+                yield f"now {'excluded' if isinstance(after, model.Excluded) else 'bound'}: {_summary(after)}", False
             return
         if isinstance(before, model.Token | model.Command) and isinstance(after, model.Token | model.Command):
-            yield from self._names(name, before, after)
-        elif isinstance(before, model.NamedType) and self._loses_a_name(before):
-            yield f"clef::{before.cpp} is gone", True
+            known = set(map(self._spellings.canonical, before.cpp))
+            for cpp in after.cpp:
+                if self._spellings.canonical(cpp) not in known:
+                    yield f"gains the name {cpp}", False
         if isinstance(after, model.Alias) and before != after:
             if not isinstance(before, model.Alias) or before.target != after.target:
                 yield f"now an alias of {after.target}", False
@@ -122,18 +133,6 @@ class _Comparison:
         for label, (was, breaking) in old_facts.items():
             if label in new_facts and was != (now := new_facts[label][0]):
                 yield f"{label}: {was or 'none'} -> {now or 'none'}", breaking
-
-    def _names(self, name: str, before: model.Bound, after: model.Bound) -> Iterator[tuple[str, bool]]:
-        for cpp in self._spellings.missing(before):
-            yield f"{cpp} is gone", True
-        kept = {cpp for symbol in self._new.former.get(name, ()) for cpp in symbol.cpp}
-        for cpp in before.cpp:
-            if cpp in kept:
-                yield f"{cpp} stays, deprecated", False
-        known = set(map(self._spellings.canonical, before.cpp))
-        for cpp in after.cpp:
-            if self._spellings.canonical(cpp) not in known:
-                yield f"gains the name {cpp}", False
 
     def _facts(self, item: _Item) -> dict[str, tuple[str, bool]]:
         """What is compared, each with whether callers depend on it. Types are spelt without aliases."""
@@ -162,7 +161,6 @@ class _Comparison:
             case model.Enum() | model.Properties():
                 relied_on["form"] = f"{_kind(item)} of {item.underlying}"
             case model.Extension():
-                relied_on |= {"table": item.table.cpp} if item.table else {}
                 noted = {"revision": item.revision, "depends": item.depends, "promoted to": item.promoted_to}
                 noted |= {"obsoleted by": item.obsoleted_by, "experimental": "yes" if item.experimental else "no"}
         facts = {label: (value, True) for label, value in relied_on.items()}

@@ -15,12 +15,13 @@ def _totals(changes: list[Change]) -> str:
     return f"{counts}; {sum(change.breaking for change in changes)} would break callers."
 
 
+def as_line(change: Change) -> str:
+    detail = f": {change.detail}" if change.detail else ""
+    return f"{'BREAKING' * change.breaking:8} {change.change:10} {change.kind:10} {change.name}{detail}"
+
+
 def as_text(changes: list[Change]) -> str:
-    lines = (
-        f"{'BREAKING' * c.breaking:8} {c.change:10} {c.kind:10} {c.name}{f': {c.detail}' if c.detail else ''}"
-        for c in changes
-    )
-    return "\n".join([*lines, _totals(changes)])
+    return "\n".join([*map(as_line, changes), _totals(changes)])
 
 
 def as_markdown(changes: list[Change]) -> str:

@@ -19,12 +19,10 @@ def render(api: Api) -> dict[str, str]:
         loader=PackageLoader(__name__), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals.update(api=api, index=index, wrap=layout.wrap)
-    environment.filters.update(literal=layout.literal, last_name=layout.last_name, deprecation=layout.deprecation)
+    environment.filters.update(literal=layout.literal, last_name=layout.last_name)
 
     def header(template: str, **variables: object) -> str:
         body = environment.get_template(f"{template}.j2").render(variables)
-        if index.has_retired:
-            body = layout.allow_deprecated(body)
         return layout.tidy(f"{BANNER}\n#pragma once\n\n{body}")
 
     def page(template: str) -> str:

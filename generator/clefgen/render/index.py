@@ -37,8 +37,8 @@ class Index:
         self._members: dict[str, dict[str, Member]] = defaultdict(dict)
         self._commands: dict[str, dict[str, model.Command]] = defaultdict(dict)
         self.constants: list[tuple[str, model.Constant]] = []
-        # Core names first and retired ones last: of two names for one value, the first is the one to print.
-        ranked = sorted(api.bound(), key=lambda item: (bool(item[1].retired_in), not self._is_core(item[1].origins)))
+        # Core names first: of two names for one value, the first is the one to print.
+        ranked = sorted(api.bound(), key=lambda item: not self._is_core(item[1].origins))
         for c_name, symbol in ranked:
             if isinstance(symbol, model.Constant):
                 self.constants.append((c_name, symbol))
@@ -65,8 +65,6 @@ class Index:
             origins = api.symbols[info.command].origins
             for origin in [""] if self._is_core(origins) else origins:
                 self._families[origin].append(info)
-        named = (declared for declared in api.types.values() if isinstance(declared, model.NamedType))
-        self.has_retired = any(symbol.retired_in for _, symbol in ranked) or any(t.retired_in for t in named)
 
     def _types(self, kind: type[T]) -> dict[str, T]:
         return {name: t for name, t in self._api.types.items() if isinstance(t, kind) and type(t) is kind}

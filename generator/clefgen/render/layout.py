@@ -35,31 +35,6 @@ def last_name(qualified: str) -> str:
     return qualified.rpartition("::")[2]
 
 
-def deprecation(tag: str | None, pattern: str = "%s ") -> str:
-    """The attribute of a retired name, set into `pattern`; nothing for any other name."""
-    return pattern % f'[[deprecated("dropped or renamed in the OpenCL registry {tag}")]]' if tag else ""
-
-
-def allow_deprecated(body: str) -> str:
-    """The generated tables name the retired symbols too, but only a user's own mention should warn."""
-    return f"""#ifdef _MSC_VER
-#pragma warning(push)
-#pragma warning(disable : 4996)
-#else
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#endif
-
-{body}
-
-#ifdef _MSC_VER
-#pragma warning(pop)
-#else
-#pragma GCC diagnostic pop
-#endif
-"""
-
-
 def tidy(text: str) -> str:
     """Lets a template end each item with a blank line, without caring which item is the last."""
     text = re.sub(r"\n{3,}", "\n\n", text)

@@ -133,11 +133,7 @@ class Reference:
             query = member.token
             assert isinstance(query, model.Query)
             origins = ", ".join(self._origin(name, "extensions.md") for name in query.origins)
-            remarks = [
-                origins or "none named",
-                query.deprecated_in and f"deprecated in {query.deprecated_in}",
-                query.retired_in and f"dropped or renamed in {query.retired_in}",
-            ]
+            remarks = [origins or "none named", query.deprecated_in and f"deprecated in {query.deprecated_in}"]
             cpp_type = _code(query.type) + (f", for a `{query.input}`" if query.input else "")
             rows.append(QueryRow(member.c_name, _getter(info, member), cpp_type, "; ".join(filter(None, remarks))))
         return sorted(rows, key=lambda row: row.c_name)
@@ -147,7 +143,6 @@ class Reference:
             extension.experimental and "experimental",
             extension.promoted_to and f"promoted to {self._origin(extension.promoted_to)}",
             extension.obsoleted_by and f"obsoleted by {self._origin(extension.obsoleted_by)}",
-            extension.retired_in and f"dropped or renamed in {extension.retired_in}",
         ]
         depends = re.sub(r"\w+", lambda word: self._origin(word[0]), extension.depends)
         facts = {

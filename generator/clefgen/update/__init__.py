@@ -7,8 +7,9 @@ from pathlib import Path
 import msgspec
 
 from clefgen import model
-from clefgen.api_json import read_api
+from clefgen.api_json import read_with_retired
 from clefgen.consistency import check_model
+from clefgen.diff import Change, compare
 from clefgen.errors import InputError, Problem, SymbolError
 from clefgen.files import write_together
 from clefgen.output import find_drift
@@ -18,7 +19,6 @@ from clefgen.project import Project
 from clefgen.registry import Registry
 from clefgen.render import render
 from clefgen.resolve import Resolution, resolve
-from clefgen.resolve.retired import find_retired, keep_retired
 from clefgen.resolve.stale import stale_entries
 from clefgen.sources import Notify, blaming
 from clefgen.update.draft import Draft
@@ -32,6 +32,7 @@ class Outcome:
     pin: Pin
     old: model.Api
     new: model.Api
+    changes: list[Change]
     learned: list[Lesson]
     pending: dict[str, str]
     """Each symbol that still needs a line in the overlay, with the advice."""
@@ -39,13 +40,13 @@ class Outcome:
 
 def update(project: Project, release: Release, tag: str | None, notify: Notify) -> Outcome:
     if not project.model_file.exists():
-        raise InputError(f"there is no {project.model_file} to say which names to keep; run `clefgen generate` first")
-    old = read_api(project.model_file)
+        raise InputError(f"there is no {project.model_file} to compare with; run `clefgen generate` first")
+    old, retired = read_with_retired(project.model_file)
     registry = parse_registry(release.registry, release.source, notify)
     pin = _moved(project.pin, release, tag, notify)
 
     draft = Draft(project.overlay_folder)
-    draft.forget_records()
+    draft.forget_pending()
     with blaming(release.source):
         learned = learn(registry, draft.overlay(), read_tables(release.texts))
         draft.add(learned)
@@ -57,16 +58,15 @@ def update(project: Project, release: Release, tag: str | None, notify: Notify) 
             resolution, held_back = _resolve_what_can_be(registry, draft.overlay(), pin, old)
         pending = {problem.symbol: str(problem) for problem in resolution.problems} | held_back
         draft.record_pending(pending, held_back)
-        draft.record_retired(find_retired(old, resolution.api, pin.tag))
         draft.set_aside(stale_entries(registry, draft.overlay(own=True), resolution.api))
 
         overlay = draft.overlay()
-        new = keep_retired(resolve(registry, overlay, pin).api, overlay)
+        new = resolve(registry, overlay, pin).api
         check_model(new)
 
     files: dict[Path, bytes | None] = {project.registry_file: release.registry}
     write_together(files | draft.changes(pin) | find_drift(render(new), project.output_folder).changes())
-    return Outcome(pin, old, new, learned, pending)
+    return Outcome(pin, old, new, compare(old, new, retired, overlay.retired()), learned, pending)
 
 
 def _moved(pin: Pin, release: Release, tag: str | None, notify: Notify) -> Pin:

@@ -25,10 +25,8 @@ from clefgen.resolve.stale import Stale
 from clefgen.update.learn import Lesson
 
 _PENDING_FILE = "pending.toml"
-_RETIRED_FILE = "retired.toml"
 _HEADINGS = {
     _PENDING_FILE: "Symbols that still need a line in the overlay. Each `clefgen update` writes this file anew.",
-    _RETIRED_FILE: "Names that the registry has dropped and Clef keeps, deprecated. Written by `clefgen update`.",
     OTHER_RELEASES_FILE: "Facts that only other releases of the registry need. They are never stale.",
 }
 
@@ -47,10 +45,9 @@ class Draft:
         names = sorted(name for name in self._documents if name not in left_out)
         return parse_overlay({self._folder / name: self._documents[name].as_string().encode() for name in names})
 
-    def forget_records(self) -> None:
-        """Both are worked out again: what is pending from the registry, and what is retired from api.json."""
+    def forget_pending(self) -> None:
+        """What is pending is worked out again from the registry."""
         self._documents.pop(_PENDING_FILE, None)
-        self._documents.pop(_RETIRED_FILE, None)
 
     def add(self, lessons: Iterable[Lesson]) -> None:
         for lesson in lessons:
@@ -71,11 +68,6 @@ class Draft:
             self._table(_PENDING_FILE, "pending")[name] = text
         for name in excluded:
             self._table(_PENDING_FILE, "exclusions")[name] = "pending: its name or its value cannot be used"
-
-    def record_retired(self, retired: Overlay) -> None:
-        for table, entries in msgspec.to_builtins(retired).items():
-            for name, entry in entries.items():
-                self._table(_RETIRED_FILE, table)[name] = _inline(entry)
 
     def set_aside(self, entries: Iterable[Stale]) -> None:
         """Moves entries to the file for other releases, each with its source."""
@@ -111,14 +103,8 @@ class Draft:
         return document[table][source] if source else document[table]
 
 
-def _inline(value: Any) -> Any:
-    """A value that takes one line."""
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(item) for key, item in value.items()})
-        return table
-    if isinstance(value, list | tuple):
-        array = tomlkit.array()
-        array.extend(map(_inline, value))
-        return array
-    return value
+def _inline(fields: dict[str, Any]) -> Any:
+    """A table that takes one line."""
+    table = tomlkit.inline_table()
+    table.update(fields)
+    return table

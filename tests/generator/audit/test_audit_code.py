@@ -13,7 +13,7 @@ KHRONOS = Path("/usr/include/CL")
 
 def test_coverage_accounts_for_every_symbol(api):
     coverage = answers()["coverage"]
-    current = {name: symbol for name, symbol in api["symbols"].items() if "retired_in" not in symbol}
+    current = api["symbols"]
     excluded = {name: symbol["reason"] for name, symbol in current.items() if symbol["kind"] == "excluded"}
     assert (coverage["total"]["bound"], coverage["total"]["excluded"]) == (len(current) - len(excluded), excluded)
     shares = {share["name"]: share for share in coverage["origins"]}
