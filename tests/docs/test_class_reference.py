@@ -89,7 +89,21 @@ private:
 class Async : public detail::Commands<Async, false> {};
 
 /// Recorded commands.
-class Recording : public detail::Recorder<long> {};
+class Recording : public detail::Recorder<long> {
+public:
+    /// Starts empty.
+    constexpr Recording() noexcept = default;
+
+    /// Compares the sizes.
+    friend bool operator==(const Recording&, const Recording&) = default;
+
+private:
+    int size_ = 0;
+};
+
+namespace detail {
+inline Recording used;
+}
 
 /// Waits for all.
 void finish();
@@ -128,6 +142,8 @@ def test_the_pages_show_what_is_public(checkout: Checkout) -> None:
     pages = checkout.pages()
     _, queue, asynchronous, recording, finish = pages["queue.md"].split("\n## ")
     assert "int launch(Count count, const Arguments&... arguments) const;\n```\n\nQueues a kernel." in queue
+    assert "constexpr Recording() noexcept;\n```" in recording
+    assert "friend bool operator==(const Recording&, const Recording&);\n```" in recording
     assert "explicit Queue(Count count);\n```" in queue
     assert "int width() const;\nint height() const;\n```\n\nIts sides." in queue
     assert r"Fills a Buffer\<T> with `a * b`." in queue
@@ -199,7 +215,7 @@ def test_each_name_without_a_comment_is_listed(checkout: Checkout) -> None:
         "include/clef/detail/bases.hpp:7: detail::Count",
         "include/clef/detail/bases.hpp:40: detail::Recorder::barrier",
         "include/clef/queue.hpp:22: Queue::height",
-        "include/clef/queue.hpp:38: finish",
+        "include/clef/queue.hpp:52: finish",
     ]
 
 

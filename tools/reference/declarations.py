@@ -97,7 +97,8 @@ def members(scope: Cursor, with_constructors: bool = True) -> Iterator[Cursor]:
     """A friend that is defined in the class counts as one."""
     for child in scope.get_children():
         if child.kind == CursorKind.FRIEND_DECL:
-            yield from (one for one in child.get_children() if one.kind in FUNCTIONS and one.is_definition())
+            friends = (one for one in child.get_children() if one.kind in FUNCTIONS)
+            yield from (one for one in friends if one.is_definition() or source.is_defaulted(one))
         elif with_constructors or not source.is_constructor(child):
             yield child
 

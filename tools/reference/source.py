@@ -51,6 +51,12 @@ def is_deleted(cursor: Cursor) -> bool:
     return bool(re.search(r"=\s*delete$", text(cursor)) or re.match(rb"\s*=\s*delete\b", rest))
 
 
+def is_defaulted(cursor: Cursor) -> bool:
+    """libclang tells this only of members."""
+    rest = _content(cursor.location.file.name)[cursor.extent.end.offset :]
+    return bool(re.search(r"=\s*default$", text(cursor)) or re.match(rb"\s*=\s*default\b", rest))
+
+
 def parameters(function: Cursor) -> list[Cursor]:
     return [child for child in function.get_children() if child.kind == CursorKind.PARM_DECL]
 
@@ -58,7 +64,9 @@ def parameters(function: Cursor) -> list[Cursor]:
 def head_end(cursor: Cursor) -> int:
     """The offset at which a function's body or initializers start, or a class's bases or members."""
     bodies = [child for child in cursor.get_children() if child.kind == CursorKind.COMPOUND_STMT]
-    end: int = bodies[0].extent.start.offset if bodies else cursor.extent.end.offset
+    # Once a defaulted function is used, Clang gives it a body, which it places within the word `default`.
+    is_written = bodies and text(bodies[0]).startswith("{")
+    end: int = bodies[0].extent.start.offset if is_written else cursor.extent.end.offset
     if cursor.kind in CLASSES or is_constructor(cursor):
         start: int = max(one.extent.end.offset for one in parameters(cursor)) if parameters(cursor) else 0
         start = max(start, cursor.location.offset)
@@ -77,8 +85,7 @@ def tidy(code: str) -> str:
 
 def signature(cursor: Cursor) -> str:
     head = tidy(_between(cursor, cursor.extent.start.offset, head_end(cursor)))
-    # Clang may end the extent of a defaulted function before the last letter of `default`.
-    head = re.sub(r" = (?:default?|delete)$", "", head)
+    head = re.sub(r" = (?:default|delete)$", "", head)
     return head + (" = delete;" if is_deleted(cursor) else ";")
 
 
