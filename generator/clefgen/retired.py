@@ -10,7 +10,7 @@ import msgspec
 from clefgen import model
 
 
-class Retired(model.Record, frozen=True, rename=lambda field: f"retired_{field}"):
+class Retired(msgspec.Struct, frozen=True, rename=lambda field: f"retired_{field}"):
     """The names, in the tables that an overlay has for them."""
 
     symbols: dict[model.Name, tuple[model.Bound, ...]] = {}

@@ -132,7 +132,8 @@ def test_dropped_and_renamed_names_go_and_are_reported_as_breaks(small, tree):
         "write clef::api::KhrBrew from <clef/api/khr_brew.hpp>",
         "CL_KETTLE_WHISTLES: clef::KettleFlags::whistles is gone with no successor; "
         "remove its uses, or write its value, 0x1",
-        "CL_KETTLE_LITRES: now CL_KETTLE_OWNERS: clef::KettleInfo::litres is gone; write clef::KettleInfo::owners",
+        "CL_KETTLE_LITRES: now CL_KETTLE_OWNERS, if it shares more than the value: "
+        "clef::KettleInfo::litres is gone; write clef::KettleInfo::owners",
         "clBrewEXT: clef::api::ExtBrew::brew_ext is gone; write clef::api::KhrBrew::brew_ext",
     ]
     assert symbols.keys().isdisjoint({"CL_KETTLE_WHISTLES", "CL_KETTLE_LITRES"})

@@ -74,7 +74,11 @@ def _loss(name: str, item: _Item, cpp: str, successor: Successor | None) -> Chan
     detail = f"{cpp} is gone; write {successor.cpp}"
     if successor.c_name == name:
         return Change(name, _kind(item), "changed", detail, breaking=True)
-    return Change(name, _kind(item), "renamed", f"now {successor.c_name}: {detail}", breaking=True)
+    # Khronos has given a dropped token's value to one with another meaning, so that inference needs a reader's check.
+    heir = (
+        f"{successor.c_name}, if it shares more than the value" if isinstance(item, model.Token) else successor.c_name
+    )
+    return Change(name, _kind(item), "renamed", f"now {heir}: {detail}", breaking=True)
 
 
 class _Comparison:
