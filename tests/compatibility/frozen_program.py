@@ -10,8 +10,6 @@ FLAGS = [
     f"-I{ROOT}/generated",
     f"-I{ROOT}/tests",
     *("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"),
-    # A deprecated name still works, and the program may not be edited to avoid it.
-    "-Wno-deprecated-declarations",
     "-DCLEF_NO_FMT",
 ]
 

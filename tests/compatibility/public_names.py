@@ -49,6 +49,8 @@ def public_names(unit: TranslationUnit, *handwritten: Path) -> list[Cursor]:
 
     def visit(scope: Cursor) -> None:
         for child in scope.get_children():
+            if "/clef/impl/" in str(child.location.file):  # Bodies, whose declarations are elsewhere.
+                continue
             if child.kind == CursorKind.FRIEND_DECL:
                 friends = (one for one in child.get_children() if one.kind in FUNCTIONS and one.is_definition())
                 found.update((place(friend.canonical), friend.canonical) for friend in friends)

@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 import io
 import re
-import tarfile
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -14,12 +14,16 @@ from clefgen.cli import main as clefgen
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 RELEASED = HERE / "released"
-NEVER_EDITED = ("tests/compatibility/program/*", "tests/compatibility/stored/**/*", "tests/info/format-*.json")
+# 0.1.0 has only its stored files: the promise to programs starts with 0.2.0.
+RELEASES = sorted(path.parent for path in RELEASED.glob("*/interface.txt"))
+PROGRAMS = ("tests/compatibility/program/*", "tests/compatibility/examples/*.cpp")
+STORED = ("tests/compatibility/stored/**/*", "tests/compatibility/released/*/*/*", "tests/info/format-*.json")
+PRIVATE_FOLDERS = {"detail", "impl"}
 
 
 def public_headers(*folders: str) -> list[str]:
     paths = (path.relative_to(ROOT / folder) for folder in folders for path in (ROOT / folder).glob("clef/**/*.hpp"))
-    return sorted(path.as_posix() for path in paths if "detail" not in path.parts)
+    return sorted(path.as_posix() for path in paths if PRIVATE_FOLDERS.isdisjoint(path.parts))
 
 
 def _help(*command: str) -> str:
@@ -46,13 +50,12 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
-def write_archive(path: Path) -> None:
-    """The pin, the overlay and the model. It holds no dates or owners, so equal inputs give equal bytes."""
-    with tarfile.open(path, "w:xz") as archive:
-        for file in [*sorted(ROOT.glob("registry/*.toml")), ROOT / "generated/api.json"]:
-            entry = tarfile.TarInfo(file.relative_to(ROOT).as_posix())
-            entry.size = file.stat().st_size
-            archive.addfile(entry, io.BytesIO(file.read_bytes()))
+def copy_model(folder: Path) -> None:
+    """The pin, the overlay and the model."""
+    for file in [*ROOT.glob("registry/*.toml"), ROOT / "generated/api.json"]:
+        copy = folder / file.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
 
 
 def main() -> None:
@@ -63,10 +66,10 @@ def main() -> None:
     if folder.exists() and not replace:
         parser.error(f"{folder.name} is already recorded; raise the version, or pass --replace if it is not published")
 
-    folder.mkdir(parents=True, exist_ok=True)
-    write_archive(folder / "model.tar.xz")
+    shutil.rmtree(folder, ignore_errors=True)
+    copy_model(folder)
     (folder / "interface.txt").write_text("".join(f"{line}\n" for line in interface()))
-    frozen = sorted(path for pattern in NEVER_EDITED for path in ROOT.glob(pattern) if path.is_file())
+    frozen = sorted(path for pattern in (*PROGRAMS, *STORED) for path in ROOT.glob(pattern) if path.is_file())
     (folder / "frozen.txt").write_text("".join(f"{digest(path)}  {path.relative_to(ROOT)}\n" for path in frozen))
     print(f"recorded {folder.relative_to(ROOT)}")
 

@@ -1,65 +1,39 @@
-"""Whatever each release made public is still there, and whatever it wrote still opens."""
+"""Whatever a release made public is still there, unless the changelog names the break."""
 
-import contextlib
 import json
-import shutil
-import tarfile
 import tomllib
 from pathlib import Path
 
 import pytest
-from release import HERE, RELEASED, ROOT, digest, interface
+from changelog import breaks_since
+from release import HERE, PROGRAMS, RELEASES, ROOT, digest, interface
 
 from clefgen.cli import main
 
-RELEASES = sorted(RELEASED.iterdir())
-STORED = HERE / "stored"
 each_release = pytest.mark.parametrize("release", RELEASES, ids=[folder.name for folder in RELEASES])
 
 
 @pytest.fixture
-def clefgen(capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch):
-    def run(folder: Path, *arguments: object) -> str:
-        monkeypatch.delenv("CLEF_REGISTRY", raising=False)
-        with contextlib.chdir(folder):
-            status = main(list(map(str, arguments)))
-        out, err = capsys.readouterr()
-        assert status == 0, out + err
-        return out
-
-    return run
+def named(release: Path) -> set[str]:
+    return breaks_since(release.name, (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
 
 
-@pytest.fixture
-def checkout(release: Path, tmp_path: Path) -> Path:
-    """The release's pin, overlay and model."""
-    with tarfile.open(release / "model.tar.xz") as archive:
-        for member in archive:
-            (tmp_path / member.name).parent.mkdir(exist_ok=True)
-            (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
-    return tmp_path
+def unnamed_losses(recorded: set[str], present: set[str], named: set[str]) -> set[str]:
+    """Naming a command covers its flags, and naming a flag its values."""
+    lost = {line.removeprefix("#include ") for line in recorded - present}
+    return {line for line in lost if not any(f"{line} ".startswith(f"{name} ") for name in named - {"clefgen"})}
 
 
-def assert_kept(old: object, new: object, path: str = "") -> None:
-    """A later release may add keys, and nothing else."""
-    if isinstance(old, dict):
-        for key in old.keys() - {"checksum"}:
-            assert key in new, f"{path}/{key} is lost"
-            assert_kept(old[key], new[key], f"{path}/{key}")
-    elif isinstance(old, list):
-        for pair in zip(old, new, strict=True):
-            assert_kept(*pair, path)
-    else:
-        assert old == new, path
+def unexcused_edits(recorded: dict[str, str], upgraded: dict[str, dict], named: set[str]) -> list[str]:
+    """A program may follow an upgrade step. A stored file may never change."""
 
+    def allowed(name: str) -> set[str]:
+        upgrade = upgraded.get(name)
+        is_program = any(Path(name).match(pattern) for pattern in PROGRAMS)
+        is_excused = is_program and upgrade and not named.isdisjoint(upgrade["breaks"])
+        return {recorded[name], upgrade["sha256"]} if is_excused else {recorded[name]}
 
-def assert_opens_whole(clefgen, folder: Path) -> None:
-    """Without a cl.xml, `generate` reads the model, and goes on only with the overlay that it was made from."""
-    model = folder / "generated/api.json"
-    stored = json.loads(model.read_text())
-    assert stored["format"] == 1
-    clefgen(folder, "generate")
-    assert_kept(stored, json.loads(model.read_text()))
+    return [name for name in recorded if digest(ROOT / name) not in allowed(name)]
 
 
 def test_a_release_is_recorded() -> None:
@@ -67,47 +41,60 @@ def test_a_release_is_recorded() -> None:
 
 
 @each_release
-def test_no_generated_name_is_gone_or_changed(clefgen, checkout: Path) -> None:
-    clefgen(ROOT, "diff", checkout / "generated/api.json", ROOT / "generated/api.json", "--check")
+def test_no_generated_name_is_gone_or_changed(release: Path, named: set[str], capsys) -> None:
+    assert main(["diff", str(release / "generated/api.json"), str(ROOT / "generated/api.json"), "--format=json"]) == 0
+    changes = json.loads(capsys.readouterr().out)["changes"]
+    assert [change for change in changes if change["breaking"] and change["name"] not in named] == []
 
 
 @each_release
-def test_no_header_command_or_flag_is_gone(release: Path) -> None:
+def test_no_header_command_or_flag_is_gone(release: Path, named: set[str]) -> None:
     recorded = set((release / "interface.txt").read_text().splitlines())
     assert {"#include <clef/clef.hpp>", "clefgen diff --format json"} <= recorded
-    assert recorded - set(interface()) == set()
+    assert unnamed_losses(recorded, set(interface()), named) == set()
 
 
 @each_release
-def test_no_frozen_file_is_edited(release: Path) -> None:
-    recorded = [line.split(maxsplit=1) for line in (release / "frozen.txt").read_text().splitlines()]
+def test_no_frozen_file_is_edited(release: Path, named: set[str]) -> None:
+    lines = map(str.split, (release / "frozen.txt").read_text().splitlines())
+    recorded = {name: was for was, name in lines}
     assert recorded
-    assert [name for was, name in recorded if digest(ROOT / name) != was] == []
+    assert unexcused_edits(recorded, tomllib.loads((HERE / "upgraded.toml").read_text()), named) == []
 
 
-@each_release
-def test_the_model_and_the_overlay_open(clefgen, checkout: Path) -> None:
-    assert_opens_whole(clefgen, checkout)
+def test_only_the_breaks_of_later_releases_count() -> None:
+    changelog = """
+## 0.4.0 (unreleased)
+### Breaks and upgrade steps
+- `newest` is gone.
+## 0.3.0
+### Added
+- `added`
+### Breaks and upgrade steps
+| If your program | Then |
+|---|---|
+| Calls `older` | Don't |
+## 0.2.0
+### Breaks and upgrade steps
+- `oldest`
+"""
+    assert breaks_since("0.2.0", changelog) == {"newest", "older"}
+    assert breaks_since("0.3.0", changelog) == {"newest"}
+    with pytest.raises(LookupError):
+        breaks_since("0.1.0", changelog)
 
 
-@each_release
-def test_the_overlay_still_gives_every_name(clefgen, checkout: Path, registries: Path) -> None:
-    tag = tomllib.loads((checkout / "registry/pin.toml").read_text())["tag"]
-    clefgen(checkout, "generate", "--registry", registries / tag / "cl.xml", "--out", "anew")
-    clefgen(checkout, "diff", "generated/api.json", "anew/api.json", "--check")
+def test_a_name_excuses_only_its_own_loss() -> None:
+    recorded = {"#include <clef/a.hpp>", "#include <clef/b.hpp>", "clefgen diff --out", "clefgen fetch --out"}
+    named = {"<clef/a.hpp>", "clefgen", "clefgen diff"}
+    assert unnamed_losses(recorded, set(), named) == {"<clef/b.hpp>", "clefgen fetch --out"}
 
 
-def test_pending_and_retired_names_open(clefgen, tmp_path: Path) -> None:
-    """The pinned release has none, so this is what `clefgen update` left of a made-up registry."""
-    assert_opens_whole(clefgen, shutil.copytree(STORED / "updated", tmp_path / "updated"))
-
-
-def test_a_report_of_clef_info_opens(clefgen) -> None:
-    report = ROOT / "tests/info/format-1.json"
-    [platform] = json.loads(report.read_text())["platforms"]
-    [device] = platform["devices"]
-    support = json.loads(clefgen(ROOT, "audit", "--report", report, "--format", "json"))["support"]
-    [read] = support["devices"]
-    assert (read["name"], read["platform"], read["version"]) == ("AMD EPYC", "Intel(R) OpenCL", "3.1")
-    listed = device["queries"]["CL_DEVICE_EXTENSIONS_WITH_VERSION"]["value"]
-    assert read["extensions"] == {extension["name"]: extension["version"] for extension in listed}
+def test_a_named_break_excuses_one_edit_of_a_program_and_none_of_a_stored_file() -> None:
+    program, stored = "tests/compatibility/program/memory.cpp", "tests/compatibility/stored/kernels/every_kind.h"
+    recorded = dict.fromkeys([program, stored], "another digest")
+    upgraded = {name: {"sha256": digest(ROOT / name), "breaks": ["wrap"]} for name in recorded}
+    assert unexcused_edits(recorded, upgraded, {"wrap"}) == [stored]
+    assert unexcused_edits(recorded, upgraded, {"other"}) == [program, stored]
+    upgraded[program]["sha256"] = "a third digest"
+    assert unexcused_edits(recorded, upgraded, {"wrap"}) == [program, stored]

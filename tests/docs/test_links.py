@@ -17,7 +17,9 @@ def resolves(page: Path, link: str) -> bool:
     return not parts.fragment or (target.suffix == ".md" and unquote(parts.fragment) in anchors(target))
 
 
-@pytest.mark.parametrize("page", [*WRITTEN, *GENERATED], ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [*WRITTEN, ROOT / "CHANGELOG.md", *GENERATED], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_links_resolve(page: Path) -> None:
     assert [f"line {line}: {link}" for line, link in links(page) if not resolves(page, link)] == []
 
