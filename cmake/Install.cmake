@@ -14,7 +14,7 @@ endforeach()
 _clef_write_module("${staging}/clef.cppm" ${clef_header_folders})
 install(FILES "${staging}/clef.cppm" DESTINATION "${CMAKE_INSTALL_DATADIR}/clef")
 
-install(TARGETS clef EXPORT clefTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS clef clef_header_only EXPORT clefTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT clefTargets NAMESPACE clef:: DESTINATION "${package_folder}")
 
 # A parent can export() a target that links to Clef only if Clef does likewise. Clef can't if it links in turn to an

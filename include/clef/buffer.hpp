@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clef/detail/object/large_copy.hpp>
-#include <clef/detail/object/wrapped_memory.hpp>
+#include <clef/detail/arguments/wrapped_memory.hpp>
+#include <clef/detail/memory/large_copy.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/memory.hpp>
 #include <clef/slice.hpp>
@@ -86,8 +86,8 @@ public:
     [[nodiscard]] Buffer<Other> reinterpret() const {
         const std::size_t bytes = size_bytes();
         if (bytes % sizeof(Other) != 0) {
-            detail::fail("reinterpreting a buffer", ErrorCode::invalid_value,
-                         "%zu bytes are no whole number of elements of %zu", bytes, sizeof(Other));
+            detail::fail_printf("reinterpreting a buffer", ErrorCode::invalid_value,
+                                "%zu bytes are no whole number of elements of %zu", bytes, sizeof(Other));
         }
         return bytes > 0 ? Buffer<Other>::retain(this->raw()) : Buffer<Other>{detail::Adopt{}, detail::no_elements()};
     }
@@ -139,7 +139,7 @@ template <class T>
 struct detail::Argument<Buffer<T>> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Buffer"};
 
-    CLEF_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
+    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
         if (wrapped_memory_check.load() || !buffer.raw()) [[unlikely]] {
             set_unusual_buffer(attempt, kernel, index, buffer);
         } else {
@@ -155,4 +155,4 @@ struct detail::Argument<Slice<T>> {
 
 } // namespace clef
 
-#include <clef/detail/impl/buffer.hpp>
+#include <clef/impl/classes/buffer.hpp>

@@ -20,7 +20,7 @@ public:
     };
 
     /// `logs` has each device's name and log in turn, each behind its length and a colon: "3:GPU5:error".
-    CLEF_INLINE BuildError(const Error& error, const char* logs) : Error(error), logs_(logs) {}
+    CLEF_OLD_INLINE BuildError(const Error& error, const char* logs) : Error(error), logs_(logs) {}
 
     /// One log for each device, in the order of the program's devices.
     template <class Item = Log>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/object.hpp>
+#include <clef/detail/handles/object.hpp>
 
 #include <string>
 #include <string_view>
@@ -21,8 +21,7 @@ public:
     [[nodiscard]] bool has_feature(std::string_view name) const;
 
     /// The names in extensions(), one by one.
-    template <class Name = std::string>
-    [[nodiscard]] std::vector<Name> extension_names() const;
+    [[nodiscard]] std::vector<std::string> extension_names() const;
 
     /// The number in version(), on every OpenCL release. It is 1.0 if the text is malformed.
     [[nodiscard]] Version api_version() const;
@@ -32,8 +31,7 @@ public:
 
     /// Splits the device into sub-devices: `device.partition(DevicePartitionProperty{}.equally(2))`. Throws Error if
     /// it can't be split that way.
-    template <class Part = Device>
-    [[nodiscard]] std::vector<Part> partition(const DevicePartitionProperty& how) const;
+    [[nodiscard]] std::vector<Device> partition(const DevicePartitionProperty& how) const;
 
     /// Two clocks at one instant.
     struct Timestamps {
@@ -52,4 +50,6 @@ public:
 
 } // namespace clef
 
-#include <clef/detail/impl/device.hpp>
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/classes/device.hpp>
+#endif

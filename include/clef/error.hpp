@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/base/throw.hpp>
+#include <clef/detail/types/throw.hpp>
 
 #include <stdexcept>
 
@@ -12,7 +12,7 @@ enum class ErrorCode : cl_int;
 class CLEF_SHARED Error : public std::runtime_error {
 public:
     /// An error with this code, and this text for what().
-    CLEF_INLINE Error(ErrorCode code, const char* message) : std::runtime_error(message), code_(code) {}
+    Error(ErrorCode code, const char* message) : std::runtime_error(message), code_(code) {}
 
     /// The driver's error code, or for a mistake that Clef found itself, the nearest that OpenCL has.
     [[nodiscard]] ErrorCode code() const noexcept { return code_; }
@@ -21,4 +21,10 @@ private:
     ErrorCode code_;
 };
 
+namespace detail {
+
+/// Throws the error, or without exceptions prints it and aborts.
+[[noreturn]] inline void throw_error(const Error& error) { CLEF_THROW(error); }
+
+} // namespace detail
 } // namespace clef

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/context.hpp>
+#include <clef/detail/callbacks/event_callback.hpp>
 #include <clef/views.hpp>
 
 #include <utility>
@@ -44,6 +45,27 @@ public:
     [[nodiscard]] cl_ulong duration_ns() const;
 };
 
+template <class Function>
+void Event::on_status(CommandExecutionStatus status, Function function) const {
+    static_assert(std::is_invocable_v<Function&> || std::is_invocable_v<Function&, CommandExecutionStatus>,
+                  "the callback must take a CommandExecutionStatus, or nothing");
+    auto adapted = [own = std::move(function)](cl_event, [[maybe_unused]] cl_int reached) mutable {
+        if constexpr (std::is_invocable_v<Function&>) {
+            own();
+        } else {
+            own(static_cast<CommandExecutionStatus>(reached));
+        }
+    };
+    detail::Closure<decltype(adapted)> closure{std::move(adapted)};
+    detail::Attempt attempt;
+    detail::call_at_status(attempt, raw(), status, &detail::CalledOnce<decltype(adapted), cl_event, cl_int>::run,
+                           closure.get());
+    attempt.throw_if_failed();
+    closure.hand_over();
+}
+
 } // namespace clef
 
-#include <clef/detail/impl/event.hpp>
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/classes/event.hpp>
+#endif

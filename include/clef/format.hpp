@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clef/build_error.hpp>
-#include <clef/detail/object/object.hpp>
+#include <clef/detail/handles/object.hpp>
 #include <clef/detail/reflect/values.hpp>
 #include <clef/geometry.hpp>
 #include <clef/nd_range.hpp>
@@ -61,11 +61,11 @@ std::string text_of(const Object& object) {
     Attempt attempt;
     const char* name = "";
     if constexpr (std::is_same_v<Raw, cl_platform_id>) {
-        name = ask<PlatformInfo::name>(attempt, object.raw());
+        name = ask_lent<PlatformInfo::name>(attempt, object.raw());
     } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
-        name = ask<DeviceInfo::name>(attempt, object.raw());
+        name = ask_lent<DeviceInfo::name>(attempt, object.raw());
     } else if constexpr (std::is_same_v<Raw, cl_kernel>) {
-        name = ask<KernelInfo::function_name>(attempt, object.raw());
+        name = ask_lent<KernelInfo::function_name>(attempt, object.raw());
     }
     return *name != '\0' ? name : std::string{handle_name<Raw>} + ' ' + to_value(object.raw()).text();
 }

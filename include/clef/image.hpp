@@ -95,4 +95,4 @@ struct detail::Argument<Region> {
 
 } // namespace clef
 
-#include <clef/detail/impl/image.hpp>
+#include <clef/impl/classes/image.hpp>

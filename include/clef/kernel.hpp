@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/set_arguments.hpp>
+#include <clef/detail/arguments/set_arguments.hpp>
 #include <clef/detail/types/count.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/device.hpp>
@@ -77,9 +77,10 @@ public:
         detail::Attempt attempt;
         cl_kernel own = state.kernel.raw();
         const bool copies = detail::offers<detail::c::CloneKernel>(attempt, own);
-        cl_kernel made = copies ? detail::clone_kernel(attempt, state)
-                                : detail::call<detail::c::CreateKernel>(attempt, ask<KernelInfo::program>(attempt, own),
-                                                                        ask<KernelInfo::function_name>(attempt, own));
+        cl_kernel made =
+            copies ? detail::clone_kernel(attempt, state)
+                   : detail::call<detail::c::CreateKernel>(attempt, ask_lent<KernelInfo::program>(attempt, own),
+                                                           ask_lent<KernelInfo::function_name>(attempt, own));
         Kernel clone{detail::Adopt{}, attempt.value(made), state.program.raw()};
         detail::Access::state(clone).is_trusted = state.is_trusted;
         if (copies) {

@@ -33,7 +33,7 @@ struct SourcePiece {
 /// Embedded files, each put together from its pieces.
 class EmbeddedFiles {
 public:
-    CLEF_COLD explicit EmbeddedFiles(List<SourcePiece> pieces) {
+    CLEF_OLD_COLD explicit EmbeddedFiles(List<SourcePiece> pieces) {
         texts_.reserve(pieces.size()); // The views in `files_` must stay valid.
         for (const SourcePiece& piece : pieces) {
             if (files_.empty() || files_.back().name != piece.name) {

@@ -21,7 +21,7 @@ using ElementOf = std::remove_pointer_t<decltype(std::declval<const Range&>().da
 
 /// An array of objects as the array of C handles that it is.
 template <class Object>
-CLEF_INLINE const typename Object::Raw* handles(const Object* objects) noexcept {
+const typename Object::Raw* handles(const Object* objects) noexcept {
     static_assert(Object::is_bare_handle && sizeof(Object) == sizeof(void*));
     return reinterpret_cast<const typename Object::Raw*>(objects);
 }
@@ -34,8 +34,7 @@ class List {
 public:
     /// An empty list, `size` items at a pointer, or a braced list.
     constexpr List() noexcept = default;
-    CLEF_INLINE constexpr List(const T* items, std::size_t size) noexcept
-        : items_(size == 0 ? nullptr : items), size_(size) {}
+    constexpr List(const T* items, std::size_t size) noexcept : items_(size == 0 ? nullptr : items), size_(size) {}
     constexpr List(std::initializer_list<T> items) noexcept : List(items.begin(), items.size()) {}
 
     /// A braced list of objects, as their C handles.
@@ -56,17 +55,17 @@ public:
     List(const Range& range) noexcept : List(as_items(range.data()), range.size()) {}
 
     /// The first item, or null if the list is empty, as OpenCL demands.
-    [[nodiscard]] CLEF_INLINE constexpr const T* data() const noexcept { return items_; }
+    [[nodiscard]] constexpr const T* data() const noexcept { return items_; }
     /// The number of items.
-    [[nodiscard]] CLEF_INLINE constexpr std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
     /// The size, as OpenCL's functions take it.
-    [[nodiscard]] CLEF_INLINE constexpr cl_uint count() const noexcept { return static_cast<cl_uint>(size_); }
+    [[nodiscard]] constexpr cl_uint count() const noexcept { return static_cast<cl_uint>(size_); }
     /// Whether there are no items.
-    [[nodiscard]] CLEF_INLINE constexpr bool empty() const noexcept { return size_ == 0; }
+    [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }
     /// It is a contiguous range.
-    [[nodiscard]] CLEF_INLINE constexpr const T* begin() const noexcept { return items_; }
-    [[nodiscard]] CLEF_INLINE constexpr const T* end() const noexcept { return items_ + size_; }
-    CLEF_INLINE constexpr const T& operator[](std::size_t index) const noexcept { return items_[index]; }
+    [[nodiscard]] constexpr const T* begin() const noexcept { return items_; }
+    [[nodiscard]] constexpr const T* end() const noexcept { return items_ + size_; }
+    constexpr const T& operator[](std::size_t index) const noexcept { return items_[index]; }
 
 private:
     static const T* as_items(const void* items) noexcept { return static_cast<const T*>(items); }

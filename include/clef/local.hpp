@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/argument.hpp>
+#include <clef/detail/arguments/argument.hpp>
 #include <clef/detail/types/count.hpp>
 
 namespace clef {
@@ -12,8 +12,8 @@ public:
     /// Throws Error if the size in bytes overflows.
     explicit Local(detail::Count count) : size_bytes_(std::size_t{count} * sizeof(T)) {
         if (std::size_t{count} > SIZE_MAX / sizeof(T)) [[unlikely]] {
-            detail::fail("clef::Local", ErrorCode::invalid_arg_size, "the size of %zu elements of %zu bytes overflows",
-                         std::size_t{count}, sizeof(T));
+            detail::fail_printf("clef::Local", ErrorCode::invalid_arg_size,
+                                "the size of %zu elements of %zu bytes overflows", std::size_t{count}, sizeof(T));
         }
     }
 

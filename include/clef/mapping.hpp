@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/mapped.hpp>
+#include <clef/detail/commands/mapped.hpp>
 #include <clef/event.hpp>
 
 #include <utility>

@@ -30,8 +30,8 @@ public:
         detail::Attempt attempt;
         // Intel's runtime takes the largest count, and lets the pipe's size wrap around.
         if (std::size_t{max_packets} >= UINT32_MAX) {
-            attempt.refuse(Command::name, ErrorCode::invalid_pipe_size,
-                           "the number of packets is negative, or too large");
+            attempt.refuse_printf(Command::name, ErrorCode::invalid_pipe_size,
+                                  "the number of packets is negative, or too large");
         }
         return attempt.result(
             Pipe{detail::Adopt{}, detail::call<Command>(attempt, context.raw(), 0U, cl_uint{sizeof(T)},

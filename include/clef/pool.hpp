@@ -108,12 +108,12 @@ private:
 
     static detail::BlockMaker maker_for(List<Queue> queues) {
         if (queues.empty()) {
-            detail::fail(action, ErrorCode::invalid_value, "it needs at least one queue");
+            detail::fail_printf(action, ErrorCode::invalid_value, "it needs at least one queue");
         }
         Context context = queues[0].context();
         for (const Queue& queue : queues) {
             if (queue.context() != context) {
-                detail::fail(action, ErrorCode::invalid_context, "its queues belong to different contexts");
+                detail::fail_printf(action, ErrorCode::invalid_context, "its queues belong to different contexts");
             }
         }
         detail::require<detail::c::EnqueueMarkerWithWaitList>(context.raw());
@@ -135,7 +135,7 @@ private:
     /// Makes a buffer of `bytes`. If it lies on a block, `loan` gets the block.
     detail::Handle<cl_mem> lend(detail::Attempt& attempt, std::size_t bytes, detail::PoolLoan& loan) const {
         if (!store_) {
-            attempt.refuse(action, ErrorCode::invalid_operation, "the pool was moved from");
+            attempt.refuse_printf(action, ErrorCode::invalid_operation, "the pool was moved from");
         }
         if (attempt.failed()) {
             return {};

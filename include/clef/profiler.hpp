@@ -88,7 +88,8 @@ public:
         }
         if (!file) {
             const std::string cause = std::generic_category().message(errno);
-            detail::fail("writing a trace", ErrorCode::invalid_value, "%s: %s", path.string().c_str(), cause.c_str());
+            detail::fail_printf("writing a trace", ErrorCode::invalid_value, "%s: %s", path.string().c_str(),
+                                cause.c_str());
         }
     }
 

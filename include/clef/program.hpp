@@ -3,7 +3,7 @@
 #include <clef/build_error.hpp>
 #include <clef/context.hpp>
 #include <clef/detail/base/text.hpp>
-#include <clef/detail/object/program_notes.hpp>
+#include <clef/detail/program/program_notes.hpp>
 #include <clef/typed_kernel.hpp>
 
 #include <string_view>
@@ -119,5 +119,5 @@ private:
 
 } // namespace clef
 
-#include <clef/detail/impl/program.hpp>
-#include <clef/detail/impl/program_build.hpp>
+#include <clef/impl/classes/program.hpp>
+#include <clef/impl/classes/program_build.hpp>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <clef/buffer.hpp>
-#include <clef/detail/object/blocking.hpp>
-#include <clef/detail/object/sink.hpp>
-#include <clef/detail/object/wait_list.hpp>
+#include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/sink.hpp>
+#include <clef/detail/commands/wait_list.hpp>
 #include <clef/image.hpp>
 #include <clef/nd_range.hpp>
 #include <clef/pending_mapping.hpp>
@@ -262,7 +262,7 @@ private:
 
     /// Reads `source` into a new vector of `count` elements.
     template <class T, class Source>
-    CLEF_INLINE ReadResult<Ticket, T> read_new(const Source& source, std::size_t count) const {
+    CLEF_OLD_INLINE ReadResult<Ticket, T> read_new(const Source& source, std::size_t count) const {
         std::vector<T> elements(count);
         if constexpr (blocks) {
             read(source, elements);
@@ -384,9 +384,9 @@ struct detail::Argument<Queue> : HandleArgument {
 
 } // namespace clef
 
-#include <clef/detail/impl/queue.hpp>
-#include <clef/detail/impl/queue_buffers.hpp>
-#include <clef/detail/impl/queue_images.hpp>
-#include <clef/detail/impl/queue_kernels.hpp>
-#include <clef/detail/impl/queue_maps.hpp>
-#include <clef/detail/impl/queue_shared_memory.hpp>
+#include <clef/detail/commands/buffers.hpp>
+#include <clef/detail/commands/images.hpp>
+#include <clef/detail/commands/kernels.hpp>
+#include <clef/detail/commands/maps.hpp>
+#include <clef/detail/commands/shared_memory.hpp>
+#include <clef/impl/classes/queue.hpp>

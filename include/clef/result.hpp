@@ -40,14 +40,13 @@ public:
 protected:
     void throw_if_failed() const {
         if (error_) [[unlikely]] {
-            raise(*error_);
+            CLEF_THROW(*error_);
         }
     }
 
 private:
     // Inline, so that GCC sees that it is never null. Else it warns that a failed Result's value may be read unset.
     static E* clone(const E& error) { return new E(error); }
-    [[noreturn]] CLEF_COLD static void raise(const E& error) { CLEF_THROW(error); }
 
     E* error_ = nullptr;
 };

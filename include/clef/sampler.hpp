@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clef/context.hpp>
-#include <clef/detail/object/argument.hpp>
+#include <clef/detail/arguments/argument.hpp>
 
 namespace clef {
 

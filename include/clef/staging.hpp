@@ -34,8 +34,8 @@ public:
             options_.threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads);
         }
         if (options_.block_bytes == 0 || options_.block_bytes > SIZE_MAX / 2 / options_.threads) {
-            detail::fail("clef::Staging", ErrorCode::invalid_value, "%zu threads can't have blocks of %zu bytes",
-                         options_.threads, options_.block_bytes);
+            detail::fail_printf("clef::Staging", ErrorCode::invalid_value, "%zu threads can't have blocks of %zu bytes",
+                                options_.threads, options_.block_bytes);
         }
         if (options_.force || (options_.threads >= fewest_useful_threads && has_own_memory(queue_.device()))) {
             workshop_ = std::make_unique<Workshop>(queue_.context(), options_);

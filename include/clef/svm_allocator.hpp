@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/svm_allocation.hpp>
+#include <clef/detail/memory/svm_allocation.hpp>
 #include <clef/queue.hpp>
 #include <clef/svm_slice.hpp>
 

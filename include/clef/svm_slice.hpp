@@ -1,9 +1,9 @@
 #pragma once
 
 #include <clef/context.hpp>
-#include <clef/detail/object/argument.hpp>
-#include <clef/detail/object/sink.hpp>
-#include <clef/detail/object/vector_alignment.hpp>
+#include <clef/detail/arguments/argument.hpp>
+#include <clef/detail/arguments/vector_alignment.hpp>
+#include <clef/detail/commands/sink.hpp>
 #include <clef/detail/types/count.hpp>
 #include <clef/detail/types/host_range.hpp>
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <clef/detail/types/name_table.hpp>
+#include <clef/detail/base/concat.hpp>
+#include <clef/detail/types/c_names.hpp>
 #include <clef/version.hpp>
 
 #include <iosfwd>
@@ -12,7 +13,7 @@ namespace detail {
 
 /// A generated enum or set of flags.
 template <class T>
-concept Named = value_names<T> != nullptr;
+concept Named = std::is_enum_v<T> && requires(T value) { detail::value_names(value); };
 
 /// An enum, a set of flags or a Version.
 template <class T>
@@ -23,16 +24,12 @@ concept HasString = Named<T> || std::is_same_v<T, Version>;
 /// The C name, flags joined by " | ", and a value that has no name in hexadecimal.
 template <detail::Named Enum>
 [[nodiscard]] std::string to_string(Enum value) {
-    detail::Scratch scratch;
-    constexpr auto spell = detail::is_flags<Enum> ? detail::names_of_bits : detail::name_of_value;
-    return scratch.whole(spell(scratch, detail::value_names<Enum>, static_cast<long long>(value)));
+    return detail::is_flags<Enum> ? detail::c_names_of_bits(value) : detail::c_name(value);
 }
 
 /// All three numbers, as in "3.0.0".
 [[nodiscard]] inline std::string to_string(Version version) {
-    detail::Scratch scratch;
-    return scratch.whole(
-        scratch.format("%u.%u.%u", version.major_version(), version.minor_version(), version.patch_version()));
+    return detail::concat(version.major_version(), '.', version.minor_version(), '.', version.patch_version());
 }
 
 /// Prints an enum, a set of flags or a Version as to_string() does. <clef/format.hpp> prints every other type.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/blocking.hpp>
+#include <clef/detail/commands/blocking.hpp>
 #include <clef/event.hpp>
 
 #include <utility>
@@ -42,7 +42,7 @@ private:
         if (!raw()) {
             return;
         }
-        detail::Disposal::let_callback_return();
+        detail::let_callback_return();
         detail::Attempt attempt;
         detail::call<detail::c::WaitForEvents>(attempt, 1U, detail::handles(this));
         if (attempt.failed()) [[unlikely]] {
@@ -51,10 +51,10 @@ private:
     }
 
     /// Finishes the event's queue if it was the wait that failed, and not the command: the memory is then still in use.
-    CLEF_COLD static void finish_if_running(cl_event event) noexcept {
+    CLEF_OLD_COLD static void finish_if_running(cl_event event) noexcept {
         detail::Attempt attempt;
-        cl_command_queue queue = detail::ask<EventInfo::command_queue>(attempt, event);
-        const CommandExecutionStatus status = detail::ask<EventInfo::command_execution_status>(attempt, event);
+        cl_command_queue queue = detail::ask_lent<EventInfo::command_queue>(attempt, event);
+        const CommandExecutionStatus status = detail::ask_lent<EventInfo::command_execution_status>(attempt, event);
         if (attempt.failed() || status > CommandExecutionStatus::complete) {
             attempt.forget_failure();
             detail::finish_queue(attempt, queue);

@@ -11,22 +11,17 @@ public:
     UserEvent() noexcept = default;
 
     /// An event that has not yet ended. Throws Error before OpenCL 1.1.
-    explicit UserEvent(const Context& context)
-        : Event(detail::Adopt{}, detail::call_or_throw<detail::c::CreateUserEvent>(context.raw())) {}
+    explicit UserEvent(const Context& context);
 
     /// Ends the event, and so lets the commands that wait for it start. Throws Error if it has already ended.
-    void complete() const {
-        detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(CommandExecutionStatus::complete));
-    }
+    void complete() const;
 
     /// Ends the event with an error, and so fails the commands that wait for it. Throws Error if it has already ended.
-    void fail(ErrorCode code = ErrorCode::invalid_operation) const {
-        if (detail::to_c(code) >= 0) {
-            detail::fail("clef::UserEvent::fail", ErrorCode::invalid_value, "%d is not an error", detail::to_c(code));
-        }
-        detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(code));
-        detail::OwedCallback::note_failure(raw());
-    }
+    void fail(ErrorCode code = ErrorCode::invalid_operation) const;
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/classes/user_event.hpp>
+#endif

@@ -151,7 +151,7 @@ TEST_CASE_METHOD(Fixture, "a profiler sees one command for all the parts, and ad
     const clef::Queue timed{context, device};
     const Event done = timed.async().launch(visit, prime, counts, cl_int4{}, row);
     timed.finish();
-    REQUIRE(clef::detail::split_events.first_part(done.raw()) != done.raw());
+    REQUIRE(clef::detail::first_part_of(done.raw()) != done.raw());
     REQUIRE(profiler.rows().size() == 1);
     CHECK(profiler.rows()[0].calls == 1);
     CHECK(profiler.rows()[0].device_ns == done.duration_ns());
@@ -212,7 +212,7 @@ TEST_CASE_METHOD(Fixture, "an event's times span the parts, through every object
     Event done = timed.async().launch(visit, prime, counts, cl_int4{}, row);
     done.wait();
     cl_event raw = done.raw();
-    const Event first = Event::retain(clef::detail::split_events.first_part(raw));
+    const Event first = Event::retain(clef::detail::first_part_of(raw));
     REQUIRE(first != done);
     clef::api::retain_event(raw).value();
     {

@@ -1,7 +1,7 @@
 // Which ranges are unlucky, and how they are covered.
 #include "support/test.hpp"
 
-#include <clef/detail/launch/plan.hpp>
+#include <clef/detail/split/plan.hpp>
 #include <clef/detail/types/access.hpp>
 
 #include <random>

@@ -2,7 +2,7 @@
 #include "support/kernel_disguises.hpp"
 #include "support/test.hpp"
 
-#include <clef/detail/launch/proof.hpp>
+#include <clef/detail/split/proof.hpp>
 #include <clef/source.hpp>
 
 namespace split_proof_test {

@@ -75,6 +75,11 @@ class Index:
     def members(self, owner: str) -> list[Member]:
         return list(self._members[owner].values())
 
+    def named_types(self) -> list[str]:
+        """The C++ types whose values have names in C."""
+        types = [*self.enums.values(), *self.flags.values(), *self.infos.values()]
+        return [named.cpp for named in types] + [properties.key for properties in self.properties.values()]
+
     def distinct_members(self, owner: str) -> list[Member]:
         """One member for each value."""
         by_value: dict[int, Member] = {}

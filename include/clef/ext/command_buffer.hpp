@@ -58,11 +58,12 @@ public:
                                                const Arguments&... arguments) const {
         const char* const action = c::CommandNDRangeKernelKHR::name;
         if (!recording_->updates) {
-            fail(action, ErrorCode::invalid_operation,
-                 "a mutable launch needs a command buffer with the flag mutable_");
+            fail_printf(action, ErrorCode::invalid_operation,
+                        "a mutable launch needs a command buffer with the flag mutable_");
         }
         if (range.empty()) {
-            fail(action, ErrorCode::invalid_global_work_size, "a mutable launch needs a range that is not empty");
+            fail_printf(action, ErrorCode::invalid_global_work_size,
+                        "a mutable launch needs a range that is not empty");
         }
         Kernel own = Kernel::retain(kernel.raw());
         cl_mutable_command_khr handle = nullptr;

@@ -36,8 +36,8 @@ public:
 private:
     void expect(bool holds, const char* otherwise) const {
         if (!holds) {
-            detail::fail("clef::ExternalHandle", ErrorCode::invalid_value, "%s %s", to_string(type_).c_str(),
-                         otherwise);
+            detail::fail_printf("clef::ExternalHandle", ErrorCode::invalid_value, "%s %s", to_string(type_).c_str(),
+                                otherwise);
         }
     }
 
@@ -62,7 +62,8 @@ public:
         Buffer<T> imported = Buffer<T>::try_create(context, count, flags, handle.added_to(properties)).value();
         // A buffer of no elements would hide that the driver hasn't taken the handle over.
         if (!imported) {
-            detail::fail("importing a buffer", ErrorCode::invalid_buffer_size, "OpenCL has no allocation of size 0");
+            detail::fail_printf("importing a buffer", ErrorCode::invalid_buffer_size,
+                                "OpenCL has no allocation of size 0");
         }
         return imported;
     }
@@ -86,8 +87,8 @@ private:
                 }
             }
         }
-        detail::fail("importing memory", ErrorCode::invalid_operation, "no device of the context imports %s",
-                     to_string(handle.type()).c_str());
+        detail::fail_printf("importing memory", ErrorCode::invalid_operation, "no device of the context imports %s",
+                            to_string(handle.type()).c_str());
     }
 };
 

@@ -24,8 +24,8 @@ public:
             plain_[plain_count_++] = {index, sizeof(cl_mem), &no_memory_};
         } else if constexpr (std::is_base_of_v<HandleArgument, Argument<T>>) {
             if (!argument.raw()) {
-                fail(c::UpdateMutableCommandsKHR::name, ErrorCode::invalid_arg_value,
-                     "argument %u is empty: it was default-constructed or moved from", index);
+                fail_printf(c::UpdateMutableCommandsKHR::name, ErrorCode::invalid_arg_value,
+                            "argument %u is empty: it was default-constructed or moved from", index);
             }
             plain_[plain_count_++] = {index, sizeof(void*), &Access::raw(argument)};
         } else {
@@ -86,8 +86,9 @@ public:
     /// the recorded one.
     void set_range(const NDRange& range) {
         if (range.dimensions() != dimensions_ || range.empty()) {
-            detail::fail(Update::name, ErrorCode::invalid_value,
-                         "the range must have the %u dimensions of the recorded one, and not be empty", dimensions_);
+            detail::fail_printf(Update::name, ErrorCode::invalid_value,
+                                "the range must have the %u dimensions of the recorded one, and not be empty",
+                                dimensions_);
         }
         const detail::WorkSizes& sizes = detail::Access::sizes(range);
         detail::Attempt attempt;
@@ -120,8 +121,9 @@ private:
         recording_->expect_finalized(Update::name, true);
         if (const Fields lacking = fields & ~recording_->updatable; lacking != Fields{}) {
             detail::Scratch scratch;
-            detail::fail(Update::name, ErrorCode::invalid_operation, "the device can't update %s",
-                         detail::names_of_bits(scratch, detail::value_names<Fields>, static_cast<long long>(lacking)));
+            detail::fail_printf(
+                Update::name, ErrorCode::invalid_operation, "the device can't update %s",
+                detail::names_of_bits(scratch, detail::value_names(Fields{}), static_cast<long long>(lacking)));
         }
         config.command = raw_;
         config.work_dim = dimensions_;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <clef/detail/arguments/vector_alignment.hpp>
 #include <clef/detail/ext/usm_heap.hpp>
-#include <clef/detail/object/vector_alignment.hpp>
 
 namespace clef {
 

@@ -1,4 +1,4 @@
-// The few things that compilers spell differently.
+// How Clef is being compiled, and the few things that compilers spell differently.
 #pragma once
 
 #ifndef __cpp_concepts
@@ -12,41 +12,32 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 
-// CLEF_COLD marks set-up and diagnosis, and compiles them without optimization. Their run time is the driver's, and
-// optimizing them would add a fifth to what a small program costs to compile. It must stay off every path that a loop
-// takes. CLEF_INLINE marks the thin templates and accessors that cold code uses everywhere: each would otherwise be
-// compiled as an optimized function of its own.
-#if defined(__clang__)
-#define CLEF_COLD [[clang::optnone]]
-#define CLEF_INLINE [[gnu::always_inline]] inline
-#elif defined(__GNUC__) && defined(CLEF_MODULE)
-// GCC's modules don't take the optimize attribute.
-#define CLEF_COLD [[gnu::noinline]]
-#define CLEF_INLINE [[gnu::always_inline]] inline
-#elif defined(__GNUC__)
-#define CLEF_COLD [[gnu::noinline, gnu::optimize("O0")]]
-#define CLEF_INLINE [[gnu::always_inline, gnu::optimize("O0")]] inline
+// Whether headers include their bodies from impl/. With CLEF_COMPILED only src/clef.cpp does.
+#ifndef CLEF_DEFINE_BODIES
+#ifdef CLEF_COMPILED
+#define CLEF_DEFINE_BODIES 0
 #else
-#define CLEF_COLD __declspec(noinline)
-#define CLEF_INLINE __forceinline
+#define CLEF_DEFINE_BODIES 1
+#endif
 #endif
 
-// CLEF_NOINLINE marks a function that every call goes through, so that a program compiles it once and not at each call.
-#ifdef __GNUC__
-#define CLEF_NOINLINE [[gnu::noinline]]
+// One of these stands before each body in impl/. CLEF_COLD is for set-up and diagnosis, whose run time is the driver's.
+// Where the bodies are included, such code is left unoptimized, since every file of the program compiles it anew.
+#ifdef CLEF_COMPILED
+#define CLEF_INLINE
 #else
-#define CLEF_NOINLINE __declspec(noinline)
+#define CLEF_INLINE inline
 #endif
 
-// CLEF_CALLED_FROM_COLD marks a function that CLEF_INLINE ones call all over the cold code. Clang would optimize a copy
-// of it for each of them. GCC inlines it only into code that it optimizes.
-#ifdef __clang__
-#define CLEF_CALLED_FROM_COLD CLEF_NOINLINE
+#if defined(CLEF_COMPILED) && defined(__GNUC__)
+#define CLEF_COLD [[gnu::cold]]
+#elif !defined(CLEF_COMPILED) && defined(__clang__)
+#define CLEF_COLD [[clang::optnone]] inline
+#elif !defined(CLEF_COMPILED) && defined(__GNUC__) && !defined(CLEF_MODULE) // GCC's modules refuse this attribute.
+#define CLEF_COLD [[gnu::optimize("O0")]] inline
 #else
-#define CLEF_CALLED_FROM_COLD
+#define CLEF_COLD CLEF_INLINE
 #endif
 
 // CLEF_UNCHECKED_CALLS marks a function that may call a driver through an older revision's signature.
@@ -54,14 +45,6 @@
 #define CLEF_UNCHECKED_CALLS [[clang::no_sanitize("function", "cfi-icall")]]
 #else
 #define CLEF_UNCHECKED_CALLS
-#endif
-
-#if defined(__MINGW32__) && !defined(__clang__)
-#define CLEF_PRINTF(format_index) [[gnu::format(gnu_printf, format_index, (format_index) + 1)]]
-#elif defined(__GNUC__) || defined(__clang__)
-#define CLEF_PRINTF(format_index) [[gnu::format(printf, format_index, (format_index) + 1)]]
-#else
-#define CLEF_PRINTF(format_index)
 #endif
 
 // Whatever the build's default, CLEF_SHARED is one thing in the process, and CLEF_UNSHARED one in each shared library.
@@ -99,3 +82,5 @@ template <class... Parameters>
 using Callback = void(CL_CALLBACK*)(Parameters...);
 
 } // namespace clef::detail
+
+#include <clef/detail/base/old.hpp>

@@ -2,7 +2,7 @@
 // describes none, and no driver can be asked about typedefs and structs. program_notes.hpp has the format.
 #pragma once
 
-#include <clef/detail/object/type_probe.hpp>
+#include <clef/detail/arguments/type_probe.hpp>
 
 #include <optional>
 #include <string>

@@ -3,7 +3,7 @@
 
 #include <clef/detail/cache/includes.hpp>
 #include <clef/detail/cache/parameter_note.hpp>
-#include <clef/detail/launch/proof.hpp>
+#include <clef/detail/split/proof.hpp>
 #include <clef/program.hpp>
 
 namespace clef::detail::cache {
@@ -40,16 +40,16 @@ inline std::optional<Key> key_for(const Context& context, std::string_view sourc
     put_text(key.text, all_options);
     put_text(key.text, *includes);
     Attempt attempt;
-    for (cl_device_id device : ask<ContextInfo::devices>(attempt, context.raw())) {
+    for (cl_device_id device : ask_lent<ContextInfo::devices>(attempt, context.raw())) {
         cl_platform_id platform = platform_of(attempt, device);
         for (const char* text :
-             {ask<PlatformInfo::name>(attempt, platform), ask<PlatformInfo::version>(attempt, platform),
-              ask<DeviceInfo::vendor>(attempt, device), ask<DeviceInfo::name>(attempt, device),
-              ask<DeviceInfo::version>(attempt, device), ask<DeviceInfo::driver_version>(attempt, device),
-              ask<DeviceInfo::extensions>(attempt, device)}) {
+             {ask_lent<PlatformInfo::name>(attempt, platform), ask_lent<PlatformInfo::version>(attempt, platform),
+              ask_lent<DeviceInfo::vendor>(attempt, device), ask_lent<DeviceInfo::name>(attempt, device),
+              ask_lent<DeviceInfo::version>(attempt, device), ask_lent<DeviceInfo::driver_version>(attempt, device),
+              ask_lent<DeviceInfo::extensions>(attempt, device)}) {
             put_text(key.text, text);
         }
-        put_number(key.text, ask<DeviceInfo::address_bits>(attempt, device));
+        put_number(key.text, ask_lent<DeviceInfo::address_bits>(attempt, device));
     }
     return attempt.failed() ? std::nullopt : std::optional{std::move(key)};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/object/object.hpp>
+#include <clef/detail/handles/object.hpp>
 
 #include <vector>
 

@@ -3,8 +3,8 @@
 
 #include <clef/api/khr_command_buffer.hpp>
 #include <clef/api/khr_command_buffer_mutable_dispatch.hpp>
+#include <clef/detail/arguments/kernel_state.hpp>
 #include <clef/detail/ext/calls.hpp>
-#include <clef/detail/object/kernel_state.hpp>
 
 #include <map>
 #include <mutex>
@@ -50,8 +50,8 @@ struct Recording {
     /// Throws unless the buffer is, or isn't, finalized.
     void expect_finalized(const char* action, bool expected) const {
         if (is_finalized != expected) {
-            fail(action, ErrorCode::invalid_operation, "the command buffer is %s finalized",
-                 expected ? "not yet" : "already");
+            fail_printf(action, ErrorCode::invalid_operation, "the command buffer is %s finalized",
+                        expected ? "not yet" : "already");
         }
     }
 
@@ -106,15 +106,15 @@ private:
     /// it would fail every later one.
     bool must_wait_for_last_run(Attempt& attempt, cl_command_queue next) const noexcept {
         cl_event last = last_run_.raw();
-        if (!last || ask<EventInfo::command_execution_status>(attempt, last) <= CommandExecutionStatus::complete) {
+        if (!last || ask_lent<EventInfo::command_execution_status>(attempt, last) <= CommandExecutionStatus::complete) {
             return false;
         }
-        cl_command_queue previous = ask<EventInfo::command_queue>(attempt, last);
+        cl_command_queue previous = ask_lent<EventInfo::command_queue>(attempt, last);
         if (previous != next) {
             call<c::Flush>(attempt, previous);
             return true;
         }
-        return has(ask<CommandQueueInfo::properties>(attempt, next),
+        return has(ask_lent<CommandQueueInfo::properties>(attempt, next),
                    CommandQueueProperties::out_of_order_exec_mode_enable);
     }
 
@@ -136,9 +136,9 @@ private:
         Attempt attempt;
         const Version found = attempt.value(extension_revision(attempt, device.raw(), Table::name));
         if (found == Version{}) {
-            fail(loading_extension, ErrorCode::invalid_operation,
-                 "the device %s names no revision of %s, so its signatures are unknown", device.name().c_str(),
-                 Table::name);
+            fail_printf(loading_extension, ErrorCode::invalid_operation,
+                        "the device %s names no revision of %s, so its signatures are unknown", device.name().c_str(),
+                        Table::name);
         }
         return found;
     }

@@ -3,7 +3,7 @@
 
 #include <clef/api/intel_unified_shared_memory.hpp>
 #include <clef/detail/ext/calls.hpp>
-#include <clef/detail/object/svm_allocation.hpp>
+#include <clef/detail/memory/svm_allocation.hpp>
 
 namespace clef {
 
@@ -28,8 +28,8 @@ struct UsmHeap {
     static Result<Shared<UsmHeap>> open(const Queue& queue, UsmKind kind, const MemPropertiesIntel& properties) {
         Attempt attempt;
         Queue owner{Adopt{}, add_reference(attempt, queue.raw())};
-        cl_context context = ask<CommandQueueInfo::context>(attempt, queue.raw());
-        cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue.raw());
+        cl_context context = ask_lent<CommandQueueInfo::context>(attempt, queue.raw());
+        cl_device_id device = ask_lent<CommandQueueInfo::device>(attempt, queue.raw());
         const Result<Table> table = attempt.failed() ? attempt.error() : load_for_device<Table>(device);
         if (!table) {
             return table.error();
@@ -57,7 +57,7 @@ struct UsmHeap {
     /// Frees the memory, and blocks. The driver waits for the commands that it knows to use the memory, but can't know
     /// of a kernel that reaches it through a stored pointer. So the queue is finished first.
     void free(void* memory) const noexcept {
-        Disposal::let_callback_return();
+        let_callback_return();
         Attempt ignored;
         finish_queue(ignored, queue.raw());
         ignored.forget_failure();

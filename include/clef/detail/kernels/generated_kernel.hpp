@@ -34,8 +34,9 @@ struct KernelSignature {
     }
 
     template <class Launch, cl_uint... Index, class... Arguments>
-    CLEF_INLINE static auto pass(const Launch& launch, const Kernel& kernel, const NDRange& range,
-                                 std::integer_sequence<cl_uint, Index...> /*indices*/, const Arguments&... arguments) {
+    CLEF_OLD_INLINE static auto pass(const Launch& launch, const Kernel& kernel, const NDRange& range,
+                                     std::integer_sequence<cl_uint, Index...> /*indices*/,
+                                     const Arguments&... arguments) {
         return launch(kernel, range, Parameters::pass(arguments, kernel, Index)...);
     }
 };
@@ -46,11 +47,12 @@ public:
     RequiredSize() noexcept = default;
 
     /// It stays unknown if the devices differ in it.
-    CLEF_COLD explicit RequiredSize(cl_kernel kernel) {
+    CLEF_OLD_COLD explicit RequiredSize(cl_kernel kernel) {
         Attempt attempt;
         bool is_first = true;
-        for (cl_device_id device : ask<ProgramInfo::devices>(attempt, ask<KernelInfo::program>(attempt, kernel))) {
-            const auto sizes = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
+        for (cl_device_id device :
+             ask_lent<ProgramInfo::devices>(attempt, ask_lent<KernelInfo::program>(attempt, kernel))) {
+            const auto sizes = ask_lent<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
             if (!is_first && std::memcmp(sizes_, sizes.data(), sizeof sizes_) != 0) {
                 sizes_[0] = 0;
                 break;

@@ -57,13 +57,14 @@ constexpr bool is_memory_for() noexcept {
     }
 }
 
-[[noreturn]] CLEF_COLD inline void refuse_overflow(const Kernel& kernel, cl_uint index) {
+[[noreturn]] CLEF_OLD_COLD inline void refuse_overflow(const Kernel& kernel, cl_uint index) {
     KernelState& state = Access::state(kernel);
     describe(state);
     Attempt diagnosis;
-    fail(checking_arguments, ErrorCode::invalid_arg_value,
-         "the argument is out of range for parameter %u (%s) of kernel '%s'", index,
-         spell_parameter(diagnosis, state, index), ask<KernelInfo::function_name>(diagnosis, state.kernel.raw()));
+    fail_printf(checking_arguments, ErrorCode::invalid_arg_value,
+                "the argument is out of range for parameter %u (%s) of kernel '%s'", index,
+                spell_parameter(diagnosis, state, index),
+                ask_lent<KernelInfo::function_name>(diagnosis, state.kernel.raw()));
 }
 
 namespace takes {
@@ -71,7 +72,8 @@ namespace takes {
 /// The base of the parameters whose argument needs no conversion.
 struct AsItIs {
     template <class Given>
-    CLEF_INLINE static const Given& pass(const Given& argument, const Kernel& /*kernel*/, cl_uint /*index*/) noexcept {
+    CLEF_OLD_INLINE static const Given& pass(const Given& argument, const Kernel& /*kernel*/,
+                                             cl_uint /*index*/) noexcept {
         return argument; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the launch.
     }
 };
@@ -102,7 +104,8 @@ struct Value<T> {
     static constexpr bool fits = is_whole<Given> || (std::is_floating_point_v<Given> && std::is_floating_point_v<T>);
 
     template <class Given>
-    CLEF_INLINE static T pass(Given argument, [[maybe_unused]] const Kernel& kernel, [[maybe_unused]] cl_uint index) {
+    CLEF_OLD_INLINE static T pass(Given argument, [[maybe_unused]] const Kernel& kernel,
+                                  [[maybe_unused]] cl_uint index) {
         if constexpr (std::is_integral_v<T> && sizeof(Given) > sizeof(T)) {
             if (!std::in_range<T>(+argument)) [[unlikely]] {
                 refuse_overflow(kernel, index);

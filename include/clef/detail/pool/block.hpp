@@ -5,7 +5,7 @@
 // it stale at once, and drivers differ in what they count.
 #pragma once
 
-#include <clef/detail/driver/known_drivers.hpp>
+#include <clef/detail/query/ask.hpp>
 #include <clef/queue.hpp>
 
 #include <algorithm>
@@ -95,7 +95,7 @@ public:
         if (uses_host_memory()) {
             block.state->host_memory = ::operator new(size, BlockState::alignment, std::nothrow);
             if (!block.state->host_memory) {
-                attempt.refuse("clef::BufferPool", ErrorCode::out_of_host_memory, "allocating %zu bytes", size);
+                attempt.refuse_printf("clef::BufferPool", ErrorCode::out_of_host_memory, "allocating %zu bytes", size);
             }
         }
         return block;

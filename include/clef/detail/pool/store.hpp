@@ -123,7 +123,7 @@ private:
     bool poll_markers() {
         for (; !markers_.empty(); markers_.pop_back()) {
             Attempt attempt;
-            const cl_int status = to_c(ask<EventInfo::command_execution_status>(attempt, markers_.back().raw()));
+            const cl_int status = to_c(ask_lent<EventInfo::command_execution_status>(attempt, markers_.back().raw()));
             if (attempt.failed() || status < 0) {
                 // A marker that failed says nothing of the commands before it.
                 drop_fenced();

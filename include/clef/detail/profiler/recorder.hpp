@@ -1,7 +1,7 @@
 // Turns the commands of every thread into a profiler's records, without ever waiting for one.
 #pragma once
 
-#include <clef/detail/object/handle.hpp>
+#include <clef/detail/handles/handle.hpp>
 #include <clef/detail/profiler/records.hpp>
 
 #include <chrono>
@@ -23,7 +23,7 @@ struct Times {
 inline bool have_ended(const std::vector<Handle<cl_event>>& events) noexcept {
     return std::all_of(events.begin(), events.end(), [](const Handle<cl_event>& event) {
         Attempt attempt;
-        return ask<EventInfo::command_execution_status>(attempt, event.raw()) <= CommandExecutionStatus::complete;
+        return ask_lent<EventInfo::command_execution_status>(attempt, event.raw()) <= CommandExecutionStatus::complete;
     });
 }
 
@@ -32,11 +32,11 @@ inline std::optional<Times> times_of(const std::vector<Handle<cl_event>>& events
     Attempt attempt;
     Times times;
     for (const Handle<cl_event>& event : events) {
-        times.start = (std::min<std::uint64_t>)(times.start, ask<ProfilingInfo::start>(attempt, event.raw()));
-        times.end = (std::max<std::uint64_t>)(times.end, ask<ProfilingInfo::end>(attempt, event.raw()));
+        times.start = (std::min<std::uint64_t>)(times.start, ask_lent<ProfilingInfo::start>(attempt, event.raw()));
+        times.end = (std::max<std::uint64_t>)(times.end, ask_lent<ProfilingInfo::end>(attempt, event.raw()));
     }
     if (with_queued) {
-        times.queued = ask<ProfilingInfo::queued>(attempt, events.front().raw());
+        times.queued = ask_lent<ProfilingInfo::queued>(attempt, events.front().raw());
     }
     return attempt.failed() || times.end < times.start ? std::nullopt : std::optional{times};
 }
@@ -54,9 +54,9 @@ public:
     /// Starts a new track. A driver may give a new queue the handle of one that is gone.
     Track add_queue(cl_command_queue queue) {
         Attempt attempt;
-        cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue);
-        const CommandQueueProperties flags = ask<CommandQueueInfo::properties>(attempt, queue);
-        const char* const name = ask<DeviceInfo::name>(attempt, device);
+        cl_device_id device = ask_lent<CommandQueueInfo::device>(attempt, queue);
+        const CommandQueueProperties flags = ask_lent<CommandQueueInfo::properties>(attempt, queue);
+        const char* const name = ask_lent<DeviceInfo::name>(attempt, device);
         const std::scoped_lock lock{mutex_};
         DeviceClock& clock = records_.devices.try_emplace(device, DeviceClock{name, {}}).first->second;
         return tracks_[queue] = {++queue_count_, &clock, has(flags, CommandQueueProperties::profiling_enable),

@@ -1,7 +1,7 @@
 // Lays out a profiler's rows as a table for a terminal.
 #pragma once
 
-#include <clef/detail/base/scratch.hpp>
+#include <clef/detail/base/old.hpp>
 
 #include <algorithm>
 #include <string>

@@ -1,7 +1,7 @@
 // Reads from a command's C arguments what it does: its kernel and range, or its kind and bytes.
 #pragma once
 
-#include <clef/detail/object/observer.hpp>
+#include <clef/detail/process/observer.hpp>
 #include <clef/detail/profiler/size_arguments.hpp>
 #include <clef/detail/query/ask.hpp>
 
@@ -54,8 +54,9 @@ inline std::uint64_t bytes_of(std::string_view function, const std::uintptr_t* a
     }
     Attempt attempt;
     const std::uint64_t unit =
-        places->image > 0 ? ask<ImageInfo::element_size>(attempt, reinterpret_cast<cl_mem>(arguments[places->image]))
-                          : 1;
+        places->image > 0
+            ? ask_lent<ImageInfo::element_size>(attempt, reinterpret_cast<cl_mem>(arguments[places->image]))
+            : 1;
     const auto* const region = reinterpret_cast<const std::size_t*>(arguments[places->region]);
     return unit * region[0] * region[1] * region[2];
 }
@@ -68,7 +69,7 @@ inline Work work_of(const QueuedCommand& command) {
         return {false, in_words(function), {.bytes = bytes_of(function, arguments)}};
     }
     Attempt attempt;
-    Work launch{true, ask<KernelInfo::function_name>(attempt, reinterpret_cast<cl_kernel>(arguments[1])), {}};
+    Work launch{true, ask_lent<KernelInfo::function_name>(attempt, reinterpret_cast<cl_kernel>(arguments[1])), {}};
     std::copy_n(reinterpret_cast<const std::size_t*>(arguments[4]), arguments[2], launch.amount.range.begin());
     return launch;
 }

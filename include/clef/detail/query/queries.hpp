@@ -57,19 +57,11 @@ Question question_for(const Source& source, Info id, [[maybe_unused]] const Inpu
 }
 
 /// Gives the usual cause, if the attempt failed for lack of profiling times.
-inline void explain_profiling(Attempt& attempt) noexcept {
-    if (attempt.code() == ErrorCode::profiling_info_not_available) {
-        attempt.explain("wait for the event first, and make its queue with CommandQueueProperties::profiling_enable");
-    }
-}
+void explain_profiling(Attempt& attempt) noexcept;
 
 /// Names the query in a failed getter's message: "clGetDeviceInfo(CL_DEVICE_NAME) failed with ...".
-CLEF_COLD inline void name_query(Attempt& attempt, const char* command, const char* query) noexcept {
-    if (std::strcmp(attempt.action(), command) == 0) {
-        attempt.qualify_action(query);
-    }
-    explain_profiling(attempt);
-}
+void name_query(Attempt& attempt, const char* command, std::string_view query) noexcept;
+void name_query(Attempt& attempt, const Question& question, List<ValueName> names);
 
 /// One of the listed types.
 template <class T, class... Candidates>
@@ -150,10 +142,14 @@ private:
             }
         }();
         if (attempt.failed()) [[unlikely]] {
-            name_query(attempt, question.name, name_of_value(attempt, value_names<Asked>, to_c(id)));
+            name_query(attempt, question, value_names(id));
         }
         return value;
     }
 };
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/query/queries.hpp>
+#endif

@@ -17,30 +17,10 @@ struct Reader {
     static T read(Attempt& attempt, const Question& question) noexcept { return detail::read<T>(attempt, question); }
 };
 
-/// Reads plain elements into a std::vector or a std::string.
-template <class Container>
-Container read_container(Attempt& attempt, const Question& question) {
-    using Element = typename Container::value_type;
-    Container elements(read_array(attempt, question, sizeof(Element[1])), Element{});
-    if (!elements.empty()) {
-        elements.resize(read_array(attempt, question, sizeof(Element[1]), elements.data(), elements.size()));
-    }
-    return elements;
-}
-
-/// Drops the zeros that close a string or a list of keys. Drivers send none, one or several.
-template <class Container>
-Container without_terminators(Container elements) {
-    while (!elements.empty() && elements.back() == typename Container::value_type{}) {
-        elements.pop_back();
-    }
-    return elements;
-}
-
-template <class Letter>
-struct Reader<std::basic_string<Letter>> {
-    static std::basic_string<Letter> read(Attempt& attempt, const Question& question) {
-        return without_terminators(read_container<std::basic_string<Letter>>(attempt, question));
+template <>
+struct Reader<std::string> {
+    static std::string read(Attempt& attempt, const Question& question) noexcept {
+        return read_string(attempt, question);
     }
 };
 
@@ -49,24 +29,21 @@ struct Reader<std::vector<T>> {
     static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");
 
     static std::vector<T> read(Attempt& attempt, const Question& question) {
+        auto elements = read_container<std::vector<T>>(attempt, question);
         if constexpr (is_property_key<T>) {
-            return without_terminators(read_container<std::vector<T>>(attempt, question));
-        } else {
-            return read_container<std::vector<T>>(attempt, question);
+            // Drivers close a list of keys with no zero, one or several.
+            while (!elements.empty() && elements.back() == T{}) {
+                elements.pop_back();
+            }
         }
+        return elements;
     }
 };
 
 /// An array of pointers to strings that the driver owns.
-template <class Letter>
-struct Reader<std::vector<std::basic_string<Letter>>> {
-    static std::vector<std::basic_string<Letter>> read(Attempt& attempt, const Question& question) {
-        std::vector<std::basic_string<Letter>> strings;
-        for (const char* text : read_container<std::vector<const Letter*>>(attempt, question)) {
-            strings.emplace_back(text ? text : "");
-        }
-        return strings;
-    }
+template <>
+struct Reader<std::vector<std::string>> {
+    static std::vector<std::string> read(Attempt& attempt, const Question& question);
 };
 
 template <class Properties>
@@ -131,12 +108,10 @@ template <class Blocks>
 Blocks read_blocks(Attempt& attempt, const Question& question, cl_uint sizes_id) {
     Question for_sizes = question;
     for_sizes.id = sizes_id;
-    std::size_t count = 0;
-    const void* const listed = read_elements(attempt, for_sizes, sizeof(std::size_t), count);
-    const List<std::size_t> sizes(static_cast<const std::size_t*>(listed), count);
+    const auto sizes = read_container<std::vector<std::size_t>>(attempt, for_sizes);
     Blocks blocks(sizes.size());
     // The driver skips a null pointer, which is what an empty block has.
-    void** const pointers = attempt.allocate<void*>(sizes.size());
+    std::vector<void*> pointers(sizes.size());
     bool has_content = false;
     for (std::size_t i = 0; i < sizes.size() && !attempt.failed(); ++i) {
         if (sizes[i] > largest_answer) {
@@ -148,9 +123,13 @@ Blocks read_blocks(Attempt& attempt, const Question& question, cl_uint sizes_id)
         }
     }
     if (has_content) {
-        question.put(attempt, question, sizes.size() * sizeof(void*), pointers, nullptr);
+        question.put(attempt, question, sizes.size() * sizeof(void*), pointers.data(), nullptr);
     }
     return blocks;
 }
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/query/readers.hpp>
+#endif

@@ -86,10 +86,10 @@ struct Measured {
 inline reflect::Answer answer(const QueryRow& row, const Question& question, bool has_input) {
     Attempt attempt;
     if (!question.put) {
-        attempt.refuse(row.command, ErrorCode::invalid_value, "the query is for another kind of object");
+        attempt.refuse_printf(row.command, ErrorCode::invalid_value, "the query is for another kind of object");
     } else if (has_input != row.takes_input) {
-        attempt.refuse(row.command, ErrorCode::invalid_value, "the query %s input",
-                       has_input ? "takes no" : "needs an");
+        attempt.refuse_printf(row.command, ErrorCode::invalid_value, "the query %s input",
+                              has_input ? "takes no" : "needs an");
     }
     const bool was_put = !attempt.failed();
     const Measured measured{question};

@@ -14,7 +14,7 @@ inline constexpr std::size_t most_depth = 200;
 inline constexpr std::size_t most_recursive_copies = 256;
 
 [[noreturn]] inline void refuse(const std::string& cause) {
-    fail("joining the source", ErrorCode::invalid_value, "%s", cause.c_str());
+    fail_printf("joining the source", ErrorCode::invalid_value, "%s", cause.c_str());
 }
 
 /// `Files` has find(header, includer), which gives a File or null, and places(header, includer), which says in words

@@ -24,13 +24,13 @@ struct Access {
 
     /// The member in which an owner keeps its C handle or pointer.
     template <class Owner>
-    CLEF_INLINE static auto& raw(Owner& owner) noexcept {
+    static auto& raw(Owner& owner) noexcept {
         return owner.raw_;
     }
 
     /// An object's C handle, for a call of Clef's own. A kernel's raw() would note that the user has it.
     template <class Object>
-    CLEF_INLINE static auto handle(const Object& object) noexcept {
+    static auto handle(const Object& object) noexcept {
         if constexpr (requires { object.unexposed(); }) {
             return object.unexposed();
         } else {
@@ -40,7 +40,7 @@ struct Access {
 
     /// Takes an owner's C handle or pointer, and leaves it empty.
     template <class Owner>
-    CLEF_INLINE static auto disown(Owner& owner) noexcept {
+    static auto disown(Owner& owner) noexcept {
         const auto raw = owner.raw_;
         owner.raw_ = nullptr;
         return raw;

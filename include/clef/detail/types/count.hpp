@@ -13,6 +13,9 @@ constexpr bool fits_size(Number number) noexcept {
     return static_cast<Number>(size) == number && (size == 0 || number > 0);
 }
 
+[[noreturn]] void refuse_count(long long count);
+[[noreturn]] void refuse_overrun(const char* action, std::size_t offset, std::size_t count, std::size_t size);
+
 /// A size or an offset of any integer type. Unlike std::size_t, it takes an `int` inside braces, and refuses -1.
 class Count {
 public:
@@ -23,8 +26,7 @@ public:
     constexpr Count(Number count) : value_(static_cast<std::size_t>(count)) {
         static_assert(!std::is_same_v<Number, bool>, "a bool is not a size");
         if (!fits_size(count)) [[unlikely]] {
-            fail("converting a size", ErrorCode::invalid_value, "%lld is negative, or too large",
-                 static_cast<long long>(count));
+            refuse_count(static_cast<long long>(count));
         }
     }
 
@@ -66,9 +68,12 @@ constexpr std::size_t multiply_add(std::size_t a, std::size_t b, std::size_t c =
 /// Throws unless `count` elements at `offset` lie within `size`.
 inline void check_within(const char* action, std::size_t offset, std::size_t count, std::size_t size) {
     if (offset > size || count > size - offset) [[unlikely]] {
-        fail(action, ErrorCode::invalid_value, "%zu elements at offset %zu run past the end of %zu elements", count,
-             offset, size);
+        refuse_overrun(action, offset, count, size);
     }
 }
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/types/count.hpp>
+#endif

@@ -24,14 +24,15 @@ inline Placement place_box(const char* action, const Layout& layout, const Exten
     const std::size_t tight_slice = multiply_add(row, box.height);
     const std::size_t slice = layout.slice_pitch == 0 ? tight_slice : std::size_t{layout.slice_pitch};
     if (row < box.width || slice < tight_slice) {
-        fail(action, ErrorCode::invalid_value, "pitches of %zu and %zu are too small for rows of %zu, %zu to a slice",
-             row, slice, box.width, box.height);
+        fail_printf(action, ErrorCode::invalid_value,
+                    "pitches of %zu and %zu are too small for rows of %zu, %zu to a slice", row, slice, box.width,
+                    box.height);
     }
     Origin at = layout.origin;
     std::size_t start = multiply_add(at.z, slice, multiply_add(at.y, row, at.x));
     check_within(action, start, multiply_add(box.depth - 1, slice, multiply_add(box.height - 1, row, box.width)), size);
     if (multiply_add(slice, element_size) == SIZE_MAX) {
-        fail(action, ErrorCode::invalid_value, "the size of a slice of %zu elements overflows", slice);
+        fail_printf(action, ErrorCode::invalid_value, "the size of a slice of %zu elements overflows", slice);
     }
     if (offset > 0) {
         start += offset;
@@ -49,15 +50,17 @@ constexpr bool sticks_out(std::size_t first, std::size_t length, std::size_t pit
 /// Throws if a box crosses the end of its rows or slices, as it does when a pitch was forgotten.
 inline void check_rows(const char* action, const Origin& at, const Extent& box, std::size_t row, std::size_t slice) {
     if (sticks_out(at.x, box.width, row, at.y > 0 || at.z > 0)) {
-        fail(action, ErrorCode::invalid_value,
-             "columns %zu to %zu don't lie in rows of %zu; the layout's row_pitch must be the length of a whole row",
-             at.x, at.x + box.width - 1, row);
+        fail_printf(
+            action, ErrorCode::invalid_value,
+            "columns %zu to %zu don't lie in rows of %zu; the layout's row_pitch must be the length of a whole row",
+            at.x, at.x + box.width - 1, row);
     }
     if (sticks_out(at.y, box.height, slice / row, at.z > 0)) {
-        fail(action, ErrorCode::invalid_value,
-             "rows %zu to %zu don't lie in slices of %zu rows; the layout's slice_pitch must be the size of a whole "
-             "slice",
-             at.y, at.y + box.height - 1, slice / row);
+        fail_printf(
+            action, ErrorCode::invalid_value,
+            "rows %zu to %zu don't lie in slices of %zu rows; the layout's slice_pitch must be the size of a whole "
+            "slice",
+            at.y, at.y + box.height - 1, slice / row);
     }
 }
 

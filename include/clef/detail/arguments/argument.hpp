@@ -1,0 +1,145 @@
+// How a C++ value becomes a kernel argument. Each class that can be one specializes Argument beside itself.
+#pragma once
+
+#include <clef/detail/driver/call.hpp>
+
+#include <type_traits>
+
+namespace clef::detail {
+
+/// A scalar or vector type of OpenCL C, or else just a size.
+struct ValueType {
+    enum class Family : unsigned char { opaque, signed_integer, unsigned_integer, floating };
+
+    Family family = Family::opaque;
+    unsigned char lanes = 1;
+    /// The size of one lane. For an opaque type, its whole size, or 0 if that is unknown.
+    std::size_t size = 0;
+
+    /// What more is known of a host's opaque type. A wrapper, such as std::optional, holds more than numbers.
+    enum class Form : unsigned char { plain, array, wrapper } form = Form::plain;
+};
+
+/// What a C++ argument offers.
+struct ArgumentType {
+    enum class Kind : unsigned char { unknown, value, memory, local, image, pipe, sampler, queue };
+
+    Kind kind = Kind::unknown;
+    /// The value itself, or the element that is pointed to.
+    ValueType value{};
+    /// The name of the class or template, for messages.
+    const char* name = "";
+};
+
+/// cl_float4 and its relatives.
+template <class T>
+concept KhronosVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && sizeof(T::s) == sizeof(T) &&
+                        std::is_arithmetic_v<std::remove_extent_t<decltype(T::s)>>;
+
+/// A class like std::optional, std::variant, std::reference_wrapper or an iterator.
+template <class T>
+concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) {
+    value.valueless_by_exception();
+} || requires(T value) { value.operator typename T::type &(); } || requires(T value) { value.operator->(); };
+
+/// The type of OpenCL C that a host type stands for.
+template <class T>
+constexpr ValueType value_type_of() noexcept {
+    using Family = ValueType::Family;
+    if constexpr (KhronosVector<T>) {
+        ValueType vector = value_type_of<std::remove_extent_t<decltype(T::s)>>();
+        vector.lanes = std::extent_v<decltype(T::s)>;
+        return vector;
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return {Family::floating, 1, sizeof(T)};
+    } else if constexpr (std::is_integral_v<T>) {
+        return {std::is_signed_v<T> ? Family::signed_integer : Family::unsigned_integer, 1, sizeof(T)};
+    } else if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
+        return value_type_of<std::underlying_type_t<T>>();
+    } else if constexpr (std::is_array_v<T> || requires(T array) { array.fill(array[0]); }) {
+        return {Family::opaque, 1, sizeof(T), ValueType::Form::array};
+    } else if constexpr (Wrapper<T>) {
+        return {Family::opaque, 1, sizeof(T), ValueType::Form::wrapper};
+    } else {
+        return {Family::opaque, 1, sizeof(T)};
+    }
+}
+
+/// The base of an argument that clSetKernelArg sets.
+struct PlainArgument {
+    using Command = c::SetKernelArg;
+    /// Whether the kernel has its own copy, so that the argument may be a temporary.
+    static constexpr bool is_copied = true;
+};
+
+/// How a T is passed to a kernel: its `type`, for the check, and how to `set` it. By default it is copied as it is.
+template <class T>
+struct Argument : PlainArgument {
+    static constexpr bool is_pointer = std::is_pointer_v<T> || std::is_member_pointer_v<T> || std::is_array_v<T>;
+    static constexpr bool is_container = requires(T& value) { value.begin(); };
+    static_assert(!std::is_same_v<T, bool>, "bool is not a kernel argument: it has no fixed size; pass a cl_int");
+    static_assert(!is_pointer, "a host pointer is not a kernel argument; pass a clef::Buffer");
+    static_assert(!is_container, "a container is not a kernel argument; copy it into a clef::Buffer");
+    static_assert(is_container || std::is_trivially_copyable_v<T>, "a kernel argument must be trivially copyable");
+
+    static constexpr ArgumentType type{ArgumentType::Kind::value, value_type_of<T>()};
+
+    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const T& value) noexcept {
+        call<Command>(attempt, kernel, index, sizeof(T), &value);
+    }
+};
+
+/// A null pointer to global or constant memory.
+template <>
+struct Argument<std::nullptr_t> : PlainArgument {
+    static constexpr ArgumentType type{ArgumentType::Kind::memory, {}, "nullptr"};
+
+    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
+        cl_mem none = nullptr;
+        call<Command>(attempt, kernel, index, sizeof(cl_mem), &none);
+    }
+};
+
+/// What a TypedKernel's launch converts an argument to for a 16-bit integer. That type is also cl_half, the bits of a
+/// half, which a floating-point number must not be truncated to.
+struct ShortOrHalf {
+    ShortOrHalf() noexcept = default;
+
+    template <class T>
+        requires std::is_convertible_v<const T&, cl_half>
+    ShortOrHalf(const T& value)
+        : bits(static_cast<cl_half>(value)), is_truncated(std::is_convertible_v<T, double> && !std::is_integral_v<T> &&
+                                                          !std::is_enum_v<T> && !std::is_class_v<T>) {}
+
+    cl_half bits = 0;
+    bool is_truncated = false;
+};
+
+template <>
+struct Argument<ShortOrHalf> : Argument<cl_half> {
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, ShortOrHalf value) noexcept {
+        Argument<cl_half>::set(attempt, kernel, index, value.bits);
+    }
+};
+
+CLEF_OLD_COLD inline void refuse_empty_argument(Attempt& attempt, cl_uint index) noexcept {
+    attempt.refuse_printf(c::SetKernelArg::name, ErrorCode::invalid_arg_value,
+                          "argument %u is empty: it was default-constructed or moved from", index);
+}
+
+/// The base for a class that is passed as its C handle.
+struct HandleArgument : PlainArgument {
+    static constexpr bool is_copied = false;
+
+    /// Refuses an empty object. A driver would take it for a null pointer, and the kernel would crash.
+    template <class Object>
+    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Object& object) noexcept {
+        const typename Object::Raw raw = object.raw();
+        if (!raw) [[unlikely]] {
+            refuse_empty_argument(attempt, index);
+        }
+        call<Command>(attempt, kernel, index, sizeof(void*), &raw);
+    }
+};
+
+} // namespace clef::detail

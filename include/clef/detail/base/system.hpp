@@ -1,0 +1,28 @@
+// What Clef needs of the operating system: its dynamic loader and its environment.
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+
+namespace clef::detail {
+
+/// The handle with which find_symbol() searches what the process has already loaded.
+void* this_process() noexcept;
+
+/// Loads a shared library. If that fails it gives null, and library_error() says why.
+void* open_library(const char* name) noexcept;
+const char* library_error() noexcept;
+
+/// The address of a library's symbol, or null if it has none of that name.
+void* find_symbol(void* library, const char* name) noexcept;
+
+/// Keeps the shared library that holds the address from being unloaded.
+void keep_loaded(void* address) noexcept;
+
+/// An environment variable's value, or null if it is unset or empty.
+const char* environment(const char* name) noexcept;
+
+} // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/base/system.hpp>
+#endif

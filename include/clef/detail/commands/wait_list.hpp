@@ -1,0 +1,150 @@
+// The queue and the events that were given to async().
+//
+// Nearly every async() is used at once, in the statement that makes it, and then it only borrows them. One that is
+// stored must outlive changes to the caller's variables, so it retains them when that statement ends.
+#pragma once
+
+#include <clef/detail/handles/handle.hpp>
+#include <clef/list.hpp>
+
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace clef::detail {
+
+/// An Event or a Transfer.
+template <class T>
+concept Awaitable = std::is_class_v<std::remove_cvref_t<T>> && StandsFor<T, cl_event>;
+
+/// An argument that the compiler supplies. It lasts until the end of the caller's statement, and then has a stored
+/// async() retain what it borrowed.
+struct Loan {
+    Loan() noexcept = default;
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan() {
+        if (borrower) {
+            end(borrower);
+        }
+    }
+
+    /// It is null once the borrower is gone.
+    const void* borrower = nullptr;
+    void (*end)(const void* borrower) noexcept = nullptr;
+};
+
+/// An Event or a Transfer, as the first argument of async().
+struct FirstWait : Loan {
+    template <Awaitable Given>
+    FirstWait(const Given& given) noexcept : event(given.raw()) {}
+
+    cl_event event;
+};
+
+/// A queue and `Size` events, which are borrowed while there is a loan, and owned otherwise.
+template <std::size_t Size>
+class ListedWaits {
+public:
+    /// With a null `loan`, it owns them from the start, and throws if the driver refuses that.
+    template <class... Events>
+    ListedWaits(Loan* loan, cl_command_queue queue, Events... events) : loan_(loan), queue_(queue), events_{events...} {
+        if (loan) {
+            loan->borrower = this;
+            loan->end = end_loan;
+        } else {
+            own_or_throw();
+        }
+    }
+
+    ListedWaits(const ListedWaits& other) : queue_(other.queue_) {
+        std::memcpy(events_, other.events_, sizeof events_);
+        own_or_throw();
+    }
+
+    ListedWaits& operator=(const ListedWaits& other) {
+        if (this != &other) {
+            ListedWaits copy{other};
+            let_go();
+            queue_ = std::exchange(copy.queue_, nullptr);
+            for (std::size_t i = 0; i < Size; ++i) {
+                events_[i] = std::exchange(copy.events_[i], nullptr);
+            }
+        }
+        return *this;
+    }
+
+    ~ListedWaits() { let_go(); }
+
+    [[nodiscard]] cl_command_queue queue() const noexcept { return queue_; }
+    [[nodiscard]] List<cl_event> events() const noexcept { return {events_, Size}; }
+
+private:
+    /// This runs in a destructor. A handle that the driver won't retain becomes null, so the next command fails.
+    CLEF_NOINLINE static void end_loan(const void* self) noexcept {
+        Attempt ignored;
+        static_cast<const ListedWaits*>(self)->own(ignored);
+    }
+
+    void own(Attempt& attempt) const noexcept {
+        loan_ = nullptr;
+        queue_ = add_reference(attempt, queue_);
+        for (cl_event& event : events_) {
+            event = add_reference(attempt, event);
+        }
+    }
+
+    void own_or_throw() {
+        Attempt attempt;
+        own(attempt);
+        if (attempt.failed()) [[unlikely]] {
+            release();
+            attempt.raise();
+        }
+    }
+
+    void let_go() noexcept {
+        if (loan_) [[likely]] {
+            loan_->borrower = nullptr;
+            loan_ = nullptr;
+        } else {
+            release();
+        }
+    }
+
+    CLEF_NOINLINE void release() const noexcept {
+        for (cl_event event : events()) {
+            drop_reference(event);
+        }
+        drop_reference(queue_);
+    }
+
+    // The loan may end after a const async() has been initialized.
+    mutable Loan* loan_ = nullptr;
+    mutable cl_command_queue queue_;
+    mutable cl_event events_[Size > 0 ? Size : 1]{};
+};
+
+/// A queue, and a range or an optional whose events are read anew for each command. `Holder` is a reference, unless the
+/// range was a temporary.
+template <class Holder>
+class HeldWaits : ListedWaits<0> {
+public:
+    HeldWaits(Loan* loan, cl_command_queue queue, Holder&& holder)
+        : ListedWaits(loan, queue), holder_(std::forward<Holder>(holder)) {}
+
+    using ListedWaits::queue;
+
+    [[nodiscard]] List<cl_event> events() const noexcept {
+        if constexpr (requires { holder_.has_value(); }) {
+            return holder_ ? List<cl_event>(*holder_) : List<cl_event>();
+        } else {
+            return holder_;
+        }
+    }
+
+private:
+    Holder holder_;
+};
+
+} // namespace clef::detail

@@ -1,0 +1,82 @@
+// What drivers do wrong, or do in a way of their own. Code asks for a quirk with has_quirk(), never for a vendor:
+// impl/quirks/table.hpp says which drivers have each, and docs/drivers.md what a user sees of it.
+#pragma once
+
+#include <clef/detail/base/config.hpp>
+
+namespace clef::detail {
+
+enum class Quirk {
+    // Threads and lifetimes
+
+    /// Two threads must not call the driver at once. It holds no lock in a callback.
+    not_thread_safe,
+    /// Every call uses thread-local state, so a call from a static object's destructor corrupts the heap.
+    unusable_after_thread_end,
+    /// A sub-device that the program has released is freed or refused, though a queue still has it.
+    frees_sub_device_of_queue,
+    /// A queued command counts among a memory object's references.
+    commands_hold_references,
+    /// A memory object's destructor callback comes before its release has ended, and reusing its parent then crashes.
+    destructor_callback_before_release,
+
+    // Events and order
+
+    /// An event's callback is never called if its command fails, or for a status that the event skips.
+    no_callback_for_failed_command,
+    /// A callback that is set on an event that has ended is never called.
+    no_callback_for_ended_event,
+    /// A callback is told of success though its command failed.
+    callback_hides_failure,
+    /// A command that is queued behind an event that has already failed runs, or never ends.
+    overlooks_failed_wait_list,
+    /// In an out-of-order queue, a marker with a wait list also waits for every earlier command.
+    marker_waits_for_all,
+    /// A small blocking write that has no event returns before other queues can see its bytes.
+    small_write_returns_early,
+    /// clFinish and blocking commands wait only for the commands that nobody has flushed yet.
+    waits_only_for_unflushed,
+    /// A flush runs the queue's commands, so it blocks behind a user event.
+    flush_blocks,
+
+    // Buffers and images
+
+    /// MemFlags::copy_host_ptr takes several times as long as creating a buffer and writing it.
+    slow_copy_host_ptr,
+    /// An image on a sub-buffer is refused, or has other pixels.
+    no_image_on_sub_buffer,
+    /// No image can be made on a buffer that wraps host memory.
+    no_image_on_wrapped_memory,
+    /// A rectangular transfer or copy is refused or misread if its slice pitch is no multiple of its row pitch.
+    misreads_slice_pitch,
+    /// The same, for a copy between buffers alone.
+    copy_misreads_slice_pitch,
+
+    // Programs and kernels
+
+    /// A link with any options loses the argument info, unless they ask for it again.
+    link_loses_argument_info,
+    /// With argument info, a source that has a kernel without parameters fails to build or to link.
+    argument_info_breaks_empty_kernels,
+    /// A program's binary type is garbage until its source is built.
+    garbage_binary_type,
+    /// A parameter whose type is a typedef of sampler_t is taken for a plain value, and the launch crashes or hangs.
+    crashes_on_sampler_typedef,
+    /// A kernel crashes on memory that is misaligned for its vectors of 16 bytes or more.
+    crashes_on_misaligned_vectors,
+    /// A work-group's private arrays share one stack, and their size isn't reported.
+    private_arrays_share_stack,
+    /// A work-item's loops silently end after 65,535 rounds in all.
+    limits_loop_rounds,
+
+    /// The number of quirks.
+    count,
+};
+
+/// What to call an error code that the registry doesn't have.
+constexpr const char* describe_unregistered_code(cl_int code) noexcept {
+    return code == -9999 ? "NVIDIA's code for a kernel that has touched memory outside its buffers"
+                         : "a code that the registry doesn't have";
+}
+
+} // namespace clef::detail

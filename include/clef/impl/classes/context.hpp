@@ -1,0 +1,84 @@
+#pragma once
+
+#include <clef/detail/process/callbacks.hpp>
+
+#include <cstring>
+
+namespace clef {
+namespace detail {
+
+CLEF_COLD void check_platform(Attempt& attempt, const char* action, cl_platform_id platform,
+                              cl_device_id device) noexcept {
+    if (platform_of(attempt, device) != platform) {
+        attempt.refuse(action, ErrorCode::invalid_device, "the device ", ask<DeviceInfo::name>(attempt, device),
+                       " belongs to another platform");
+    }
+}
+
+/// Has the callback's closure, if there is one, destroyed with the context, or kept for good if the driver can't tell
+/// when that is.
+CLEF_COLD void tie_to_context(const ErrorCallback& callback, cl_context context) {
+    if (!callback.closure) {
+        return;
+    }
+    Attempt attempt;
+    if (attempt.value(offers<c::SetContextDestructorCallback>(attempt, context))) {
+        call_or_throw<c::SetContextDestructorCallback>(context, callback.destroy, callback.closure);
+    } else {
+        PermanentClosures& kept = process_wide<PermanentClosures>();
+        const std::scoped_lock lock{kept.mutex};
+        kept.closures.push_back(callback.closure);
+    }
+}
+
+} // namespace detail
+
+CLEF_COLD Context Context::create(const detail::ErrorCallback& callback, List<Device> devices,
+                                  const ContextProperties& properties) {
+    detail::learn_platforms();
+    detail::Attempt attempt;
+    if (devices.empty()) {
+        attempt.refuse("clef::Context", ErrorCode::invalid_value, "it needs at least one device");
+    }
+    for (const Device& device : devices) {
+        detail::check_platform(attempt, "clef::Context", detail::platform_of(attempt, devices[0].raw()), device.raw());
+    }
+    Context context{detail::Adopt{}, attempt.value(detail::call<detail::c::CreateContext>(
+                                         attempt, properties.data(), devices.count(), detail::handles(devices.data()),
+                                         callback.report, callback.closure))};
+    detail::tie_to_context(callback, context.raw());
+    return context;
+}
+
+CLEF_COLD Context Context::create(const detail::ErrorCallback& callback, const Platform& platform, DeviceType type,
+                                  ContextProperties& properties) {
+    detail::learn_platforms();
+    detail::Attempt attempt;
+    detail::non_empty(attempt, platform.raw());
+    Context context{detail::Adopt{}, attempt.value(detail::call<detail::c::CreateContextFromType>(
+                                         attempt, properties.platform(platform).data(), detail::to_c(type),
+                                         callback.report, callback.closure))};
+    detail::tie_to_context(callback, context.raw());
+    return context;
+}
+
+CLEF_COLD Context::Context(const Device& device) : Context(create({}, device, {})) {}
+
+CLEF_COLD Context::Context(List<Device> devices, const ContextProperties& properties)
+    : Context(create({}, devices, properties)) {}
+
+CLEF_COLD Context::Context(const Platform& platform, DeviceType type, ContextProperties properties)
+    : Context(create({}, platform, type, properties)) {}
+
+CLEF_COLD std::vector<ImageFormat> Context::supported_image_formats(MemObjectType type, MemFlags flags) const {
+    detail::Attempt attempt;
+    const auto listed = attempt.value(detail::enumerate<detail::c::GetSupportedImageFormats, _cl_image_format>(
+        attempt, {}, raw(), detail::to_c(flags), detail::to_c(type)));
+    std::vector<ImageFormat> formats(listed.size());
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+        std::memcpy(static_cast<void*>(&formats[i]), &listed[i], sizeof(ImageFormat));
+    }
+    return formats;
+}
+
+} // namespace clef

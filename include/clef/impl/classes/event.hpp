@@ -1,0 +1,55 @@
+#pragma once
+
+namespace clef {
+namespace detail {
+
+/// Gives a failed wait its cause. The wait only says that some command failed; the events say which, and how.
+CLEF_COLD void explain_wait(Attempt& attempt, List<cl_event> events) {
+    for (cl_event event : events) {
+        Attempt diagnosis;
+        const CommandType type = ask<EventInfo::command_type>(diagnosis, event);
+        if (const cl_int ending = to_c(ask<EventInfo::command_execution_status>(diagnosis, event)); ending < 0) {
+            attempt.explain(c_name(type), " ended with ", c_name(static_cast<ErrorCode>(ending)), " (", ending, ")");
+        }
+    }
+}
+
+/// Whether the event will have times once it has ended. A user event has no queue, and never has any.
+CLEF_INLINE bool is_profiled(cl_event event) noexcept {
+    Attempt attempt;
+    cl_command_queue queue = ask<EventInfo::command_queue>(attempt, event);
+    return has(ask<CommandQueueInfo::properties>(attempt, queue), CommandQueueProperties::profiling_enable);
+}
+
+} // namespace detail
+
+CLEF_INLINE void Event::wait_all(List<cl_event> events) {
+    if (events.empty()) {
+        return;
+    }
+    detail::Attempt attempt;
+    detail::refuse_empty(attempt, detail::c::WaitForEvents::name, events);
+    detail::call<detail::c::WaitForEvents>(attempt, events.count(), events.data());
+    if (attempt.failed()) [[unlikely]] {
+        detail::explain_wait(attempt, events);
+        detail::note_failed_event(events[0]);
+        attempt.throw_if_failed();
+    }
+}
+
+CLEF_INLINE cl_ulong Event::duration_ns() const {
+    detail::Attempt attempt;
+    // It asks before it waits, because an event's own callback may ask and must not wait. Before the end, a
+    // driver answers 0, or fails, which leaves 0 here too.
+    cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, raw());
+    if (end == 0 && detail::is_profiled(raw())) [[unlikely]] {
+        wait();
+        attempt.forget_failure();
+        end = detail::ask<ProfilingInfo::end>(attempt, raw());
+    }
+    const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, detail::first_part_of(raw()));
+    detail::explain_profiling(attempt);
+    return attempt.value(end - start);
+}
+
+} // namespace clef

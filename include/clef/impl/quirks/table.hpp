@@ -1,0 +1,83 @@
+// Which drivers have which quirk.
+#pragma once
+
+#include <clef/detail/quirks/quirk.hpp>
+#include <clef/version.hpp>
+
+#include <string_view>
+
+namespace clef::detail {
+
+/// How a driver is recognised.
+struct Driver {
+    /// Its name in messages.
+    std::string_view name;
+    /// How its platform's name starts.
+    std::string_view platform;
+    /// A part of its devices' name or version, if the platform has other drivers' devices too.
+    std::string_view device{};
+};
+
+namespace drivers {
+
+inline constexpr Driver pocl_remote{"PoCL-Remote", "Portable Computing Language", "pocl-remote"};
+inline constexpr Driver pocl{"PoCL", "Portable Computing Language"};
+inline constexpr Driver llvmpipe{"rusticl on llvmpipe", "rusticl", "llvmpipe"};
+inline constexpr Driver rusticl{"rusticl", "rusticl"};
+inline constexpr Driver oclgrind{"Oclgrind", "Oclgrind"};
+inline constexpr Driver nvidia{"NVIDIA's driver", "NVIDIA CUDA"};
+inline constexpr Driver intel{"Intel's runtime", "Intel(R)"};
+
+/// A device goes by the name of the first that matches it, and has the quirks of all that do.
+inline constexpr const Driver* all[] = {&pocl_remote, &pocl, &llvmpipe, &rusticl, &oclgrind, &nvidia, &intel};
+
+} // namespace drivers
+
+/// One quirk of one driver. The versions are those of DeviceInfo::driver_version, to two numbers.
+struct QuirkRow {
+    const Driver& driver;
+    Quirk quirk;
+    /// The first version that is known to be free of it, if there is one.
+    Version fixed_in{};
+};
+
+inline constexpr QuirkRow quirk_table[] = {
+    {drivers::pocl, Quirk::frees_sub_device_of_queue},
+    {drivers::pocl, Quirk::commands_hold_references},
+    {drivers::pocl, Quirk::no_callback_for_failed_command},
+    {drivers::pocl, Quirk::callback_hides_failure},
+    {drivers::pocl, Quirk::overlooks_failed_wait_list},
+    {drivers::pocl, Quirk::marker_waits_for_all},
+    {drivers::pocl, Quirk::no_image_on_sub_buffer},
+    {drivers::pocl, Quirk::misreads_slice_pitch},
+    {drivers::pocl, Quirk::link_loses_argument_info},
+    {drivers::pocl, Quirk::crashes_on_sampler_typedef},
+    {drivers::pocl, Quirk::crashes_on_misaligned_vectors},
+    {drivers::pocl, Quirk::private_arrays_share_stack},
+
+    {drivers::rusticl, Quirk::commands_hold_references},
+    {drivers::rusticl, Quirk::no_callback_for_failed_command},
+    {drivers::rusticl, Quirk::waits_only_for_unflushed},
+    {drivers::rusticl, Quirk::no_image_on_sub_buffer},
+    {drivers::rusticl, Quirk::no_image_on_wrapped_memory},
+    {drivers::rusticl, Quirk::copy_misreads_slice_pitch},
+    {drivers::llvmpipe, Quirk::limits_loop_rounds},
+
+    {drivers::oclgrind, Quirk::not_thread_safe},
+    {drivers::oclgrind, Quirk::unusable_after_thread_end},
+    {drivers::oclgrind, Quirk::commands_hold_references},
+    {drivers::oclgrind, Quirk::no_callback_for_ended_event},
+    {drivers::oclgrind, Quirk::flush_blocks},
+    {drivers::oclgrind, Quirk::garbage_binary_type},
+
+    {drivers::nvidia, Quirk::destructor_callback_before_release},
+    {drivers::nvidia, Quirk::callback_hides_failure},
+    {drivers::nvidia, Quirk::slow_copy_host_ptr},
+    {drivers::nvidia, Quirk::misreads_slice_pitch},
+    {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},
+
+    {drivers::intel, Quirk::frees_sub_device_of_queue},
+    {drivers::intel, Quirk::small_write_returns_early},
+};
+
+} // namespace clef::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <clef/detail/quirks/quirk.hpp>
+
+namespace clef::detail {
+
+CLEF_COLD Error make_error(std::string_view action, ErrorCode code, std::string_view cause) {
+    const char* name = find_name(value_names(code), to_c(code));
+    name = name ? name : describe_unregistered_code(to_c(code));
+    return {code, concat(action, " failed with ", name, " (", to_c(code), cause.empty() ? ")" : "): ", cause).c_str()};
+}
+
+CLEF_COLD void fail_with(std::string_view action, ErrorCode code, TextParts cause) {
+    throw_error(make_error(action, code, concat_parts(cause)));
+}
+
+CLEF_COLD Attempt::Details::~Details() = default;
+
+CLEF_COLD Attempt::Details& Attempt::details() noexcept { return details_ ? *details_ : details_.emplace(Details{}); }
+
+CLEF_COLD void Attempt::refuse_with(const char* action, ErrorCode code, TextParts cause) noexcept {
+    if (!failed()) {
+        record(action, to_c(code));
+        explain_with(cause);
+    }
+}
+
+CLEF_COLD void Attempt::explain_with(TextParts cause) noexcept {
+    if (failed() && !is_explained()) {
+        ignore_exceptions([&] { details().cause = concat_parts(cause); });
+    }
+}
+
+CLEF_COLD void Attempt::inherit(const Attempt& other) noexcept {
+    if (!failed() && other.failed()) {
+        record(other.action_, other.status_);
+        ignore_exceptions([&] { details_ = other.details_; });
+    }
+}
+
+CLEF_COLD void Attempt::qualify_action(std::string_view qualifier) noexcept {
+    ignore_exceptions([&] { details().qualifier = concat("(", qualifier, ")"); });
+}
+
+CLEF_COLD Error Attempt::error() const {
+    return details_ ? make_error(concat(action_, details_->qualifier), code(), details_->cause)
+                    : make_error(action_, code());
+}
+
+CLEF_COLD void Attempt::raise() const { throw_error(error()); }
+
+} // namespace clef::detail

@@ -1,0 +1,14 @@
+// The compiled library: every body in include/clef/impl, once. Files that use it define CLEF_COMPILED.
+#ifndef CLEF_COMPILED
+#define CLEF_COMPILED
+#endif
+#define CLEF_DEFINE_BODIES 1
+
+#include <clef/clef.hpp>
+#include <clef/kernel_set.hpp>
+#include <clef/pinned.hpp>
+#include <clef/pool.hpp>
+#include <clef/profiler.hpp>
+#include <clef/program_cache.hpp>
+#include <clef/source.hpp>
+#include <clef/staging.hpp>
