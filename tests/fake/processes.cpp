@@ -122,7 +122,8 @@ TEST_CASE("a loader with only 1.2 symbols") { CHECK(passes_in_new_process("child
 
 TEST_CASE("child: 1.2 loader", "[.]") {
     REQUIRE(clef::set_resolver([](const char* name) {
-        static const clef::detail::Library whole{nullptr};
+        clef::detail::Library whole;
+        clef::detail::choose_library(whole);
         return clef_test::fake_driver().function(name).since <= 120 ? whole.find(name) : nullptr;
     }));
     const FakeQueue fake;

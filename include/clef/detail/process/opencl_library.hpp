@@ -20,6 +20,9 @@ struct Library {
     [[nodiscard]] void* find(const char* name) const noexcept;
 };
 
+/// Opens the library that the environment names, or else the system's, unless there is a resolver.
+void choose_library(Library& library);
+
 /// The first call chooses the library, and a later call's resolver is ignored.
 const Library& library(void* (*resolver)(const char* name) = nullptr) noexcept;
 
