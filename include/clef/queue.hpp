@@ -25,23 +25,23 @@ template <class Signature>
 class GeneratedKernel;
 
 /// What a command that uses host memory returns: nothing on a Queue, where it blocks, and a Transfer through async().
-template <class Ticket>
-using Guard = std::conditional_t<std::is_void_v<Ticket>, void, Transfer>;
+template <class Completion>
+using TransferResult = std::conditional_t<std::is_void_v<Completion>, void, Transfer>;
 
 /// What a read into new memory returns: the vector on a Queue, where it blocks, and a PendingRead through async().
-template <class Ticket, class T>
-using ReadResult = std::conditional_t<std::is_void_v<Ticket>, std::vector<T>, PendingRead<T>>;
+template <class Completion, class T>
+using ReadResult = std::conditional_t<std::is_void_v<Completion>, std::vector<T>, PendingRead<T>>;
 
 /// What a map returns: the mapping on a Queue, where it blocks, and a PendingMapping through async().
-template <class Ticket, class Map>
-using MapResult = std::conditional_t<std::is_void_v<Ticket>, Map, PendingMapping<Map>>;
+template <class Completion, class Map>
+using MapResult = std::conditional_t<std::is_void_v<Completion>, Map, PendingMapping<Map>>;
 
-/// The commands of a Queue and of its async(). `Ticket` is what most of them return: void on a Queue, and an Event
+/// The commands of a Queue and of its async(). `Completion` is what most of them return: void on a Queue, and an Event
 /// through async().
 ///
 /// Each throws Error if the driver refuses it, or the platform is too old for it. A command over no elements does
 /// nothing. A BufferPart is a Buffer<T> or a Slice<T>. A PointerPart is an Svm<T> or a Usm<T>, or a slice of either.
-template <class Self, class Ticket>
+template <class Self, class Completion>
 class Commands {
 public:
     // Kernels
@@ -49,13 +49,13 @@ public:
     /// Queues `kernel` over `range`, without waiting. With no arguments, it uses those of Kernel::set_arg. Throws Error
     /// if an argument doesn't fit its parameter, or the range breaks a limit.
     template <class... Arguments>
-    Ticket launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const;
+    Completion launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const;
 
     /// Queues a typed kernel over `range`, without waiting. The arguments convert as in a function call. Throws Error
     /// if the range breaks a limit.
     template <class... Parameters>
-    Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                  const Passed<Parameters>&... arguments) const;
+    Completion launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
+                      const Passed<Parameters>&... arguments) const;
 
     /// Refuses a typed launch whose arguments don't convert. The compiler's message shows the first mistake.
     template <class First, class... Rest, class... Given, class Mistake = MistakeIn<TypeList<First, Rest...>, Given...>>
@@ -64,31 +64,32 @@ public:
     /// Queues a kernel of a header from `clefgen kernels`, without waiting. A wrong argument doesn't compile. Throws
     /// Error if an integer is out of its parameter's range, or the range breaks a limit.
     template <class Signature, class... Arguments>
-    Ticket launch(const GeneratedKernel<Signature>& kernel, const NDRange& range, const Arguments&... arguments) const {
-        return launch_generated<Ticket>([this](const auto&... all) { return this->launch(all...); }, kernel, range,
-                                        arguments...);
+    Completion launch(const GeneratedKernel<Signature>& kernel, const NDRange& range,
+                      const Arguments&... arguments) const {
+        return launch_generated<Completion>([this](const auto&... all) { return this->launch(all...); }, kernel, range,
+                                            arguments...);
     }
 
     /// Queues a host function, without waiting. It is called with a pointer to each buffer's elements. Throws Error
     /// unless the device's execution_capabilities hold native_kernel.
     template <class Function, class... Elements>
-    Ticket launch_native(Function function, const Buffer<Elements>&... buffers) const;
+    Completion launch_native(Function function, const Buffer<Elements>&... buffers) const;
 
     // Buffers
 
     /// Copies a contiguous host range to the start of `buffer`. On a Queue it blocks. Throws Error if the range is the
     /// longer of the two.
     template <BufferPart Part, HostRange Range>
-    Guard<Ticket> write(const Part& buffer, Range&& source) const;
+    TransferResult<Completion> write(const Part& buffer, Range&& source) const;
 
     /// Fills a contiguous host range from the start of `buffer`. On a Queue it blocks. Throws Error if the range is the
     /// longer of the two.
     template <BufferPart Part, HostRange Range>
-    Guard<Ticket> read(const Part& buffer, Range&& target) const;
+    TransferResult<Completion> read(const Part& buffer, Range&& target) const;
 
     /// Reads all of `buffer` into a new vector. On a Queue it blocks.
     template <BufferPart Part>
-    [[nodiscard]] ReadResult<Ticket, typename Part::value_type> read(const Part& buffer) const;
+    [[nodiscard]] ReadResult<Completion, typename Part::value_type> read(const Part& buffer) const;
 
     /// Reads one element of a buffer or of shared memory. It blocks, so only a Queue has it. Throws Error if there is
     /// no such element.
@@ -105,7 +106,8 @@ public:
     /// keeps its own copy of the value. Throws Error if there is no such element.
     template <class Part>
         requires BufferPart<Part> || PointerPart<Part>
-    Ticket write_one(const Part& memory, const typename Part::value_type& value, Count index = std::size_t{0}) const {
+    Completion write_one(const Part& memory, const typename Part::value_type& value,
+                         Count index = std::size_t{0}) const {
         if constexpr (blocks) {
             write(memory.slice(index, std::size_t{1}), List<typename Part::value_type>(&value, 1));
         } else {
@@ -116,134 +118,138 @@ public:
     /// Sets every element to `value`, without waiting. An element whose size is no power of two up to 128 goes through
     /// a temporary buffer, unless its bytes are all alike. It needs OpenCL 1.2.
     template <BufferPart Part>
-    Ticket fill(const Part& buffer, const typename Part::value_type& value) const;
+    Completion fill(const Part& buffer, const typename Part::value_type& value) const;
 
     /// Copies all of `source` to the start of `target`, without waiting. Throws Error if it doesn't fit.
     template <BufferPart Source, BufferPart Target>
-    Ticket copy(const Source& source, const Target& target) const;
+    Completion copy(const Source& source, const Target& target) const;
 
     /// Copies a box of elements from a host range to a buffer. On a Queue it blocks. Throws Error if the box reaches
     /// outside either.
     template <BufferPart Part, HostRange Range>
-    Guard<Ticket> write_rect(const Part& buffer, const Layout& in_buffer, Range&& source, const Layout& in_source,
-                             const Extent& box) const;
+    TransferResult<Completion> write_rect(const Part& buffer, const Layout& in_buffer, Range&& source,
+                                          const Layout& in_source, const Extent& box) const;
 
     /// Copies a box of elements from a buffer to a host range. On a Queue it blocks. Throws Error if the box reaches
     /// outside either.
     template <BufferPart Part, HostRange Range>
-    Guard<Ticket> read_rect(const Part& buffer, const Layout& in_buffer, Range&& target, const Layout& in_target,
-                            const Extent& box) const;
+    TransferResult<Completion> read_rect(const Part& buffer, const Layout& in_buffer, Range&& target,
+                                         const Layout& in_target, const Extent& box) const;
 
     /// Copies a box of elements between buffers, without waiting. Throws Error if the box reaches outside either.
     template <BufferPart Source, BufferPart Target>
-    Ticket copy_rect(const Source& source, const Layout& in_source, const Target& target, const Layout& in_target,
-                     const Extent& box) const;
+    Completion copy_rect(const Source& source, const Layout& in_source, const Target& target, const Layout& in_target,
+                         const Extent& box) const;
 
     // Images
 
     /// Copies a host range of channels or whole pixels to an image. The layout counts the range's elements. On a Queue
     /// it blocks. Throws Error if the range is too short, or its elements can't hold the pixels.
     template <HostRange Range>
-    Guard<Ticket> write(const ImageRegion& image, Range&& source, const Layout& in_source = {}) const;
+    TransferResult<Completion> write(const ImageRegion& image, Range&& source, const Layout& in_source = {}) const;
 
     /// Copies an image to a host range of channels or whole pixels. The layout counts the range's elements. On a Queue
     /// it blocks. Throws Error if the range is too short, or its elements can't hold the pixels.
     template <HostRange Range>
-    Guard<Ticket> read(const ImageRegion& image, Range&& target, const Layout& in_target = {}) const;
+    TransferResult<Completion> read(const ImageRegion& image, Range&& target, const Layout& in_target = {}) const;
 
     /// Reads an image into a new vector: `queue.read<cl_uchar4>(image)`. On a Queue it blocks. Throws Error if T
     /// can't hold the pixels.
     template <class T>
-    [[nodiscard]] ReadResult<Ticket, T> read(const ImageRegion& image) const;
+    [[nodiscard]] ReadResult<Completion, T> read(const ImageRegion& image) const;
 
     /// Sets every pixel, without waiting. The colour is RGBA, whatever the channel order: a cl_int4 or cl_uint4 for
     /// integer channels, and else a cl_float4. Throws Error if it is the wrong one. It needs OpenCL 1.2.
     template <KhronosVector Colour>
-    Ticket fill(const ImageRegion& image, const Colour& colour) const;
+    Completion fill(const ImageRegion& image, const Colour& colour) const;
 
     /// Copies all of `source` to the origin of `target`, without waiting. Throws Error if it doesn't fit.
-    Ticket copy(const ImageRegion& source, const ImageRegion& target) const;
+    Completion copy(const ImageRegion& source, const ImageRegion& target) const;
 
     /// Copies pixels to a buffer, where they lie without gaps. It doesn't wait. Throws Error if they don't fit.
     template <BufferPart Part>
-    Ticket copy(const ImageRegion& source, const Part& target) const;
+    Completion copy(const ImageRegion& source, const Part& target) const;
 
     /// Copies pixels that lie without gaps from a buffer. It doesn't wait. Throws Error if there are too few.
     template <BufferPart Part>
-    Ticket copy(const Part& source, const ImageRegion& target) const;
+    Completion copy(const Part& source, const ImageRegion& target) const;
 
     // Shared memory
 
     /// Copies a contiguous host range to the start of `memory`. On a Queue it blocks. Throws Error if the range is the
     /// longer of the two.
     template <PointerPart Part, HostRange Range>
-    Guard<Ticket> write(const Part& memory, Range&& source) const;
+    TransferResult<Completion> write(const Part& memory, Range&& source) const;
 
     /// Fills a contiguous host range from the start of `memory`. On a Queue it blocks. Throws Error if the range is the
     /// longer of the two.
     template <PointerPart Part, HostRange Range>
-    Guard<Ticket> read(const Part& memory, Range&& target) const;
+    TransferResult<Completion> read(const Part& memory, Range&& target) const;
 
     /// Reads all of `memory` into a new vector. On a Queue it blocks.
     template <PointerPart Part>
-    [[nodiscard]] ReadResult<Ticket, typename Part::value_type> read(const Part& memory) const;
+    [[nodiscard]] ReadResult<Completion, typename Part::value_type> read(const Part& memory) const;
 
     /// Sets every element to `value`, without waiting. Throws Error unless an element's size is a power of two up to
     /// 128, or its bytes are all alike.
     template <PointerPart Part>
-    Ticket fill(const Part& memory, const typename Part::value_type& value) const;
+    Completion fill(const Part& memory, const typename Part::value_type& value) const;
 
     /// Copies all of `source` to the start of `target`, without waiting. Throws Error if it doesn't fit.
     template <PointerPart Source, PointerPart Target>
-    Ticket copy(const Source& source, const Target& target) const;
+    Completion copy(const Source& source, const Target& target) const;
 
     /// Frees the memory as a command, without waiting. In an out-of-order queue, only the events given to async() come
     /// before it.
     template <class T>
-    Ticket free(Svm<T>&& memory) const;
+    Completion free(Svm<T>&& memory) const;
 
     // Mapping
 
     /// Makes a buffer's elements a range on the host. On a Queue it blocks.
     template <BufferPart Part>
-    [[nodiscard]] MapResult<Ticket, Mapping<typename Part::value_type>>
+    [[nodiscard]] MapResult<Completion, Mapping<typename Part::value_type>>
     map(const Part& buffer, MapFlags flags = MapFlags::read | MapFlags::write) const;
 
     /// Makes an image's pixels rows on the host: `queue.map<cl_uchar4>(image)`. On a Queue it blocks. Throws Error if T
     /// can't hold the pixels.
     template <class T>
-    [[nodiscard]] MapResult<Ticket, ImageMapping<T>> map(const ImageRegion& image,
-                                                         MapFlags flags = MapFlags::read | MapFlags::write) const;
+    [[nodiscard]] MapResult<Completion, ImageMapping<T>> map(const ImageRegion& image,
+                                                             MapFlags flags = MapFlags::read | MapFlags::write) const;
 
     /// Lets the host touch shared virtual memory, which must outlive the mapping. On a Queue it blocks.
     template <class Part>
         requires SvmPart<std::remove_cvref_t<Part>>
-    [[nodiscard]] MapResult<Ticket, Mapping<typename std::remove_cvref_t<Part>::value_type>>
+    [[nodiscard]] MapResult<Completion, Mapping<typename std::remove_cvref_t<Part>::value_type>>
     map(Part&& memory, MapFlags flags = MapFlags::read | MapFlags::write) const;
 
     /// Ends a mapping without waiting, where its destructor would wait: `queue.unmap(std::move(mapping))`.
     template <class Map>
         requires(!std::is_lvalue_reference_v<Map>)
-    Ticket unmap(Map&& mapping) const;
+    Completion unmap(Map&& mapping) const;
 
     // Order and placement. These change no data, don't wait, and need OpenCL 1.2.
 
     /// Queues a command that ends when the events given to async() have, or with none given, every earlier command.
-    Ticket marker() const { return ticket<Ticket>(submit<c::EnqueueMarkerWithWaitList>(own_sink(), true)); }
+    Completion marker() const {
+        return to_completion<Completion>(submit<c::EnqueueMarkerWithWaitList>(own_sink(), true));
+    }
 
     /// Queues a marker that every later command waits for, even in an out-of-order queue.
-    Ticket barrier() const { return ticket<Ticket>(submit<c::EnqueueBarrierWithWaitList>(own_sink(), true)); }
+    Completion barrier() const {
+        return to_completion<Completion>(submit<c::EnqueueBarrierWithWaitList>(own_sink(), true));
+    }
 
     /// Queues a move of buffers or images to this queue's device, or with the flag `host` to the host.
-    Ticket migrate(List<cl_mem> objects, MemMigrationFlags flags = {}) const;
-    Ticket migrate(std::initializer_list<Memory> objects, MemMigrationFlags flags = {}) const {
+    Completion migrate(List<cl_mem> objects, MemMigrationFlags flags = {}) const;
+    Completion migrate(std::initializer_list<Memory> objects, MemMigrationFlags flags = {}) const {
         return migrate(List<cl_mem>(objects), flags);
     }
 
     /// Queues a move of shared memory to this queue's device, or with the flag `host` to the host. For SVM it needs
     /// OpenCL 2.1.
     template <PointerPart Part>
-    Ticket migrate(const Part& memory, MemMigrationFlags flags = {}) const;
+    Completion migrate(const Part& memory, MemMigrationFlags flags = {}) const;
 
     // For a mistaken call, a compiler prints one of these lines in place of every candidate.
     template <class Part, class Value>
@@ -256,13 +262,13 @@ public:
     void read(...) const = delete;  // Pass the device's memory, then a contiguous range; or read<Pixel>(image).
 
 private:
-    static constexpr bool blocks = std::is_void_v<Ticket>;
+    static constexpr bool blocks = std::is_void_v<Completion>;
 
     auto own_sink() const noexcept { return Access::sink(static_cast<const Self&>(*this)); }
 
     /// Reads `source` into a new vector of `count` elements.
     template <class T, class Source>
-    CLEF_OLD_INLINE ReadResult<Ticket, T> read_new(const Source& source, std::size_t count) const {
+    CLEF_OLD_INLINE ReadResult<Completion, T> read_new(const Source& source, std::size_t count) const {
         std::vector<T> elements(count);
         if constexpr (blocks) {
             read(source, elements);
@@ -289,8 +295,8 @@ template <class Waits>
 class [[nodiscard]] Async : public detail::Commands<Async<Waits>, Event> {
 public:
     template <class... Events>
-    explicit Async(detail::Loan* loan, cl_command_queue queue, Events&&... events)
-        : waits_(loan, queue, std::forward<Events>(events)...) {}
+    explicit Async(detail::StatementEnd* statement, cl_command_queue queue, Events&&... events)
+        : waits_(statement, queue, std::forward<Events>(events)...) {}
 
 private:
     friend detail::Access;
@@ -322,31 +328,31 @@ public:
     Queue(const Context& context, const Device& device, const QueueProperties& properties);
 
     /// The next command gives an event: `Event done = queue.async().launch(...)`.
-    Async<detail::ListedWaits<0>> async(detail::Loan&& loan = {}) const& {
-        return Async<detail::ListedWaits<0>>{&loan, raw()};
+    Async<detail::ListedWaits<0>> async(detail::StatementEnd&& statement = {}) const& {
+        return Async<detail::ListedWaits<0>>{&statement, raw()};
     }
 
     /// The next command waits for these events and transfers, and gives an event of its own:
     /// `Event done = queue.async(first, second).launch(...)`.
     template <detail::Awaitable... More>
     Async<detail::ListedWaits<1 + sizeof...(More)>> async(detail::FirstWait&& first, More&&... more) const& {
-        // A temporary among the later events may be destroyed before the loan ends.
-        detail::Loan* const loan = (std::is_lvalue_reference_v<More> && ...) ? &first : nullptr;
-        return Async<detail::ListedWaits<1 + sizeof...(More)>>{loan, raw(), first.event, more.raw()...};
+        // A temporary among the later events may be destroyed before the statement ends.
+        detail::StatementEnd* const statement = (std::is_lvalue_reference_v<More> && ...) ? &first : nullptr;
+        return Async<detail::ListedWaits<1 + sizeof...(More)>>{statement, raw(), first.event, more.raw()...};
     }
 
     /// The next command waits for a contiguous range of events or transfers, such as a std::vector<Event>.
     template <class Range>
         requires detail::Awaitable<detail::HostElement<Range>>
-    Async<detail::HeldWaits<Range>> async(Range&& events, detail::Loan&& loan = {}) const& {
-        return Async<detail::HeldWaits<Range>>{&loan, raw(), std::forward<Range>(events)};
+    Async<detail::HeldWaits<Range>> async(Range&& events, detail::StatementEnd&& statement = {}) const& {
+        return Async<detail::HeldWaits<Range>>{&statement, raw(), std::forward<Range>(events)};
     }
 
     /// The next command waits for `event`, if it has a value. It suits a loop, whose first round has no event yet.
     template <detail::Awaitable Item>
     Async<detail::HeldWaits<const std::optional<Item>&>> async(const std::optional<Item>& event,
-                                                               detail::Loan&& loan = {}) const& {
-        return Async<detail::HeldWaits<const std::optional<Item>&>>{&loan, raw(), event};
+                                                               detail::StatementEnd&& statement = {}) const& {
+        return Async<detail::HeldWaits<const std::optional<Item>&>>{&statement, raw(), event};
     }
 
     template <class Item>

@@ -139,8 +139,12 @@ class Uses:
         if not places:
             return "is not used"
         counts = set().union(*(self._counts[one] for one in places))
-        # A Loan is Clef's own last argument, which a user never gives.
-        every = [one for one in parameters(name) if "Loan" not in one.type.spelling] if name.kind in FUNCTIONS else []
+        # A StatementEnd is Clef's own last argument, which a user never gives.
+        every = (
+            [one for one in parameters(name) if "StatementEnd" not in one.type.spelling]
+            if name.kind in FUNCTIONS
+            else []
+        )
         required = [one for one in every if "=" not in (token.spelling for token in one.get_tokens())]
         if len(required) < len(every):
             if len(every) not in counts:

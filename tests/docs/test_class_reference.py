@@ -41,13 +41,13 @@ protected:
     void submit() const;
 };
 
-template <class Ticket>
-class Recorder : protected Commands<Recorder<Ticket>, false> {
+template <class Completion>
+class Recorder : protected Commands<Recorder<Completion>, false> {
 public:
     using Commands<Recorder, false>::fill;
 
     /// Orders the commands.
-    Ticket barrier() const { return Ticket(); }
+    Completion barrier() const { return Completion(); }
 };
 
 template <class Self, bool Blocking>

@@ -66,7 +66,8 @@ public:
     template <class Waits>
     [[nodiscard]] Event release(const Async<Waits>& async) {
         detail::Attempt attempt;
-        auto released = detail::ticket<Event>(attempt.value(release_(attempt, detail::Access::sink(async), objects_)));
+        auto released =
+            detail::to_completion<Event>(attempt.value(release_(attempt, detail::Access::sink(async), objects_)));
         objects_.clear();
         return released;
     }
@@ -138,7 +139,7 @@ struct Acquirer {
             kept.push_back(Memory::retain(non_empty(AcquireCommand::name, object)));
         }
         Attempt attempt;
-        [[maybe_unused]] auto acquired = ticket<Event>(attempt.value(take(attempt, sink, objects)));
+        [[maybe_unused]] auto acquired = to_completion<Event>(attempt.value(take(attempt, sink, objects)));
         guard.objects_ = std::move(kept);
         if constexpr (std::is_same_v<AcquisitionOn<Where>, Acquisition>) {
             return guard;

@@ -9,10 +9,10 @@
 namespace clef {
 namespace detail {
 
-/// Every command of a command buffer. `Ticket` is what they return: void, or through async() a SyncPointKhr.
-template <class Ticket>
-class Recorder : private Commands<Recorder<Ticket>, Ticket> {
-    using Base = Commands<Recorder, Ticket>;
+/// Every command of a command buffer. `Completion` is what they return: void, or through async() a SyncPointKhr.
+template <class Completion>
+class Recorder : private Commands<Recorder<Completion>, Completion> {
+    using Base = Commands<Recorder, Completion>;
 
 public:
     explicit Recorder(const Shared<Recording>& recording, List<SyncPointKhr> waits = {})
@@ -24,15 +24,15 @@ public:
     /// Records a launch, and keeps the buffers, images and samplers among its arguments alive. Throws Error if an
     /// argument doesn't fit its parameter.
     template <class... Arguments>
-    Ticket launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
+    Completion launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
         recording_->keep(nullptr, 0, arguments...);
         return Base::launch(kernel, range, arguments...);
     }
 
     /// Records a launch of a typed kernel.
     template <class... Parameters>
-    Ticket launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                  const Passed<Parameters>&... arguments) const {
+    Completion launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
+                      const Passed<Parameters>&... arguments) const {
         return launch(kernel.untyped(), range, arguments...);
     }
 
@@ -42,14 +42,15 @@ public:
 
     /// Records a launch of a kernel from `clefgen kernels`.
     template <class Signature, class... Arguments>
-    Ticket launch(const GeneratedKernel<Signature>& kernel, const NDRange& range, const Arguments&... arguments) const {
-        return launch_generated<Ticket>([this](const auto&... all) { return this->launch(all...); }, kernel, range,
-                                        arguments...);
+    Completion launch(const GeneratedKernel<Signature>& kernel, const NDRange& range,
+                      const Arguments&... arguments) const {
+        return launch_generated<Completion>([this](const auto&... all) { return this->launch(all...); }, kernel, range,
+                                            arguments...);
     }
 
     /// Records a barrier: every later command waits for the sync points given to async(), or with none given, for
     /// every earlier command.
-    Ticket barrier() const { return Base::barrier(); }
+    Completion barrier() const { return Base::barrier(); }
 
     /// Records a launch whose arguments and range can be changed later. Throws Error unless the command buffer has the
     /// flag `mutable_`.
@@ -101,7 +102,7 @@ private:
     friend Base;
 
     [[nodiscard]] RecordingSink sink() const noexcept {
-        return {recording_->queue.raw(), &*recording_, waits_, !std::is_void_v<Ticket>};
+        return {recording_->queue.raw(), &*recording_, waits_, !std::is_void_v<Completion>};
     }
 
     Shared<Recording> recording_;
@@ -154,9 +155,9 @@ public:
     /// Queues a run on a compatible queue. `enqueue(queue.async(events...))` waits for the events and returns an Event.
     /// From revision 0.9.8 on, a run also waits for the one before, unless the buffer has the flag `simultaneous_use`.
     template <detail::QueueOrAsync On>
-    detail::TicketOf<On> enqueue(const On& on) const {
+    detail::CompletionOf<On> enqueue(const On& on) const {
         recording()->expect_finalized(detail::c::EnqueueCommandBufferKHR::name, true);
-        return detail::ticket<detail::TicketOf<On>>(recording()->run(detail::Access::sink(on)));
+        return detail::to_completion<detail::CompletionOf<On>>(recording()->run(detail::Access::sink(on)));
     }
 
     /// Queues a run on the queue that the commands were recorded for, without waiting.

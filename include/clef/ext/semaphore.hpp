@@ -64,13 +64,13 @@ public:
 
     /// Queues a signal. `signal(queue.async(events...))` returns an Event. A binary semaphore needs no payload.
     template <detail::QueueOrAsync On>
-    detail::TicketOf<On> signal(const On& on, std::optional<cl_ulong> payload = {}) const {
+    detail::CompletionOf<On> signal(const On& on, std::optional<cl_ulong> payload = {}) const {
         return enqueue<detail::c::EnqueueSignalSemaphoresKHR>(on, payload);
     }
 
     /// Queues a wait, which resets a binary semaphore. The host doesn't block.
     template <detail::QueueOrAsync On>
-    detail::TicketOf<On> wait(const On& on, std::optional<cl_ulong> payload = {}) const {
+    detail::CompletionOf<On> wait(const On& on, std::optional<cl_ulong> payload = {}) const {
         return enqueue<detail::c::EnqueueWaitSemaphoresKHR>(on, payload);
     }
 
@@ -102,10 +102,10 @@ private:
     friend detail::Access;
 
     template <class Command, class On>
-    detail::TicketOf<On> enqueue(const On& on, const std::optional<cl_ulong>& payload) const {
+    detail::CompletionOf<On> enqueue(const On& on, const std::optional<cl_ulong>& payload) const {
         const detail::QueueSink sink = detail::Access::sink(on);
         detail::Attempt attempt;
-        return detail::ticket<detail::TicketOf<On>>(
+        return detail::to_completion<detail::CompletionOf<On>>(
             attempt.value(detail::enqueue_in<Command>(attempt, sink, state_->table, state_->context.raw(), sink.queue,
                                                       1U, &state_->raw, payload ? &*payload : nullptr)));
     }

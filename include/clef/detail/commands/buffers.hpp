@@ -106,38 +106,38 @@ inline void keep_until_end(cl_event event, cl_mem kept) {
     }
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part, HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::write(const Part& buffer, Range&& source) const {
+TransferResult<Completion> Commands<Self, Completion>::write(const Part& buffer, Range&& source) const {
     check_source<typename Part::value_type, Range>();
-    return ticket<Guard<Ticket>>(
+    return to_completion<TransferResult<Completion>>(
         transfer<c::EnqueueWriteBuffer, Range, blocks>(own_sink(), "writing a buffer", buffer.slice(), source));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part, HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::read(const Part& buffer, Range&& target) const {
+TransferResult<Completion> Commands<Self, Completion>::read(const Part& buffer, Range&& target) const {
     check_target<typename Part::value_type, Range>();
-    return ticket<Guard<Ticket>>(
+    return to_completion<TransferResult<Completion>>(
         transfer<c::EnqueueReadBuffer, Range, blocks>(own_sink(), "reading a buffer", buffer.slice(), target));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part>
-ReadResult<Ticket, typename Part::value_type> Commands<Self, Ticket>::read(const Part& buffer) const {
+ReadResult<Completion, typename Part::value_type> Commands<Self, Completion>::read(const Part& buffer) const {
     const auto part = buffer.slice();
     return read_new<typename Part::value_type>(part, part.size());
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part>
-Ticket Commands<Self, Ticket>::fill(const Part& buffer, const typename Part::value_type& value) const {
+Completion Commands<Self, Completion>::fill(const Part& buffer, const typename Part::value_type& value) const {
     const auto part = buffer.slice();
     const std::size_t pattern = pattern_size(value);
     if constexpr (!is_pattern<typename Part::value_type>) {
         if (pattern == 0 && part.size() > 0) {
             auto source = repeated(part, value);
-            if constexpr (std::is_same_v<Ticket, Event>) {
+            if constexpr (std::is_same_v<Completion, Event>) {
                 Event copied = copy(source, part);
                 // Nothing but events may be released while a command waits for a user event.
                 if (!own_sink().waits.empty()) {
@@ -149,44 +149,47 @@ Ticket Commands<Self, Ticket>::fill(const Part& buffer, const typename Part::val
             }
         }
     }
-    return ticket<Ticket>(submit<c::EnqueueFillBuffer>(own_sink(), part.size() > 0, part.raw_buffer(), &value, pattern,
-                                                       part.offset_bytes(), part.size_bytes()));
+    return to_completion<Completion>(submit<c::EnqueueFillBuffer>(
+        own_sink(), part.size() > 0, part.raw_buffer(), &value, pattern, part.offset_bytes(), part.size_bytes()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Source, BufferPart Target>
-Ticket Commands<Self, Ticket>::copy(const Source& source, const Target& target) const {
+Completion Commands<Self, Completion>::copy(const Source& source, const Target& target) const {
     static_assert(std::is_same_v<typename Source::value_type, typename Target::value_type>,
                   "both buffers must have the same element type");
     const auto from = source.slice();
     const auto to = target.slice();
     check_within("copying a buffer", 0, from.size(), to.size());
-    return ticket<Ticket>(submit<c::EnqueueCopyBuffer>(own_sink(), from.size() > 0, from.raw_buffer(), to.raw_buffer(),
-                                                       from.offset_bytes(), to.offset_bytes(), from.size_bytes()));
+    return to_completion<Completion>(submit<c::EnqueueCopyBuffer>(own_sink(), from.size() > 0, from.raw_buffer(),
+                                                                  to.raw_buffer(), from.offset_bytes(),
+                                                                  to.offset_bytes(), from.size_bytes()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part, HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::write_rect(const Part& buffer, const Layout& in_buffer, Range&& source,
-                                                 const Layout& in_source, const Extent& box) const {
+TransferResult<Completion> Commands<Self, Completion>::write_rect(const Part& buffer, const Layout& in_buffer,
+                                                                  Range&& source, const Layout& in_source,
+                                                                  const Extent& box) const {
     check_source<typename Part::value_type, Range>();
-    return ticket<Guard<Ticket>>(transfer_rect<c::EnqueueWriteBufferRect, Range, blocks>(
+    return to_completion<TransferResult<Completion>>(transfer_rect<c::EnqueueWriteBufferRect, Range, blocks>(
         own_sink(), buffer.slice(), in_buffer, source, in_source, box));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part, HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::read_rect(const Part& buffer, const Layout& in_buffer, Range&& target,
-                                                const Layout& in_target, const Extent& box) const {
+TransferResult<Completion> Commands<Self, Completion>::read_rect(const Part& buffer, const Layout& in_buffer,
+                                                                 Range&& target, const Layout& in_target,
+                                                                 const Extent& box) const {
     check_target<typename Part::value_type, Range>();
-    return ticket<Guard<Ticket>>(transfer_rect<c::EnqueueReadBufferRect, Range, blocks>(
+    return to_completion<TransferResult<Completion>>(transfer_rect<c::EnqueueReadBufferRect, Range, blocks>(
         own_sink(), buffer.slice(), in_buffer, target, in_target, box));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Source, BufferPart Target>
-Ticket Commands<Self, Ticket>::copy_rect(const Source& source, const Layout& in_source, const Target& target,
-                                         const Layout& in_target, const Extent& box) const {
+Completion Commands<Self, Completion>::copy_rect(const Source& source, const Layout& in_source, const Target& target,
+                                                 const Layout& in_target, const Extent& box) const {
     using T = typename Source::value_type;
     static_assert(std::is_same_v<T, typename Target::value_type>, "both buffers must have the same element type");
     const auto from = source.slice();
@@ -196,13 +199,13 @@ Ticket Commands<Self, Ticket>::copy_rect(const Source& source, const Layout& in_
     check_slice_pitch<c::EnqueueCopyBufferRect>(own_sink().queue, a, sizeof(T));
     check_slice_pitch<c::EnqueueCopyBufferRect>(own_sink().queue, b, sizeof(T));
     const std::size_t region[] = {box.width * sizeof(T), box.height, box.depth};
-    return ticket<Ticket>(submit<c::EnqueueCopyBufferRect>(own_sink(), !box.empty(), from.raw_buffer(), to.raw_buffer(),
-                                                           a.origin, b.origin, region, a.row_pitch, a.slice_pitch,
-                                                           b.row_pitch, b.slice_pitch));
+    return to_completion<Completion>(
+        submit<c::EnqueueCopyBufferRect>(own_sink(), !box.empty(), from.raw_buffer(), to.raw_buffer(), a.origin,
+                                         b.origin, region, a.row_pitch, a.slice_pitch, b.row_pitch, b.slice_pitch));
 }
 
-template <class Self, class Ticket>
-Ticket Commands<Self, Ticket>::migrate(List<cl_mem> objects, MemMigrationFlags flags) const {
+template <class Self, class Completion>
+Completion Commands<Self, Completion>::migrate(List<cl_mem> objects, MemMigrationFlags flags) const {
     Attempt attempt;
     for (cl_mem object : objects) {
         if (!object || object == no_elements()) [[unlikely]] {
@@ -210,8 +213,8 @@ Ticket Commands<Self, Ticket>::migrate(List<cl_mem> objects, MemMigrationFlags f
             break;
         }
     }
-    return ticket<Ticket>(submit<c::EnqueueMigrateMemObjects>(own_sink(), !objects.empty(), objects.count(),
-                                                              objects.data(), to_c(flags)));
+    return to_completion<Completion>(submit<c::EnqueueMigrateMemObjects>(own_sink(), !objects.empty(), objects.count(),
+                                                                         objects.data(), to_c(flags)));
 }
 
 } // namespace clef::detail

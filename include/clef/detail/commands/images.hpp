@@ -93,69 +93,71 @@ auto transfer_pixels(const QueueSink& sink, const ImageRegion& image, Range& ran
                                     std::data(range) + host.start / sizeof(T));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::write(const ImageRegion& image, Range&& source, const Layout& in_source) const {
-    return ticket<Guard<Ticket>>(
+TransferResult<Completion> Commands<Self, Completion>::write(const ImageRegion& image, Range&& source,
+                                                             const Layout& in_source) const {
+    return to_completion<TransferResult<Completion>>(
         transfer_pixels<c::EnqueueWriteImage, Range, blocks>(own_sink(), image, source, in_source));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::read(const ImageRegion& image, Range&& target, const Layout& in_target) const {
+TransferResult<Completion> Commands<Self, Completion>::read(const ImageRegion& image, Range&& target,
+                                                            const Layout& in_target) const {
     check_target<std::remove_const_t<HostElement<Range>>, Range>();
-    return ticket<Guard<Ticket>>(
+    return to_completion<TransferResult<Completion>>(
         transfer_pixels<c::EnqueueReadImage, Range, blocks>(own_sink(), image, target, in_target));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class T>
-ReadResult<Ticket, T> Commands<Self, Ticket>::read(const ImageRegion& image) const {
+ReadResult<Completion, T> Commands<Self, Completion>::read(const ImageRegion& image) const {
     return read_new<T>(image, ImageBox{image}.size_bytes / sizeof(T));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <KhronosVector Colour>
-Ticket Commands<Self, Ticket>::fill(const ImageRegion& image, const Colour& colour) const {
+Completion Commands<Self, Completion>::fill(const ImageRegion& image, const Colour& colour) const {
     static_assert(sizeof colour == 16 && value_type_of<Colour>().lanes == 4,
                   "a colour is a cl_float4, cl_int4 or cl_uint4");
     check_colour(image.raw_image(), value_type_of<Colour>().family);
     const ImageBox box{image};
-    return ticket<Ticket>(submit<c::EnqueueFillImage>(own_sink(), box.size_bytes > 0, image.raw_image(), &colour,
-                                                      box.origin, box.extent));
+    return to_completion<Completion>(submit<c::EnqueueFillImage>(own_sink(), box.size_bytes > 0, image.raw_image(),
+                                                                 &colour, box.origin, box.extent));
 }
 
-template <class Self, class Ticket>
-Ticket Commands<Self, Ticket>::copy(const ImageRegion& source, const ImageRegion& target) const {
+template <class Self, class Completion>
+Completion Commands<Self, Completion>::copy(const ImageRegion& source, const ImageRegion& target) const {
     const ImageBox from{source};
     const ImageBox to{target};
     for (std::size_t i = 0; i < 3; ++i) {
         check_within("copying an image", 0, from.extent[i], to.extent[i]);
     }
-    return ticket<Ticket>(submit<c::EnqueueCopyImage>(own_sink(), from.size_bytes > 0, source.raw_image(),
-                                                      target.raw_image(), from.origin, to.origin, from.extent));
+    return to_completion<Completion>(submit<c::EnqueueCopyImage>(
+        own_sink(), from.size_bytes > 0, source.raw_image(), target.raw_image(), from.origin, to.origin, from.extent));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part>
-Ticket Commands<Self, Ticket>::copy(const ImageRegion& source, const Part& target) const {
+Completion Commands<Self, Completion>::copy(const ImageRegion& source, const Part& target) const {
     const ImageBox from{source};
     const auto to = target.slice();
     check_bytes("copying an image to a buffer", from, to.size_bytes());
-    return ticket<Ticket>(submit<c::EnqueueCopyImageToBuffer>(own_sink(), from.size_bytes > 0, source.raw_image(),
-                                                              to.raw_buffer(), from.origin, from.extent,
-                                                              to.offset_bytes()));
+    return to_completion<Completion>(submit<c::EnqueueCopyImageToBuffer>(own_sink(), from.size_bytes > 0,
+                                                                         source.raw_image(), to.raw_buffer(),
+                                                                         from.origin, from.extent, to.offset_bytes()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part>
-Ticket Commands<Self, Ticket>::copy(const Part& source, const ImageRegion& target) const {
+Completion Commands<Self, Completion>::copy(const Part& source, const ImageRegion& target) const {
     const auto from = source.slice();
     const ImageBox to{target};
     check_bytes("copying a buffer to an image", to, from.size_bytes());
-    return ticket<Ticket>(submit<c::EnqueueCopyBufferToImage>(own_sink(), to.size_bytes > 0, from.raw_buffer(),
-                                                              target.raw_image(), from.offset_bytes(), to.origin,
-                                                              to.extent));
+    return to_completion<Completion>(submit<c::EnqueueCopyBufferToImage>(own_sink(), to.size_bytes > 0,
+                                                                         from.raw_buffer(), target.raw_image(),
+                                                                         from.offset_bytes(), to.origin, to.extent));
 }
 
 } // namespace clef::detail

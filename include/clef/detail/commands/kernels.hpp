@@ -89,26 +89,27 @@ CLEF_OLD_INLINE auto submit_launch(Sink sink, const KernelState& state, const ND
     return receipt;
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class... Arguments>
-Ticket Commands<Self, Ticket>::launch(const Kernel& kernel, const NDRange& range, const Arguments&... arguments) const {
+Completion Commands<Self, Completion>::launch(const Kernel& kernel, const NDRange& range,
+                                              const Arguments&... arguments) const {
     // This instantiates each Argument here, so that Clang's message for a refused type names the caller's line.
     static_assert((std::is_empty_v<Argument<Arguments>> && ...));
     KernelState& state = Access::state(kernel);
     const Lock lock{state.is_busy};
     check_types<Arguments...>(state);
     pass_arguments(state, arguments...);
-    return ticket<Ticket>(submit_launch(own_sink(), state, range));
+    return to_completion<Completion>(submit_launch(own_sink(), state, range));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class... Parameters>
-Ticket Commands<Self, Ticket>::launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
-                                      const Passed<Parameters>&... arguments) const {
+Completion Commands<Self, Completion>::launch(const TypedKernel<Parameters...>& kernel, const NDRange& range,
+                                              const Passed<Parameters>&... arguments) const {
     KernelState& state = Access::state(kernel.untyped());
     const Lock lock{state.is_busy};
     pass_arguments(state, arguments...);
-    return ticket<Ticket>(submit_launch(own_sink(), state, range));
+    return to_completion<Completion>(submit_launch(own_sink(), state, range));
 }
 
 /// What a native kernel's command carries. The driver copies it, and turns each handle in the copy into a pointer.
@@ -129,9 +130,9 @@ struct NativeCall {
     }
 };
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class Function, class... Elements>
-Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Elements>&... buffers) const {
+Completion Commands<Self, Completion>::launch_native(Function function, const Buffer<Elements>&... buffers) const {
     static_assert(std::is_invocable_v<Function&, Elements*...>, "the function must take a pointer for each buffer");
     using Native = NativeCall<Function, Elements...>;
     constexpr cl_uint count = sizeof...(Elements);
@@ -164,11 +165,11 @@ Ticket Commands<Self, Ticket>::launch_native(Function function, const Buffer<Ele
     // A command whose wait list fails never runs, so it is the event that ends the closure's life.
     call_at_status(attempt, event.raw(), CommandExecutionStatus::complete, &Native::destroy, closure.get());
     if (attempt.failed()) {
-        const auto outlasts_the_function = ticket<Transfer>(std::move(event));
+        const auto outlasts_the_function = to_completion<Transfer>(std::move(event));
         attempt.raise();
     }
     closure.hand_over();
-    return ticket<Ticket>(std::move(event));
+    return to_completion<Completion>(std::move(event));
 }
 
 } // namespace clef::detail

@@ -30,29 +30,30 @@ CLEF_OLD_INLINE Handle<cl_event> map_object(QueueSink sink, Mapped& mapped, bool
     return event;
 }
 
-template <class Ticket, class Map>
-MapResult<Ticket, Map> map_result(Map mapping, [[maybe_unused]] Handle<cl_event>&& receipt) noexcept {
-    if constexpr (std::is_void_v<Ticket>) {
+template <class Completion, class Map>
+MapResult<Completion, Map> map_result(Map mapping, [[maybe_unused]] Handle<cl_event>&& receipt) noexcept {
+    if constexpr (std::is_void_v<Completion>) {
         return mapping;
     } else {
-        return {std::move(mapping), ticket<Transfer>(std::move(receipt))};
+        return {std::move(mapping), to_completion<Transfer>(std::move(receipt))};
     }
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <BufferPart Part>
-MapResult<Ticket, Mapping<typename Part::value_type>> Commands<Self, Ticket>::map(const Part& buffer,
-                                                                                  MapFlags flags) const {
+MapResult<Completion, Mapping<typename Part::value_type>> Commands<Self, Completion>::map(const Part& buffer,
+                                                                                          MapFlags flags) const {
     const auto part = buffer.slice();
     Mapped mapped{own_sink().queue, part.raw_buffer()};
     Handle<cl_event> receipt = map_object<c::EnqueueMapBuffer>(own_sink(), mapped, part.size() > 0, flags,
                                                                part.offset_bytes(), part.size_bytes());
-    return map_result<Ticket>(Mapping<typename Part::value_type>{std::move(mapped), part.size()}, std::move(receipt));
+    return map_result<Completion>(Mapping<typename Part::value_type>{std::move(mapped), part.size()},
+                                  std::move(receipt));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class T>
-MapResult<Ticket, ImageMapping<T>> Commands<Self, Ticket>::map(const ImageRegion& image, MapFlags flags) const {
+MapResult<Completion, ImageMapping<T>> Commands<Self, Completion>::map(const ImageRegion& image, MapFlags flags) const {
     check_element<T>();
     elements_per_row(c::EnqueueMapImage::name, image, value_type_of<T>());
     const ImageBox box{image};
@@ -63,29 +64,29 @@ MapResult<Ticket, ImageMapping<T>> Commands<Self, Ticket>::map(const ImageRegion
                                                               box.extent, &row_pitch, &slice_pitch);
     // Here, as in a region, the layers of a one-dimensional array are its rows.
     row_pitch = image.type() == MemObjectType::image1d_array && slice_pitch != 0 ? slice_pitch : row_pitch;
-    return map_result<Ticket>(ImageMapping<T>{std::move(mapped), row_pitch, slice_pitch}, std::move(receipt));
+    return map_result<Completion>(ImageMapping<T>{std::move(mapped), row_pitch, slice_pitch}, std::move(receipt));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class Part>
     requires SvmPart<std::remove_cvref_t<Part>>
-MapResult<Ticket, Mapping<typename std::remove_cvref_t<Part>::value_type>>
-Commands<Self, Ticket>::map(Part&& memory, MapFlags flags) const {
+MapResult<Completion, Mapping<typename std::remove_cvref_t<Part>::value_type>>
+Commands<Self, Completion>::map(Part&& memory, MapFlags flags) const {
     using Element = typename std::remove_cvref_t<Part>::value_type;
     const auto part = std::forward<Part>(memory).slice();
     Mapped mapped{own_sink().queue, nullptr};
     Handle<cl_event> receipt = submit_transfer<c::EnqueueSVMMap>(own_sink(), part.size() > 0, cl_uint{blocks},
                                                                  to_c(flags), part.data(), part.size_bytes());
     mapped.pointer = part.size() > 0 ? part.data() : nullptr;
-    return map_result<Ticket>(Mapping<Element>{std::move(mapped), part.size()}, std::move(receipt));
+    return map_result<Completion>(Mapping<Element>{std::move(mapped), part.size()}, std::move(receipt));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class Map>
     requires(!std::is_lvalue_reference_v<Map>)
-Ticket Commands<Self, Ticket>::unmap(Map&& mapping) const {
+Completion Commands<Self, Completion>::unmap(Map&& mapping) const {
     Attempt attempt;
-    return ticket<Ticket>(attempt.value(Access::mapped(mapping).unmap(attempt, own_sink())));
+    return to_completion<Completion>(attempt.value(Access::mapped(mapping).unmap(attempt, own_sink())));
 }
 
 } // namespace clef::detail

@@ -13,68 +13,68 @@ auto transfer_shared(const Sink& sink, T* target, const T* source, std::size_t c
     return submit_transfer<c::EnqueueSVMMemcpy>(sink, count > 0, cl_uint{Blocks}, target, source, count * sizeof(T));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <PointerPart Part, HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::write(const Part& memory, Range&& source) const {
+TransferResult<Completion> Commands<Self, Completion>::write(const Part& memory, Range&& source) const {
     check_source<typename Part::value_type, Range>();
-    return ticket<Guard<Ticket>>(transfer_shared<Range, blocks>(sink_for(memory), memory.data(), std::data(source),
-                                                                std::size(source), memory.size()));
+    return to_completion<TransferResult<Completion>>(transfer_shared<Range, blocks>(
+        sink_for(memory), memory.data(), std::data(source), std::size(source), memory.size()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <PointerPart Part, HostRange Range>
-Guard<Ticket> Commands<Self, Ticket>::read(const Part& memory, Range&& target) const {
+TransferResult<Completion> Commands<Self, Completion>::read(const Part& memory, Range&& target) const {
     check_target<typename Part::value_type, Range>();
-    return ticket<Guard<Ticket>>(transfer_shared<Range, blocks>(sink_for(memory), std::data(target), memory.data(),
-                                                                std::size(target), memory.size()));
+    return to_completion<TransferResult<Completion>>(transfer_shared<Range, blocks>(
+        sink_for(memory), std::data(target), memory.data(), std::size(target), memory.size()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <PointerPart Part>
-ReadResult<Ticket, typename Part::value_type> Commands<Self, Ticket>::read(const Part& memory) const {
+ReadResult<Completion, typename Part::value_type> Commands<Self, Completion>::read(const Part& memory) const {
     return read_new<typename Part::value_type>(memory, memory.size());
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <PointerPart Part>
-Ticket Commands<Self, Ticket>::fill(const Part& memory, const typename Part::value_type& value) const {
+Completion Commands<Self, Completion>::fill(const Part& memory, const typename Part::value_type& value) const {
     const std::size_t pattern = pattern_size(value);
     if (pattern == 0) {
         fail_printf("filling shared memory", ErrorCode::invalid_value,
                     "the size of an element, %zu, must be a power of two up to 128, unless its bytes are all alike",
                     sizeof value);
     }
-    return ticket<Ticket>(submit<c::EnqueueSVMMemFill>(sink_for(memory), memory.size() > 0, memory.data(), &value,
-                                                       pattern, memory.size_bytes()));
+    return to_completion<Completion>(submit<c::EnqueueSVMMemFill>(sink_for(memory), memory.size() > 0, memory.data(),
+                                                                  &value, pattern, memory.size_bytes()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <PointerPart Source, PointerPart Target>
-Ticket Commands<Self, Ticket>::copy(const Source& source, const Target& target) const {
+Completion Commands<Self, Completion>::copy(const Source& source, const Target& target) const {
     static_assert(std::is_same_v<typename Source::value_type, typename Target::value_type>,
                   "both allocations must have the same element type");
     static_assert(std::is_same_v<RouteOf<Source>, RouteOf<Target>>, "SVM and USM don't mix in one command");
     check_within("copying shared memory", 0, source.size(), target.size());
-    return ticket<Ticket>(submit<c::EnqueueSVMMemcpy>(sink_for(target), source.size() > 0, 0U, target.data(),
-                                                      source.data(), source.size_bytes()));
+    return to_completion<Completion>(submit<c::EnqueueSVMMemcpy>(sink_for(target), source.size() > 0, 0U, target.data(),
+                                                                 source.data(), source.size_bytes()));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <PointerPart Part>
-Ticket Commands<Self, Ticket>::migrate(const Part& memory, MemMigrationFlags flags) const {
+Completion Commands<Self, Completion>::migrate(const Part& memory, MemMigrationFlags flags) const {
     const void* pointer = memory.data();
     const std::size_t size = memory.size_bytes();
-    return ticket<Ticket>(
+    return to_completion<Completion>(
         submit<c::EnqueueSVMMigrateMem>(sink_for(memory), size > 0, 1U, &pointer, &size, to_c(flags)));
 }
 
-template <class Self, class Ticket>
+template <class Self, class Completion>
 template <class T>
-Ticket Commands<Self, Ticket>::free(Svm<T>&& memory) const {
+Completion Commands<Self, Completion>::free(Svm<T>&& memory) const {
     void* pointer = memory.data();
     Handle<cl_event> receipt = submit<c::EnqueueSVMFree>(own_sink(), memory.size() > 0, 1U, &pointer, nullptr, nullptr);
     Access::disown(memory);
-    return ticket<Ticket>(std::move(receipt));
+    return to_completion<Completion>(std::move(receipt));
 }
 
 } // namespace clef::detail

@@ -119,12 +119,12 @@ CLEF_OLD_INLINE auto submit(Sink sink, bool has_items, Arguments... arguments) {
 }
 
 /// Turns a receipt into what the command returns: nothing, an Event, a Transfer or a sync point.
-template <class Ticket, class Receipt>
+template <class Completion, class Receipt>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it takes the receipt over, if only to drop it.
-CLEF_OLD_INLINE Ticket ticket([[maybe_unused]] Receipt receipt) noexcept {
-    if constexpr (std::is_same_v<Ticket, Receipt>) {
+CLEF_OLD_INLINE Completion to_completion([[maybe_unused]] Receipt receipt) noexcept {
+    if constexpr (std::is_same_v<Completion, Receipt>) {
         return receipt;
-    } else if constexpr (!std::is_void_v<Ticket>) {
+    } else if constexpr (!std::is_void_v<Completion>) {
         return {Adopt{}, Access::disown(receipt)};
     }
 }

@@ -19,11 +19,11 @@ concept Awaitable = std::is_class_v<std::remove_cvref_t<T>> && StandsFor<T, cl_e
 
 /// An argument that the compiler supplies. It lasts until the end of the caller's statement, and then has a stored
 /// async() retain what it borrowed.
-struct Loan {
-    Loan() noexcept = default;
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
-    ~Loan() {
+struct StatementEnd {
+    StatementEnd() noexcept = default;
+    StatementEnd(const StatementEnd&) = delete;
+    StatementEnd& operator=(const StatementEnd&) = delete;
+    ~StatementEnd() {
         if (borrower) {
             end(borrower);
         }
@@ -35,23 +35,24 @@ struct Loan {
 };
 
 /// An Event or a Transfer, as the first argument of async().
-struct FirstWait : Loan {
+struct FirstWait : StatementEnd {
     template <Awaitable Given>
     FirstWait(const Given& given) noexcept : event(given.raw()) {}
 
     cl_event event;
 };
 
-/// A queue and `Size` events, which are borrowed while there is a loan, and owned otherwise.
+/// A queue and `Size` events, which are borrowed until the end of the statement, and owned after it.
 template <std::size_t Size>
 class ListedWaits {
 public:
-    /// With a null `loan`, it owns them from the start, and throws if the driver refuses that.
+    /// With a null `statement`, it owns them from the start, and throws if the driver refuses that.
     template <class... Events>
-    ListedWaits(Loan* loan, cl_command_queue queue, Events... events) : loan_(loan), queue_(queue), events_{events...} {
-        if (loan) {
-            loan->borrower = this;
-            loan->end = end_loan;
+    ListedWaits(StatementEnd* statement, cl_command_queue queue, Events... events)
+        : statement_(statement), queue_(queue), events_{events...} {
+        if (statement) {
+            statement->borrower = this;
+            statement->end = keep_after_statement;
         } else {
             own_or_throw();
         }
@@ -81,13 +82,13 @@ public:
 
 private:
     /// This runs in a destructor. A handle that the driver won't retain becomes null, so the next command fails.
-    CLEF_NOINLINE static void end_loan(const void* self) noexcept {
+    CLEF_NOINLINE static void keep_after_statement(const void* self) noexcept {
         Attempt ignored;
         static_cast<const ListedWaits*>(self)->own(ignored);
     }
 
     void own(Attempt& attempt) const noexcept {
-        loan_ = nullptr;
+        statement_ = nullptr;
         queue_ = add_reference(attempt, queue_);
         for (cl_event& event : events_) {
             event = add_reference(attempt, event);
@@ -104,9 +105,9 @@ private:
     }
 
     void let_go() noexcept {
-        if (loan_) [[likely]] {
-            loan_->borrower = nullptr;
-            loan_ = nullptr;
+        if (statement_) [[likely]] {
+            statement_->borrower = nullptr;
+            statement_ = nullptr;
         } else {
             release();
         }
@@ -119,8 +120,8 @@ private:
         drop_reference(queue_);
     }
 
-    // The loan may end after a const async() has been initialized.
-    mutable Loan* loan_ = nullptr;
+    // The statement may end after a const async() has been initialized.
+    mutable StatementEnd* statement_ = nullptr;
     mutable cl_command_queue queue_;
     mutable cl_event events_[Size > 0 ? Size : 1]{};
 };
@@ -130,8 +131,8 @@ private:
 template <class Holder>
 class HeldWaits : ListedWaits<0> {
 public:
-    HeldWaits(Loan* loan, cl_command_queue queue, Holder&& holder)
-        : ListedWaits(loan, queue), holder_(std::forward<Holder>(holder)) {}
+    HeldWaits(StatementEnd* statement, cl_command_queue queue, Holder&& holder)
+        : ListedWaits(statement, queue), holder_(std::forward<Holder>(holder)) {}
 
     using ListedWaits::queue;
 

@@ -41,7 +41,7 @@ concept QueueOrAsync = std::is_base_of_v<QueueSink, decltype(Access::sink(std::d
 
 /// What a command returns on a Queue or through async(): void, or an Event.
 template <class On>
-using TicketOf = decltype(std::declval<const On&>().marker());
+using CompletionOf = decltype(std::declval<const On&>().marker());
 
 /// Fails the attempt unless the kernel belongs to the context. An extension's function goes straight to its own driver,
 /// which would crash on another driver's object.

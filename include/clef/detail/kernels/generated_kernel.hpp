@@ -105,17 +105,17 @@ public:
     }
 
 private:
-    template <class Ticket, class Launch, class Generated, class... Arguments>
-    friend Ticket launch_generated(const Launch&, const GeneratedKernel<Generated>&, const NDRange&,
-                                   const Arguments&...);
+    template <class Completion, class Launch, class Generated, class... Arguments>
+    friend Completion launch_generated(const Launch&, const GeneratedKernel<Generated>&, const NDRange&,
+                                       const Arguments&...);
 
     RequiredSize required_;
 };
 
 /// Converts the arguments, and hands them to `launch(kernel, range, arguments...)`.
-template <class Ticket, class Launch, class Signature, class... Arguments>
-Ticket launch_generated(const Launch& launch, const GeneratedKernel<Signature>& kernel, const NDRange& range,
-                        const Arguments&... arguments) {
+template <class Completion, class Launch, class Signature, class... Arguments>
+Completion launch_generated(const Launch& launch, const GeneratedKernel<Signature>& kernel, const NDRange& range,
+                            const Arguments&... arguments) {
     Signature::template check<Arguments...>();
     constexpr std::make_integer_sequence<cl_uint, sizeof...(Arguments)> indices;
     if constexpr (!Signature::template all_fit<Arguments...>()) {

@@ -141,7 +141,7 @@ private:
         using Migrate = c::EnqueueMigrateMemObjects;
         const std::lock_guard lock{*placing_mutex_};
         const QueueSink sink{.queue = placing_queue_.raw(), .is_async = true, .is_reported = false};
-        const auto placed = ticket<Event>(
+        const auto placed = to_completion<Event>(
             sink.submit<Migrate>(attempt, 1U, handles(&buffer), to_c(MemMigrationFlags::content_undefined)));
         call<c::WaitForEvents>(attempt, 1U, handles(&placed));
         if (attempt.failed()) {

@@ -119,7 +119,7 @@ private:
     void queue_run(std::size_t run) noexcept {
         Slot& first = slot_of(queued_);
         first.run = run;
-        first.command = ticket<Transfer>(QueueSink{queue_, {}, true}.submit<Command>(
+        first.command = to_completion<Transfer>(QueueSink{queue_, {}, true}.submit<Command>(
             attempt_, buffer_, cl_uint{0}, offset_ + queued_ * piece_bytes_, bytes_in(queued_, run), pinned(queued_)));
         call<c::Flush>(attempt_, queue_);
         queued_ += run;
