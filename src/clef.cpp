@@ -5,6 +5,9 @@
 #define CLEF_DEFINE_BODIES 1
 
 #include <clef/clef.hpp>
+#include <clef/detail/ext/recording.hpp>
+#include <clef/detail/ext/usm_heap.hpp>
+#include <clef/detail/reflect/any_question.hpp>
 #include <clef/kernel_set.hpp>
 #include <clef/pinned.hpp>
 #include <clef/pool.hpp>

@@ -59,15 +59,15 @@ std::string text_of(const Object& object) {
         return std::string{handle_name<Raw>} + " (empty)";
     }
     Attempt attempt;
-    const char* name = "";
+    std::string name;
     if constexpr (std::is_same_v<Raw, cl_platform_id>) {
-        name = ask_lent<PlatformInfo::name>(attempt, object.raw());
+        name = ask<PlatformInfo::name>(attempt, object.raw());
     } else if constexpr (std::is_same_v<Raw, cl_device_id>) {
-        name = ask_lent<DeviceInfo::name>(attempt, object.raw());
+        name = ask<DeviceInfo::name>(attempt, object.raw());
     } else if constexpr (std::is_same_v<Raw, cl_kernel>) {
-        name = ask_lent<KernelInfo::function_name>(attempt, object.raw());
+        name = ask<KernelInfo::function_name>(attempt, object.raw());
     }
-    return *name != '\0' ? name : std::string{handle_name<Raw>} + ' ' + to_value(object.raw()).text();
+    return !name.empty() ? name : std::string{handle_name<Raw>} + ' ' + to_value(object.raw()).text();
 }
 
 inline std::string text_of(const Extent& extent) { return joined({extent.width, extent.height, extent.depth}, "x"); }

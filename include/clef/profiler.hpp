@@ -2,16 +2,17 @@
 #pragma once
 
 #include <clef/clef.hpp>
-#include <clef/detail/profiler/audience.hpp>
-#include <clef/detail/profiler/summary.hpp>
-#include <clef/detail/profiler/trace.hpp>
 
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
-#include <system_error>
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace clef {
+
+namespace detail::profiling {
+class Recorder;
+} // namespace detail::profiling
 
 /// Records every command of every queue, from any thread, for as long as it exists. Declare it before the queues are
 /// made: it gives them CommandQueueProperties::profiling_enable.
@@ -42,63 +43,27 @@ public:
     };
 
     /// Starts recording. The trace keeps the first `trace_limit` commands, at about 80 bytes each; the rows count all.
-    explicit Profiler(std::size_t trace_limit = 250'000)
-        : recorder_(std::make_shared<detail::profiling::Recorder>(trace_limit)) {
-        detail::profiling::Audience::join(recorder_);
-    }
+    explicit Profiler(std::size_t trace_limit = 250'000);
 
     Profiler(const Profiler&) = delete;
     Profiler& operator=(const Profiler&) = delete;
-    ~Profiler() { detail::profiling::Audience::leave(recorder_); }
+    ~Profiler();
 
     /// The rows, with the longest device time first.
-    [[nodiscard]] std::vector<Row> rows() const {
-        const auto all = recorder_->with_records([](const auto& records) { return records.rows; });
-        std::uint64_t all_ns = 0;
-        for (const auto& [key, totals] : all) {
-            all_ns += totals.device_ns;
-        }
-        std::vector<Row> sorted;
-        sorted.reserve(all.size());
-        for (const auto& [key, totals] : all) {
-            sorted.push_back({.name = key.second,
-                              .is_kernel = key.first,
-                              .calls = totals.calls,
-                              .untimed_calls = totals.calls - totals.timed_calls,
-                              .unlucky_calls = totals.unlucky_calls,
-                              .device_ns = totals.device_ns,
-                              .share = ratio(totals.device_ns, all_ns),
-                              .bytes = totals.bytes,
-                              .bytes_per_second = 1e9 * ratio(totals.timed_bytes, totals.device_ns)});
-        }
-        std::stable_sort(sorted.begin(), sorted.end(),
-                         [](const Row& left, const Row& right) { return left.device_ns > right.device_ns; });
-        return sorted;
-    }
+    [[nodiscard]] std::vector<Row> rows() const;
 
     /// The rows as a table, followed by advice on unlucky launches and untimed calls.
-    [[nodiscard]] std::string summary() const { return detail::profiling::summary_of(rows()); }
+    [[nodiscard]] std::string summary() const;
 
     /// Writes the commands in Chrome's trace format, which Perfetto opens. Throws Error if the file can't be written.
-    void write_trace(const std::filesystem::path& path) const {
-        std::ofstream file{path, std::ios::binary};
-        if (file) {
-            recorder_->with_records([&](const auto& records) { detail::profiling::TraceWriter{file}.write(records); });
-            file.close();
-        }
-        if (!file) {
-            const std::string cause = std::generic_category().message(errno);
-            detail::fail_printf("writing a trace", ErrorCode::invalid_value, "%s: %s", path.string().c_str(),
-                                cause.c_str());
-        }
-    }
+    void write_trace(const std::filesystem::path& path) const;
 
 private:
-    static double ratio(std::uint64_t part, std::uint64_t whole) noexcept {
-        return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
-    }
-
     std::shared_ptr<detail::profiling::Recorder> recorder_;
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/profiler/profiler.hpp>
+#endif

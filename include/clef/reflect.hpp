@@ -130,7 +130,7 @@ Answer ask(const Source& source, std::string_view name, List<std::size_t> input 
         return reflect::ask(source, *query, input);
     }
     const std::string cause = "this kind of object has no query named \"" + std::string{name} + '"';
-    return {detail::make_error("clef::reflect::ask", ErrorCode::invalid_value, cause.c_str())};
+    return {detail::make_error("clef::reflect::ask", ErrorCode::invalid_value, cause)};
 }
 
 /// One function of an extension that a platform has.
@@ -153,7 +153,7 @@ inline Result<std::vector<ExtensionFunction>> extension_functions(detail::Borrow
     for (const detail::FunctionList& list : detail::function_lists) {
         if (detail::advertises(attempt, *raw, list.advertised_as)) {
             for (const std::string_view name : detail::split_words<std::string_view>(list.functions)) {
-                const void* const address = detail::extension_address(attempt, *raw, attempt.copy(name));
+                const void* const address = detail::extension_address(attempt, *raw, std::string{name}.c_str());
                 all.push_back({list.extension, name, address != nullptr});
             }
         }

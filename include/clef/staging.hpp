@@ -1,13 +1,8 @@
 #pragma once
 
-#include <clef/detail/staging/crew.hpp>
-#include <clef/detail/staging/fresh_pages.hpp>
-#include <clef/detail/staging/staged_transfer.hpp>
 #include <clef/pinned.hpp>
 
-#include <algorithm>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 namespace clef {
@@ -29,18 +24,10 @@ struct StagingOptions {
 class Staging {
 public:
     /// Pins the blocks and starts the threads, unless this device and host have no use for them.
-    explicit Staging(Queue queue, const StagingOptions& options = {}) : queue_(std::move(queue)), options_(options) {
-        if (options_.threads == 0) {
-            options_.threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads);
-        }
-        if (options_.block_bytes == 0 || options_.block_bytes > SIZE_MAX / 2 / options_.threads) {
-            detail::fail_printf("clef::Staging", ErrorCode::invalid_value, "%zu threads can't have blocks of %zu bytes",
-                                options_.threads, options_.block_bytes);
-        }
-        if (options_.force || (options_.threads >= fewest_useful_threads && has_own_memory(queue_.device()))) {
-            workshop_ = std::make_unique<Workshop>(queue_.context(), options_);
-        }
-    }
+    explicit Staging(Queue queue, const StagingOptions& options = {});
+    Staging(Staging&& other) noexcept;
+    Staging& operator=(Staging&& other) noexcept;
+    ~Staging();
 
     /// Copies a host range to the start of `buffer`, and blocks. Throws Error if the range is the longer of the two.
     template <detail::BufferPart Part, detail::HostRange Range>
@@ -69,81 +56,37 @@ public:
     }
 
     /// All the memory that this object uses. It is 0 if every transfer goes direct.
-    [[nodiscard]] std::size_t pinned_bytes() const noexcept { return workshop_ ? workshop_->blocks.size() : 0; }
+    [[nodiscard]] std::size_t pinned_bytes() const noexcept;
 
 private:
-    static constexpr std::size_t most_threads = 12;
-    /// With fewer threads than this, the driver's own copy may be as fast.
-    static constexpr std::size_t fewest_useful_threads = 4;
-    static constexpr std::size_t page_bytes = 4096;
-    /// What a thread copies at a time. The device can't start until the first few pieces are in.
-    static constexpr std::size_t piece_bytes = std::size_t{128} << 10;
-    /// Below this, glibc's allocator mostly hands out memory that has its pages already.
-    static constexpr std::size_t smallest_fresh_bytes = std::size_t{32} << 20;
-
-    struct Workshop {
-        Workshop(const Context& context, const StagingOptions& options)
-            : blocks(context, 2 * options.threads * options.block_bytes), crew(options.threads) {}
-
-        PinnedArray<std::byte> blocks;
-        detail::Crew crew;
-        std::mutex in_use;
-    };
-
-    static bool has_own_memory(const Device& device) {
-        return !has(device.type(), DeviceType::cpu) &&
-               !device.try_get<DeviceInfo::host_unified_memory>().value_or(false);
-    }
-
-    static bool lies_on_host(cl_mem buffer) {
-        const MemFlags flags = Memory::retain(buffer).flags();
-        return has(flags, MemFlags::use_host_ptr) || has(flags, MemFlags::alloc_host_ptr);
-    }
-
-    /// Gets the pages of a large new vector, if the threads are free.
-    void prepare(void* memory, std::size_t size) const {
-        if (workshop_ && size >= smallest_fresh_bytes) {
-            if (const std::unique_lock lock{workshop_->in_use, std::try_to_lock}) {
-                detail::populate_pages(workshop_->crew, memory, size);
-            }
-        }
-    }
+    struct Workers;
 
     template <class Byte, class T, class Range>
     void transfer(const char* action, Slice<T> part, Range& range) const {
         detail::check_within(action, part.offset(), std::size(range), part.offset() + part.size());
-        move_bytes(part.raw_buffer(), part.offset_bytes(), reinterpret_cast<Byte*>(std::data(range)),
-                   std::size(range) * sizeof(T), std::is_same_v<std::remove_const_t<Range>, PinnedArray<T>>);
+        transfer_bytes(part.raw_buffer(), part.offset_bytes(), reinterpret_cast<Byte*>(std::data(range)),
+                       std::size(range) * sizeof(T), std::is_same_v<std::remove_const_t<Range>, PinnedArray<T>>);
     }
 
+    /// Write and read `size` bytes at a buffer's `offset`.
+    void transfer_bytes(cl_mem buffer, std::size_t offset, const std::byte* source, std::size_t size,
+                        bool is_pinned) const;
+    void transfer_bytes(cl_mem buffer, std::size_t offset, std::byte* target, std::size_t size, bool is_pinned) const;
+
     template <class Byte>
-    void move_bytes(cl_mem buffer, std::size_t offset, Byte* host, std::size_t size, bool is_pinned) const {
-        const auto go_direct = [&](std::size_t from, std::size_t to) {
-            detail::submit_transfer<typename detail::StagedTransfer<Byte>::Command>(
-                detail::QueueSink{queue_.raw()}, to > from, buffer, cl_uint{1}, offset + from, to - from, host + from);
-        };
-        const std::size_t block = options_.block_bytes;
-        const std::size_t head = (std::min)(page_bytes, block);
-        if (!workshop_ || size <= head ||
-            (!options_.force && (is_pinned || size < options_.threshold_bytes || lies_on_host(buffer)))) {
-            return go_direct(0, size);
-        }
-        // The first page goes direct. That waits for the earlier commands which may still be using the host range.
-        go_direct(0, head);
-        const std::unique_lock lock{workshop_->in_use, std::try_to_lock};
-        if (!lock) {
-            return go_direct(head, size);
-        }
-        detail::StagedTransfer<Byte> staged{queue_.raw(),      buffer,
-                                            offset + head,     {host + head, size - head},
-                                            workshop_->blocks, (std::min)(block, piece_bytes)};
-        workshop_->crew.run([&](std::size_t member) { member == 0 ? staged.lead() : staged.help(); });
-        staged.throw_if_failed();
-    }
+    void move_bytes(cl_mem buffer, std::size_t offset, Byte* host, std::size_t size, bool is_pinned) const;
+
+    /// Gets the pages of a large new vector, if the threads are free.
+    void prepare(void* memory, std::size_t size) const;
 
     Queue queue_;
     StagingOptions options_;
-    std::unique_ptr<Workshop> workshop_;
+    /// It is null if every transfer goes direct.
+    std::unique_ptr<Workers> workers_;
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/staging/staging.hpp>
+#endif

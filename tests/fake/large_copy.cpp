@@ -8,12 +8,10 @@ namespace large_copy_test {
 
 using clef::MemFlags;
 
-struct LargeCopy : clef_test::FakeQueue {
+struct LargeCopy : clef_test::FakeNvidiaQueue {
     fake::Bytes host = fake::Bytes(clef::detail::large_copy_bytes, 7);
 
     LargeCopy() { host.back() = 9; }
-
-    void pose_as_nvidia() { driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA")); }
 
     /// Whether the driver was asked for a copy with exactly these flags, and for no command.
     bool is_left_to_driver(const clef::Memory& buffer, MemFlags flags = MemFlags::read_write) {
@@ -23,7 +21,6 @@ struct LargeCopy : clef_test::FakeQueue {
 
 TEST_CASE_METHOD(LargeCopy, "on NVIDIA a large new buffer is written to, before its constructor returns",
                  "[.][large-copy]") {
-    pose_as_nvidia();
     driver.defer_commands(true);
     const MemFlags flags = GENERATE(MemFlags::read_write, MemFlags::read_only | MemFlags::host_write_only);
     const auto buffer = flags == MemFlags::read_write ? clef::Buffer{context, host}
@@ -36,7 +33,6 @@ TEST_CASE_METHOD(LargeCopy, "on NVIDIA a large new buffer is written to, before 
 
 TEST_CASE_METHOD(LargeCopy, "on NVIDIA the driver still makes a copy that a write would change the meaning of",
                  "[.][large-copy]") {
-    pose_as_nvidia();
     for (const MemFlags flags : {MemFlags::host_no_access, MemFlags::host_read_only, MemFlags::immutable_ext,
                                  MemFlags::alloc_host_ptr, MemFlags::use_host_ptr}) {
         CAPTURE(clef::to_string(flags));
@@ -53,7 +49,6 @@ TEST_CASE_METHOD(LargeCopy, "other drivers make a large copy themselves") {
 }
 
 TEST_CASE_METHOD(LargeCopy, "if writing a large new buffer fails, the driver makes the copy", "[.][large-copy]") {
-    pose_as_nvidia();
     const std::string call = GENERATE("clCreateBuffer", "clCreateCommandQueue", "clEnqueueWriteBuffer", "clFinish");
     CAPTURE(call);
     driver.fail_call(1, CL_MEM_OBJECT_ALLOCATION_FAILURE, call);

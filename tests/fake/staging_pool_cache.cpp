@@ -104,8 +104,9 @@ TEST_CASE_METHOD(FakeQueue,
     CHECK(block_of(pool.acquire<int>(256)) == busy);
 }
 
-TEST_CASE_METHOD(FakeQueue, "on NVIDIA, whose release would block, a pool lets go of a buffer after its commands") {
-    driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
+TEST_CASE_METHOD(clef_test::FakeNvidiaQueue,
+                 "on NVIDIA, whose release would block, a pool lets go of a buffer after its commands",
+                 "[.][nvidia-pool]") {
     const clef::BufferPool pool{queue};
     const clef::UserEvent gate{context};
     const auto copy = clef::Buffer<int>::retain(pool.acquire<int>(256).raw());
@@ -122,8 +123,8 @@ TEST_CASE_METHOD(FakeQueue, "on NVIDIA, whose release would block, a pool lets g
     CHECK(pool.held_bytes() == 1024);
 }
 
-TEST_CASE_METHOD(FakeQueue, "on NVIDIA, no thread gets a block while its last buffer is being deleted", "[threads]") {
-    driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
+TEST_CASE_METHOD(clef_test::FakeNvidiaQueue, "on NVIDIA, no thread gets a block while its last buffer is being deleted",
+                 "[.][nvidia-pool]") {
     const clef::BufferPool pool{queue};
     cl_mem block = block_of(pool.acquire<int>(256));
     const auto second = pool.acquire<int>(256);
@@ -140,6 +141,9 @@ TEST_CASE_METHOD(FakeQueue, "on NVIDIA, no thread gets a block while its last bu
     CHECK((meanwhile && block_of(*meanwhile) != block));
 }
 
+// Clef asks a platform for its name only once, so the cases that pose as NVIDIA need a process of their own.
+TEST_CASE("a pool on NVIDIA", "[threads]") { CHECK(clef_test::passes_in_new_process("[nvidia-pool]")); }
+
 TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool asks for no reference count") {
     driver.refuse(nullptr, CL_MEM_REFERENCE_COUNT, CL_INVALID_VALUE);
     const clef::BufferPool pool{queue};
@@ -154,7 +158,6 @@ TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool ask
 
 TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time", "[threads]") {
     if (GENERATE(false, true)) {
-        driver.answer(platform_of(which).raw(), CL_PLATFORM_NAME, fake::text("NVIDIA CUDA"));
     }
     std::atomic<int> placing{0};
     std::atomic<int> faults{0};

@@ -2,6 +2,7 @@
 #include "support/fake.hpp"
 #include "support/random_bytes.hpp"
 
+#include <clef/detail/staging/uncached_copy.hpp>
 #include <clef/staging.hpp>
 
 #include <algorithm>

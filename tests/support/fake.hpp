@@ -17,6 +17,12 @@ bool passes_in_new_process(const std::string& test_case);
 /// How often this thread allocates while it runs `action`, outside the driver.
 std::size_t allocations_in(const std::function<void()>& action);
 
+/// A first base for a fixture, which gives the first platform a real driver's name, and so its quirks. Clef asks for
+/// the name only once, so such a case needs passes_in_new_process().
+struct PosingAs {
+    explicit PosingAs(std::string_view platform_name);
+};
+
 /// For TEST_CASE_METHOD: a driver with no script. The case fails if it leaks an object or misuses one.
 struct FakeDriver {
     fake::Driver& driver = fake_driver();
@@ -42,6 +48,11 @@ struct FakeQueue : FakeDriver {
     clef::Device device = device_of(which);
     clef::Context context{device};
     clef::Queue queue{context, device};
+};
+
+/// The same, on a platform that poses as NVIDIA's.
+struct FakeNvidiaQueue : PosingAs, FakeQueue {
+    FakeNvidiaQueue() : PosingAs("NVIDIA CUDA") {}
 };
 
 } // namespace clef_test

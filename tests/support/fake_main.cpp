@@ -50,6 +50,13 @@ bool passes_in_new_process(const std::string& test_case) {
     return std::system(command.c_str()) == 0;
 }
 
+PosingAs::PosingAs(std::string_view platform_name) {
+    fake::Driver& driver = fake_driver();
+    driver.reset();
+    driver.answer(driver.platform(fake::Platform::v3_0), CL_PLATFORM_NAME, fake::text(platform_name));
+    static_cast<void>(clef::platforms());
+}
+
 FakeDriver::FakeDriver() {
     // The loader asks its own questions on the first call, and a script must not answer those.
     driver.reset();

@@ -85,7 +85,7 @@ private:
         detail::let_callback_return();
         // On an out-of-order queue the release could overtake the commands that use the objects.
         detail::Attempt draining;
-        const CommandQueueProperties flags = detail::ask_lent<CommandQueueInfo::properties>(draining, queue_.raw());
+        const CommandQueueProperties flags = detail::ask<CommandQueueInfo::properties>(draining, queue_.raw());
         if (draining.failed() || has(flags, CommandQueueProperties::out_of_order_exec_mode_enable)) {
             draining.forget_failure();
             detail::finish_queue(draining, queue_.raw());

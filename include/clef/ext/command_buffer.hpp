@@ -59,12 +59,11 @@ public:
                                                const Arguments&... arguments) const {
         const char* const action = c::CommandNDRangeKernelKHR::name;
         if (!recording_->updates) {
-            fail_printf(action, ErrorCode::invalid_operation,
-                        "a mutable launch needs a command buffer with the flag mutable_");
+            fail(action, ErrorCode::invalid_operation,
+                 "a mutable launch needs a command buffer with the flag mutable_");
         }
         if (range.empty()) {
-            fail_printf(action, ErrorCode::invalid_global_work_size,
-                        "a mutable launch needs a range that is not empty");
+            fail(action, ErrorCode::invalid_global_work_size, "a mutable launch needs a range that is not empty");
         }
         Kernel own = Kernel::retain(kernel.raw());
         cl_mutable_command_khr handle = nullptr;
@@ -180,7 +179,7 @@ private:
             }
             *size_ret = sizeof(decltype(known)[1]);
         };
-        // PoCL 3.1 answers `queues` with the address of its array, and `context` came only with revision 0.9.2.
+        // Some drivers answer `queues` with the address of an array, and `context` came only with revision 0.9.2.
         if (query == CommandBufferInfoKhr::queues) {
             answer_with(own.queue.raw());
         } else if (query == CommandBufferInfoKhr::context) {

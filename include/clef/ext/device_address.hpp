@@ -12,8 +12,8 @@ inline cl_ulong address_on(const Device& device, const Memory& buffer) {
     const char* const action = "clef::DeviceAddress";
     const auto addresses = buffer.try_get<MemInfo::device_address_ext>();
     if (!addresses && addresses.error().code() == ErrorCode::invalid_operation) {
-        fail_printf(action, ErrorCode::invalid_operation,
-                    "the buffer must be made with MemProperties{}.device_private_address_ext(true)");
+        fail(action, ErrorCode::invalid_operation,
+             "the buffer must be made with MemProperties{}.device_private_address_ext(true)");
     }
     const std::vector<Device> devices = buffer.context().devices();
     for (std::size_t i = 0; i < devices.size() && i < addresses->size(); ++i) {
@@ -21,7 +21,7 @@ inline cl_ulong address_on(const Device& device, const Memory& buffer) {
             return (*addresses)[i];
         }
     }
-    fail_printf(action, ErrorCode::invalid_device, "the buffer has no address on the device %s", device.name().c_str());
+    fail(action, ErrorCode::invalid_device, "the buffer has no address on the device ", device.name());
 }
 
 } // namespace detail

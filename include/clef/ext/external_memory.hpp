@@ -36,8 +36,7 @@ public:
 private:
     void expect(bool holds, const char* otherwise) const {
         if (!holds) {
-            detail::fail_printf("clef::ExternalHandle", ErrorCode::invalid_value, "%s %s", to_string(type_).c_str(),
-                                otherwise);
+            detail::fail("clef::ExternalHandle", ErrorCode::invalid_value, to_string(type_), " ", otherwise);
         }
     }
 
@@ -62,8 +61,7 @@ public:
         Buffer<T> imported = Buffer<T>::try_create(context, count, flags, handle.added_to(properties)).value();
         // A buffer of no elements would hide that the driver hasn't taken the handle over.
         if (!imported) {
-            detail::fail_printf("importing a buffer", ErrorCode::invalid_buffer_size,
-                                "OpenCL has no allocation of size 0");
+            detail::fail("importing a buffer", ErrorCode::invalid_buffer_size, "OpenCL has no allocation of size 0");
         }
         return imported;
     }
@@ -87,8 +85,8 @@ private:
                 }
             }
         }
-        detail::fail_printf("importing memory", ErrorCode::invalid_operation, "no device of the context imports %s",
-                            to_string(handle.type()).c_str());
+        detail::fail("importing memory", ErrorCode::invalid_operation, "no device of the context imports ",
+                     to_string(handle.type()));
     }
 };
 

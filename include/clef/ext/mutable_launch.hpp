@@ -24,8 +24,8 @@ public:
             plain_[plain_count_++] = {index, sizeof(cl_mem), &no_memory_};
         } else if constexpr (std::is_base_of_v<HandleArgument, Argument<T>>) {
             if (!argument.raw()) {
-                fail_printf(c::UpdateMutableCommandsKHR::name, ErrorCode::invalid_arg_value,
-                            "argument %u is empty: it was default-constructed or moved from", index);
+                fail(c::UpdateMutableCommandsKHR::name, ErrorCode::invalid_arg_value, "argument ", index,
+                     " is empty: it was default-constructed or moved from");
             }
             plain_[plain_count_++] = {index, sizeof(void*), &Access::raw(argument)};
         } else {
@@ -86,9 +86,8 @@ public:
     /// the recorded one.
     void set_range(const NDRange& range) {
         if (range.dimensions() != dimensions_ || range.empty()) {
-            detail::fail_printf(Update::name, ErrorCode::invalid_value,
-                                "the range must have the %u dimensions of the recorded one, and not be empty",
-                                dimensions_);
+            detail::fail(Update::name, ErrorCode::invalid_value, "the range must have the ", dimensions_,
+                         " dimensions of the recorded one, and not be empty");
         }
         const detail::WorkSizes& sizes = detail::Access::sizes(range);
         detail::Attempt attempt;
@@ -120,10 +119,8 @@ private:
     void update(MutableDispatchConfigKhr config, Fields fields) const {
         recording_->expect_finalized(Update::name, true);
         if (const Fields lacking = fields & ~recording_->updatable; lacking != Fields{}) {
-            detail::Scratch scratch;
-            detail::fail_printf(
-                Update::name, ErrorCode::invalid_operation, "the device can't update %s",
-                detail::names_of_bits(scratch, detail::value_names(Fields{}), static_cast<long long>(lacking)));
+            detail::fail(Update::name, ErrorCode::invalid_operation, "the device can't update ",
+                         detail::c_names_of_bits(lacking));
         }
         config.command = raw_;
         config.work_dim = dimensions_;

@@ -41,8 +41,8 @@ private:
                 return device;
             }
         }
-        fail_printf(c::CreateSemaphoreWithPropertiesKHR::name, ErrorCode::invalid_device,
-                    "device_handle_list must name a device of the context");
+        fail(c::CreateSemaphoreWithPropertiesKHR::name, ErrorCode::invalid_device,
+             "device_handle_list must name a device of the context");
     }
 };
 
@@ -77,8 +77,7 @@ public:
     /// A file descriptor for another API, which the caller must close or hand over.
     [[nodiscard]] int export_fd(HandleType type = HandleType::opaque_fd) const {
         if (type != HandleType::opaque_fd && type != HandleType::sync_fd) {
-            detail::fail_printf("exporting a semaphore", ErrorCode::invalid_value, "%s is no file descriptor",
-                                to_string(type).c_str());
+            detail::fail("exporting a semaphore", ErrorCode::invalid_value, to_string(type), " is no file descriptor");
         }
         return exported<int>(type);
     }
@@ -86,8 +85,8 @@ public:
     /// A Windows handle for another API, which the caller must close or hand over.
     [[nodiscard]] void* export_handle(HandleType type = HandleType::opaque_win32) const {
         if (type == HandleType::opaque_fd || type == HandleType::sync_fd) {
-            detail::fail_printf("exporting a semaphore", ErrorCode::invalid_value,
-                                "%s is a file descriptor; use export_fd", to_string(type).c_str());
+            detail::fail("exporting a semaphore", ErrorCode::invalid_value, to_string(type),
+                         " is a file descriptor; use export_fd");
         }
         return exported<void*>(type);
     }

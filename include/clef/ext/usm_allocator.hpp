@@ -19,8 +19,8 @@ public:
     explicit UsmAllocator(const Queue& queue, UsmKind kind = UsmKind::shared, const MemPropertiesIntel& properties = {})
         : heap_(detail::UsmHeap::open(queue, kind, properties).value()) {
         if (kind != UsmKind::host && kind != UsmKind::shared) {
-            detail::fail_printf("clef::UsmAllocator", ErrorCode::invalid_value,
-                                "a container touches its elements on the host, so the kind must be host or shared");
+            detail::fail("clef::UsmAllocator", ErrorCode::invalid_value,
+                         "a container touches its elements on the host, so the kind must be host or shared");
         }
     }
 

@@ -25,17 +25,7 @@ public:
     [[nodiscard]] Kind kind() const noexcept { return kind_; }
 
     /// `true`, `64`, a string as it is, `[1, 2]` or `{version: 1.0.0, name: cl_khr_icd}`.
-    [[nodiscard]] std::string text() const {
-        if (kind_ != Kind::list && kind_ != Kind::record) {
-            return text_;
-        }
-        std::string all;
-        for (const Value& item : items_) {
-            all += &item == items_.data() ? "" : ", ";
-            all += kind_ == Kind::record ? item.name_ + ": " + item.text() : item.text();
-        }
-        return kind_ == Kind::list ? '[' + all + ']' : '{' + all + '}';
-    }
+    [[nodiscard]] std::string text() const;
 
     /// The number behind a boolean, an integer, an enum, flags, a version or a handle, if a T holds it exactly.
     template <class T>
@@ -62,14 +52,7 @@ public:
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
     /// Null unless this is a record with such a field.
-    [[nodiscard]] const Value* field(std::string_view wanted) const noexcept {
-        for (const Value& item : items_) {
-            if (kind_ == Kind::record && item.name_ == wanted) {
-                return &item;
-            }
-        }
-        return nullptr;
-    }
+    [[nodiscard]] const Value* field(std::string_view wanted) const noexcept;
 
 private:
     friend detail::Values;
@@ -108,3 +91,7 @@ private:
 };
 
 } // namespace clef::reflect
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/reflect/value.hpp>
+#endif

@@ -46,7 +46,7 @@ using CompletionOf = decltype(std::declval<const On&>().marker());
 /// Fails the attempt unless the kernel belongs to the context. An extension's function goes straight to its own driver,
 /// which would crash on another driver's object.
 inline void check_context(Attempt& attempt, const char* action, cl_kernel kernel, cl_context context) noexcept {
-    if (ask_lent<KernelInfo::context>(attempt, kernel) != context) {
+    if (ask<KernelInfo::context>(attempt, kernel) != context) {
         attempt.record(action, to_c(ErrorCode::invalid_context));
     }
 }
@@ -56,8 +56,8 @@ inline void check_context(Attempt& attempt, const char* action, cl_kernel kernel
 template <class Command, class Table, class... Arguments>
 Handle<cl_event> enqueue_in(Attempt& attempt, const QueueSink& sink, const Table& table, cl_context context,
                             const Arguments&... arguments) noexcept {
-    if (ask_lent<CommandQueueInfo::context>(attempt, sink.queue) != context) {
-        attempt.refuse_printf(Command::name, ErrorCode::invalid_context, "the queue belongs to another context");
+    if (ask<CommandQueueInfo::context>(attempt, sink.queue) != context) {
+        attempt.refuse(Command::name, ErrorCode::invalid_context, "the queue belongs to another context");
     }
     Handle<cl_event> event;
     sink.enqueue<Command>(attempt, event, &table, arguments...);

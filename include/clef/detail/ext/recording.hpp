@@ -6,10 +6,8 @@
 #include <clef/detail/arguments/kernel_state.hpp>
 #include <clef/detail/ext/calls.hpp>
 
-#include <map>
-#include <mutex>
+#include <memory>
 #include <optional>
-#include <vector>
 
 namespace clef::detail {
 
@@ -22,64 +20,24 @@ struct Recording {
     /// The revision that dropped the state "pending". Before it, a buffer needs a flag to be enqueued while it runs.
     static constexpr Version pending_removed{0, 9, 8};
 
-    Recording(const Queue& owner, CommandBufferPropertiesKhr properties)
-        : queue(owner), context(owner.context()), device(owner.device()),
-          table(load_for_device<Table>(device.raw(), served).value()), revision(revision_on(device)) {
-        using Flags = CommandBufferFlagsKhr;
-        const auto* const given = properties.find(CommandBufferPropertiesKhr::Key::flags);
-        const Flags flags = given ? static_cast<Flags>(*given) : Flags{};
-        if (has(flags, Flags::mutable_)) {
-            updates = load_for_device<Updates>(device.raw()).value();
-            updatable = device.mutable_dispatch_capabilities_khr();
-        }
-        if (revision < pending_removed &&
-            has(device.command_buffer_capabilities_khr(), DeviceCommandBufferCapabilitiesKhr::simultaneous_use)) {
-            properties.flags(flags | Flags::simultaneous_use);
-        }
-        orders_runs_ = revision >= pending_removed && !has(flags, Flags::simultaneous_use);
-        raw = create_releasable<c::CreateCommandBufferKHR, c::ReleaseCommandBufferKHR>(table, 1U, handles(&queue),
-                                                                                       properties.data());
-    }
+    Recording(const Queue& owner, CommandBufferPropertiesKhr properties);
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
-    ~Recording() {
-        Attempt ignored;
-        call<c::ReleaseCommandBufferKHR>(ignored, &table, raw);
-    }
+    ~Recording();
 
     /// Throws unless the buffer is, or isn't, finalized.
-    void expect_finalized(const char* action, bool expected) const {
-        if (is_finalized != expected) {
-            fail_printf(action, ErrorCode::invalid_operation, "the command buffer is %s finalized",
-                        expected ? "not yet" : "already");
-        }
-    }
+    void expect_finalized(const char* action, bool expected) const;
 
     /// Queues a run, and gives its receipt. Runs that may overlap are undefined from `pending_removed` on, unless the
     /// buffer has the flag for that, so each then waits for the one before.
-    Handle<cl_event> run(QueueSink sink) {
-        Attempt attempt;
-        if (!orders_runs_) {
-            return attempt.value(enqueue(attempt, sink));
-        }
-        const std::lock_guard lock{last_run_mutex_};
-        std::vector<cl_event> waits;
-        if (must_wait_for_last_run(attempt, sink.queue)) {
-            waits.assign(sink.waits.begin(), sink.waits.end());
-            waits.push_back(last_run_.raw());
-            sink.waits = waits;
-        }
-        const bool wants_event = std::exchange(sink.is_async, true);
-        last_run_ = attempt.value(enqueue(attempt, sink));
-        return wants_event ? last_run_ : Handle<cl_event>{};
-    }
+    Handle<cl_event> run(QueueSink sink);
 
-    /// Keeps alive each argument that is an object, which Intel's runtime fails to do. For a mutable `command`, they
+    /// Keeps alive each argument that is an object, which some drivers fail to do. For a mutable `command`, they
     /// replace what it kept for the parameters from `index` on.
     template <class... Arguments>
     void keep([[maybe_unused]] cl_mutable_command_khr command, [[maybe_unused]] std::size_t index,
               const Arguments&... arguments) {
-        (keep_at({command, command ? index++ : kept_.size()}, arguments), ...);
+        (keep_at(command, index++, keeper_of(arguments)), ...);
     }
 
     Queue queue;
@@ -94,59 +52,26 @@ struct Recording {
     bool is_finalized = false;
 
 private:
-    using Place = std::pair<cl_mutable_command_khr, std::size_t>;
+    struct State;
 
-    Handle<cl_event> enqueue(Attempt& attempt, QueueSink sink) const noexcept {
-        const bool is_own = sink.queue == queue.raw();
-        return enqueue_in<c::EnqueueCommandBufferKHR>(attempt, sink, table, context.raw(), is_own ? 0U : 1U,
-                                                      is_own ? nullptr : &sink.queue, raw);
-    }
-
-    /// Whether the last run has yet to end, and `next` wouldn't wait for it anyway. A run that failed is left out, as
-    /// it would fail every later one.
-    bool must_wait_for_last_run(Attempt& attempt, cl_command_queue next) const noexcept {
-        cl_event last = last_run_.raw();
-        if (!last || ask_lent<EventInfo::command_execution_status>(attempt, last) <= CommandExecutionStatus::complete) {
-            return false;
-        }
-        cl_command_queue previous = ask_lent<EventInfo::command_queue>(attempt, last);
-        if (previous != next) {
-            call<c::Flush>(attempt, previous);
-            return true;
-        }
-        return has(ask_lent<CommandQueueInfo::properties>(attempt, next),
-                   CommandQueueProperties::out_of_order_exec_mode_enable);
-    }
-
+    /// A copy that keeps the argument alive, or null if it is a plain value.
     template <class T>
-    void keep_at(Place place, [[maybe_unused]] const T& argument) {
+    static std::shared_ptr<const void> keeper_of([[maybe_unused]] const T& argument) {
         if constexpr (std::is_same_v<T, cl_mem>) {
-            keep_at(place, retained(argument));
+            return keeper_of(retained(argument));
         } else if constexpr (std::is_base_of_v<Memory, T>) {
             // This covers a PooledBuffer too, which can't be copied.
-            keep_at(place, argument.raw());
+            return keeper_of(argument.raw());
         } else if constexpr (std::is_copy_constructible_v<T> && !std::is_trivially_copyable_v<T>) {
-            kept_[place] = std::make_shared<T>(argument);
-        } else if (place.first) {
-            kept_[place] = nullptr;
+            return std::make_shared<T>(argument);
+        } else {
+            return nullptr;
         }
     }
 
-    static Version revision_on(const Device& device) {
-        Attempt attempt;
-        const Version found = attempt.value(extension_revision(attempt, device.raw(), Table::name));
-        if (found == Version{}) {
-            fail_printf(loading_extension, ErrorCode::invalid_operation,
-                        "the device %s names no revision of %s, so its signatures are unknown", device.name().c_str(),
-                        Table::name);
-        }
-        return found;
-    }
+    void keep_at(cl_mutable_command_khr command, std::size_t index, std::shared_ptr<const void> argument);
 
-    std::map<Place, std::shared_ptr<const void>> kept_;
-    bool orders_runs_ = false;
-    std::mutex last_run_mutex_;
-    Handle<cl_event> last_run_;
+    std::unique_ptr<State> state_;
 };
 
 /// The function that records what an enqueue function queues.
@@ -192,8 +117,8 @@ struct RecordingSink {
         }
     }
 
-    /// Records a kernel with the arguments that it has now. PoCL 3.1 reads them when the buffer runs, so drivers
-    /// that old get a clone for each launch.
+    /// Records a kernel with the arguments that it has now. A driver with an old revision may read them only when
+    /// the buffer runs, so it gets a clone for each launch.
     template <class... Sizes>
     SyncPointKhr record_launch(Attempt& attempt, const KernelState& state, Sizes... sizes) const {
         cl_kernel kernel = state.kernel.raw();
@@ -239,3 +164,7 @@ private:
 };
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/ext/recording.hpp>
+#endif

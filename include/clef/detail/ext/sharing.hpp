@@ -49,9 +49,9 @@ protected:
     Raw own(Raw raw, const char* action = Table::name) const {
         Attempt attempt;
         if (cl_platform_id owner = attempt.value(platform_of(attempt, raw)); owner != platform_.raw()) {
-            fail_printf(
-                action, ErrorCode::invalid_platform, "it was loaded for the platform %s, and given an object of %s",
-                ask_lent<PlatformInfo::name>(attempt, platform_.raw()), ask_lent<PlatformInfo::name>(attempt, owner));
+            fail(action, ErrorCode::invalid_platform, "it was loaded for the platform ",
+                 ask<PlatformInfo::name>(attempt, platform_.raw()), ", and given an object of ",
+                 ask<PlatformInfo::name>(attempt, owner));
         }
         return raw;
     }

@@ -25,59 +25,20 @@ struct UsmHeap {
     UsmKind kind;
     MemPropertiesIntel properties;
 
-    static Result<Shared<UsmHeap>> open(const Queue& queue, UsmKind kind, const MemPropertiesIntel& properties) {
-        Attempt attempt;
-        Queue owner{Adopt{}, add_reference(attempt, queue.raw())};
-        cl_context context = ask_lent<CommandQueueInfo::context>(attempt, queue.raw());
-        cl_device_id device = ask_lent<CommandQueueInfo::device>(attempt, queue.raw());
-        const Result<Table> table = attempt.failed() ? attempt.error() : load_for_device<Table>(device);
-        if (!table) {
-            return table.error();
-        }
-        // Nothing is allocated that couldn't be freed.
-        table->find_entry<Free>(attempt);
-        return attempt.result(
-            Shared<UsmHeap>{std::in_place, UsmHeap{std::move(owner), context, device, *table, kind, properties}});
-    }
+    static Result<Shared<UsmHeap>> open(const Queue& queue, UsmKind kind, const MemPropertiesIntel& properties);
+
+    /// Allocates `count` elements. It gives null if the attempt fails.
+    void* allocate(Attempt& attempt, std::size_t count, std::size_t element_size, cl_uint alignment) const;
 
     template <class T>
     [[nodiscard]] Result<T*> allocate(std::size_t count) const {
-        switch (kind) {
-        case UsmKind::host:
-            return allocate_with<c::HostMemAllocINTEL, T>(count);
-        case UsmKind::device:
-            return allocate_with<c::DeviceMemAllocINTEL, T>(count, device);
-        case UsmKind::shared:
-            return allocate_with<c::SharedMemAllocINTEL, T>(count, device);
-        default:
-            return make_error("allocating USM", ErrorCode::invalid_value, "its kind must be host, device or shared");
-        }
+        Attempt attempt;
+        return attempt.result(static_cast<T*>(allocate(attempt, count, sizeof(T), allocation_alignment<T>)));
     }
 
     /// Frees the memory, and blocks. The driver waits for the commands that it knows to use the memory, but can't know
     /// of a kernel that reaches it through a stored pointer. So the queue is finished first.
-    void free(void* memory) const noexcept {
-        let_callback_return();
-        Attempt ignored;
-        finish_queue(ignored, queue.raw());
-        ignored.forget_failure();
-        call<Free>(ignored, &table, context, memory);
-    }
-
-private:
-    template <class Command, class T, class... Devices>
-    Result<T*> allocate_with(std::size_t count, Devices... devices) const {
-        Attempt attempt;
-        const std::size_t bytes = allocation_size(attempt, Command::name, count, sizeof(T));
-        attempt.record(Command::name, bytes > 0 ? 0 : to_c(ErrorCode::invalid_buffer_size));
-        void* const memory =
-            call<Command>(attempt, &table, context, devices..., properties.data(), bytes, allocation_alignment<T>);
-        if (!memory) {
-            attempt.record(Command::name, to_c(ErrorCode::mem_object_allocation_failure));
-            explain_allocation(attempt, context, bytes);
-        }
-        return attempt.result(static_cast<T*>(memory));
-    }
+    void free(void* memory) const noexcept;
 };
 
 /// A queue's sink, with the commands for SVM sent to their counterparts for USM.
@@ -117,3 +78,7 @@ private:
 
 } // namespace detail
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/ext/usm_heap.hpp>
+#endif

@@ -15,52 +15,14 @@ struct ExtensionUser {
     cl_device_id device;
 };
 
-inline constexpr std::string_view gl_sharing = "cl_khr_gl_sharing";
-
-/// Whether the platform has the extension's functions. Apple's lists OpenGL sharing under a name of its own, and has
-/// all of them but clGetGLContextInfoKHR.
-CLEF_OLD_COLD inline bool serves(Attempt& attempt, cl_platform_id platform, const char* extension) noexcept {
-    return advertises(attempt, platform, extension) ||
-           (extension == gl_sharing && advertises(attempt, platform, "cl_APPLE_gl_sharing"));
-}
+/// Whether the platform has the extension's functions.
+bool serves(Attempt& attempt, cl_platform_id platform, const char* extension);
 
 /// Fails the attempt unless the device or platform has the extension, in a revision that can be called.
-CLEF_OLD_COLD inline void check_extension(Attempt& attempt, ExtensionUser user, const char* extension,
-                                          const Revisions& served) {
-    if (user.device) {
-        if (!has_word(ask_lent<DeviceInfo::extensions>(attempt, user.device), extension)) {
-            attempt.refuse_printf(loading_extension, ErrorCode::invalid_operation, "the device %s doesn't have %s",
-                                  ask_lent<DeviceInfo::name>(attempt, user.device), extension);
-        }
-        check_revision(attempt, user.device, extension, served);
-        return;
-    }
-    if (!serves(attempt, user.platform, extension)) {
-        attempt.refuse_printf(loading_extension, ErrorCode::invalid_operation, "the platform %s doesn't have %s",
-                              ask_lent<PlatformInfo::name>(attempt, user.platform), extension);
-    }
-    for (cl_device_id device : list_devices(attempt, user.platform)) {
-        check_revision(attempt, device, extension, served);
-    }
-}
+void check_extension(Attempt& attempt, ExtensionUser user, const char* extension, const Revisions& served);
 
 /// The address of one function of an extension, or null if the driver lacks it. With no extension, it is the loader's.
-CLEF_OLD_COLD inline void* find_extension_function(Attempt& attempt, cl_platform_id platform, const char* extension,
-                                                   const char* name) {
-    if (!extension) {
-        Attempt without_loader;
-        return call<c::GetExtensionFunctionAddress>(without_loader, name);
-    }
-    if (void* const address = extension_address(attempt, platform, name)) {
-        return address;
-    }
-    // OpenGL's sharing functions have no suffix, and a driver may leave them to the loader's exports. No others are
-    // safe to take from there: the loader exports more than a driver fills in.
-    const std::string_view function = name;
-    const bool is_exported = extension == gl_sharing && !function.ends_with("KHR") &&
-                             (function != "clCreateFromGLTexture" || facts_about(attempt, platform).version >= 120);
-    return is_exported ? library().find(name) : nullptr;
-}
+void* find_extension_function(Attempt& attempt, cl_platform_id platform, const char* extension, const char* name);
 
 /// Loads a table for the classes, which serve one device: that device must have the extension itself.
 template <class Table>
@@ -94,8 +56,8 @@ public:
     void* find_entry(Attempt& attempt) const noexcept {
         void* const address = addresses_[index_of<Command>()];
         if (!address) [[unlikely]] {
-            attempt.refuse_printf(Command::name, ErrorCode::invalid_operation,
-                                  "the driver has no such entry point, though it lists %s", Self::name);
+            attempt.refuse(Command::name, ErrorCode::invalid_operation,
+                           "the driver has no such entry point, though it lists ", Self::name);
         }
         return attempt.failed() ? nullptr : address;
     }
@@ -137,3 +99,7 @@ private:
 };
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/extensions/extension_table.hpp>
+#endif

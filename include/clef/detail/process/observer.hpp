@@ -31,7 +31,7 @@ CLEF_SHARED inline std::atomic<const Observer*> current_observer{nullptr};
 
 /// One C argument as a number.
 template <class Argument>
-CLEF_OLD_INLINE std::uintptr_t as_word(Argument argument) noexcept {
+std::uintptr_t as_word(Argument argument) noexcept {
     if constexpr (std::is_integral_v<Argument>) {
         return static_cast<std::uintptr_t>(argument);
     } else {

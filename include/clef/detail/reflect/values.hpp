@@ -5,9 +5,7 @@
 #include <clef/reflect/value.hpp>
 #include <clef/to_string.hpp>
 
-#include <cstdio>
-#include <cstdlib>
-#include <limits>
+#include <cstring>
 
 namespace clef::detail {
 
@@ -28,47 +26,16 @@ struct Values {
         return value;
     }
 
-    /// Has the fewest digits that read back as `exact`. std::to_chars would do, but macOS lacks it before 13.3.
-    template <class Real>
-    static Value real(Real exact) {
-        using Limits = std::numeric_limits<Real>;
-        char digits[32];
-        for (int precision = Limits::digits10; precision <= Limits::max_digits10; ++precision) {
-            std::snprintf(digits, sizeof digits, "%.*g", precision, static_cast<double>(exact));
-            if (static_cast<Real>(std::strtod(digits, nullptr)) == exact) {
-                break;
-            }
-        }
-        Value value{Kind::real, digits};
-        // The locale's decimal point, which may take several bytes, becomes a full stop.
-        const std::size_t point = value.text_.find_first_not_of("+-0123456789e");
-        const std::size_t fraction = value.text_.find_first_of("0123456789", point);
-        if (fraction != std::string::npos) {
-            value.text_.replace(point, fraction - point, ".");
-        }
-        value.real_ = exact;
-        return value;
-    }
+    /// A real, in the fewest digits that read back as `exact`.
+    static Value real(float exact);
+    static Value real(double exact);
 
-    static Value address(std::uintptr_t bits) {
-        Scratch scratch;
-        return number(Kind::string, scratch.whole(scratch.format("0x%llx", static_cast<unsigned long long>(bits))),
-                      bits);
-    }
+    /// A handle or a pointer, and a run of bytes, both in hexadecimal.
+    static Value address(std::uintptr_t bits);
+    static Value bytes(const void* data, std::size_t size);
 
-    static Value bytes(const void* data, std::size_t size) {
-        Value value{Kind::string};
-        for (const unsigned char byte : List{static_cast<const unsigned char*>(data), size}) {
-            value.text_ += "0123456789abcdef"[byte / 16];
-            value.text_ += "0123456789abcdef"[byte % 16];
-        }
-        return value;
-    }
-
-    static void add(Value& whole, Value item, std::string_view name = {}) {
-        item.name_ = name;
-        whole.items_.push_back(std::move(item));
-    }
+    /// Adds an element to a list, or a field to a record.
+    static void add(Value& whole, Value item, std::string_view name = {});
 };
 
 template <class T>
@@ -160,3 +127,7 @@ reflect::Value to_value(const T& source) {
 }
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/reflect/values.hpp>
+#endif

@@ -1,53 +1,15 @@
-// Copies memory without passing it through the processor's caches.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
+#include <clef/detail/base/config.hpp>
 
 namespace clef::detail {
 
-#if defined(__GNUC__) && defined(__SSE2__)
-
-inline constexpr std::size_t cache_line_bytes = 64;
-
-/// Copies one cache line, to an address that is a multiple of its size. <emmintrin.h> would do the same, but a module
-/// can't export what uses its functions.
-inline void stream_line(std::byte* to, const std::byte* from) noexcept {
-    using Lanes [[gnu::vector_size(16)]] = long long;
-    for (std::size_t at = 0; at < cache_line_bytes; at += sizeof(Lanes)) {
-        Lanes lanes;
-        std::memcpy(&lanes, from + at, sizeof lanes);
-#ifdef __clang__
-        __builtin_nontemporal_store(lanes, reinterpret_cast<Lanes*>(to + at));
-#else
-        __builtin_ia32_movntdq(reinterpret_cast<Lanes*>(to + at), lanes);
-#endif
-    }
-}
-
-/// Does what memcpy does. That leaves a piece as small as Staging's in the cache, which makes a staged write of 16 MiB
-/// take at least twice as long.
-inline void copy_uncached(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-    std::size_t at = (std::min)(size, -reinterpret_cast<std::uintptr_t>(to) % cache_line_bytes);
-    std::memcpy(to, from, at);
-    for (; size - at >= cache_line_bytes; at += cache_line_bytes) {
-        // The processor's own prefetching stops at the end of each page.
-        __builtin_prefetch(from + (std::min)(at + 4096, size), 0, 2);
-        stream_line(to + at, from + at);
-    }
-    std::memcpy(to + at, from + at, size - at);
-    // Such stores are not ordered with the one that tells another thread of them.
-    __builtin_ia32_sfence();
-}
-
-#else
-
-inline void copy_uncached(std::byte* to, const std::byte* from, std::size_t size) noexcept {
-    std::memcpy(to, from, size);
-}
-
-#endif
+/// Copies as memcpy does, but past the processor's caches where it can. memcpy leaves a piece as small as Staging's in
+/// the cache, which makes a staged write of 16 MiB take at least twice as long.
+void copy_uncached(std::byte* to, const std::byte* from, std::size_t size) noexcept;
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/staging/uncached_copy.hpp>
+#endif

@@ -7,7 +7,7 @@
 // One set of markers is in flight at a time, and covers many blocks, since an event costs about as much as a launch.
 #pragma once
 
-#include <clef/detail/pool/block.hpp>
+#include <clef/impl/pool/block.hpp>
 
 #include <algorithm>
 #include <list>
@@ -30,7 +30,7 @@ public:
     }
 
     [[nodiscard]] std::size_t held_bytes() const {
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         return held_bytes_;
     }
 
@@ -40,7 +40,7 @@ public:
             advance(size);
         }
         PoolBlocks taken;
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         PoolBlocks& blocks = queues_.empty() ? returned_ : ready_;
         if (const auto found = find_free(blocks, size); found != blocks.end()) {
             remove(blocks, found, taken);
@@ -51,7 +51,7 @@ public:
     /// Keeps a block, which must be no larger than the cap.
     void give_back(PoolBlocks& loan) noexcept {
         PoolBlocks dropped;
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         add(loan, returned_, dropped);
         ++returns_since_fence_;
     }
@@ -59,7 +59,7 @@ public:
     /// Gives whether commands may still be using some of what was dropped.
     bool clear() noexcept {
         PoolBlocks dropped;
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         const bool was_busy = !fenced_.empty() || !returned_.empty();
         for (PoolBlocks* const blocks : {&ready_, &fenced_, &returned_}) {
             drop_all(*blocks, dropped);
@@ -115,7 +115,7 @@ private:
     }
 
     bool needs_progress(std::size_t size) {
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         return is_batch_full(size) || find_free(ready_, size) == ready_.end();
     }
 
@@ -123,7 +123,7 @@ private:
     bool poll_markers() {
         for (; !markers_.empty(); markers_.pop_back()) {
             Attempt attempt;
-            const cl_int status = to_c(ask_lent<EventInfo::command_execution_status>(attempt, markers_.back().raw()));
+            const cl_int status = to_c(ask<EventInfo::command_execution_status>(attempt, markers_.back().raw()));
             if (attempt.failed() || status < 0) {
                 // A marker that failed says nothing of the commands before it.
                 drop_fenced();
@@ -147,8 +147,8 @@ private:
         ready_.splice(ready_.begin(), fenced_);
         lock.unlock();
 
-        // NVIDIA calls back while it is still deleting the object, and crashes if another thread makes one on the same
-        // block just then. So no other thread sees these blocks meanwhile, and one that is still held is given up.
+        // With Quirk::destructor_callback_before_release, no thread may make an object on a block during this release.
+        // So no other thread sees these blocks meanwhile, and one that is still held is given up.
         for (PoolBlock& block : unreleased) {
             Attempt ignored;
             block.watch(ignored, block.kept.raw());
@@ -164,7 +164,7 @@ private:
 
     /// Moves the blocks that can be fenced to `fenced_`, if a batch is due. Gives whether there were any.
     bool start_batch(std::size_t size) {
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         // Between batches, blocks that were held get another look.
         if (returns_since_fence_ > 0 && !is_batch_full(size)) {
             return false;
@@ -196,7 +196,7 @@ private:
 
     void drop_fenced() {
         PoolBlocks dropped;
-        const std::lock_guard lock{lists_mutex_};
+        const std::scoped_lock lock{lists_mutex_};
         drop_all(fenced_, dropped);
     }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clef/detail/handles/handle.hpp>
-#include <clef/detail/profiler/records.hpp>
+#include <clef/impl/profiler/records.hpp>
 
 #include <chrono>
 #include <cstdint>
@@ -20,30 +20,30 @@ struct Times {
 };
 
 /// Whether every event has completed or failed. One that the driver won't answer for counts as failed.
-inline bool have_ended(const std::vector<Handle<cl_event>>& events) noexcept {
+CLEF_INLINE bool have_ended(const std::vector<Handle<cl_event>>& events) noexcept {
     return std::all_of(events.begin(), events.end(), [](const Handle<cl_event>& event) {
         Attempt attempt;
-        return ask_lent<EventInfo::command_execution_status>(attempt, event.raw()) <= CommandExecutionStatus::complete;
+        return ask<EventInfo::command_execution_status>(attempt, event.raw()) <= CommandExecutionStatus::complete;
     });
 }
 
 /// The times that span all of the events, which have ended. There are none if a command failed.
-inline std::optional<Times> times_of(const std::vector<Handle<cl_event>>& events, bool with_queued) noexcept {
+CLEF_INLINE std::optional<Times> times_of(const std::vector<Handle<cl_event>>& events, bool with_queued) noexcept {
     Attempt attempt;
     Times times;
     for (const Handle<cl_event>& event : events) {
-        times.start = (std::min<std::uint64_t>)(times.start, ask_lent<ProfilingInfo::start>(attempt, event.raw()));
-        times.end = (std::max<std::uint64_t>)(times.end, ask_lent<ProfilingInfo::end>(attempt, event.raw()));
+        times.start = (std::min<std::uint64_t>)(times.start, ask<ProfilingInfo::start>(attempt, event.raw()));
+        times.end = (std::max<std::uint64_t>)(times.end, ask<ProfilingInfo::end>(attempt, event.raw()));
     }
     if (with_queued) {
-        times.queued = ask_lent<ProfilingInfo::queued>(attempt, events.front().raw());
+        times.queued = ask<ProfilingInfo::queued>(attempt, events.front().raw());
     }
     return attempt.failed() || times.end < times.start ? std::nullopt : std::optional{times};
 }
 
 /// Keeps each command's events until it has ended, and then only its times.
 ///
-/// It asks as few questions as it can, since on NVIDIA each takes a third as long as a launch.
+/// It asks as few questions as it can, since on a GPU each can take a third as long as a launch.
 ///
 /// It never calls a driver while it holds its lock: a driver may hold a lock of its own during a user's callback, and
 /// that callback may queue a command.
@@ -54,9 +54,9 @@ public:
     /// Starts a new track. A driver may give a new queue the handle of one that is gone.
     Track add_queue(cl_command_queue queue) {
         Attempt attempt;
-        cl_device_id device = ask_lent<CommandQueueInfo::device>(attempt, queue);
-        const CommandQueueProperties flags = ask_lent<CommandQueueInfo::properties>(attempt, queue);
-        const char* const name = ask_lent<DeviceInfo::name>(attempt, device);
+        cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue);
+        const CommandQueueProperties flags = ask<CommandQueueInfo::properties>(attempt, queue);
+        const std::string name = ask<DeviceInfo::name>(attempt, device);
         const std::scoped_lock lock{mutex_};
         DeviceClock& clock = records_.devices.try_emplace(device, DeviceClock{name, {}}).first->second;
         return tracks_[queue] = {++queue_count_, &clock, has(flags, CommandQueueProperties::profiling_enable),
@@ -179,8 +179,8 @@ private:
         if (!commands.front().track.is_in_order) {
             return std::stable_partition(commands.begin(), commands.end(), has_ended);
         }
-        // rusticl may report the last command's end before that of the others. Asking for the newest slows NVIDIA's
-        // launches, though, so that waits until the records are read.
+        // Some drivers report the last command's end before that of the others. On others, asking for the newest slows
+        // launches, so that waits until the records are read.
         if (occasion == Occasion::reading && has_ended(commands.back())) {
             return commands.end();
         }

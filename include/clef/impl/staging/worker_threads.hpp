@@ -10,21 +10,21 @@
 namespace clef::detail {
 
 /// Threads that sleep until they are all given one job. They are kept, since a thread's first driver call is slow.
-class Crew {
+class WorkerThreads {
 public:
-    /// A job is called with the number of the member that does it, and must not throw.
+    /// A job is called with the number of the thread that does it, and must not throw.
     using Job = std::function<void(std::size_t)>;
 
-    /// A crew of `size` members, of which the caller of run() is one. It delegates so that the destructor runs if a
+    /// Starts `size - 1` threads: the caller of run() is thread 0. It delegates so that the destructor runs if a
     /// thread fails to start.
-    explicit Crew(std::size_t size) : Crew() {
-        for (std::size_t member = 1; member < size; ++member) {
-            threads_.emplace_back([this, member] { serve(member); });
+    explicit WorkerThreads(std::size_t size) : WorkerThreads() {
+        for (std::size_t number = 1; number < size; ++number) {
+            threads_.emplace_back([this, number] { serve(number); });
         }
     }
-    Crew(const Crew&) = delete;
-    Crew& operator=(const Crew&) = delete;
-    ~Crew() {
+    WorkerThreads(const WorkerThreads&) = delete;
+    WorkerThreads& operator=(const WorkerThreads&) = delete;
+    ~WorkerThreads() {
         announce(nullptr);
         for (std::thread& thread : threads_) {
             thread.join();
@@ -33,7 +33,7 @@ public:
 
     [[nodiscard]] std::size_t size() const noexcept { return threads_.size() + 1; }
 
-    /// Has every member do the job, and returns once they have. Only one thread may call it at a time.
+    /// Has every thread do the job, and returns once they have. Only one thread may call it at a time.
     void run(const Job& job) {
         announce(&job);
         job(0);
@@ -42,12 +42,12 @@ public:
     }
 
 private:
-    Crew() = default;
+    WorkerThreads() = default;
 
     /// Hands the threads their next job. A null `job` tells them to exit.
     void announce(const Job* job) {
         {
-            const std::lock_guard lock{mutex_};
+            const std::scoped_lock lock{mutex_};
             job_ = job;
             working_ = threads_.size();
             ++round_;
@@ -55,7 +55,7 @@ private:
         announced_.notify_all();
     }
 
-    void serve(std::size_t member) {
+    void serve(std::size_t number) {
         std::unique_lock lock{mutex_};
         for (std::size_t done = 0;; ++done) {
             announced_.wait(lock, [&] { return round_ != done; });
@@ -64,7 +64,7 @@ private:
                 return;
             }
             lock.unlock();
-            (*job)(member);
+            (*job)(number);
             lock.lock();
             if (--working_ == 0) {
                 finished_.notify_one();

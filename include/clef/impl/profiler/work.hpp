@@ -27,7 +27,7 @@ struct Work {
 };
 
 /// A C function's name in words: "clEnqueueReadBuffer" is "read buffer", and "clEnqueueSVMMap" is "SVM map".
-inline std::string in_words(std::string_view function) {
+CLEF_INLINE std::string in_words(std::string_view function) {
     const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
     function.remove_prefix(std::string_view{"clEnqueue"}.size());
     std::string words;
@@ -43,7 +43,7 @@ inline std::string in_words(std::string_view function) {
     return words;
 }
 
-inline std::uint64_t bytes_of(std::string_view function, const std::uintptr_t* arguments) noexcept {
+CLEF_INLINE std::uint64_t bytes_of(std::string_view function, const std::uintptr_t* arguments) noexcept {
     const auto* const places = std::find_if(std::begin(size_arguments), std::end(size_arguments),
                                             [&](const SizeArguments& one) { return one.function == function; });
     if (places == std::end(size_arguments)) {
@@ -54,14 +54,13 @@ inline std::uint64_t bytes_of(std::string_view function, const std::uintptr_t* a
     }
     Attempt attempt;
     const std::uint64_t unit =
-        places->image > 0
-            ? ask_lent<ImageInfo::element_size>(attempt, reinterpret_cast<cl_mem>(arguments[places->image]))
-            : 1;
+        places->image > 0 ? ask<ImageInfo::element_size>(attempt, reinterpret_cast<cl_mem>(arguments[places->image]))
+                          : 1;
     const auto* const region = reinterpret_cast<const std::size_t*>(arguments[places->region]);
     return unit * region[0] * region[1] * region[2];
 }
 
-inline Work work_of(const QueuedCommand& command) {
+CLEF_INLINE Work work_of(const QueuedCommand& command) {
     const std::string_view function = command.function;
     const std::uintptr_t* const arguments =
         std::find(command.arguments.begin(), command.arguments.end(), as_word(command.queue));
@@ -69,7 +68,7 @@ inline Work work_of(const QueuedCommand& command) {
         return {false, in_words(function), {.bytes = bytes_of(function, arguments)}};
     }
     Attempt attempt;
-    Work launch{true, ask_lent<KernelInfo::function_name>(attempt, reinterpret_cast<cl_kernel>(arguments[1])), {}};
+    Work launch{true, ask<KernelInfo::function_name>(attempt, reinterpret_cast<cl_kernel>(arguments[1])), {}};
     std::copy_n(reinterpret_cast<const std::size_t*>(arguments[4]), arguments[2], launch.amount.range.begin());
     return launch;
 }

@@ -1,7 +1,7 @@
 // What a profiler keeps of the commands that it has seen.
 #pragma once
 
-#include <clef/detail/profiler/work.hpp>
+#include <clef/impl/profiler/work.hpp>
 
 #include <map>
 #include <optional>

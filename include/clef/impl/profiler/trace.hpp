@@ -1,7 +1,7 @@
 // Writes a profiler's records in Chrome's trace format: a process for each device, and a thread for each queue.
 #pragma once
 
-#include <clef/detail/profiler/records.hpp>
+#include <clef/impl/profiler/records.hpp>
 
 #include <ostream>
 #include <utility>
@@ -9,12 +9,13 @@
 namespace clef::detail::profiling {
 
 /// The text as a JSON string.
-inline std::string in_quotes(std::string_view text) {
+CLEF_COLD std::string in_quotes(std::string_view text) {
+    constexpr std::string_view digits = "0123456789abcdef";
     std::string json = "\"";
     for (const char character : text) {
         const auto byte = static_cast<unsigned char>(character);
         if (byte < ' ' || character == '"' || character == '\\') {
-            json += Scratch{}.format("\\u%04x", static_cast<unsigned>(byte));
+            json += concat("\\u00", digits[byte / 16], digits[byte % 16]);
         } else {
             json += character;
         }
@@ -23,12 +24,12 @@ inline std::string in_quotes(std::string_view text) {
 }
 
 /// Nanoseconds as the format's microseconds, with no digit lost and whatever the locale.
-inline std::string in_microseconds(std::uint64_t nanoseconds) {
+CLEF_COLD std::string in_microseconds(std::uint64_t nanoseconds) {
     return std::to_string(nanoseconds / 1000) + '.' + std::to_string(1000 + nanoseconds % 1000).substr(1);
 }
 
 /// The members of a slice's "args": its range, or its bytes.
-inline std::string details_of(const Amount& amount) {
+CLEF_COLD std::string details_of(const Amount& amount) {
     std::string range;
     for (const std::size_t size : amount.range) {
         range += size == 0 ? "" : (range.empty() ? "" : " x ") + std::to_string(size);

@@ -147,7 +147,7 @@ private:
     /// Sets a count that helpers may be waiting on.
     void announce(std::atomic<std::size_t>& count, std::size_t value) noexcept {
         {
-            const std::lock_guard lock{mutex_};
+            const std::scoped_lock lock{mutex_};
             count = value;
         }
         more_to_copy_.notify_all();

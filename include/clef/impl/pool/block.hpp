@@ -17,6 +17,8 @@
 
 namespace clef::detail {
 
+inline constexpr const char* pool_action = "clef::BufferPool";
+
 /// What a block shares with the callback of the object that was last made on it, which may outlive the pool.
 struct BlockState {
     /// A page, which satisfies every device.
@@ -66,7 +68,8 @@ enum class Fencing {
     none,
     /// After the callback. Some drivers count a sub-buffer's commands towards its parent, and so call back early.
     after_callback,
-    /// Before the pool releases the object. NVIDIA's callback covers the commands, but the release blocks for them.
+    /// Before the pool releases the object. Some drivers' callback covers the commands, but the release blocks for
+    /// them.
     before_release
 };
 
@@ -74,13 +77,13 @@ enum class Fencing {
 class BlockMaker {
 public:
     BlockMaker(Context context, const Device& device) : context_(std::move(context)) {
-        const KnownDriver driver = driver_of_platform(device.platform().raw());
         const std::vector<Device> devices = context_.devices();
-        // Oclgrind reports separate memory, but its flush blocks. rusticl makes no image on wrapped memory.
-        if (driver == KnownDriver::oclgrind ||
-            (driver != KnownDriver::rusticl && std::all_of(devices.begin(), devices.end(), is_host))) {
+        // Markers need a flush, which must not block.
+        if (has_quirk(Quirk::flush_blocks, device.raw()) ||
+            (!has_quirk(Quirk::no_image_on_wrapped_memory, device.raw()) &&
+             std::all_of(devices.begin(), devices.end(), is_host))) {
             fencing_ = Fencing::none;
-        } else if (driver == KnownDriver::nvidia) {
+        } else if (has_quirk(Quirk::destructor_callback_before_release, device.raw())) {
             fencing_ = Fencing::before_release;
         }
         if (!has(device.type(), DeviceType::cpu)) {
@@ -95,7 +98,7 @@ public:
         if (uses_host_memory()) {
             block.state->host_memory = ::operator new(size, BlockState::alignment, std::nothrow);
             if (!block.state->host_memory) {
-                attempt.refuse_printf("clef::BufferPool", ErrorCode::out_of_host_memory, "allocating %zu bytes", size);
+                attempt.refuse(pool_action, ErrorCode::out_of_host_memory, "allocating ", size, " bytes");
             }
         }
         return block;
@@ -139,7 +142,7 @@ private:
 
     void place(Attempt& attempt, const Handle<cl_mem>& buffer, std::size_t size) const {
         using Migrate = c::EnqueueMigrateMemObjects;
-        const std::lock_guard lock{*placing_mutex_};
+        const std::scoped_lock lock{placing_mutex_};
         const QueueSink sink{.queue = placing_queue_.raw(), .is_async = true, .is_reported = false};
         const auto placed = to_completion<Event>(
             sink.submit<Migrate>(attempt, 1U, handles(&buffer), to_c(MemMigrationFlags::content_undefined)));
@@ -157,7 +160,7 @@ private:
     /// The queue on which new buffers are moved to the device. It is empty on a CPU.
     Queue placing_queue_;
     /// Threads take turns on that queue, so that a failure there is their own buffer's.
-    std::unique_ptr<std::mutex> placing_mutex_ = std::make_unique<std::mutex>();
+    mutable std::mutex placing_mutex_;
     Fencing fencing_ = Fencing::after_callback;
 };
 

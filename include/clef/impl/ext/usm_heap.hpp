@@ -1,0 +1,60 @@
+#pragma once
+
+#include <utility>
+
+namespace clef::detail {
+
+CLEF_COLD Result<Shared<UsmHeap>> UsmHeap::open(const Queue& queue, UsmKind kind,
+                                                const MemPropertiesIntel& properties) {
+    Attempt attempt;
+    Queue owner{Adopt{}, add_reference(attempt, queue.raw())};
+    cl_context context = ask<CommandQueueInfo::context>(attempt, queue.raw());
+    cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue.raw());
+    const Result<Table> table = attempt.failed() ? attempt.error() : load_for_device<Table>(device);
+    if (!table) {
+        return table.error();
+    }
+    // Nothing is allocated that couldn't be freed.
+    table->find_entry<Free>(attempt);
+    return attempt.result(
+        Shared<UsmHeap>{std::in_place, UsmHeap{std::move(owner), context, device, *table, kind, properties}});
+}
+
+template <class Command, class... Devices>
+void* allocate_usm(Attempt& attempt, const UsmHeap& heap, std::size_t count, std::size_t element_size,
+                   cl_uint alignment, Devices... devices) {
+    const std::size_t bytes = allocation_size(attempt, Command::name, count, element_size);
+    attempt.record(Command::name, bytes > 0 ? 0 : to_c(ErrorCode::invalid_buffer_size));
+    void* const memory =
+        call<Command>(attempt, &heap.table, heap.context, devices..., heap.properties.data(), bytes, alignment);
+    if (!memory) {
+        attempt.record(Command::name, to_c(ErrorCode::mem_object_allocation_failure));
+        explain_allocation(attempt, heap.context, bytes);
+    }
+    return memory;
+}
+
+CLEF_COLD void* UsmHeap::allocate(Attempt& attempt, std::size_t count, std::size_t element_size,
+                                  cl_uint alignment) const {
+    switch (kind) {
+    case UsmKind::host:
+        return allocate_usm<c::HostMemAllocINTEL>(attempt, *this, count, element_size, alignment);
+    case UsmKind::device:
+        return allocate_usm<c::DeviceMemAllocINTEL>(attempt, *this, count, element_size, alignment, device);
+    case UsmKind::shared:
+        return allocate_usm<c::SharedMemAllocINTEL>(attempt, *this, count, element_size, alignment, device);
+    default:
+        attempt.refuse("allocating USM", ErrorCode::invalid_value, "its kind must be host, device or shared");
+        return nullptr;
+    }
+}
+
+CLEF_COLD void UsmHeap::free(void* memory) const noexcept {
+    let_callback_return();
+    Attempt ignored;
+    finish_queue(ignored, queue.raw());
+    ignored.forget_failure();
+    call<Free>(ignored, &table, context, memory);
+}
+
+} // namespace clef::detail
