@@ -36,8 +36,10 @@ CLEF_INLINE void drop_reference(cl_device_id device) noexcept {
     if (can_release(device) && counts_references(device)) {
         // Releasing a device needs a version check. If a query for that fails, the second try may spare a leak.
         Attempt first_try;
-        require<c::ReleaseDevice>(first_try, device);
-        release_quietly(device);
+        call<c::ReleaseDevice>(first_try, device);
+        if (first_try.failed() && std::string_view{first_try.action()} != c::ReleaseDevice::name) {
+            release_quietly(device);
+        }
     }
 }
 
