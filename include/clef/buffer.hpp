@@ -1,7 +1,8 @@
 #pragma once
 
 #include <clef/detail/arguments/wrapped_memory.hpp>
-#include <clef/detail/memory/large_copy.hpp>
+#include <clef/detail/memory/allocation.hpp>
+#include <clef/detail/memory/view.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/memory.hpp>
 #include <clef/slice.hpp>
@@ -35,8 +36,8 @@ public:
     Buffer(const Context& context, Count count, MemFlags flags = MemFlags::read_write)
         : Buffer(create(context, flags, count, nullptr)) {}
 
-    /// A buffer with a copy of a contiguous range. On NVIDIA a large one may be written to the device at once, and its
-    /// flags() then lack MemFlags::copy_host_ptr.
+    /// A buffer with a copy of a contiguous range. On some drivers a large one is written to the device at once, and
+    /// its flags() then lack MemFlags::copy_host_ptr.
     template <detail::HostRange Range>
     Buffer(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write)
         : Buffer(create(context, flags | MemFlags::copy_host_ptr, std::size(range), std::data(range))) {
@@ -79,15 +80,19 @@ public:
 
     /// A buffer that shares these elements, and that a kernel can take. With no flags, it has this buffer's. Throws
     /// Error unless its offset in bytes is a multiple of a device's mem_base_addr_align.
-    [[nodiscard]] Buffer sub_buffer(Count offset, Count count, MemFlags flags = {}) const;
+    [[nodiscard]] Buffer sub_buffer(Count offset, Count count, MemFlags flags = {}) const {
+        const Slice<T> part = slice(offset, count);
+        return {detail::Adopt{},
+                detail::create_sub_buffer(this->raw(), flags, {part.offset_bytes(), part.size_bytes()})};
+    }
 
     /// The same memory as elements of another type. Throws Error unless they fill it exactly.
     template <class Other>
     [[nodiscard]] Buffer<Other> reinterpret() const {
         const std::size_t bytes = size_bytes();
         if (bytes % sizeof(Other) != 0) {
-            detail::fail_printf("reinterpreting a buffer", ErrorCode::invalid_value,
-                                "%zu bytes are no whole number of elements of %zu", bytes, sizeof(Other));
+            detail::fail("reinterpreting a buffer", ErrorCode::invalid_value, bytes,
+                         " bytes are no whole number of elements of ", sizeof(Other));
         }
         return bytes > 0 ? Buffer<Other>::retain(this->raw()) : Buffer<Other>{detail::Adopt{}, detail::no_elements()};
     }
@@ -108,11 +113,15 @@ private:
     static Buffer create(const Context& context, MemFlags flags, std::size_t count, const void* host) {
         detail::Attempt attempt;
         return {detail::Adopt{},
-                attempt.value(detail::create_buffer_quickly(attempt, context.raw(), flags, count, sizeof(T), host))};
+                attempt.value(detail::create_buffer(attempt, context.raw(), flags, count, sizeof(T), host))};
     }
 
     static Result<Buffer> try_create_with(const Context& context, MemFlags flags, std::size_t count, const void* host,
-                                          const MemProperties& properties);
+                                          const MemProperties& properties) {
+        detail::Attempt attempt;
+        return attempt.result(Buffer{detail::Adopt{}, detail::create_buffer(attempt, context.raw(), flags, count,
+                                                                            sizeof(T), host, properties.data())});
+    }
 };
 
 template <detail::HostRange Range, class... Options>
@@ -122,16 +131,7 @@ Buffer(const Context&, const Range&, const Options&...)
 namespace detail {
 
 /// Sets a buffer as a kernel's argument, if it has no C handle or may wrap misaligned memory.
-CLEF_NOINLINE inline void set_unusual_buffer(Attempt& attempt, cl_kernel kernel, cl_uint index,
-                                             const Memory& buffer) noexcept {
-    cl_mem raw = buffer.raw();
-    if (!Access::raw(buffer)) {
-        refuse_empty_argument(attempt, index);
-    } else if (const auto check = wrapped_memory_check.load(); check && raw) {
-        check(attempt, kernel, index, raw);
-    }
-    call<c::SetKernelArg>(attempt, kernel, index, sizeof(cl_mem), &raw);
-}
+void set_unusual_buffer(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept;
 
 } // namespace detail
 
@@ -139,7 +139,7 @@ template <class T>
 struct detail::Argument<Buffer<T>> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Buffer"};
 
-    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
+    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
         if (wrapped_memory_check.load() || !buffer.raw()) [[unlikely]] {
             set_unusual_buffer(attempt, kernel, index, buffer);
         } else {
@@ -155,4 +155,6 @@ struct detail::Argument<Slice<T>> {
 
 } // namespace clef
 
+#if CLEF_DEFINE_BODIES
 #include <clef/impl/classes/buffer.hpp>
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/memory/regions.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/geometry.hpp>
 #include <clef/image_desc.hpp>
@@ -93,6 +94,61 @@ struct detail::Argument<Region> {
     static_assert(!std::is_same_v<Region, ImageRegion>, "a region is not a kernel argument; pass the image");
 };
 
+namespace detail {
+
+inline ImageBox box_of(const ImageRegion& region) noexcept {
+    const Origin& at = region.origin();
+    const Extent& size = region.extent();
+    return {region.raw_image(),
+            region.type(),
+            region.element_size(),
+            {at.x, at.y, at.z, 0},
+            {size.width, size.height, size.depth}};
+}
+
+/// All that an image is made from.
+struct ImageRequest {
+    cl_context context;
+    MemFlags flags;
+    ImageFormat format;
+    ImageDesc desc;
+    const cl_ulong* properties = nullptr;
+    const void* host = nullptr;
+    std::size_t host_bytes = 0;
+    ValueType host_element{};
+};
+
+/// Makes the image, once it is sure that any range or buffer behind it is large enough.
+Result<Image> create_image(const ImageRequest& request);
+
+template <class Range>
+Result<Image> create_image(ImageRequest request, const Range& pixels) {
+    using Element = std::remove_const_t<HostElement<const Range>>;
+    check_element<Element>();
+    request.host_element = value_type_of<Element>();
+    // An empty range has no address, and must still be found too small.
+    request.host = std::size(pixels) == 0 ? static_cast<const void*>("") : std::data(pixels);
+    request.host_bytes = std::size(pixels) * sizeof(Element);
+    return create_image(request);
+}
+
+} // namespace detail
+
+template <detail::HostRange Range>
+Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc, const Range& pixels,
+                                MemFlags flags, const MemProperties& properties) {
+    return detail::create_image({context.raw(), flags | MemFlags::copy_host_ptr, format, desc, properties.data()},
+                                pixels);
+}
+
+template <detail::HostRange Range>
+Image Image::wrap(const Context& context, ImageFormat format, const ImageDesc& desc, Range&& pixels, MemFlags flags) {
+    detail::check_wrapped<Range>();
+    return detail::create_image({context.raw(), flags | MemFlags::use_host_ptr, format, desc}, pixels).value();
+}
+
 } // namespace clef
 
+#if CLEF_DEFINE_BODIES
 #include <clef/impl/classes/image.hpp>
+#endif

@@ -41,16 +41,15 @@ public:
     /// The type of the elements.
     using value_type = T;
 
-    ImageMapping(detail::Mapped mapped, std::size_t row_pitch, std::size_t slice_pitch) noexcept
-        : mapped_(std::move(mapped)), row_pitch_(row_pitch), slice_pitch_(slice_pitch) {}
+    ImageMapping(detail::Mapped mapped, detail::MappedRows rows) noexcept : mapped_(std::move(mapped)), rows_(rows) {}
 
     /// The first element of a row, counted from the mapped region's origin.
     [[nodiscard]] T* row(std::size_t y, std::size_t z = 0) const noexcept {
-        return reinterpret_cast<T*>(static_cast<char*>(mapped_.pointer) + y * row_pitch_ + z * slice_pitch_);
+        return reinterpret_cast<T*>(static_cast<char*>(mapped_.pointer) + y * rows_.row_pitch + z * rows_.slice_pitch);
     }
     /// The distances between rows and between slices.
-    [[nodiscard]] std::size_t row_pitch_bytes() const noexcept { return row_pitch_; }
-    [[nodiscard]] std::size_t slice_pitch_bytes() const noexcept { return slice_pitch_; }
+    [[nodiscard]] std::size_t row_pitch_bytes() const noexcept { return rows_.row_pitch; }
+    [[nodiscard]] std::size_t slice_pitch_bytes() const noexcept { return rows_.slice_pitch; }
 
     /// Unmaps now and waits for that, as the destructor would. Throws Error if it fails.
     void unmap() { mapped_.unmap_and_wait(); }
@@ -59,8 +58,7 @@ private:
     friend detail::Access;
 
     detail::Mapped mapped_;
-    std::size_t row_pitch_;
-    std::size_t slice_pitch_;
+    detail::MappedRows rows_;
 };
 
 } // namespace clef

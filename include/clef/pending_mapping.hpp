@@ -33,8 +33,8 @@ public:
     /// Waits until the result is ready, and hands it over. Throws Error if the command failed, or on a second call.
     Value get() {
         if (is_taken_) {
-            fail_printf("getting a pending result", ErrorCode::invalid_operation,
-                        "an earlier get() has already handed it over; keep what that returned");
+            fail("getting a pending result", ErrorCode::invalid_operation,
+                 "an earlier get() has already handed it over; keep what that returned");
         }
         transfer_.wait();
         is_taken_ = true;

@@ -5,6 +5,11 @@
 #include <clef/memory.hpp>
 
 namespace clef {
+namespace detail {
+
+cl_mem create_pipe(Attempt& attempt, cl_context context, cl_uint packet_size, std::size_t max_packets) noexcept;
+
+} // namespace detail
 
 /// A first-in, first-out queue of packets between kernels. It has a getter for each PipeInfo and MemInfo.
 template <class T>
@@ -26,16 +31,9 @@ public:
 
     /// Makes a pipe as the constructor does, and returns a failure in place of throwing it.
     static Result<Pipe> try_create(const Context& context, detail::AnyCount max_packets) {
-        using Command = detail::c::CreatePipe;
         detail::Attempt attempt;
-        // Intel's runtime takes the largest count, and lets the pipe's size wrap around.
-        if (std::size_t{max_packets} >= UINT32_MAX) {
-            attempt.refuse_printf(Command::name, ErrorCode::invalid_pipe_size,
-                                  "the number of packets is negative, or too large");
-        }
         return attempt.result(
-            Pipe{detail::Adopt{}, detail::call<Command>(attempt, context.raw(), 0U, cl_uint{sizeof(T)},
-                                                        static_cast<cl_uint>(max_packets), nullptr)});
+            Pipe{detail::Adopt{}, detail::create_pipe(attempt, context.raw(), sizeof(T), max_packets)});
     }
 };
 
@@ -45,3 +43,7 @@ struct detail::Argument<Pipe<T>> : HandleArgument {
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/classes/pipe.hpp>
+#endif

@@ -268,7 +268,7 @@ private:
 
     /// Reads `source` into a new vector of `count` elements.
     template <class T, class Source>
-    CLEF_OLD_INLINE ReadResult<Completion, T> read_new(const Source& source, std::size_t count) const {
+    ReadResult<Completion, T> read_new(const Source& source, std::size_t count) const {
         std::vector<T> elements(count);
         if constexpr (blocks) {
             read(source, elements);
@@ -368,19 +368,15 @@ public:
     void make_device_default() const;
 
     /// Sends the queued commands to the device, without waiting for them.
-    void flush() const { detail::call_or_throw<detail::c::Flush>(raw()); }
+    void flush() const;
 
     /// Blocks until every queued command has ended.
-    void finish() const {
-        detail::Attempt attempt;
-        detail::finish_queue(attempt, raw());
-        attempt.throw_if_failed();
-    }
+    void finish() const;
 
 private:
     friend detail::Access;
 
-    [[nodiscard]] detail::PlainSink sink() const noexcept { return {{raw()}}; }
+    [[nodiscard]] detail::QueueSink sink() const noexcept { return {raw()}; }
 };
 
 template <>
@@ -395,4 +391,7 @@ struct detail::Argument<Queue> : HandleArgument {
 #include <clef/detail/commands/kernels.hpp>
 #include <clef/detail/commands/maps.hpp>
 #include <clef/detail/commands/shared_memory.hpp>
+
+#if CLEF_DEFINE_BODIES
 #include <clef/impl/classes/queue.hpp>
+#endif

@@ -14,33 +14,10 @@ public:
     Sampler() noexcept = default;
 
     /// A sampler for any version of OpenCL. Throws Error if no device of the context has images.
-    Sampler(const Context& context, bool normalized_coords, AddressingMode addressing, FilterMode filter)
-        : Sampler(detail::Adopt{}, create(context.raw(), normalized_coords ? 1 : 0, addressing, filter)) {}
+    Sampler(const Context& context, bool normalized_coords, AddressingMode addressing, FilterMode filter);
 
     /// A sampler from a list of properties. Throws Error before OpenCL 2.0.
-    Sampler(const Context& context, const SamplerProperties& properties)
-        : Sampler(detail::Adopt{}, detail::call_or_throw<WithProperties>(context.raw(), properties.data())) {}
-
-private:
-    using WithProperties = detail::c::CreateSamplerWithProperties;
-
-    static cl_sampler create(cl_context context, cl_uint is_normalized, AddressingMode addressing, FilterMode filter) {
-        using detail::to_c;
-        using Key = SamplerPropertiesKey;
-        detail::Attempt attempt;
-        if (!detail::offers<WithProperties>(attempt, context)) {
-            return attempt.value(detail::call<detail::c::CreateSampler>(attempt, context, is_normalized,
-                                                                        to_c(addressing), to_c(filter)));
-        }
-        const cl_ulong properties[] = {to_c(Key::normalized_coords),
-                                       is_normalized,
-                                       to_c(Key::addressing_mode),
-                                       to_c(addressing),
-                                       to_c(Key::filter_mode),
-                                       to_c(filter),
-                                       0};
-        return attempt.value(detail::call<WithProperties>(attempt, context, &properties[0]));
-    }
+    Sampler(const Context& context, const SamplerProperties& properties);
 };
 
 template <>
@@ -49,3 +26,7 @@ struct detail::Argument<Sampler> : HandleArgument {
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/classes/sampler.hpp>
+#endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/types/c_types.hpp>
+#include <clef/detail/memory/regions.hpp>
 #include <clef/detail/types/count.hpp>
 
 namespace clef {
@@ -56,6 +56,11 @@ namespace detail {
 /// A Buffer<T> or a Slice<T>.
 template <class Part>
 concept BufferPart = std::is_same_v<decltype(std::declval<const Part&>().slice()), Slice<typename Part::value_type>>;
+
+template <class T>
+BufferBytes bytes_of(const Slice<T>& part) noexcept {
+    return {part.raw_buffer(), part.offset_bytes(), part.size_bytes()};
+}
 
 } // namespace detail
 } // namespace clef

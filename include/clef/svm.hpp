@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/commands/svm_free.hpp>
 #include <clef/detail/memory/svm_allocation.hpp>
 #include <clef/queue.hpp>
 #include <clef/svm_slice.hpp>

@@ -39,25 +39,8 @@ public:
 private:
     /// Returns once the transfer no longer uses the host's memory.
     void outlast() const noexcept {
-        if (!raw()) {
-            return;
-        }
-        detail::let_callback_return();
-        detail::Attempt attempt;
-        detail::call<detail::c::WaitForEvents>(attempt, 1U, detail::handles(this));
-        if (attempt.failed()) [[unlikely]] {
-            finish_if_running(raw());
-        }
-    }
-
-    /// Finishes the event's queue if it was the wait that failed, and not the command: the memory is then still in use.
-    CLEF_OLD_COLD static void finish_if_running(cl_event event) noexcept {
-        detail::Attempt attempt;
-        cl_command_queue queue = detail::ask_lent<EventInfo::command_queue>(attempt, event);
-        const CommandExecutionStatus status = detail::ask_lent<EventInfo::command_execution_status>(attempt, event);
-        if (attempt.failed() || status > CommandExecutionStatus::complete) {
-            attempt.forget_failure();
-            detail::finish_queue(attempt, queue);
+        if (raw()) {
+            detail::outlast_transfer(raw());
         }
     }
 

@@ -1,12 +1,8 @@
-// Makes the calls that should block do so, on the drivers that return from them early.
-//
-// Intel's CPU runtime returns early from a small blocking write that has no event. rusticl 22.3 waits only for the
-// commands that nobody has flushed yet, in clFinish and in every blocking command. Both wait for an event properly. One
-// costs other drivers microseconds, so only these are asked for it.
+// The calls that block. Some drivers return from them early, but do wait for an event properly. An event costs other
+// drivers microseconds, so only those with such a quirk are asked for one.
 #pragma once
 
 #include <clef/detail/commands/sink.hpp>
-#include <clef/detail/query/ask.hpp>
 
 #include <type_traits>
 
@@ -19,15 +15,18 @@ inline constexpr bool writes_to_device =
 
 /// Whether the driver may return from this blocking command before it has ended.
 template <class Command>
-CLEF_OLD_INLINE bool returns_early(cl_command_queue queue) noexcept {
-    const KnownDriver driver = driver_of(queue);
-    return driver == KnownDriver::rusticl || (writes_to_device<Command> && driver == KnownDriver::intel);
+bool returns_early(cl_command_queue queue) noexcept {
+    return has_quirk(Quirk::waits_only_for_unflushed, queue) ||
+           (writes_to_device<Command> && has_quirk(Quirk::small_write_returns_early, queue));
 }
 
-/// Submits a transfer between the host and a device, as submit() does any command. Unless the sink is async, the
-/// transfer has ended when this returns.
+/// The `blocking` argument of a transfer or a map.
+inline cl_uint blocking_flag(const QueueSink& sink) noexcept { return sink.is_async ? 0 : 1; }
+
+/// Submits a transfer or a map, as submit() does any command. Unless the sink is async, it has ended when this returns.
+/// Every blocking command passes through here.
 template <class Command, class Sink, class... Arguments>
-CLEF_OLD_INLINE Handle<cl_event> submit_transfer(Sink sink, bool has_items, Arguments... arguments) {
+inline Handle<cl_event> submit_transfer(Sink sink, bool has_items, Arguments... arguments) {
     const bool must_wait = has_items && !sink.is_async && returns_early<Command>(sink.queue);
     sink.is_async = sink.is_async || must_wait;
     Handle<cl_event> receipt = submit<Command>(sink, has_items, arguments...);
@@ -37,24 +36,14 @@ CLEF_OLD_INLINE Handle<cl_event> submit_transfer(Sink sink, bool has_items, Argu
     return receipt;
 }
 
-/// Queues a marker and waits for it. Like clFinish, it doesn't report a command that has failed.
-CLEF_NOINLINE inline void await_marker(Attempt& attempt, cl_command_queue queue) noexcept {
-    Handle<cl_event> marker;
-    call<c::EnqueueMarkerWithWaitList>(attempt, queue, 0U, nullptr, &Access::raw(marker));
-    if (!attempt.failed()) {
-        Attempt ignored;
-        call<c::WaitForEvents>(ignored, 1U, handles(&marker));
-    }
-}
-
 /// Blocks until every command in the queue has ended.
-inline void finish_queue(Attempt& attempt, cl_command_queue queue) noexcept {
-    call<c::Finish>(attempt, queue);
-    // The marker comes second, so that it is flushed alone: among commands that are flushed together, rusticl may
-    // report the last one's end before that of the others.
-    if (!attempt.failed() && driver_of(queue) == KnownDriver::rusticl) {
-        await_marker(attempt, queue);
-    }
-}
+void finish_queue(Attempt& attempt, cl_command_queue queue) noexcept;
+
+/// Returns once the event's command no longer uses the host's memory. It is for destructors, so it reports nothing.
+void outlast_transfer(cl_event event) noexcept;
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/commands/blocking.hpp>
+#endif

@@ -1,6 +1,8 @@
+// Maps and unmaps memory.
 #pragma once
 
-#include <clef/detail/commands/sink.hpp>
+#include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/memory/regions.hpp>
 
 #include <utility>
 
@@ -23,36 +25,20 @@ struct Mapped {
     }
 
     ~Mapped() {
-        Attempt ignored;
-        unmap_and_wait(ignored);
+        if (pointer) {
+            Attempt ignored;
+            unmap_and_wait(ignored);
+        }
     }
 
     /// Queues the unmapping, and forgets the pointer if that succeeds.
-    Handle<cl_event> unmap(Attempt& attempt, const QueueSink& sink) noexcept {
-        if (!pointer) {
-            return sink.skip(attempt);
-        }
-        Handle<cl_event> event = memory.raw() ? sink.submit<c::EnqueueUnmapMemObject>(attempt, memory.raw(), pointer)
-                                              : sink.submit<c::EnqueueSVMUnmap>(attempt, pointer);
-        pointer = attempt.failed() ? pointer : nullptr;
-        return event;
-    }
+    Handle<cl_event> unmap(Attempt& attempt, const QueueSink& sink) noexcept;
 
     /// Unmaps and waits, so that the next command sees what was written, on whichever queue it is.
-    void unmap_and_wait(Attempt& attempt) noexcept {
-        if (pointer) {
-            let_callback_return();
-            Handle<cl_event> event = unmap(attempt, {queue.raw(), {}, true});
-            call<c::WaitForEvents>(attempt, 1U, &Access::raw(event));
-        }
-    }
+    void unmap_and_wait(Attempt& attempt) noexcept;
 
     /// The same as an attempt of its own, which throws if it fails.
-    void unmap_and_wait() {
-        Attempt attempt;
-        unmap_and_wait(attempt);
-        attempt.throw_if_failed();
-    }
+    void unmap_and_wait();
 
     Handle<cl_command_queue> queue;
     /// It is empty for shared virtual memory, which has no memory object.
@@ -60,4 +46,21 @@ struct Mapped {
     void* pointer = nullptr;
 };
 
+/// Where the rows of a mapped box lie, in bytes.
+struct MappedRows {
+    std::size_t row_pitch = 0;
+    std::size_t slice_pitch = 0;
+};
+
+// Each of these sets the pointer of `mapped`, and gives the receipt. It throws if the driver refuses.
+
+Handle<cl_event> map_buffer(const QueueSink& sink, Mapped& mapped, const BufferBytes& part, MapFlags flags);
+Handle<cl_event> map_image(const QueueSink& sink, Mapped& mapped, const ImageBox& box, MapFlags flags,
+                           MappedRows& rows);
+Handle<cl_event> map_svm(const QueueSink& sink, Mapped& mapped, void* memory, std::size_t size, MapFlags flags);
+
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/commands/mapped.hpp>
+#endif

@@ -1,7 +1,8 @@
-// The commands on memory that is known by its address: shared virtual memory, and through a Route, unified memory.
+// The members of Commands for memory that is known by its address: shared virtual memory, and through a Route, unified
+// memory. queue.hpp includes them at its end.
 #pragma once
 
-#include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/buffer_commands.hpp>
 
 namespace clef::detail {
 
@@ -38,11 +39,10 @@ ReadResult<Completion, typename Part::value_type> Commands<Self, Completion>::re
 template <class Self, class Completion>
 template <PointerPart Part>
 Completion Commands<Self, Completion>::fill(const Part& memory, const typename Part::value_type& value) const {
-    const std::size_t pattern = pattern_size(value);
+    const std::size_t pattern = pattern_size(&value, sizeof value);
     if (pattern == 0) {
-        fail_printf("filling shared memory", ErrorCode::invalid_value,
-                    "the size of an element, %zu, must be a power of two up to 128, unless its bytes are all alike",
-                    sizeof value);
+        fail("filling shared memory", ErrorCode::invalid_value, "the size of an element, ", sizeof value,
+             ", must be a power of two up to 128, unless its bytes are all alike");
     }
     return to_completion<Completion>(submit<c::EnqueueSVMMemFill>(sink_for(memory), memory.size() > 0, memory.data(),
                                                                   &value, pattern, memory.size_bytes()));

@@ -42,6 +42,10 @@ struct FirstWait : StatementEnd {
     cl_event event;
 };
 
+/// Adds a reference to the queue and to each event. Those that the attempt fails for become null.
+void retain_waits(Attempt& attempt, cl_command_queue& queue, cl_event* events, std::size_t count) noexcept;
+void release_waits(cl_command_queue queue, List<cl_event> events) noexcept;
+
 /// A queue and `Size` events, which are borrowed until the end of the statement, and owned after it.
 template <std::size_t Size>
 class ListedWaits {
@@ -82,17 +86,14 @@ public:
 
 private:
     /// This runs in a destructor. A handle that the driver won't retain becomes null, so the next command fails.
-    CLEF_NOINLINE static void keep_after_statement(const void* self) noexcept {
+    static void keep_after_statement(const void* self) noexcept {
         Attempt ignored;
         static_cast<const ListedWaits*>(self)->own(ignored);
     }
 
     void own(Attempt& attempt) const noexcept {
         statement_ = nullptr;
-        queue_ = add_reference(attempt, queue_);
-        for (cl_event& event : events_) {
-            event = add_reference(attempt, event);
-        }
+        retain_waits(attempt, queue_, events_, Size);
     }
 
     void own_or_throw() {
@@ -113,12 +114,7 @@ private:
         }
     }
 
-    CLEF_NOINLINE void release() const noexcept {
-        for (cl_event event : events()) {
-            drop_reference(event);
-        }
-        drop_reference(queue_);
-    }
+    void release() const noexcept { release_waits(queue_, events()); }
 
     // The statement may end after a const async() has been initialized.
     mutable StatementEnd* statement_ = nullptr;
@@ -149,3 +145,7 @@ private:
 };
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/commands/wait_list.hpp>
+#endif

@@ -1,7 +1,7 @@
 // Creates images, and says what was wrong with one that failed.
 #pragma once
 
-#include <clef/detail/arguments/signature.hpp>
+#include <clef/detail/commands/image_commands.hpp>
 #include <clef/detail/memory/allocation.hpp>
 #include <clef/detail/memory/view.hpp>
 
@@ -24,50 +24,20 @@ constexpr Extent extent_of(const ImageDesc& desc) noexcept {
     }
 }
 
-/// Fails the attempt if host elements of type `given` surely can't hold these channels, which are copied bit for bit.
-/// Bytes, 16-bit numbers and structs may hold anything. Wider integers may hold any packed pixel but 32-bit floats, and
-/// 64-bit ones also a float depth with its stencil.
-inline void check_pixels(Attempt& attempt, const char* action, ChannelType channels, const ValueType& given) noexcept {
-    const bool is_floating = given.family == ValueType::Family::floating;
-    const bool holds_floats = channels == ChannelType::float_;
-    if (given.size < sizeof(float) || given.family == ValueType::Family::opaque ||
-        (is_floating ? holds_floats && given.size == sizeof(float) : !holds_floats || given.size == 8)) {
-        return;
-    }
-    attempt.refuse_printf(action, ErrorCode::image_format_mismatch, "pixels of %s can't be held in elements of %s",
-                          name_of_value(attempt, value_names(ChannelType{}), to_c(channels)),
-                          spell(attempt, {ArgumentType::Kind::value, given}));
-}
-
-/// All that an image is made from.
-struct ImageRequest {
-    cl_context context;
-    MemFlags flags;
-    ImageFormat format;
-    ImageDesc desc;
-    const cl_ulong* properties = nullptr;
-    const void* host = nullptr;
-    std::size_t host_bytes = 0;
-    ValueType host_element{};
-};
-
 /// Gives a failure the image that was asked for as its cause.
-CLEF_OLD_COLD inline void explain_image(Attempt& attempt, const ImageRequest& request) noexcept {
+CLEF_COLD void explain_image(Attempt& attempt, const ImageRequest& request) {
     explain_host_flags(attempt, request.flags);
     const Extent size = extent_of(request.desc);
-    // PoCL refuses a format with invalid_operation.
+    // Some drivers refuse a format with invalid_operation.
     const bool blames_format =
         attempt.code() == ErrorCode::image_format_not_supported || attempt.code() == ErrorCode::invalid_operation;
-    attempt.explain_printf(
-        "%s of %zu x %zu x %zu, %s, %s%s",
-        name_of_value(attempt, value_names(MemObjectType{}), to_c(request.desc.image_type)), size.width, size.height,
-        size.depth, name_of_value(attempt, value_names(ChannelOrder{}), to_c(request.format.image_channel_order)),
-        name_of_value(attempt, value_names(ChannelType{}), to_c(request.format.image_channel_data_type)),
-        blames_format ? "; is that among the context's supported_image_formats()?" : "");
+    attempt.explain(c_name(request.desc.image_type), " of ", size.width, " x ", size.height, " x ", size.depth, ", ",
+                    c_name(request.format.image_channel_order), ", ", c_name(request.format.image_channel_data_type),
+                    blames_format ? "; is that among the context's supported_image_formats()?" : "");
 }
 
 /// Calls whichever function the platform has for making this image.
-inline cl_mem create_unchecked_image(Attempt& attempt, const ImageRequest& request) noexcept {
+CLEF_INLINE cl_mem create_unchecked_image(Attempt& attempt, const ImageRequest& request) noexcept {
     const auto* const format = reinterpret_cast<const _cl_image_format*>(&request.format);
     const auto* const c_desc = reinterpret_cast<const _cl_image_desc*>(&request.desc);
     const ImageDesc& desc = request.desc;
@@ -91,7 +61,7 @@ inline cl_mem create_unchecked_image(Attempt& attempt, const ImageRequest& reque
 }
 
 /// The bytes in one pixel. Only the driver knows that for every format, so it is asked about a tiny image.
-inline std::size_t pixel_size(Attempt& attempt, const ImageRequest& request) noexcept {
+CLEF_INLINE std::size_t pixel_size(Attempt& attempt, const ImageRequest& request) noexcept {
     // The tiny image has no contents, which an immutable one must have.
     MemFlags flags = request.flags & ~(MemFlags::copy_host_ptr | MemFlags::use_host_ptr);
     if (has(flags, MemFlags::immutable_ext)) {
@@ -101,12 +71,12 @@ inline std::size_t pixel_size(Attempt& attempt, const ImageRequest& request) noe
     const MemObjectType type = given == MemObjectType::image1d_buffer ? MemObjectType::image1d : given;
     const ImageRequest tiny{request.context, flags, request.format, {type, 4, 4, 4, 1}};
     const Handle<cl_mem> probe{Adopt{}, create_unchecked_image(attempt, tiny)};
-    return ask_lent<ImageInfo::element_size>(attempt, probe.raw());
+    return ask<ImageInfo::element_size>(attempt, probe.raw());
 }
 
 /// The bytes that an image takes in the flat memory that it is made from. Fails the attempt if its pitches can't be
-/// right, which PoCL doesn't check.
-inline std::size_t flat_size(Attempt& attempt, const ImageDesc& desc, std::size_t pixel) noexcept {
+/// right, which some drivers don't check.
+CLEF_INLINE std::size_t flat_size(Attempt& attempt, const ImageDesc& desc, std::size_t pixel) noexcept {
     const ErrorCode code = ErrorCode::invalid_image_descriptor;
     const Extent size = extent_of(desc);
     const std::size_t tight_row = multiply_add(size.width, pixel);
@@ -116,32 +86,29 @@ inline std::size_t flat_size(Attempt& attempt, const ImageDesc& desc, std::size_
     const std::size_t tight_slice = rows_are_layers ? row : multiply_add(row, size.height);
     const std::size_t slice = desc.image_slice_pitch != 0 ? desc.image_slice_pitch : tight_slice;
     if (row < tight_row && (size.height > 1 || size.depth > 1)) {
-        attempt.refuse_printf("clef::Image", code, "a row pitch of %zu bytes is too small for rows of %zu bytes", row,
-                              tight_row);
+        attempt.refuse("clef::Image", code, "a row pitch of ", row, " bytes is too small for rows of ", tight_row,
+                       " bytes");
     } else if (slices > 1 && slice < tight_slice) {
-        attempt.refuse_printf("clef::Image", code, "a slice pitch of %zu bytes is too small for slices of %zu bytes",
-                              slice, tight_slice);
+        attempt.refuse("clef::Image", code, "a slice pitch of ", slice, " bytes is too small for slices of ",
+                       tight_slice, " bytes");
     } else if (slices > 1 && row > 0 && slice % row != 0) {
-        attempt.refuse_printf("clef::Image", code,
-                              "the slice pitch of %zu bytes is no multiple of the row pitch of %zu", slice, row);
+        attempt.refuse("clef::Image", code, "the slice pitch of ", slice, " bytes is no multiple of the row pitch of ",
+                       row);
     }
     return multiply_add(slice > tight_slice ? slice : tight_slice, slices);
 }
 
-/// Makes the image, once it is sure that any range or buffer behind it is large enough.
-inline Result<Image> create_image(const ImageRequest& request) {
+CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     Attempt attempt;
     check_pixels(attempt, "clef::Image", request.format.image_channel_data_type, request.host_element);
     cl_mem parent = request.desc.mem_object;
-    const bool is_on_buffer = parent != nullptr && ask_lent<MemInfo::type>(attempt, parent) == MemObjectType::buffer;
+    const bool is_on_buffer = parent != nullptr && ask<MemInfo::type>(attempt, parent) == MemObjectType::buffer;
     if (request.host != nullptr || is_on_buffer) {
-        const std::size_t available =
-            is_on_buffer ? ask_lent<MemInfo::size_bytes>(attempt, parent) : request.host_bytes;
+        const std::size_t available = is_on_buffer ? ask<MemInfo::size_bytes>(attempt, parent) : request.host_bytes;
         const std::size_t needed = flat_size(attempt, request.desc, pixel_size(attempt, request));
         if (available < needed) {
-            attempt.refuse_printf("clef::Image", ErrorCode::invalid_value,
-                                  "the image needs %zu bytes, and the %s has %zu", needed,
-                                  is_on_buffer ? "buffer" : "range", available);
+            attempt.refuse("clef::Image", ErrorCode::invalid_value, "the image needs ", needed, " bytes, and the ",
+                           is_on_buffer ? "buffer" : "range", " has ", available);
         }
     }
     ImageRequest placed = request;
@@ -156,59 +123,34 @@ inline Result<Image> create_image(const ImageRequest& request) {
     return attempt.result(std::move(image));
 }
 
-template <class Range>
-Result<Image> create_image(ImageRequest request, const Range& pixels) {
-    using Element = std::remove_const_t<HostElement<const Range>>;
-    check_element<Element>();
-    request.host_element = value_type_of<Element>();
-    // An empty range has no address, and must still be found too small.
-    request.host = std::size(pixels) == 0 ? static_cast<const void*>("") : std::data(pixels);
-    request.host_bytes = std::size(pixels) * sizeof(Element);
-    return create_image(request);
-}
-
 } // namespace detail
 
-inline ImageRegion::ImageRegion(const Image& image) : image_(image.raw()) {
+CLEF_INLINE ImageRegion::ImageRegion(const Image& image) : image_(image.raw()) {
     using detail::ask;
     using Type = MemObjectType;
     detail::Attempt attempt;
-    type_ = ask_lent<MemInfo::type>(attempt, image_);
-    element_size_ = ask_lent<ImageInfo::element_size>(attempt, image_);
-    extent_.width = ask_lent<ImageInfo::width>(attempt, image_);
+    type_ = ask<MemInfo::type>(attempt, image_);
+    element_size_ = ask<ImageInfo::element_size>(attempt, image_);
+    extent_.width = ask<ImageInfo::width>(attempt, image_);
     if (type_ == Type::image2d || type_ == Type::image2d_array || type_ == Type::image3d) {
-        extent_.height = ask_lent<ImageInfo::height>(attempt, image_);
+        extent_.height = ask<ImageInfo::height>(attempt, image_);
     }
     if (type_ == Type::image3d) {
-        extent_.depth = ask_lent<ImageInfo::depth>(attempt, image_);
+        extent_.depth = ask<ImageInfo::depth>(attempt, image_);
     } else if (type_ == Type::image1d_array || type_ == Type::image2d_array) {
-        (type_ == Type::image1d_array ? extent_.height : extent_.depth) =
-            ask_lent<ImageInfo::array_size>(attempt, image_);
+        (type_ == Type::image1d_array ? extent_.height : extent_.depth) = ask<ImageInfo::array_size>(attempt, image_);
     }
     attempt.throw_if_failed();
 }
 
-inline ImageRegion::ImageRegion(const Image&& image) : ImageRegion(image) { kept_ = detail::retained(image_); }
+CLEF_INLINE ImageRegion::ImageRegion(const Image&& image) : ImageRegion(image) { kept_ = detail::retained(image_); }
 
-inline Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
-                                       MemFlags flags, const MemProperties& properties) {
+CLEF_INLINE Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
+                                            MemFlags flags, const MemProperties& properties) {
     return detail::create_image({context.raw(), flags, format, desc, properties.data()});
 }
 
-template <detail::HostRange Range>
-Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc, const Range& pixels,
-                                MemFlags flags, const MemProperties& properties) {
-    return detail::create_image({context.raw(), flags | MemFlags::copy_host_ptr, format, desc, properties.data()},
-                                pixels);
-}
-
-template <detail::HostRange Range>
-Image Image::wrap(const Context& context, ImageFormat format, const ImageDesc& desc, Range&& pixels, MemFlags flags) {
-    detail::check_wrapped<Range>();
-    return detail::create_image({context.raw(), flags | MemFlags::use_host_ptr, format, desc}, pixels).value();
-}
-
-inline ImageRegion Image::region(Origin origin, Extent extent) const& {
+CLEF_INLINE ImageRegion Image::region(Origin origin, Extent extent) const& {
     ImageRegion part{*this};
     detail::check_within("taking a region's columns", origin.x, extent.width, part.extent_.width);
     detail::check_within("taking a region's rows", origin.y, extent.height, part.extent_.height);

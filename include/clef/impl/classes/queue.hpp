@@ -1,47 +1,43 @@
-// Creates queues.
 #pragma once
 
 namespace clef {
 namespace detail {
 
 /// Fails the attempt unless the device can have a queue with these flags in the context.
-CLEF_OLD_COLD inline void check_queue(Attempt& attempt, cl_context context, cl_device_id device,
-                                      CommandQueueProperties flags) noexcept {
+CLEF_COLD void check_queue(Attempt& attempt, cl_context context, cl_device_id device,
+                           CommandQueueProperties flags) noexcept {
     check_platform(attempt, "clef::Queue", platform_of(attempt, context), device);
     // Drivers without device queues ignore the flag, or end the process.
     if (has(flags, CommandQueueProperties::on_device)) {
-        if (Attempt own; ask_lent<DeviceInfo::max_on_device_queues>(own, device) == 0) {
-            attempt.refuse_printf("clef::Queue", ErrorCode::invalid_queue_properties,
-                                  "the device has no device queues");
+        if (Attempt own; ask<DeviceInfo::max_on_device_queues>(own, device) == 0) {
+            attempt.refuse("clef::Queue", ErrorCode::invalid_queue_properties, "the device has no device queues");
         }
     }
 }
 
-inline void CL_CALLBACK release_device(cl_context /*context*/, void* device) noexcept {
+CLEF_INLINE void CL_CALLBACK release_device(cl_context /*context*/, void* device) noexcept {
     drop_reference(static_cast<cl_device_id>(device));
 }
 
-/// Keeps a queue's sub-device until the context is deleted, or for good if the driver can't tell of that. Once the
-/// program has released it, Intel's runtime refuses it, and PoCL 3.1 frees it under the threads that still use it.
-CLEF_OLD_COLD inline void keep_sub_device(Attempt& attempt, cl_context context, cl_device_id device) noexcept {
+/// Keeps a queue's sub-device until the context is deleted, or for good if the driver can't tell of that.
+CLEF_COLD void keep_sub_device(Attempt& attempt, cl_context context, cl_device_id device) noexcept {
     if (attempt.failed() || !counts_references(device)) {
         return;
     }
-    const KnownDriver driver = driver_of(context);
-    if ((driver == KnownDriver::pocl || driver == KnownDriver::intel) && add_reference(attempt, device)) {
+    if (has_quirk(Quirk::frees_sub_device_of_queue, context) && add_reference(attempt, device)) {
         Attempt ignored;
         call<c::SetContextDestructorCallback>(ignored, context, &release_device, device);
     }
 }
 
 /// The flags that a new queue gets. While a Profiler exists, a queue on the host also keeps the times of its commands.
-CLEF_OLD_INLINE CommandQueueProperties flags_for(const Observer* observer, CommandQueueProperties flags) noexcept {
+CLEF_COLD CommandQueueProperties flags_for(const Observer* observer, CommandQueueProperties flags) noexcept {
     const bool is_timed = observer != nullptr && !has(flags, CommandQueueProperties::on_device);
     return is_timed ? flags | CommandQueueProperties::profiling_enable : flags;
 }
 
 /// Gives a queue that was just made, and tells the observer of it. Throws if making it failed.
-CLEF_OLD_INLINE cl_command_queue announce(const Attempt& attempt, const Observer* observer, cl_command_queue queue) {
+CLEF_COLD cl_command_queue announce(const Attempt& attempt, const Observer* observer, cl_command_queue queue) {
     attempt.throw_if_failed();
     if (observer) {
         observer->add_queue(queue);
@@ -50,8 +46,7 @@ CLEF_OLD_INLINE cl_command_queue announce(const Attempt& attempt, const Observer
 }
 
 /// Makes a queue that has only flags. With a null `given`, it is for the context's first device.
-CLEF_OLD_COLD inline cl_command_queue create_queue(cl_context context, const cl_device_id* given,
-                                                   CommandQueueProperties flags) {
+CLEF_COLD cl_command_queue create_queue(cl_context context, const cl_device_id* given, CommandQueueProperties flags) {
     Attempt attempt;
     cl_device_id device = given ? *given : first_device(attempt, context);
     check_queue(attempt, context, device, flags);
@@ -66,7 +61,7 @@ CLEF_OLD_COLD inline cl_command_queue create_queue(cl_context context, const cl_
     return announce(attempt, observer, queue);
 }
 
-inline cl_command_queue create_queue(cl_context context, cl_device_id device, QueueProperties properties) {
+CLEF_COLD cl_command_queue create_queue(cl_context context, cl_device_id device, QueueProperties properties) {
     const cl_ulong* const given_flags = properties.find(QueuePropertiesKey::properties);
     const auto flags = static_cast<CommandQueueProperties>(given_flags ? *given_flags : 0);
     if (properties.words().size() == (given_flags ? 2 : 0)) {
@@ -85,16 +80,16 @@ inline cl_command_queue create_queue(cl_context context, cl_device_id device, Qu
 
 } // namespace detail
 
-inline Queue::Queue(const Context& context, CommandQueueProperties flags)
+CLEF_INLINE Queue::Queue(const Context& context, CommandQueueProperties flags)
     : Queue(detail::Adopt{}, detail::create_queue(context.raw(), nullptr, flags)) {}
 
-inline Queue::Queue(const Context& context, const Device& device, CommandQueueProperties flags)
+CLEF_INLINE Queue::Queue(const Context& context, const Device& device, CommandQueueProperties flags)
     : Queue(detail::Adopt{}, detail::create_queue(context.raw(), detail::handles(&device), flags)) {}
 
-inline Queue::Queue(const Context& context, const Device& device, const QueueProperties& properties)
+CLEF_INLINE Queue::Queue(const Context& context, const Device& device, const QueueProperties& properties)
     : Queue(detail::Adopt{}, detail::create_queue(context.raw(), device.raw(), properties)) {}
 
-inline NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) const {
+CLEF_INLINE NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) const {
     detail::WorkSizes& sizes = detail::Access::sizes(range);
     using Command = detail::c::GetKernelSuggestedLocalWorkSize;
     detail::call_or_throw<Command>(raw(), detail::non_empty(Command::name, detail::Access::handle(kernel)),
@@ -103,11 +98,19 @@ inline NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) co
     return range;
 }
 
-inline void Queue::make_device_default() const {
+CLEF_INLINE void Queue::make_device_default() const {
     detail::Attempt attempt;
-    cl_context context = detail::ask_lent<CommandQueueInfo::context>(attempt, raw());
-    cl_device_id device = detail::ask_lent<CommandQueueInfo::device>(attempt, raw());
+    cl_context context = detail::ask<CommandQueueInfo::context>(attempt, raw());
+    cl_device_id device = detail::ask<CommandQueueInfo::device>(attempt, raw());
     detail::call<detail::c::SetDefaultDeviceCommandQueue>(attempt, context, device, raw());
+    attempt.throw_if_failed();
+}
+
+CLEF_INLINE void Queue::flush() const { detail::call_or_throw<detail::c::Flush>(raw()); }
+
+CLEF_INLINE void Queue::finish() const {
+    detail::Attempt attempt;
+    detail::finish_queue(attempt, raw());
     attempt.throw_if_failed();
 }
 

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <clef/detail/callbacks/event_callback.hpp>
+#include <clef/detail/memory/allocation.hpp>
+
+#include <cstring>
+#include <vector>
+
+namespace clef::detail {
+
+CLEF_INLINE Handle<cl_event> write_buffer(const QueueSink& sink, const BufferBytes& part, const void* source) {
+    return submit_transfer<c::EnqueueWriteBuffer>(sink, part.size > 0, part.buffer, blocking_flag(sink), part.offset,
+                                                  part.size, source);
+}
+
+CLEF_INLINE Handle<cl_event> read_buffer(const QueueSink& sink, const BufferBytes& part, void* target) {
+    return submit_transfer<c::EnqueueReadBuffer>(sink, part.size > 0, part.buffer, blocking_flag(sink), part.offset,
+                                                 part.size, target);
+}
+
+/// Throws if a slice is no whole number of rows, and the driver can't follow that. The specification is unclear on it.
+template <class Command>
+void check_slice_pitch(cl_command_queue queue, const Placement& placed, std::size_t element_size) {
+    if (placed.row_pitch == 0 || placed.slice_pitch % placed.row_pitch == 0) [[likely]] {
+        return;
+    }
+    if (has_quirk(Quirk::misreads_slice_pitch, queue) ||
+        (std::is_same_v<Command, c::EnqueueCopyBufferRect> && has_quirk(Quirk::copy_misreads_slice_pitch, queue))) {
+        fail(Command::name, ErrorCode::invalid_value, "the slice_pitch of ", placed.slice_pitch / element_size,
+             " is no multiple of the row_pitch of ", placed.row_pitch / element_size,
+             "; transfer each slice on its own");
+    }
+}
+
+CLEF_INLINE Placement place_in_buffer(const char* action, const BufferBytes& part, const Layout& layout,
+                                      const BoxCopy& copy) {
+    const std::size_t unit = copy.element_size;
+    return place_rect(action, layout, copy.box, unit, part.size / unit, part.offset / unit);
+}
+
+template <class Command, class Host>
+Handle<cl_event> transfer_rect(const QueueSink& sink, const BufferBytes& part, Host* host, std::size_t count,
+                               const BoxCopy& copy) {
+    const Layout& in_buffer = writes_to_device<Command> ? copy.in_target : copy.in_source;
+    const Layout& in_range = writes_to_device<Command> ? copy.in_source : copy.in_target;
+    const Extent& box = copy.box;
+    const Placement on_device = place_in_buffer("placing a box in a buffer", part, in_buffer, copy);
+    const Placement on_host = place_rect("placing a box in a host range", in_range, box, copy.element_size, count);
+    check_slice_pitch<Command>(sink.queue, on_device, copy.element_size);
+    check_slice_pitch<Command>(sink.queue, on_host, copy.element_size);
+    const std::size_t region[] = {box.width * copy.element_size, box.height, box.depth};
+    return submit_transfer<Command>(sink, !box.empty(), part.buffer, blocking_flag(sink), on_device.origin,
+                                    on_host.origin, region, on_device.row_pitch, on_device.slice_pitch,
+                                    on_host.row_pitch, on_host.slice_pitch, host);
+}
+
+CLEF_INLINE Handle<cl_event> write_buffer_rect(const QueueSink& sink, const BufferBytes& part, const void* source,
+                                               std::size_t count, const BoxCopy& copy) {
+    return transfer_rect<c::EnqueueWriteBufferRect>(sink, part, source, count, copy);
+}
+
+CLEF_INLINE Handle<cl_event> read_buffer_rect(const QueueSink& sink, const BufferBytes& part, void* target,
+                                              std::size_t count, const BoxCopy& copy) {
+    return transfer_rect<c::EnqueueReadBufferRect>(sink, part, target, count, copy);
+}
+
+CLEF_INLINE RectCopy plan_rect_copy(cl_command_queue queue, const BufferBytes& from, const BufferBytes& to,
+                                    const BoxCopy& copy) {
+    const RectCopy rect{from.buffer,
+                        to.buffer,
+                        place_in_buffer("copying from a buffer", from, copy.in_source, copy),
+                        place_in_buffer("copying to a buffer", to, copy.in_target, copy),
+                        {copy.box.width * copy.element_size, copy.box.height, copy.box.depth}};
+    check_slice_pitch<c::EnqueueCopyBufferRect>(queue, rect.from, copy.element_size);
+    check_slice_pitch<c::EnqueueCopyBufferRect>(queue, rect.to, copy.element_size);
+    return rect;
+}
+
+/// The list less its buffers of no elements, which a driver doesn't know. Throws if an object is otherwise empty.
+CLEF_COLD std::vector<cl_mem> objects_to_migrate(List<cl_mem> objects) {
+    std::vector<cl_mem> kept;
+    for (cl_mem object : objects) {
+        if (object != no_elements()) {
+            kept.push_back(non_empty(c::EnqueueMigrateMemObjects::name, object));
+        }
+    }
+    return kept;
+}
+
+CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem> objects, MemMigrationFlags flags) {
+    std::vector<cl_mem> kept;
+    for (cl_mem object : objects) {
+        if (!object || object == no_elements()) [[unlikely]] {
+            kept = objects_to_migrate(objects);
+            objects = kept;
+            break;
+        }
+    }
+    return submit<c::EnqueueMigrateMemObjects>(sink, !objects.empty(), objects.count(), objects.data(), to_c(flags));
+}
+
+CLEF_INLINE bool is_one_byte_repeated(const void* value, std::size_t size) noexcept {
+    return std::memcmp(value, static_cast<const char*>(value) + 1, size - 1) == 0;
+}
+
+CLEF_INLINE Handle<cl_mem> repeat_in_new_buffer(const BufferBytes& part, const void* value, std::size_t value_size) {
+    std::vector<char> bytes(part.size);
+    for (std::size_t at = 0; at < part.size; at += value_size) {
+        std::memcpy(&bytes[at], value, value_size);
+    }
+    Attempt attempt;
+    cl_context context = ask<MemInfo::context>(attempt, part.buffer);
+    return {Adopt{},
+            attempt.value(create_buffer(attempt, context, MemFlags::copy_host_ptr, part.size, 1, bytes.data()))};
+}
+
+CLEF_INLINE void CL_CALLBACK release_kept_buffer(cl_event /*event*/, cl_int /*status*/, void* memory) noexcept {
+    drop_reference(static_cast<cl_mem>(memory));
+}
+
+CLEF_COLD void keep_until_end(cl_event event, Handle<cl_mem> kept) {
+    Attempt attempt;
+    call_at_status(attempt, event, CommandExecutionStatus::complete, &release_kept_buffer, kept.raw());
+    attempt.throw_if_failed();
+    Access::disown(kept);
+}
+
+} // namespace clef::detail
