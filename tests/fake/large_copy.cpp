@@ -44,8 +44,10 @@ TEST_CASE_METHOD(LargeCopy, "on NVIDIA the driver still makes a copy that a writ
     CHECK(clef::Buffer<char>::wrap(context, host).host_ptr() == host.data());
 }
 
-TEST_CASE_METHOD(LargeCopy, "other drivers make a large copy themselves") {
-    CHECK(is_left_to_driver(clef::Buffer{context, host}));
+TEST_CASE_METHOD(clef_test::FakeQueue, "other drivers make a large copy themselves") {
+    const clef::Buffer buffer{context, fake::Bytes(clef::detail::large_copy_bytes, 7)};
+    CHECK(clef::has(buffer.flags(), MemFlags::copy_host_ptr));
+    CHECK(driver.calls("clEnqueueWriteBuffer").empty());
 }
 
 TEST_CASE_METHOD(LargeCopy, "if writing a large new buffer fails, the driver makes the copy", "[.][large-copy]") {
