@@ -14,20 +14,6 @@ if(NOT PROJECT_IS_TOP_LEVEL AND clef_parent_version STREQUAL "")
 endif()
 
 option(CLEF_INSTALL "Install Clef" ${PROJECT_IS_TOP_LEVEL})
-
-include(cmake/ClefAddKernels.cmake)
-include(cmake/ClefDependencies.cmake)
-include(cmake/ClefEmbedKernels.cmake)
-include(cmake/ClefModule.cmake)
-
-_clef_find_dependencies(clef_failure)
-if(clef_failure)
-    message(FATAL_ERROR "${clef_failure}")
-endif()
-
-set(clef_header_folders "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/generated")
-set_property(GLOBAL PROPERTY _CLEF_HEADER_FOLDERS ${clef_header_folders})
-
 if(PROJECT_IS_TOP_LEVEL)
     option(BUILD_TESTING "Build the tests" ON)
     option(CLEF_BUILD_TOOLS "Build clef-info" ON)
@@ -36,20 +22,32 @@ if(PROJECT_IS_TOP_LEVEL)
     include(cmake/DevelopmentBuild.cmake)
 endif()
 
+include(cmake/ClefFunctions.cmake)
+
+_clef_find_dependencies(clef_failure)
+if(clef_failure)
+    message(FATAL_ERROR "${clef_failure}")
+endif()
+
+set(clef_header_folders "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/generated")
+set_property(GLOBAL PROPERTY _CLEF_HEADER_FOLDERS ${clef_header_folders})
+set_property(GLOBAL PROPERTY _CLEF_SOURCE_FOLDER "${PROJECT_SOURCE_DIR}")
+
 add_library(clef_header_only INTERFACE)
 add_library(clef::header_only ALIAS clef_header_only)
+set_target_properties(clef_header_only PROPERTIES EXPORT_NAME header_only)
 target_compile_features(clef_header_only INTERFACE cxx_std_20)
 target_include_directories(clef_header_only INTERFACE "$<BUILD_INTERFACE:${clef_header_folders}>")
 _clef_use_dependencies(clef_header_only)
 
-add_library(clef STATIC src/clef.cpp)
+clef_add_library(clef)
 add_library(clef::clef ALIAS clef)
-set_target_properties(clef PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(clef PUBLIC CLEF_COMPILED)
-target_link_libraries(clef PUBLIC clef_header_only)
 
 if(CLEF_INSTALL)
     include(cmake/Install.cmake)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+    # A project that links only clef::header_only compiles nothing of Clef's.
+    set_target_properties(clef PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -64,9 +62,7 @@ endif()
 if(CLEF_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()
-if(CLEF_BUILD_TOOLS)
-    add_subdirectory(tools)
-endif()
+add_subdirectory(tools)
 if(CLEF_BUILD_BENCHMARKS)
     add_subdirectory(benchmarks)
 endif()

@@ -97,10 +97,11 @@ class Row:
 
 
 def build(folder: Path, checkout: Path) -> Path:
-    """Builds the driver and the rows, with the checkout's headers and api.json."""
+    """Builds the driver and the rows, with the checkout's compiled library and api.json."""
     launcher = ["ccache"] if shutil.which("ccache") else []
     compiler = os.environ.get("CXX", "g++")
-    flags = ["-std=c++20", "-O2", "-DNDEBUG", "-I.", f"-I{CALLS}", f"-I{checkout}/include", f"-I{checkout}/generated"]
+    folders = [".", CALLS, checkout / "include", checkout / "generated"]
+    flags = ["-std=c++20", "-O2", "-DNDEBUG", "-DCLEF_COMPILED", *(f"-I{each}" for each in folders)]
 
     def run(*command: str | Path) -> None:
         subprocess.run(command, cwd=folder, check=True)
@@ -114,8 +115,10 @@ def build(folder: Path, checkout: Path) -> Path:
     run(sys.executable, "-m", "clefgen", "kernels", "--name", "blas", "--out", "blas.hpp", CALLS / "saxpy.cl")
     driver = objects(["entry_points.cpp", CALLS / "idle_driver.cpp"], "-fPIC")
     run(compiler, "-shared", *driver, "-o", "libidle_driver.so")
+    # The flags are those of cmake/ClefLibrary.cmake.
+    library = objects([checkout / "src/clef.cpp"], "-fPIC", "-fvisibility=hidden", "-fvisibility-inlines-hidden")
     rows = objects([CALLS / "count_rows.cpp", CALLS / "command_rows.cpp", CALLS / "object_rows.cpp", "query_rows.cpp"])
-    run(compiler, *rows, folder / "libidle_driver.so", "-o", "count_rows")
+    run(compiler, *rows, *library, folder / "libidle_driver.so", "-o", "count_rows")
     return folder / "count_rows"
 
 

@@ -14,7 +14,7 @@ NAMES = ["counts", "compile", "calls", *sorted(path.stem for path in Path(__file
 def run(build: Path, name: str, arguments: list[str]) -> None:
     print(f"\n== {name}", flush=True)
     if name == "compile":
-        print(compile_cost.report())
+        print(compile_cost.report(arguments or ["g++", "clang++"]))
         return
     subprocess.run(["cmake", "--build", build, "--target", name], check=True)
     program = build / "benchmarks" / name

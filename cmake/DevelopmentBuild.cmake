@@ -1,5 +1,5 @@
-# How Clef's own tests and examples are compiled. None of this reaches a project that uses clef::clef.
-# With no build type there is neither optimization nor debug information, which is the quickest to build.
+# How Clef is compiled as the top-level project. None of this reaches a project that uses clef::clef.
+# With no build type the tests have neither optimization nor debug information, which is the quickest to build.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -28,6 +28,9 @@ option(CLEF_OPTIMIZE "Build the tests with -O2, all but Catch2 and the fake driv
 if(CLEF_OPTIMIZE)
     add_compile_options(-O2)
     set(clef_unoptimized -O0)
+elseif(BUILD_TESTING AND NOT CLEF_INSTALL AND NOT MSVC AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "-O")
+    # The library would be optimized, but this one serves only the tests.
+    add_compile_options(-O0)
 endif()
 
 # The suites link several times as fast with lld as with GNU ld.

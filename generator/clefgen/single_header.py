@@ -11,6 +11,7 @@ from clefgen.files import write_together
 MAIN_HEADER = "clef/clef.hpp"
 BANNER = "// Clef, OpenCL for C++20, in one header. Made by `clefgen single-header`. Do not edit."
 _INCLUDE = re.compile(r"^#include <(clef/[^>]+)>.*\n", re.MULTILINE)
+_BODIES = re.compile(r"^#if CLEF_DEFINE_BODIES\n((?:#include .*\n)+)#endif\n", re.MULTILINE)
 _PRAGMA_ONCE = re.compile(r"^#pragma once\n+", re.MULTILINE)
 
 
@@ -21,7 +22,7 @@ def read_headers(folder: Path) -> dict[str, str]:
 
 
 def public_headers(headers: Iterable[str]) -> list[str]:
-    return sorted(name for name in headers if name.endswith(".hpp") and "/detail/" not in name)
+    return sorted(name for name in headers if name.endswith(".hpp") and not re.search("/(detail|impl)/", name))
 
 
 def find_header(given: str, headers: Iterable[str]) -> str:
@@ -36,7 +37,7 @@ def find_header(given: str, headers: Iterable[str]) -> str:
 
 
 def paste_together(headers: Mapping[str, str], extras: Iterable[str], version: str) -> str:
-    """The main header and `extras`, each with all that it includes."""
+    """The main header and `extras`, each with all that it includes, the bodies too."""
     wanted = list(dict.fromkeys([MAIN_HEADER, *sorted(extras)]))
     pasted: set[str] = set()
 
@@ -46,7 +47,9 @@ def paste_together(headers: Mapping[str, str], extras: Iterable[str], version: s
         if name not in headers:
             raise InputError(f"{name} is included, but there is no such header")
         pasted.add(name)
-        body = _INCLUDE.sub(lambda include: paste(include[1]), _PRAGMA_ONCE.sub("", headers[name]))
+        # A part is pasted only where it is first included, so that place must be under no condition.
+        body = _BODIES.sub(r"\1", _PRAGMA_ONCE.sub("", headers[name]))
+        body = _INCLUDE.sub(lambda include: paste(include[1]), body)
         # A guard for each part lets one file include two single headers that overlap.
         guard = "CLEF_PART_" + re.sub(r"\W", "_", name.removeprefix("clef/")).upper()
         return f"#ifndef {guard}\n#define {guard}\n{body}#endif // {guard}\n"
@@ -56,6 +59,8 @@ def paste_together(headers: Mapping[str, str], extras: Iterable[str], version: s
         f"// Version {version}. Parts derive from cl.xml, the OpenCL API registry of The Khronos Group (Apache-2.0).",
         *(f"// Holds <{name}>" for name in wanted),
         "#pragma once\n",
+        "// The bodies are here, so they are inline even in a program that also links the compiled library.",
+        "#undef CLEF_COMPILED\n",
     ]
     return "\n".join([*preface, *map(paste, wanted)])
 

@@ -5,14 +5,16 @@ if(NOT EXISTS "${SOURCE_PATH}/include/clef/clef.hpp")
                         "Pass the checkout's own ports folder to --overlay-ports.")
 endif()
 
-set(VCPKG_BUILD_TYPE release) # Clef is headers only.
+vcpkg_check_linkage(ONLY_STATIC_LIBRARY)
 vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}" OPTIONS -DBUILD_TESTING=OFF -DCLEF_BUILD_TOOLS=OFF)
 vcpkg_cmake_install()
-vcpkg_cmake_config_fixup(CONFIG_PATH share/cmake/clef)
+vcpkg_cmake_config_fixup(CONFIG_PATH lib/cmake/clef)
 
 # vcpkg keeps a pkg-config file under lib/ if it names a library.
-file(MAKE_DIRECTORY "${CURRENT_PACKAGES_DIR}/lib")
-file(RENAME "${CURRENT_PACKAGES_DIR}/share/pkgconfig" "${CURRENT_PACKAGES_DIR}/lib/pkgconfig")
+file(RENAME "${CURRENT_PACKAGES_DIR}/share/pkgconfig/clef.pc" "${CURRENT_PACKAGES_DIR}/lib/pkgconfig/clef.pc")
+foreach(folder share/pkgconfig debug/include debug/libexec debug/share)
+    file(REMOVE_RECURSE "${CURRENT_PACKAGES_DIR}/${folder}")
+endforeach()
 vcpkg_fixup_pkgconfig()
 
 file(INSTALL "${CURRENT_PORT_DIR}/usage" DESTINATION "${CURRENT_PACKAGES_DIR}/share/${PORT}")

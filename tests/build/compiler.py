@@ -8,6 +8,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE_FOLDERS = ("include", "generated")
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")
+COMPILED = "-DCLEF_COMPILED"
+
+
+def public_headers() -> list[str]:
+    """Each by its path below clef/."""
+    folders = (ROOT / folder / "clef" for folder in INCLUDE_FOLDERS)
+    paths = (path.relative_to(folder) for folder in folders for path in folder.rglob("*.hpp"))
+    return sorted(path.as_posix() for path in paths if path.parts[0] not in ("detail", "impl"))
 
 
 @dataclass(frozen=True)
@@ -25,3 +33,10 @@ class Compiler:
 
     def check_syntax(self, source: str, *flags: str) -> None:
         self.run(*WARNINGS, *flags, "-fsyntax-only", "-c", source, cached=True)
+
+    def link(self, source: str, output: Path, *flags: str, library: str = "", link_flags: tuple[str, ...] = ()) -> Path:
+        """Builds one file, with the compiled `library` if that is given and otherwise header-only."""
+        way, libraries = ((COMPILED,), (library,)) if library else ((), ())
+        self.run(*WARNINGS, *way, *flags, "-c", source, "-o", f"{output}.o", cached=True)
+        self.run(f"{output}.o", *libraries, *link_flags, "-o", str(output))
+        return output

@@ -4,9 +4,8 @@ import posixpath
 import re
 from pathlib import Path
 
-from compiler import INCLUDE_FOLDERS
-
 from clefgen.audit.c_text import code_of, read_text
+from compiler import INCLUDE_FOLDERS
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.MULTILINE)
 

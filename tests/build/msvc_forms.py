@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clang.cindex import Config, Cursor, CursorKind, Diagnostic, TranslationUnit, TypeKind, conf
-
 from clefgen.audit.c_text import code_of
 
 # After the system's headers, the code sees MSVC's macros and so takes its branches for MSVC.
@@ -21,7 +20,6 @@ DISGUISE = """
 #define _WIN64
 #define CLEF_NO_FMT
 """
-PROCESS_H = "unsigned long _beginthread(void (*)(void*), unsigned, void*);"
 EXTENSION = re.compile(
     r"\b(?:__(?:builtin|atomic|sync)_\w+|__(?:attribute|typeof|asm|restrict)__|__int128|gnu|clang)\b"
 )
@@ -57,8 +55,8 @@ def parse(codes: dict[Path, str], folders: list[Path], headers: list[Path]) -> T
     lines = [f"#include <{name}>" for name in (*standard, "CL/cl.h")]
     lines += [DISGUISE, *(f"#pragma GCC poison {name}" for name in set(EXTENSION.findall(everything)))]
     lines += [f'#include "{header}"' for header in headers]
-    flags = ["-std=c++20", "-fms-extensions", "-isystem", f"{Config.resource_dir}/include", "-I/msvc"]
-    files = [("all.cpp", "\n".join(lines)), ("/msvc/process.h", PROCESS_H)]
+    flags = ["-std=c++20", "-fms-extensions", "-isystem", f"{Config.resource_dir}/include"]
+    files = [("all.cpp", "\n".join(lines))]
     return TranslationUnit.from_source("all.cpp", [*flags, *(f"-I{folder}" for folder in folders)], files)
 
 
@@ -101,7 +99,7 @@ def faults_in(declaration: Cursor, outer_variables: set[str]) -> Iterator[Fault]
 
 
 def faults(folders: list[Path]) -> list[str]:
-    """Reads every header in the folders that is outside detail/, and what those include."""
+    """Reads every header in the folders that is outside detail/ and impl/, and what those include."""
     codes = {path: code_of(path.read_text()) for folder in folders for path in sorted(folder.rglob("*.hpp"))}
     found = [
         f"{path}:{code.count(chr(10), 0, match.start()) + 1}: {fault}"
@@ -109,7 +107,7 @@ def faults(folders: list[Path]) -> list[str]:
         for fault, pattern in TEXT_FORMS.items()
         for match in re.finditer(pattern, code, re.MULTILINE)
     ]
-    unit = parse(codes, folders, [path for path in codes if "detail" not in path.parts])
+    unit = parse(codes, folders, [path for path in codes if not {"detail", "impl"} & set(path.parts)])
     found += [str(error) for error in unit.diagnostics if error.severity >= Diagnostic.Error]
 
     spaces = (one for one in unit.cursor.get_children() if one.kind == CursorKind.NAMESPACE)

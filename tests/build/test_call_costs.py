@@ -10,6 +10,8 @@ from compiler import ROOT
 sys.path.append(str(ROOT / "benchmarks"))
 from call_costs import LIMITS, measure
 
+pytestmark = pytest.mark.slow
+
 API = json.loads((ROOT / "generated/api.json").read_text())
 
 

@@ -1,21 +1,34 @@
 """Bounds what a program costs to compile with Clef, as a share of what it costs with opencl.hpp."""
 
+import functools
 import shutil
 import sys
 
 import pytest
-from compiler import ROOT, Compiler
+from compiler import ROOT
 
 sys.path.append(str(ROOT / "benchmarks"))
-from compile_cost import instructions
+from compile_cost import CACHED, COMPILED, HEADER_ONLY, OPENCL_HPP, Unit, count
 
-LIMIT = 1.17
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("valgrind"), reason="valgrind is not installed")]
+
+# The last is a third of what that file cost with release 0.2.0.
+LIMITS = {COMPILED: 0.70, HEADER_ONLY: 2.0, CACHED: 1.0}
+LARGEST_OBJECT = 60 * 1024
+
+cost_of = functools.cache(count)
 
 
-def test_saxpy_compiles_within_its_share_of_opencl_hpp(compiler: Compiler) -> None:
-    if not shutil.which("valgrind"):
-        pytest.skip("valgrind is not installed")
-    clef, opencl_hpp = (instructions(compiler.program, binding) // 10**6 for binding in ("clef", "opencl_hpp"))
-    report = f"{compiler.program}: Clef {clef} M, opencl.hpp {opencl_hpp} M, ratio {clef / opencl_hpp:.3f}"
-    print(report)
-    assert 0 < clef < LIMIT * opencl_hpp, report
+@pytest.mark.parametrize(
+    ("program", "unit"),
+    [*(("g++", unit) for unit in LIMITS), ("clang++", COMPILED)],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_saxpy_compiles_within_its_share_of_opencl_hpp(program: str, unit: Unit) -> None:
+    ratio = cost_of(program, unit).instructions / cost_of(program, OPENCL_HPP).instructions
+    print(f"{program}, {unit.name}: {ratio:.3f}")
+    assert 0 < ratio <= LIMITS[unit]
+
+
+def test_saxpys_object_is_small_with_the_compiled_library() -> None:
+    assert 0 < cost_of("g++", COMPILED).object_bytes <= LARGEST_OBJECT

@@ -4,13 +4,15 @@ import functools
 from pathlib import Path
 
 import pytest
-from compiler import ROOT, WARNINGS, Compiler
+from compiler import COMPILED, ROOT, WARNINGS, Compiler, public_headers
 from include_graph import IncludeGraph
 
 EMPTY = "tests/build/empty.cpp"
 SAXPY = "benchmarks/compile/saxpy_clef.cpp"
 GRAPH = IncludeGraph(ROOT)
-PUBLIC_HEADERS = sorted(file for file in GRAPH.code if not file.startswith("detail/"))
+PUBLIC_HEADERS = public_headers()
+# Both ways are checked, each by one compiler: the bodies may lack an include, or make up for one that a header lacks.
+WAY = {"g++": (COMPILED,), "clang++": ()}
 OPENINGS = {header: GRAPH.openings(header) for header in PUBLIC_HEADERS}
 # Precompiling a header costs about as much as compiling it three times.
 FEWEST_USERS_TO_PRECOMPILE = 4
@@ -37,7 +39,7 @@ def precompile(tmp_path_factory: pytest.TempPathFactory):
     def make(compiler: Compiler, opening: str) -> str:
         header = tmp_path_factory.mktemp("precompiled") / "common.hpp"
         header.write_text(f"#include <clef/{opening}>\n")
-        compiler.run(*WARNINGS, "-x", "c++-header", str(header), "-o", f"{header}.gch")
+        compiler.run(*WARNINGS, *WAY[compiler.program], "-x", "c++-header", str(header), "-o", f"{header}.gch")
         return str(header)
 
     return make
@@ -50,7 +52,7 @@ def test_header_compiles_alone(compiler: Compiler, precompile, header: str) -> N
     precompiled = ("-include", precompile(compiler, opening)) if opening else ()
     # Twice, to find a missing include guard.
     includes = ("-include", f"clef/{header}") * 2
-    compiler.run(*WARNINGS, *precompiled, *includes, "-fsyntax-only", "-c", EMPTY)
+    compiler.run(*WARNINGS, *WAY[compiler.program], *precompiled, *includes, "-fsyntax-only", "-c", EMPTY)
 
 
 @pytest.mark.parametrize(
@@ -71,16 +73,20 @@ def test_an_opening_is_only_what_a_header_reads_first(tmp_path: Path, code: str,
     assert IncludeGraph(tmp_path).openings("a.hpp") == openings
 
 
-def test_main_header_avoids_the_slow_standard_headers(compiler: Compiler) -> None:
-    included = {Path(word).name for word in compiler.run("-M", "-include", "clef/clef.hpp", EMPTY).split()}
+def test_with_the_library_the_main_header_avoids_the_slow_standard_headers(compiler: Compiler) -> None:
+    included = {Path(word).name for word in compiler.run(COMPILED, "-M", "-include", "clef/clef.hpp", EMPTY).split()}
     assert "vector" in included
     assert not included & SLOW_STANDARD_HEADERS
 
 
 @pytest.mark.parametrize("version", [100, 120, 220, 300])
 def test_program_compiles_for_old_and_new_target_versions(compiler: Compiler, version: int) -> None:
-    compiler.check_syntax(SAXPY, f"-DCL_TARGET_OPENCL_VERSION={version}")
+    compiler.check_syntax(SAXPY, *WAY[compiler.program], f"-DCL_TARGET_OPENCL_VERSION={version}")
 
 
 def test_program_compiles_without_exceptions(compiler: Compiler) -> None:
-    compiler.check_syntax(SAXPY, "-fno-exceptions")
+    compiler.check_syntax(SAXPY, "-fno-exceptions", *WAY[compiler.program])
+
+
+def test_library_compiles_without_exceptions(compiler: Compiler) -> None:
+    compiler.check_syntax("src/clef.cpp", "-fno-exceptions", "-fno-rtti")

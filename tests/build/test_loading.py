@@ -1,5 +1,6 @@
 """How a program finds OpenCL and its default device. A process decides once, so each case is a run of its own."""
 
+import functools
 import os
 import resource
 import shutil
@@ -17,28 +18,25 @@ POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 pytestmark = pytest.mark.skipif(not (shutil.which("g++") and POCL.exists()), reason="g++ or PoCL is not installed")
 
 
-def build(folder: Path, *flags: str, libraries: tuple[str, ...] = ()) -> Path:
-    GCC.run(*flags, "-c", SOURCE, "-o", str(folder / "loading.o"), cached=True)
-    GCC.run(str(folder / "loading.o"), *libraries, "-o", str(folder / "loading"))
-    return folder / "loading"
-
-
 @pytest.fixture(scope="module")
-def program(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return build(tmp_path_factory.mktemp("loading"))
+def program(library, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return GCC.link(SOURCE, tmp_path_factory.mktemp("loading") / "loading", library=library())
 
 
-def build_plugin_host(source: str, folder: Path) -> list[Path]:
-    """The host and its plugin. GCC would keep the plugin loaded, for its unique symbols."""
-    clang = Compiler("clang++")
-    clang.run("-DPLUGIN", "-fPIC", "-shared", source, "-o", str(folder / "plugin.so"))
-    clang.run("-rdynamic", source, "-o", str(folder / "host"))
-    return [folder / "host", folder / "plugin.so"]
+@pytest.fixture(scope="module", params=["included", "compiled"])
+def build_plugin_host(request: pytest.FixtureRequest, library, tmp_path_factory: pytest.TempPathFactory):
+    """Gives the host and its plugin. GCC would keep the plugin loaded, for its unique symbols."""
 
+    @functools.cache
+    def build(source: str) -> list[Path]:
+        clang, folder = Compiler("clang++"), tmp_path_factory.mktemp("plugin")
+        archive = library("clang++") if request.param == "compiled" else ""
+        return [
+            clang.link(source, folder / "host", library=archive, link_flags=("-rdynamic",)),
+            clang.link(source, folder / "plugin.so", "-DPLUGIN", "-fPIC", library=archive, link_flags=("-shared",)),
+        ]
 
-@pytest.fixture(scope="module")
-def plugin_host(tmp_path_factory: pytest.TempPathFactory) -> list[Path]:
-    return build_plugin_host("tests/build/unloaded_plugin.cpp", tmp_path_factory.mktemp("plugin"))
+    return build
 
 
 @pytest.fixture
@@ -140,8 +138,8 @@ def test_clef_device_takes_a_number_as_an_index(run, program: Path) -> None:
     ]
 
 
-def test_threads_may_make_the_first_call_together(run, tmp_path: Path) -> None:
-    GCC.run("tests/build/first_call.cpp", "-pthread", "-o", str(tmp_path / "program"))
+def test_threads_may_make_the_first_call_together(run, library, tmp_path: Path) -> None:
+    GCC.link("tests/build/first_call.cpp", tmp_path / "program", library=library(), link_flags=("-pthread",))
     for route in ("default_device", "devices", "context") * 3:
         assert facts(run(tmp_path / "program", route))["contexts"] == "4"
 
@@ -160,38 +158,31 @@ def test_a_file_without_exceptions_leaves_the_others_their_catch(run, tmp_path: 
         assert "the queue is empty" in result.stderr
 
 
-def test_a_plugin_whose_resolver_is_taken_stays_loaded(run, tmp_path: Path) -> None:
-    command = build_plugin_host("tests/build/resolver_plugin.cpp", tmp_path)
+def test_a_plugin_whose_resolver_is_taken_stays_loaded(run, build_plugin_host) -> None:
+    command = build_plugin_host("tests/build/resolver_plugin.cpp")
     assert facts(run(*command)) == {"resolver": "taken", "platforms": "1"}
 
 
 @pytest.mark.parametrize("driver", ["pocl", "intel"])
-def test_an_unloaded_plugin_leaves_no_pointer_into_its_code(plugin_host: list[Path], driver: str) -> None:
+def test_an_unloaded_plugin_leaves_no_pointer_into_its_code(build_plugin_host, driver: str) -> None:
+    plugin_host = build_plugin_host("tests/build/unloaded_plugin.cpp")
     done = subprocess.run([ROOT / "scripts/on-driver", driver, *plugin_host], capture_output=True, text=True)
     if done.returncode == 77:
         pytest.skip(done.stderr)
     assert facts(done) == {"in the plugin": "7", "plugin": "unloaded", "in the host": "7"}
 
 
-def test_program_linked_with_the_loader_works(run, tmp_path: Path) -> None:
-    linked = build(tmp_path, libraries=("-Wl,--no-as-needed", "-lOpenCL"))
+def test_program_linked_with_the_loader_works(run, program: Path, library, tmp_path: Path) -> None:
+    linked = tmp_path / "linked"
+    GCC.run(f"{program}.o", library(), "-Wl,--no-as-needed", "-lOpenCL", "-o", str(linked))
     assert "libOpenCL" in run("ldd", linked).stdout
     assert facts(run(linked))["platforms"] == "1"
 
 
-def test_without_exceptions_an_error_is_printed_before_aborting(run, tmp_path: Path) -> None:
-    program = build(tmp_path, "-fno-exceptions")
+@pytest.mark.parametrize("way", ["included", "compiled"])
+def test_without_exceptions_an_error_is_printed_before_aborting(run, library, tmp_path: Path, way: str) -> None:
+    program = GCC.link(SOURCE, tmp_path / "loading", "-fno-exceptions", library=library() if way == "compiled" else "")
     assert facts(run(program))["unknown query"] == "refused"
     result = run(program, driver=False)
     assert result.returncode == -signal.SIGABRT
     assert "found no driver" in result.stderr
-
-
-def test_saxpy_builds_with_nothing_but_the_include_folders(run, tmp_path: Path) -> None:
-    shutil.copy(ROOT / "benchmarks/compile/saxpy_clef.cpp", tmp_path / "main.cpp")
-    for folder in ("include", "generated"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    command = ["g++", "-std=c++20", "-Iinclude", "-Igenerated", "main.cpp"]
-    built = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert (built.returncode, built.stderr) == (0, "")
-    assert run(tmp_path / "a.out").returncode == 0

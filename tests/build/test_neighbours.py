@@ -4,7 +4,7 @@ import platform
 from pathlib import Path
 
 import pytest
-from compiler import Compiler
+from compiler import COMPILED, Compiler
 
 # In this order, since opencl.hpp itself doesn't compile after Xlib.h.
 SYSTEM_HEADERS = """
@@ -32,4 +32,5 @@ def test_clef_compiles_beside_xlib_opencl_hpp_and_intrinsics(
     use += "inline bool has_images() { return clef::default_device().image_support(); }\n"
     source = tmp_path / "neighbours.cpp"
     source.write_text((CLEF + neighbours if clef_is_first else neighbours + CLEF) + use)
-    compiler.check_syntax(str(source), *["-mavx2"] * is_x86)
+    # Only a header that comes first can spoil Clef's bodies.
+    compiler.check_syntax(str(source), *["-mavx2"] * is_x86, *[COMPILED] * clef_is_first)

@@ -6,9 +6,8 @@ from pathlib import Path
 from compiler import Compiler
 
 
-def test_to_string_is_right_or_throws(tmp_path: Path) -> None:
-    program = tmp_path / "program"
-    Compiler("g++").run("tests/build/out_of_memory.cpp", "-o", str(program))
+def test_to_string_is_right_or_throws(library, tmp_path: Path) -> None:
+    program = Compiler("g++").link("tests/build/out_of_memory.cpp", tmp_path / "program", library=library())
     *failed, last = subprocess.run([program], capture_output=True, text=True, check=True).stdout.splitlines()
     assert set(failed) == {"bad_alloc"}
     assert last == "CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msvc_forms
 import pytest
+from clefgen.audit.c_text import code_of
 from compiler import INCLUDE_FOLDERS, ROOT, WARNINGS, Compiler
 
-from clefgen.audit.c_text import code_of
 from clefgen.cli import main
 
 QT_MACROS = ("emit", "foreach", "forever", "signals", "slots")

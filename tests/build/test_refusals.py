@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from compiler import INCLUDE_FOLDERS, ROOT, Compiler
+from compiler import COMPILED, INCLUDE_FOLDERS, ROOT, Compiler
 
 
 @dataclass(frozen=True)
@@ -163,7 +163,7 @@ def test_each_mistake_is_refused_for_its_reason(compiler: Compiler, tmp_path: Pa
     source = program_of(tmp_path, [mistake.code.replace("@", mistake.wrong) for mistake in MISTAKES])
     flags = ["-ferror-limit=0"] if "clang" in compiler.program else []
     includes = [f"-I{folder}" for folder in INCLUDE_FOLDERS]
-    command = [compiler.program, "-std=c++20", "-fsyntax-only", "-w", *flags, *includes, source]
+    command = [compiler.program, "-std=c++20", "-fsyntax-only", "-w", COMPILED, *flags, *includes, source]
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stderr
     # Quoted source could match a reason by chance. Only a deleted function has its reason there, as a comment.
     found = diagnostics_by_mistake(re.sub(r"^ (?!.*= delete;).*\n", "", output, flags=re.MULTILINE))
@@ -191,4 +191,4 @@ def test_a_wrong_command_line_gets_one_short_error(compiler: Compiler, flags: li
 
 def test_each_mistake_compiles_once_mended(compiler: Compiler, tmp_path: Path) -> None:
     source = program_of(tmp_path, [mistake.code.replace("@", mistake.right) for mistake in MISTAKES])
-    compiler.run("-fsyntax-only", "-w", source)
+    compiler.run("-fsyntax-only", "-w", COMPILED, source)

@@ -4,17 +4,15 @@ import os
 import subprocess
 
 import pytest
-from compiler import ROOT, WARNINGS, Compiler
+from compiler import ROOT, Compiler
 from include_trees import INCLUDE_FOLDER, SOURCES, Tree, assert_preprocesses_alike
 
 SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "20")))
 
 
 @pytest.fixture(scope="module")
-def load_source(tmp_path_factory):
-    program = tmp_path_factory.mktemp("join") / "join"
-    Compiler("g++").run(*WARNINGS, "-c", "tests/build/join.cpp", "-o", f"{program}.o", cached=True)
-    Compiler("g++").run(f"{program}.o", "-o", str(program))
+def load_source(library, tmp_path_factory):
+    program = Compiler("g++").link("tests/build/join.cpp", tmp_path_factory.mktemp("join") / "join", library=library())
     return lambda root, sources: subprocess.check_output([program, INCLUDE_FOLDER, *sources], cwd=root)
 
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from compiler import ROOT, WARNINGS, Compiler
+from compiler import ROOT, Compiler
 from perfetto.trace_processor.platform import PlatformDelegate
 from perfetto.trace_processor.protos import ProtoFactory
 
@@ -38,8 +38,8 @@ def ask_perfetto(trace: bytes, *queries: str) -> list:
     return [json.loads(result.batch[0].string_cells.rstrip("\0")) for result in results]
 
 
-def test_perfetto_shows_every_command_on_its_queue(tmp_path: Path) -> None:
-    Compiler("g++").run(*WARNINGS, "tests/build/traced.cpp", "-o", str(tmp_path / "traced"))
+def test_perfetto_shows_every_command_on_its_queue(library, tmp_path: Path) -> None:
+    Compiler("g++").link("tests/build/traced.cpp", tmp_path / "traced", library=library())
     command = [ROOT / "scripts/on-driver", "pocl", tmp_path / "traced", tmp_path / "trace.json"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     totals = {name: int(ns) for name, ns in (line.split(": ") for line in printed.splitlines())}

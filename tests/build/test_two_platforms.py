@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from compiler import WARNINGS, Compiler
+from compiler import Compiler
 
 PREFIXES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clef/drivers"
 INTEL = PREFIXES / "intel/etc/OpenCL/vendors/intel-ocl-cpu.icd"
@@ -14,14 +14,11 @@ POCLS = {"pocl": Path("/etc/OpenCL/vendors/pocl.icd"), "pocl7": PREFIXES / "pocl
 
 
 @pytest.fixture(scope="module")
-def program(tmp_path_factory: pytest.TempPathFactory) -> Path:
+def program(library, tmp_path_factory: pytest.TempPathFactory) -> Path:
     if not (shutil.which("g++") and INTEL.exists()):
         pytest.skip("g++ or Intel's runtime is not installed")
     binary = tmp_path_factory.mktemp("two_platforms") / "program"
-    gcc = Compiler("g++")
-    gcc.run(*WARNINGS, "-c", "tests/build/two_platforms.cpp", "-o", f"{binary}.o", cached=True)
-    gcc.run(f"{binary}.o", "-o", str(binary))
-    return binary
+    return Compiler("g++").link("tests/build/two_platforms.cpp", binary, library=library())
 
 
 @pytest.mark.parametrize("order", [("Portable", "Intel"), ("Intel", "Portable")], ids=["pocl-first", "intel-first"])

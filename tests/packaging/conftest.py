@@ -11,11 +11,11 @@ def user(tmp_path: Path) -> Consumer:
 
 
 @pytest.fixture(scope="session")
-def installed(tmp_path_factory: pytest.TempPathFactory) -> Path:
+def installed(build_once) -> Path:
     """A prefix that was moved after Clef was installed there, from a checkout that is gone."""
     require("cmake", "ninja")
-    home = tmp_path_factory.mktemp("installed")
-    return Consumer(home).install_clef().rename(home / "moved prefix")
+    name = "moved prefix"
+    return build_once("installed", lambda home: Consumer(home).install_clef().rename(home / name)) / name
 
 
 @pytest.fixture
@@ -25,9 +25,9 @@ def user_of_package(user: Consumer, installed: Path) -> Consumer:
 
 
 @pytest.fixture(scope="session")
-def wheel(tmp_path_factory: pytest.TempPathFactory) -> Path:
+def wheel(build_once) -> Path:
     """A virtual environment with clefgen from a wheel, of a checkout that is gone."""
-    return Consumer(tmp_path_factory.mktemp("wheel")).install_wheel()
+    return build_once("wheel", lambda home: Consumer(home).install_wheel()) / "venv"
 
 
 @pytest.fixture

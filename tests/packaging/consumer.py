@@ -70,6 +70,7 @@ def headers_in(*folders: Path) -> set[str]:
 
 
 HEADERS = headers_in(ROOT / "include", ROOT / "generated")
+PUBLIC_HEADERS = {name for name in HEADERS if not name.startswith(("clef/detail/", "clef/impl/"))}
 
 
 def require(*programs: object) -> None:
@@ -88,6 +89,8 @@ class Consumer:
         # Drivers and their compiled kernels stay where they are.
         self.environment.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
         self.environment.pop("CLEF_REGISTRY", None)
+        # CMake would optimize each test's copy of the library, which takes twice as long.
+        self.environment["CXXFLAGS"] = "-O0"
 
     def write(self, name: str, content: str | bytes) -> Path:
         path = self.folder / name
@@ -98,7 +101,7 @@ class Consumer:
     def check_out_clef(self) -> Path:
         """Copies the working tree, without the tests, so that needing one of their files is a failure."""
         clef = self.folder / "clef"
-        for name in ("cmake", "generated", "generator", "include", "ports", "registry", "tools"):
+        for name in ("cmake", "generated", "generator", "include", "ports", "registry", "src", "tools"):
             shutil.copytree(ROOT / name, clef / name, ignore=shutil.ignore_patterns("__pycache__", "cl.xml"))
         for name in ("CMakeLists.txt", "README.md", "conanfile.py", "pyproject.toml"):
             shutil.copy(ROOT / name, clef)
@@ -111,7 +114,7 @@ class Consumer:
         shutil.rmtree(self.folder / "clef-build")
         return self.home / ".local"
 
-    def install_wheel(self) -> Path:
+    def install_wheel(self) -> None:
         clef, prefix = self.check_out_clef(), self.home / "venv"
         self.write("clef/registry/cl.xml", "Not ours to distribute.")
         self.use_programs_in(TOOLS)
@@ -127,7 +130,6 @@ class Consumer:
         # The dependencies are borrowed. tests/generator/test_install.py has pip find them.
         (packages,) = prefix.glob("lib/*/site-packages")
         (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-        return prefix
 
     def use_programs_in(self, folder: Path) -> None:
         self.environment["PATH"] = f"{folder}:{self.environment['PATH']}"

@@ -13,6 +13,7 @@ FIND_PACKAGE = f"find_package(clef {VERSION} EXACT REQUIRED)"
 
 # What the example of typed kernels doesn't use. clef_add_module needs a newer CMake, so only its source is written.
 OTHER_FUNCTIONS = """add_library(embedded OBJECT embedded.cpp)
+target_link_libraries(embedded PRIVATE clef::header_only)
 clef_embed_kernels(embedded kernels/particle.h)
 get_property(folders GLOBAL PROPERTY _CLEF_HEADER_FOLDERS)
 _clef_write_module(clef.cppm ${folders})"""
@@ -43,7 +44,7 @@ def build_and_run_with(user, script):
     """Runs the script's first line with the checkout, and the others without it."""
     user.write("part/CMakeLists.txt", FIND_PACKAGE)
     user.typed_project(documented("find_package", "cmake"), "add_subdirectory(part)", OTHER_FUNCTIONS)
-    user.write("embedded.cpp", "#include <clef/embedded/particle_h.hpp>\n")
+    user.write("embedded.cpp", "#include <clef/embedded/particle_h.hpp>\n#include <clef/platform.hpp>\n")
     install, build = script.split("\n", 1)
     user.shell(install)
     shutil.rmtree(user.folder / "clef")
@@ -54,6 +55,8 @@ def build_and_run_with(user, script):
 
 def check_pkg_config(user, folder):
     user.environment["PKG_CONFIG_PATH"] = str(folder)
+    assert {"-DCLEF_COMPILED", "-lclef"} <= set(user.run("pkg-config", "--cflags", "--libs", "clef-compiled").split())
+    assert "-DCLEF_COMPILED" not in user.run("pkg-config", "--cflags", "clef")
     assert user.run("pkg-config", "--modversion", "clef").strip() == VERSION
     assert {"-ldl", "-lpthread"} <= set(user.run("pkg-config", "--libs", "clef").split())
     return Path(user.run("pkg-config", "--variable=includedir", "clef").strip())

@@ -1,4 +1,4 @@
-"""The three ways to clef::clef, and what each leaves in the user's project."""
+"""The three ways to clef::clef and clef::header_only, and what each leaves in the user's project."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from consumer import CLEFGEN, HEADERS, ROOT, SAXPY_KERNEL, SAXPY_OUTPUT, VERSION
 
 APP = documented("CMake", "cmake")
 FIND_PACKAGE = documented("find_package", "cmake")
+HEADER_ONLY_APP = APP.replace("clef::clef", "clef::header_only")
 ADD_SUBDIRECTORY = documented("add_subdirectory", "cmake")
 
 
@@ -20,11 +21,11 @@ def test_fetch_content(user):
         user.run(*git, *command)
     user.typed_project(documented("FetchContent", "cmake"))
     user.configure(f"-Dclef_url={repository.as_uri()}", CLEFGEN)
-    assert re.findall(r"Building CXX object (\S+)", user.build()) == ["CMakeFiles/app.dir/main.cpp.o"]
+    assert sorted(re.findall(r"Building CXX object \S+/(\S+)", user.build())) == ["clef.cpp.o", "main.cpp.o"]
     user.check_typed_program()
 
 
-def test_add_subdirectory(user):
+def test_add_subdirectory_without_exceptions(user):
     user.check_out_clef()
     user.project(ADD_SUBDIRECTORY, APP, "clef_embed_kernels(app saxpy.cl)")
     user.write("saxpy.cl", SAXPY_KERNEL)
@@ -35,11 +36,48 @@ def test_add_subdirectory(user):
             "clef::Program program = clef::Program::build(context, clef::embedded::saxpy_cl);",
         ),
     )
-    user.configure()
+    user.configure("-DCMAKE_CXX_FLAGS=-O0 -fno-exceptions -fno-rtti")
     user.build()
     assert user.output_on_driver("build/app") == SAXPY_OUTPUT
     user.run("cmake", "--install", "build", "--prefix", "prefix")
     assert not (user.folder / "prefix").exists()
+
+
+def test_the_package_gives_both_ways_with_and_without_exceptions(user_of_package):
+    user = user_of_package
+    user.write("main.cpp", saxpy())
+    user.project(
+        FIND_PACKAGE,
+        APP,
+        "target_compile_options(app PRIVATE -fno-exceptions)",
+        HEADER_ONLY_APP.replace("app", "included"),
+    )
+    user.configure()
+    user.build()
+    assert user.output_on_driver("build/app") == user.output_on_driver("build/included") == SAXPY_OUTPUT
+    commands = {target: user.shell(f"ninja -C build -t commands {target}") for target in ("app", "included")}
+    for mark in ("-DCLEF_COMPILED", "libclef.a"):
+        assert mark in commands["app"]
+        assert mark not in commands["included"]
+
+
+@pytest.mark.parametrize(
+    ("option", "levels"),
+    [
+        ("-DCMAKE_BUILD_TYPE=", ["-O2"]),
+        ("-DCMAKE_BUILD_TYPE=Debug", []),
+        ("-DCMAKE_BUILD_TYPE=MinSizeRel", ["-Os"]),
+        ("-DCMAKE_CXX_FLAGS=-O1", ["-O1"]),
+    ],
+)
+def test_the_library_is_static_and_optimized_unless_the_user_chooses(user, option, levels):
+    del user.environment["CXXFLAGS"]
+    (user.folder / "clef").symlink_to(ROOT)
+    user.project(ADD_SUBDIRECTORY)
+    user.configure(option, "-DBUILD_SHARED_LIBS=ON")
+    commands = user.shell("ninja -C build -t commands clef").split()
+    assert [word for word in commands if word.startswith("-O")] == levels
+    assert {"-fPIC", "clef/libclef.a"} <= set(commands)
 
 
 def test_a_subproject_leaves_its_parent_as_it_was(user):
@@ -60,10 +98,9 @@ def test_a_subproject_leaves_its_parent_as_it_was(user):
     assert commands_after == commands_before
 
 
-def test_without_tests_and_tools_there_is_nothing_to_build_or_find(user):
+def test_without_tests_nothing_but_a_compiler_is_needed(user):
     user.check_out_clef()
     user.run("cmake", "-S", "clef", "-B", "build", "-DBUILD_TESTING=OFF", "-DCLEF_BUILD_TOOLS=OFF")
-    assert "no work to do" in user.build()
     assert not re.search(r"^_?(Python|Catch2)", (user.folder / "build/CMakeCache.txt").read_text(), re.MULTILINE)
 
 
@@ -71,6 +108,7 @@ def test_a_library_installs_clef_beside_itself(user):
     clef = user.check_out_clef()
     user.project(documented("In a library that you install", "cmake"), "export(EXPORT solverTargets)")
     user.configure()
+    user.build()
     user.run("cmake", "--install", "build", "--prefix", user.home / "prefix")
     shutil.rmtree(clef)
     shutil.rmtree(user.folder / "build")
@@ -80,7 +118,7 @@ def test_a_library_installs_clef_beside_itself(user):
     )
 
     user.project("find_package(solver REQUIRED)", APP.replace("clef::clef", "solver"))
-    user.write("main.cpp", "#include <clef/version.hpp>\nint main() { return clef::Version{}.raw() != 0; }")
+    user.write("main.cpp", "#include <clef/platform.hpp>\nint main() { (void)clef::platforms(); }")
     user.configure(f"-DCMAKE_PREFIX_PATH={user.home / 'prefix'}")
     user.build()
     user.run("build/app")
@@ -88,7 +126,9 @@ def test_a_library_installs_clef_beside_itself(user):
 
 def test_the_install_holds_every_header_and_no_absolute_path(installed):
     assert headers_in(installed / "include") == HEADERS
-    for path in filter(lambda path: path.is_file(), (installed / "share").rglob("*")):
+    texts = [path for pattern in ("*.cmake", "*.pc", "*.cppm") for path in installed.rglob(pattern)]
+    assert {"clefTargets.cmake", "clef-compiled.pc"} <= {path.name for path in texts}
+    for path in texts:
         code = re.sub(r"^\s*#.*", "", path.read_text(), flags=re.MULTILINE)
         assert str(installed.parent) not in code, path
         assert "/usr/include" not in code, path
@@ -132,9 +172,9 @@ def test_the_user_chooses_the_khronos_headers(user_of_package, way_in, choice):
     (user.folder / "clef").symlink_to(ROOT)
     user.write("khronos/CL/cl.h", "int chosen_headers;")
     user.write("main.cpp", "#include <CL/cl.h>\nint main() { return chosen_headers; }")
-    user.project("set(CLEF_INSTALL ON)", choice, way_in, APP)
+    user.project("set(CLEF_INSTALL ON)", choice, way_in, HEADER_ONLY_APP)
     user.configure()
-    user.build()
+    user.run("cmake", "--build", "build", "--target", "app")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from consumer import NEW_CMAKE, ROOT, SAXPY_OUTPUT, documented, require, saxpy
+from consumer import NEW_CMAKE, PUBLIC_HEADERS, ROOT, SAXPY_OUTPUT, documented, require, saxpy
 
 MODULE = "share/clef/clef.cppm"
 IMPORT = documented("Module", "cpp")
@@ -56,8 +56,8 @@ def test_the_module_builds_without_cmake(user, installed):
     shutil.copytree(installed, user.home / ".local")
     # The test above compiles the whole module, so one header is enough to try the commands.
     module = user.home / ".local" / MODULE
-    module.write_text(re.sub(r"#include <clef/(?!detail/|version).*", "", module.read_text()))
-    user.write("main.cpp", IMPORT + "int main() { return clef::Version{3, 1}.minor_version() != 1; }")
+    module.write_text(re.sub(r"#include <clef/(?!detail/|platform).*", "", module.read_text()))
+    user.write("main.cpp", IMPORT + "int main() { (void)clef::platforms(); }")
     user.shell(documented("Module", "sh"))
     user.run("./app")
 
@@ -72,6 +72,6 @@ def test_the_module_exports_every_public_header_and_nothing_that_they_include(in
         for folder in ("include", "generated")
         for path in (ROOT / folder).rglob("*.hpp")
     }
-    assert inside == {name for name in headers if "/detail/" not in name}
+    assert inside == PUBLIC_HEADERS
     foreign = set().union(*(includes(text) for name, text in headers.items() if name not in outside)) - set(headers)
     assert foreign <= outside

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from consumer import SAXPY_OUTPUT, VERSION, documented, require, saxpy
 
 
@@ -12,15 +13,25 @@ def test_two_include_folders(user):
     assert user.output_on_driver("app") == SAXPY_OUTPUT
 
 
-def test_pkg_config_in_a_moved_prefix(user, installed):
-    require("pkg-config")
-    shutil.copytree(installed, user.home / ".local")
+def test_one_more_source_file(user):
+    user.check_out_clef()
     user.write("main.cpp", saxpy())
-    flags = user.shell(documented("pkg-config", "sh") + "pkg-config --libs clef")
-    assert flags.split() == ["-ldl", "-lpthread"]
+    # The commands are the manual's, less the time that optimizing takes.
+    user.shell(documented("Two include folders", "sh", 1).replace("-O2", "-O0"))
     assert user.output_on_driver("app") == SAXPY_OUTPUT
 
 
+@pytest.mark.parametrize(("block", "module", "libraries"), [(0, "clef-compiled", ["-lclef"]), (1, "clef", [])])
+def test_pkg_config_in_a_moved_prefix(user, installed, block, module, libraries):
+    require("pkg-config")
+    shutil.copytree(installed, user.home / ".local")
+    user.write("main.cpp", saxpy())
+    flags = user.shell(documented("pkg-config", "sh", block) + f"pkg-config --libs-only-l {module}")
+    assert flags.split() == [*libraries, "-ldl", "-lpthread"]
+    assert user.output_on_driver("app") == SAXPY_OUTPUT
+
+
+@pytest.mark.slow
 def test_packages_hold_the_install_and_clef_info(user, installed):
     require("dpkg-deb", "dpkg-shlibdeps", "file")
     user.check_out_clef()

@@ -28,7 +28,7 @@ def build_fake_driver(user):
     return user.folder / "fake.so"
 
 
-def test_a_private_extension(user_of_wheel, registry):
+def test_a_private_extension(user_of_wheel, installed, registry):
     user = user_of_wheel
     user.write("cl.xml", with_private_extension(registry))
     advice = user.refusal("bash", "-ec", block("sh"))
@@ -45,4 +45,10 @@ def test_a_private_extension(user_of_wheel, registry):
     assert "not in the registry" not in audit
 
     user.environment["CLEF_OPENCL_LIBRARY"] = str(build_fake_driver(user))
-    assert user.run("./app") == "CL_POWER_MODE_FULL_ACME\n90 degrees: mode 0x70002\n"
+    expected = "CL_POWER_MODE_FULL_ACME\n90 degrees: mode 0x70002\n"
+    assert user.run("./app") == expected
+
+    user.project(documented("find_package", "cmake"), documented("A library of your own", "cmake"))
+    user.configure(f"-DCMAKE_PREFIX_PATH={installed}")
+    user.build()
+    assert user.run("build/app") == expected

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from consumer import HEADERS, ROOT, SAXPY_OUTPUT, documented, headers_in, saxpy
+from consumer import HEADERS, PUBLIC_HEADERS, ROOT, SAXPY_OUTPUT, documented, headers_in, saxpy
 
 from clefgen.errors import InputError
 from clefgen.single_header import find_header, paste_together, write_single_header
@@ -19,6 +19,7 @@ def test_the_wheel_alone_gives_a_working_clef(user_of_wheel, wheel):
     include = Path(user.shell("clefgen include-dir").strip())
     assert include.is_relative_to(wheel)
     assert headers_in(include, user.folder / "generated") == HEADERS
+    assert (include / "../src/clef.cpp").read_text() == (ROOT / "src/clef.cpp").read_text()
 
 
 def test_the_wheel_holds_every_template_and_table(wheel):
@@ -58,10 +59,10 @@ def test_single_headers_hold_what_was_named_and_can_be_mixed(user_of_wheel):
     user = user_of_wheel
     user.shell(documented("Single header", "sh", 1) + "clefgen single-header --all --out all.hpp")
     held = re.findall(r"^// Holds <(.+)>", (user.folder / "all.hpp").read_text(), re.MULTILINE)
-    assert set(held) == {name for name in HEADERS if "/detail/" not in name}
+    assert set(held) == PUBLIC_HEADERS
     extras = (user.folder / "clef_extras.hpp").read_text()
     assert "#include <ostream>" in extras
-    assert "#include <filesystem>" not in extras
+    assert "class ProgramCache" not in extras
     user.write(
         "main.cpp",
         """#include "clef_extras.hpp"
@@ -69,7 +70,9 @@ def test_single_headers_hold_what_was_named_and_can_be_mixed(user_of_wheel):
            #include "all.hpp"
            using Then = std::tuple<clef::ProgramCache, clef::Profiler, clef::api::KhrSemaphore>;""",
     )
-    user.shell("c++ -std=c++20 -Wall -Wextra -Wpedantic -fsyntax-only main.cpp")
+    # A target that links the compiled library defines this for all its files.
+    user.shell("c++ -std=c++20 -Wall -Wextra -Wpedantic -DCLEF_COMPILED -c main.cpp")
+    assert " T " not in user.shell("nm main.o")
 
 
 FEW_HEADERS = {"clef/clef.hpp": "", "clef/ext/usm.hpp": "", "clef/detail/base/config.hpp": "", "api.json": ""}
