@@ -1,6 +1,7 @@
 #pragma once
 
-#include <clef/detail/arguments/wrapped_memory.hpp>
+#include <clef/detail/arguments/argument.hpp>
+#include <clef/detail/arguments/vector_alignment.hpp>
 #include <clef/detail/memory/allocation.hpp>
 #include <clef/detail/memory/view.hpp>
 #include <clef/detail/types/host_range.hpp>
@@ -74,7 +75,7 @@ public:
     [[nodiscard]] static Buffer wrap(const Context& context, Range&& range, MemFlags flags = MemFlags::read_write) {
         detail::check_source<T, Range>();
         detail::check_wrapped<Range>();
-        detail::note_wrapped(context.raw(), std::data(range));
+        detail::check_buffers_if_misaligned(context.raw(), std::data(range));
         return create(context, flags | MemFlags::use_host_ptr, std::size(range), std::data(range));
     }
 
@@ -128,24 +129,9 @@ template <detail::HostRange Range, class... Options>
 Buffer(const Context&, const Range&, const Options&...)
     -> Buffer<std::remove_const_t<detail::HostElement<const Range>>>;
 
-namespace detail {
-
-/// Sets a buffer as a kernel's argument, if it has no C handle or may wrap misaligned memory.
-void set_unusual_buffer(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept;
-
-} // namespace detail
-
 template <class T>
 struct detail::Argument<Buffer<T>> : HandleArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, value_type_of<T>(), "Buffer"};
-
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Memory& buffer) noexcept {
-        if (wrapped_memory_check.load() || !buffer.raw()) [[unlikely]] {
-            set_unusual_buffer(attempt, kernel, index, buffer);
-        } else {
-            HandleArgument::set(attempt, kernel, index, buffer);
-        }
-    }
 };
 
 template <class T>
@@ -154,7 +140,3 @@ struct detail::Argument<Slice<T>> {
 };
 
 } // namespace clef
-
-#if CLEF_DEFINE_BODIES
-#include <clef/impl/classes/buffer.hpp>
-#endif

@@ -2,8 +2,8 @@
 
 #include <clef/error.hpp>
 
-#include <cstdlib>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace clef {
@@ -19,29 +19,20 @@ public:
         std::string text;
     };
 
-    /// `logs` has each device's name and log in turn, each behind its length and a colon: "3:GPU5:error".
-    CLEF_OLD_INLINE BuildError(const Error& error, const char* logs) : Error(error), logs_(logs) {}
+    /// An error with these logs.
+    BuildError(const Error& error, std::vector<Log> logs) noexcept : Error(error), logs_(std::move(logs)) {}
 
     /// One log for each device, in the order of the program's devices.
-    template <class Item = Log>
-    [[nodiscard]] std::vector<Item> logs() const {
-        const char* rest = logs_.what();
-        const auto take = [&rest] {
-            char* colon = nullptr;
-            const std::size_t length = std::strtoul(rest, &colon, 10);
-            rest = colon + 1 + length;
-            return decltype(Item::text){colon + 1, length};
-        };
-        std::vector<Item> all;
-        while (*rest != '\0') {
-            all.push_back({take(), take()});
-        }
-        return all;
-    }
+    [[nodiscard]] std::vector<Log> logs() const { return logs_; }
 
 private:
-    // An exception's members must be copied without throwing, and of the standard's strings only this one is.
-    std::runtime_error logs_;
+    std::vector<Log> logs_;
 };
 
+namespace detail {
+
+/// Throws the error, or without exceptions prints it and aborts.
+[[noreturn]] inline void throw_error(const BuildError& error) { CLEF_THROW(error); }
+
+} // namespace detail
 } // namespace clef

@@ -47,10 +47,8 @@ public:
     void set_arg(detail::Count index, T&& argument) {
         static_assert(detail::outlasts_call<T>,
                       "a temporary buffer would be gone before the launch; keep it in a variable");
-        detail::KernelState& state = detail::Access::state(*this);
-        const detail::Lock lock{state.is_busy};
-        detail::check_type<std::remove_cvref_t<T>>(state, index);
-        detail::set_arguments(state, static_cast<cl_uint>(index), argument);
+        detail::set_argument(detail::Access::state(*this), index, detail::argument_types<std::remove_cvref_t<T>>[0],
+                             detail::value_of(argument));
     }
 
     /// Sets every argument in order, as set_arg() does.
@@ -58,36 +56,13 @@ public:
     void set_args(First&& first, Rest&&... rest) {
         static_assert(detail::outlasts_call<First> && (detail::outlasts_call<Rest> && ...),
                       "a temporary buffer would be gone before the launch; keep it in a variable");
-        detail::KernelState& state = detail::Access::state(*this);
-        const detail::Lock lock{state.is_busy};
-        if (state.parameter_count != 1 + sizeof...(Rest)) {
-            detail::check_types<std::remove_cvref_t<First>, std::remove_cvref_t<Rest>...>(state);
-        }
-        std::size_t index = 0;
-        detail::check_type<std::remove_cvref_t<First>>(state, index);
-        (detail::check_type<std::remove_cvref_t<Rest>>(state, ++index), ...);
-        detail::set_arguments(state, 0, first, rest...);
+        detail::set_arguments(detail::Access::state(*this),
+                              detail::argument_types<std::remove_cvref_t<First>, std::remove_cvref_t<Rest>...>,
+                              {detail::value_of(first), detail::value_of(rest)...});
     }
 
     /// A kernel of its own, for another thread. From OpenCL 2.1 on it starts with this one's arguments.
-    [[nodiscard]] Kernel clone() const {
-        using detail::ask;
-        detail::KernelState& state = detail::Access::state(*this);
-        const detail::Lock lock{state.is_busy};
-        detail::Attempt attempt;
-        cl_kernel own = state.kernel.raw();
-        const bool copies = detail::offers<detail::c::CloneKernel>(attempt, own);
-        cl_kernel made =
-            copies ? detail::clone_kernel(attempt, state)
-                   : detail::call<detail::c::CreateKernel>(attempt, ask_lent<KernelInfo::program>(attempt, own),
-                                                           ask_lent<KernelInfo::function_name>(attempt, own));
-        Kernel clone{detail::Adopt{}, attempt.value(made), state.program.raw()};
-        detail::Access::state(clone).is_trusted = state.is_trusted;
-        if (copies) {
-            detail::inherit_parameters(detail::Access::state(clone), state);
-        }
-        return clone;
-    }
+    [[nodiscard]] Kernel clone() const;
 
     /// Tells the driver more about the kernel, as a `bool`, a number, or a range of pointers. For example,
     /// `set_exec_info(KernelExecInfo::svm_ptrs, pointers)` names the shared memory that the kernel reaches through
@@ -106,21 +81,17 @@ public:
     }
 
     /// The queries about one parameter. Throws Error before OpenCL 1.2.
-    [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const {
-        return KernelArgInfoView{KernelOwner::raw(), index};
-    }
+    [[nodiscard]] KernelArgInfoView arg_info(cl_uint index) const;
 
     /// The queries about the kernel's work-groups on one device.
-    [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const {
-        return KernelWorkGroupInfoView{KernelOwner::raw(),
-                                       detail::non_empty("clef::Kernel::work_group_info", device.raw())};
-    }
+    [[nodiscard]] KernelWorkGroupInfoView work_group_info(const Device& device) const;
 
     /// The queries about its sub-groups on one device. Throws Error without OpenCL 2.1 or cl_khr_subgroups.
-    [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const {
-        return KernelSubGroupInfoView{KernelOwner::raw(),
-                                      detail::non_empty("clef::Kernel::sub_group_info", device.raw())};
-    }
+    [[nodiscard]] KernelSubGroupInfoView sub_group_info(const Device& device) const;
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/classes/kernel.hpp>
+#endif

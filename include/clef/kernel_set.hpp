@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace clef {
 
@@ -30,26 +29,11 @@ struct SourcePiece {
     std::string_view text;
 };
 
-/// Embedded files, each put together from its pieces.
-class EmbeddedFiles {
-public:
-    CLEF_OLD_COLD explicit EmbeddedFiles(List<SourcePiece> pieces) {
-        texts_.reserve(pieces.size()); // The views in `files_` must stay valid.
-        for (const SourcePiece& piece : pieces) {
-            if (files_.empty() || files_.back().name != piece.name) {
-                files_.push_back({piece.name, {}});
-                texts_.emplace_back();
-            }
-            files_.back().source = texts_.back() += piece.text;
-        }
-    }
+/// The text of a program, from its embedded files.
+std::string join_embedded(List<SourcePiece> sources, List<SourcePiece> headers);
 
-    [[nodiscard]] List<ProgramHeader> list() const noexcept { return files_; }
-
-private:
-    std::vector<std::string> texts_;
-    std::vector<ProgramHeader> files_;
-};
+/// The options, after the option `version` unless they choose a language version themselves.
+std::string with_language_version(std::string_view version, std::string_view options);
 
 /// The base of a generated `Kernels`, which adds a member for each kernel.
 template <class Kernels, class Source>
@@ -80,17 +64,15 @@ protected:
     [[nodiscard]] Kernel find(std::string_view name) const { return program_ ? program_.kernel(name) : Kernel{}; }
 
 private:
-    static std::string text() {
-        return join_source(EmbeddedFiles{Source::sources}.list(), EmbeddedFiles{Source::headers}.list());
-    }
-
-    static std::string with_version(std::string_view options) {
-        const bool has_version = options.find("-cl-std=") != std::string_view::npos;
-        return std::string{has_version ? "" : Source::version}.append(" ").append(options);
-    }
+    static std::string text() { return join_embedded(Source::sources, Source::headers); }
+    static std::string with_version(Text options) { return with_language_version(Source::version, options); }
 
     Program program_;
 };
 
 } // namespace detail
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/kernels/kernel_set.hpp>
+#endif

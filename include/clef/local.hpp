@@ -12,8 +12,8 @@ public:
     /// Throws Error if the size in bytes overflows.
     explicit Local(detail::Count count) : size_bytes_(std::size_t{count} * sizeof(T)) {
         if (std::size_t{count} > SIZE_MAX / sizeof(T)) [[unlikely]] {
-            detail::fail_printf("clef::Local", ErrorCode::invalid_arg_size,
-                                "the size of %zu elements of %zu bytes overflows", std::size_t{count}, sizeof(T));
+            detail::fail("clef::Local", ErrorCode::invalid_arg_size, "the size of ", std::size_t{count},
+                         " elements of ", sizeof(T), " bytes overflows");
         }
     }
 
@@ -28,10 +28,6 @@ private:
 template <class T>
 struct detail::Argument<Local<T>> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::local, value_type_of<T>(), "Local"};
-
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, Local<T> local) noexcept {
-        call<Command>(attempt, kernel, index, local.size_bytes(), nullptr);
-    }
 };
 
 } // namespace clef

@@ -70,8 +70,8 @@ public:
         NDRange range = *this;
         range.assign("clef::NDRange::local", range.sizes_.local, sizes...);
         if (((Count{sizes} == std::size_t{0}) || ...) && !empty()) {
-            detail::fail_printf("clef::NDRange::local", ErrorCode::invalid_work_group_size,
-                                "a work-group's size can't be 0; leave local() out, and the driver chooses");
+            detail::fail("clef::NDRange::local", ErrorCode::invalid_work_group_size,
+                         "a work-group's size can't be 0; leave local() out, and the driver chooses");
         }
         range.sizes_.has_local = true;
         return range;
@@ -83,13 +83,12 @@ public:
         for (cl_uint i = 0; i < sizes_.dimensions; ++i) {
             const std::size_t group = sizes_.local[i];
             if (group == 0) {
-                detail::fail_printf("clef::NDRange::rounded_up", ErrorCode::invalid_work_group_size,
-                                    "it needs the size of a work-group; call local() first, with no 0");
+                detail::fail("clef::NDRange::rounded_up", ErrorCode::invalid_work_group_size,
+                             "it needs the size of a work-group; call local() first, with no 0");
             }
             const std::size_t missing = (group - sizes_.global[i] % group) % group;
             if (missing > SIZE_MAX - sizes_.global[i]) {
-                detail::fail_printf("clef::NDRange::rounded_up", ErrorCode::invalid_global_work_size,
-                                    "the range overflows");
+                detail::fail("clef::NDRange::rounded_up", ErrorCode::invalid_global_work_size, "the range overflows");
             }
             range.sizes_.global[i] += missing;
         }
@@ -134,9 +133,8 @@ private:
         }
         may_grow_ = false;
         if (sizeof...(Numbers) != sizes_.dimensions) {
-            detail::fail_printf(action, ErrorCode::invalid_work_dimension,
-                                "it needs one number for each dimension, so %u, not %zu", sizes_.dimensions,
-                                sizeof...(Numbers));
+            detail::fail(action, ErrorCode::invalid_work_dimension, "it needs one number for each dimension, so ",
+                         sizes_.dimensions, ", not ", sizeof...(Numbers));
         }
         ((*target++ = Count{numbers}), ...);
     }

@@ -3,7 +3,6 @@
 #include <clef/build_error.hpp>
 #include <clef/context.hpp>
 #include <clef/detail/base/text.hpp>
-#include <clef/detail/program/program_notes.hpp>
 #include <clef/typed_kernel.hpp>
 
 #include <string_view>
@@ -45,9 +44,7 @@ public:
     /// without OpenCL 2.1 or cl_khr_il_program.
     template <detail::HostRange Range>
     [[nodiscard]] static Program from_il(const Context& context, const Range& il) {
-        cl_program program = detail::call_or_throw<detail::c::CreateProgramWithIL>(
-            context.raw(), std::data(il), std::size(il) * sizeof *std::data(il));
-        return {detail::Adopt{}, detail::without_notes(program)};
+        return from_il_bytes(context, std::data(il), std::size(il) * sizeof *std::data(il));
     }
 
     /// A program from a range of bytes for each device, as binaries() gives them, which is yet to be built. Throws
@@ -57,7 +54,14 @@ public:
         return try_from_binaries(context, devices, binaries).value();
     }
     template <class Binaries>
-    static Result<Program> try_from_binaries(const Context& context, List<Device> devices, const Binaries& binaries);
+    static Result<Program> try_from_binaries(const Context& context, List<Device> devices, const Binaries& binaries) {
+        std::vector<std::string_view> bytes;
+        for (const auto& binary : binaries) {
+            static_assert(sizeof *std::data(binary) == 1, "a binary is a range of bytes");
+            bytes.emplace_back(reinterpret_cast<const char*>(std::data(binary)), std::size(binary));
+        }
+        return from_binary_bytes(context, devices, bytes);
+    }
 
     /// A program of the devices' own kernels. `names` are separated by semicolons, as in Device::built_in_kernels().
     /// Throws Error if the devices lack one.
@@ -98,13 +102,10 @@ public:
     }
 
     /// A kernel for each kernel function, in no fixed order.
-    template <class Item = Kernel>
-    [[nodiscard]] std::vector<Item> kernels() const;
+    [[nodiscard]] std::vector<Kernel> kernels() const;
 
     /// The queries about the last build on one device, such as its log.
-    [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const {
-        return ProgramBuildInfoView{raw(), detail::non_empty("clef::Program::build_info", device.raw())};
-    }
+    [[nodiscard]] ProgramBuildInfoView build_info(const Device& device) const;
 
     /// Calls `function()`, on any thread, once the driver has destroyed the program. Throws Error before OpenCL 2.2,
     /// and on most OpenCL 3 drivers.
@@ -114,10 +115,15 @@ public:
     }
 
 private:
+    static Program from_il_bytes(const Context& context, const void* il, std::size_t size);
+    static Result<Program> from_binary_bytes(const Context& context, List<Device> devices,
+                                             List<std::string_view> binaries);
     void specialize(cl_uint id, std::size_t size, const void* value) const;
 };
 
 } // namespace clef
 
+#if CLEF_DEFINE_BODIES
 #include <clef/impl/classes/program.hpp>
 #include <clef/impl/classes/program_build.hpp>
+#endif

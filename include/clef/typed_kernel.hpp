@@ -64,13 +64,13 @@ public:
 
     /// Checks the kernel's parameters against the C++ types. Throws Error if one doesn't fit.
     explicit TypedKernel(Kernel kernel) : kernel_(std::move(kernel)) {
-        detail::check_types<Parameters...>(detail::Access::state(kernel_));
+        detail::check_types<detail::Passed<Parameters>...>(detail::Access::state(kernel_));
     }
 
     /// Checks only what needs no second build of the program: typedefs and structs pass.
     TypedKernel(detail::Trusted /*tag*/, Kernel kernel) : kernel_(std::move(kernel)) {
-        detail::Access::state(kernel_).is_trusted = true;
-        detail::check_types<Parameters...>(detail::Access::state(kernel_));
+        detail::set_trusted(detail::Access::state(kernel_), true);
+        detail::check_types<detail::Passed<Parameters>...>(detail::Access::state(kernel_));
     }
 
     /// Whether it is not empty.

@@ -1,6 +1,8 @@
 // Programs that come from anything but one build of source, and the kernel calls of later OpenCL versions.
 #include "real/feature_fixture.hpp"
 
+#include <clef/detail/process/program_records.hpp>
+
 #include <atomic>
 #include <cstdint>
 #include <initializer_list>
@@ -112,12 +114,11 @@ TEST_CASE_METHOD(Programs, "a binary goes out and comes in again") {
     }
 }
 
-// Oclgrind fails the run if a program that is yet to be built is asked for its kernels, to compare it with a note.
-TEST_CASE_METHOD(Programs, "a new program may have the address of an earlier one, and none of its notes") {
+// Oclgrind fails the run if a program that is yet to be built is asked for its kernels, to compare it with a record.
+TEST_CASE_METHOD(Programs, "a new program may have the address of an earlier one, and nothing of its record") {
     const Program program = Program::from_source(context, puts_three);
-    const Program earlier = Program::build(context, puts_three);
-    REQUIRE(clef::detail::keep_note(earlier.raw(), clef::detail::binary_line));
-    clef::detail::entry_at(earlier.raw(), clef::detail::NoteOn::parameters)->program = program.raw();
+    auto& records = clef::detail::process_wide<clef::detail::ProgramRecords>().records;
+    records[program.raw()] = {.fingerprint = 1, .is_from_binary = true};
     CHECK(result_of(program.build()) == 3);
 }
 

@@ -4,6 +4,7 @@
 #include "support/temporary_folder.hpp"
 
 #include <clef/api.hpp>
+#include <clef/detail/program/records.hpp>
 #include <clef/profiler.hpp>
 #include <clef/program_cache.hpp>
 #include <clef/source.hpp>
@@ -120,7 +121,8 @@ TEST_CASE_METHOD(Fixture, "a source that was joined with its headers runs in par
 
 TEST_CASE_METHOD(Fixture, "a program is judged once for all its kernels") {
     CHECK(parts_of(visit) == 2);
-    REQUIRE(clef::detail::keep_note(program.raw(), "tell_size", clef::detail::NoteOn::splitting));
+    REQUIRE(clef::detail::set_recorded(program.raw(), &clef::detail::ProgramRecord::splittable_kernels,
+                                       std::vector<std::string>{"tell_size"}));
     CHECK(parts_of(program.kernel("visit")) == 1);
 }
 

@@ -72,7 +72,7 @@ TEST_CASE("ranges and boxes print their sizes") {
 TEST_CASE("errors print their message") {
     const clef::Error error{clef::ErrorCode::invalid_value, "it {failed}"};
     check_prints(error, "it {failed}");
-    check_prints(clef::BuildError{error, ""}, "it {failed}");
+    check_prints(clef::BuildError{error, {}}, "it {failed}");
     check_prints(clef::reflect::Answer{error}, "it {failed}");
 }
 

@@ -67,7 +67,7 @@ TEST_CASE("a Result without a value is success or an error") {
 }
 
 TEST_CASE("a Result throws the error's own type") {
-    const Result<int, clef::BuildError> result{clef::BuildError{failure(), ""}};
+    const Result<int, clef::BuildError> result{clef::BuildError{failure(), {}}};
     CHECK_THROWS_AS(result.value(), clef::BuildError);
 }
 

@@ -68,12 +68,10 @@ public:
         Kernel own = Kernel::retain(kernel.raw());
         cl_mutable_command_khr handle = nullptr;
         KernelState& state = Access::state(kernel);
-        const Lock lock{state.is_busy};
-        Access::state(own).is_trusted = state.is_trusted;
-        check_types<Arguments...>(state);
-        pass_arguments(state, arguments...);
+        set_trusted(Access::state(own), is_trusted(state));
         const RecordingSink own_sink{recording_->queue.raw(), &*recording_, waits_, true, &handle};
-        const SyncPointKhr point = submit_launch(own_sink, state, range);
+        const SyncPointKhr point =
+            launch_kernel(own_sink, state, range, argument_types<Arguments...>, {value_of(arguments)...});
         recording_->keep(handle, 0, arguments...);
         return {recording_, std::move(own), range.dimensions(), handle, point};
     }

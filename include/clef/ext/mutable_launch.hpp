@@ -71,7 +71,7 @@ public:
     /// Replaces one argument, and keeps it alive if it is an object. Throws Error if it doesn't fit its parameter.
     template <class T>
     void set_arg(detail::Count index, const T& argument) {
-        detail::check_type<T>(detail::Access::state(kernel_), index);
+        detail::check_type(detail::Access::state(kernel_), index, detail::argument_types<T>[0]);
         set_from(static_cast<cl_uint>(index), argument);
     }
 
@@ -111,7 +111,10 @@ private:
     void set_from(cl_uint first, const Arguments&... arguments) const {
         detail::ArgumentUpdates<sizeof...(Arguments)> updates;
         cl_uint index = first;
-        ((detail::check_value(detail::Access::state(kernel_), index, arguments), updates.add(index++, arguments)), ...);
+        ((detail::check_value(detail::Access::state(kernel_), index, detail::Argument<Arguments>::type,
+                              detail::value_of(arguments)),
+          updates.add(index++, arguments)),
+         ...);
         update(updates.config(), Fields::arguments);
         recording_->keep(raw_, first, arguments...);
     }

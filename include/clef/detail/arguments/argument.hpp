@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/driver/call.hpp>
+#include <clef/detail/handles/handle.hpp>
 
 #include <type_traits>
 
@@ -65,14 +66,20 @@ constexpr ValueType value_type_of() noexcept {
     }
 }
 
-/// The base of an argument that clSetKernelArg sets.
+/// The base of an argument that clSetKernelArg sets. Any other has its own `Command`, and a function
+/// `set(attempt, kernel, index, argument)` that calls it.
 struct PlainArgument {
     using Command = c::SetKernelArg;
     /// Whether the kernel has its own copy, so that the argument may be a temporary.
     static constexpr bool is_copied = true;
 };
 
-/// How a T is passed to a kernel: its `type`, for the check, and how to `set` it. By default it is copied as it is.
+/// The base for a class that is passed as its C handle.
+struct HandleArgument : PlainArgument {
+    static constexpr bool is_copied = false;
+};
+
+/// How a T is passed to a kernel, and its `type` for the check. By default it is copied as it is.
 template <class T>
 struct Argument : PlainArgument {
     static constexpr bool is_pointer = std::is_pointer_v<T> || std::is_member_pointer_v<T> || std::is_array_v<T>;
@@ -83,21 +90,12 @@ struct Argument : PlainArgument {
     static_assert(is_container || std::is_trivially_copyable_v<T>, "a kernel argument must be trivially copyable");
 
     static constexpr ArgumentType type{ArgumentType::Kind::value, value_type_of<T>()};
-
-    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const T& value) noexcept {
-        call<Command>(attempt, kernel, index, sizeof(T), &value);
-    }
 };
 
 /// A null pointer to global or constant memory.
 template <>
 struct Argument<std::nullptr_t> : PlainArgument {
     static constexpr ArgumentType type{ArgumentType::Kind::memory, {}, "nullptr"};
-
-    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, std::nullptr_t) noexcept {
-        cl_mem none = nullptr;
-        call<Command>(attempt, kernel, index, sizeof(cl_mem), &none);
-    }
 };
 
 /// What a TypedKernel's launch converts an argument to for a 16-bit integer. That type is also cl_half, the bits of a
@@ -116,30 +114,53 @@ struct ShortOrHalf {
 };
 
 template <>
-struct Argument<ShortOrHalf> : Argument<cl_half> {
-    static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, ShortOrHalf value) noexcept {
-        Argument<cl_half>::set(attempt, kernel, index, value.bits);
-    }
+struct Argument<ShortOrHalf> : Argument<cl_half> {};
+
+/// The types of a list of C++ arguments. Each list has one address, so two lists compare in one step. One more entry
+/// follows them, since an array can't be empty.
+template <class... Arguments>
+inline constexpr ArgumentType argument_types[] = {Argument<Arguments>::type..., {}};
+
+/// An argument without its C++ type, as the library's functions take it. It borrows the argument.
+struct ArgumentValue {
+    /// A value's bytes, an object's C handle, or else the argument that `set` is given. It is null for local memory.
+    const void* data = nullptr;
+    /// The size in bytes of a value, of local memory, or of the memory at an address.
+    std::size_t size = 0;
+    /// Sets an argument that clSetKernelArg can't, such as an address. It is null for all others.
+    void (*set)(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) = nullptr;
+    /// Whether it is a floating-point number that was converted to 16 bits.
+    bool is_truncated = false;
 };
 
-CLEF_OLD_COLD inline void refuse_empty_argument(Attempt& attempt, cl_uint index) noexcept {
-    attempt.refuse_printf(c::SetKernelArg::name, ErrorCode::invalid_arg_value,
-                          "argument %u is empty: it was default-constructed or moved from", index);
+template <class T>
+void set_by_own_command(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) {
+    Argument<T>::set(attempt, kernel, index, *static_cast<const T*>(argument));
 }
 
-/// The base for a class that is passed as its C handle.
-struct HandleArgument : PlainArgument {
-    static constexpr bool is_copied = false;
-
-    /// Refuses an empty object. A driver would take it for a null pointer, and the kernel would crash.
-    template <class Object>
-    CLEF_OLD_INLINE static void set(Attempt& attempt, cl_kernel kernel, cl_uint index, const Object& object) noexcept {
-        const typename Object::Raw raw = object.raw();
-        if (!raw) [[unlikely]] {
-            refuse_empty_argument(attempt, index);
+template <class T>
+ArgumentValue value_of([[maybe_unused]] const T& argument) noexcept {
+    using Kind = ArgumentType::Kind;
+    if constexpr (!std::is_base_of_v<PlainArgument, Argument<T>>) {
+        if constexpr (requires { argument.size_bytes(); }) {
+            return {&argument, argument.size_bytes(), set_by_own_command<T>};
+        } else {
+            return {&argument, 0, set_by_own_command<T>};
         }
-        call<Command>(attempt, kernel, index, sizeof(void*), &raw);
+    } else if constexpr (std::is_null_pointer_v<T>) {
+        return {no_elements()};
+    } else if constexpr (Argument<T>::type.kind == Kind::memory) {
+        // Unlike raw(), this tells a buffer of no elements, which is a null pointer, from one that was moved from.
+        return {Access::raw(static_cast<const Handle<cl_mem>&>(argument))};
+    } else if constexpr (Argument<T>::type.kind == Kind::local) {
+        return {nullptr, argument.size_bytes()};
+    } else if constexpr (std::is_base_of_v<HandleArgument, Argument<T>>) {
+        return {argument.raw()};
+    } else if constexpr (std::is_same_v<T, ShortOrHalf>) {
+        return {&argument.bits, sizeof argument.bits, nullptr, argument.is_truncated};
+    } else {
+        return {&argument, sizeof argument};
     }
-};
+}
 
 } // namespace clef::detail

@@ -9,13 +9,6 @@ namespace clef::detail {
 /// What Clef has learnt about launching one kernel. Threads may launch it at once, so each note stands on its own, and
 /// one that is missing or stale is only found out again.
 struct LaunchNotes {
-    /// Whether the kernel runs on every device of its context, whatever its arguments. Then no launch needs a check.
-    std::atomic<bool> runs_anywhere{};
-    /// If it doesn't, the last device that it was checked for.
-    std::atomic<cl_device_id> checked_device{};
-    /// The local memory that each launch on that device must be held to, or 0 if none need be.
-    std::atomic<std::size_t> local_limit{};
-
     /// Whether the kernel is proved not to tell a launch in parts from a whole one, and whether that has been tried.
     std::atomic<bool> is_splittable{};
     std::atomic<bool> has_verdict{};

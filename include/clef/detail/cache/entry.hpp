@@ -4,7 +4,7 @@
 //   "CLEFPROG"     8 bytes
 //   format         4 bytes
 //   key            a text: all that the build depended on, so that no clash of hashes can give a wrong program
-//   parameters     a text: the note that program_notes.hpp describes
+//   parameters     the text that stored_parameters.hpp describes
 //   binaries       their count in 8 bytes, and a text for each device
 //   checksum       8 bytes: FNV-1a of all before it
 #pragma once

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clef/detail/cache/includes.hpp>
-#include <clef/detail/cache/parameter_note.hpp>
+#include <clef/detail/cache/stored_parameters.hpp>
 #include <clef/detail/split/proof.hpp>
 #include <clef/program.hpp>
 
@@ -56,7 +56,7 @@ inline std::optional<Key> key_for(const Context& context, std::string_view sourc
 
 /// The entry for a built program. Its binaries are in the order of the context's devices, as the key is.
 inline std::optional<Entry> entry_for(const Context& context, const Program& program, bool has_types) {
-    std::optional<std::string> parameters = note_parameters(program.raw(), has_types);
+    std::optional<std::string> parameters = stored_parameters(program.raw(), has_types);
     const auto devices = context.try_get<ContextInfo::devices>();
     const auto own_devices = program.try_get<ProgramInfo::devices>();
     const auto binaries = program.try_get<ProgramInfo::binaries>();
@@ -81,7 +81,7 @@ inline void note_splitting(cl_program program, std::string_view source, const st
     Attempt attempt;
     char* const kernels = kernels_of(attempt, program);
     strike_unproved(kernels, program, source.data(), source.size(), options.c_str());
-    keep_note(program, kernels, NoteOn::splitting);
+    set_recorded(program, &ProgramRecord::splittable_kernels, split_words<std::string>(kernels));
 }
 
 /// The built program for an entry, or nothing if the driver no longer takes it.
@@ -96,9 +96,8 @@ inline std::optional<Program> program_from(const Context& context, std::string_v
         return std::nullopt;
     }
     note_splitting(program->raw(), source, key.options);
-    const std::string note = entry.parameters + binary_line;
     // A rebuild is better than launches without checks.
-    return keep_note(program->raw(), note.c_str()) ? std::optional{std::move(*program)} : std::nullopt;
+    return restore_parameters(program->raw(), entry.parameters) ? std::optional{std::move(*program)} : std::nullopt;
 }
 
 } // namespace clef::detail::cache

@@ -3,7 +3,7 @@
 
 #include <clef/api/khr_command_buffer.hpp>
 #include <clef/api/khr_command_buffer_mutable_dispatch.hpp>
-#include <clef/detail/arguments/kernel_state.hpp>
+#include <clef/detail/arguments/kernel_owner.hpp>
 #include <clef/detail/ext/calls.hpp>
 
 #include <memory>
@@ -121,7 +121,7 @@ struct RecordingSink {
     /// the buffer runs, so it gets a clone for each launch.
     template <class... Sizes>
     SyncPointKhr record_launch(Attempt& attempt, const KernelState& state, Sizes... sizes) const {
-        cl_kernel kernel = state.kernel.raw();
+        cl_kernel kernel = handle_of(state);
         const bool is_cloned =
             recording->revision < signatures_since<Recording::Table> && offers<c::CloneKernel>(attempt, kernel);
         const Handle<cl_kernel> clone{Adopt{}, is_cloned ? clone_kernel(attempt, state) : nullptr};

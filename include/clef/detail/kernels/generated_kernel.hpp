@@ -5,6 +5,7 @@
 #include <clef/nd_range.hpp>
 #include <clef/program.hpp>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -34,9 +35,8 @@ struct KernelSignature {
     }
 
     template <class Launch, cl_uint... Index, class... Arguments>
-    CLEF_OLD_INLINE static auto pass(const Launch& launch, const Kernel& kernel, const NDRange& range,
-                                     std::integer_sequence<cl_uint, Index...> /*indices*/,
-                                     const Arguments&... arguments) {
+    static auto pass(const Launch& launch, const Kernel& kernel, const NDRange& range,
+                     std::integer_sequence<cl_uint, Index...> /*indices*/, const Arguments&... arguments) {
         return launch(kernel, range, Parameters::pass(arguments, kernel, Index)...);
     }
 };
@@ -47,33 +47,19 @@ public:
     RequiredSize() noexcept = default;
 
     /// It stays unknown if the devices differ in it.
-    CLEF_OLD_COLD explicit RequiredSize(cl_kernel kernel) {
-        Attempt attempt;
-        bool is_first = true;
-        for (cl_device_id device :
-             ask_lent<ProgramInfo::devices>(attempt, ask_lent<KernelInfo::program>(attempt, kernel))) {
-            const auto sizes = ask_lent<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
-            if (!is_first && std::memcmp(sizes_, sizes.data(), sizeof sizes_) != 0) {
-                sizes_[0] = 0;
-                break;
-            }
-            std::memcpy(sizes_, sizes.data(), sizeof sizes_);
-            is_first = false;
-        }
-        attempt.throw_if_failed();
-    }
+    explicit RequiredSize(cl_kernel kernel);
 
     /// The range in groups of this size, unless it has its own.
     [[nodiscard]] NDRange apply(NDRange range) const noexcept {
         if (WorkSizes& sizes = Access::sizes(range); !sizes.has_local && sizes_[0] != 0) {
-            std::memcpy(sizes.local, sizes_, sizeof sizes_);
+            std::memcpy(sizes.local, sizes_.data(), sizeof sizes.local);
             sizes.has_local = true;
         }
         return range;
     }
 
 private:
-    std::size_t sizes_[3]{};
+    std::array<std::size_t, 3> sizes_{};
 };
 
 /// A member of a generated `Kernels`. A launch with a wrong argument doesn't compile. It has the queries of a
@@ -128,3 +114,7 @@ Completion launch_generated(const Launch& launch, const GeneratedKernel<Signatur
 }
 
 } // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/kernels/generated_kernel.hpp>
+#endif

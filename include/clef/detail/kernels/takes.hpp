@@ -57,23 +57,12 @@ constexpr bool is_memory_for() noexcept {
     }
 }
 
-[[noreturn]] CLEF_OLD_COLD inline void refuse_overflow(const Kernel& kernel, cl_uint index) {
-    KernelState& state = Access::state(kernel);
-    describe(state);
-    Attempt diagnosis;
-    fail_printf(checking_arguments, ErrorCode::invalid_arg_value,
-                "the argument is out of range for parameter %u (%s) of kernel '%s'", index,
-                spell_parameter(diagnosis, state, index),
-                ask_lent<KernelInfo::function_name>(diagnosis, state.kernel.raw()));
-}
-
 namespace takes {
 
 /// The base of the parameters whose argument needs no conversion.
 struct AsItIs {
     template <class Given>
-    CLEF_OLD_INLINE static const Given& pass(const Given& argument, const Kernel& /*kernel*/,
-                                             cl_uint /*index*/) noexcept {
+    static const Given& pass(const Given& argument, const Kernel& /*kernel*/, cl_uint /*index*/) noexcept {
         return argument; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the launch.
     }
 };
@@ -104,11 +93,10 @@ struct Value<T> {
     static constexpr bool fits = is_whole<Given> || (std::is_floating_point_v<Given> && std::is_floating_point_v<T>);
 
     template <class Given>
-    CLEF_OLD_INLINE static T pass(Given argument, [[maybe_unused]] const Kernel& kernel,
-                                  [[maybe_unused]] cl_uint index) {
+    static T pass(Given argument, [[maybe_unused]] const Kernel& kernel, [[maybe_unused]] cl_uint index) {
         if constexpr (std::is_integral_v<T> && sizeof(Given) > sizeof(T)) {
             if (!std::in_range<T>(+argument)) [[unlikely]] {
-                refuse_overflow(kernel, index);
+                refuse_overflow(Access::state(kernel), index);
             }
         }
         return static_cast<T>(argument);

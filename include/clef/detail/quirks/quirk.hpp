@@ -66,6 +66,10 @@ enum class Quirk {
     crashes_on_misaligned_vectors,
     /// A work-group's private arrays share one stack, and their size isn't reported.
     private_arrays_share_stack,
+    /// A build for some of a program's devices reports success for all, and a launch on another crashes.
+    build_succeeds_for_other_devices,
+    /// A struct that is passed by value must lack the padding at its end.
+    struct_argument_lacks_padding,
     /// A work-item's loops silently end after 65,535 rounds in all.
     limits_loop_rounds,
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <clef/detail/base/system.hpp>
-#include <clef/detail/program/build_notes.hpp>
+#include <clef/detail/program/records.hpp>
 #include <clef/detail/query/ask.hpp>
 #include <clef/detail/split/tokens.hpp>
 
@@ -246,8 +246,12 @@ CLEF_OLD_COLD inline void strike_unproved(char* kernels, cl_program program, con
 /// The proof can take milliseconds, so the program keeps the list for all its Kernel objects. A program from the cache
 /// has no source, and is given its list when it is loaded.
 CLEF_OLD_COLD inline const char* splittable_kernels(Attempt& attempt, cl_program program) {
-    if (const char* const noted = attempt.whole(note_of(attempt, program, NoteOn::splitting))) {
-        return noted;
+    if (const auto names = recorded(program, &ProgramRecord::splittable_kernels)) {
+        std::string words;
+        for (const std::string& name : *names) {
+            words += name + ' ';
+        }
+        return attempt.copy(words);
     }
     // The source is read as bytes, since ask() would hide a zero within it.
     const List<char> source =
@@ -266,7 +270,7 @@ CLEF_OLD_COLD inline const char* splittable_kernels(Attempt& attempt, cl_program
     if (devices.empty() || attempt.failed()) {
         return "";
     }
-    keep_note(program, kernels, NoteOn::splitting);
+    set_recorded(program, &ProgramRecord::splittable_kernels, split_words<std::string>(kernels));
     return kernels;
 }
 

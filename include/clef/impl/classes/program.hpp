@@ -1,121 +1,123 @@
 // The ways to make a program, and its kernels.
 #pragma once
 
-#include <clef/detail/program/program_notes.hpp>
+#include <clef/detail/program/records.hpp>
 
 namespace clef {
 namespace detail {
 
-CLEF_OLD_COLD inline cl_program create_from_source(Attempt& attempt, cl_context context,
-                                                   std::string_view source) noexcept {
+CLEF_COLD Program create_from_source(Attempt& attempt, cl_context context, std::string_view source) noexcept {
     // To OpenCL, a length of 0 means "look for the terminator".
     const std::size_t size = source.size();
     const char* text = size == 0 ? "" : source.data();
-    return without_notes(call<c::CreateProgramWithSource>(attempt, context, 1U, &text, &size));
+    return {Adopt{}, forget_record(call<c::CreateProgramWithSource>(attempt, context, 1U, &text, &size))};
 }
 
 } // namespace detail
 
-inline Program Program::from_source(const Context& context, Text source) {
+CLEF_COLD Program Program::from_source(const Context& context, Text source) {
     detail::Attempt attempt;
-    return {detail::Adopt{}, attempt.value(detail::create_from_source(attempt, context.raw(), source))};
+    return attempt.value(detail::create_from_source(attempt, context.raw(), source));
 }
 
-template <class Binaries>
-Result<Program> Program::try_from_binaries(const Context& context, List<Device> devices, const Binaries& binaries) {
+CLEF_COLD Program Program::from_il_bytes(const Context& context, const void* il, std::size_t size) {
+    cl_program program = detail::call_or_throw<detail::c::CreateProgramWithIL>(context.raw(), il, size);
+    return {detail::Adopt{}, detail::forget_record(program)};
+}
+
+CLEF_COLD Result<Program> Program::from_binary_bytes(const Context& context, List<Device> devices,
+                                                     List<std::string_view> binaries) {
     using Command = detail::c::CreateProgramWithBinary;
     detail::Attempt attempt;
-    if (std::size(binaries) != devices.size()) {
-        attempt.refuse_printf(Command::name, ErrorCode::invalid_value, "there are %zu binaries for %zu devices",
-                              std::size(binaries), devices.size());
+    if (binaries.size() != devices.size()) {
+        attempt.refuse(Command::name, ErrorCode::invalid_value, "there are ", binaries.size(), " binaries for ",
+                       devices.size(), " devices");
         return attempt.error();
     }
     detail::refuse_empty(attempt, Command::name, List<cl_device_id>(devices));
-    auto* const pointers = attempt.allocate<const unsigned char*>(devices.size());
-    auto* const sizes = attempt.allocate<std::size_t>(devices.size());
-    auto* const statuses = attempt.allocate<cl_int>(devices.size());
-    std::size_t next = 0;
-    for (const auto& binary : binaries) {
-        static_assert(sizeof *std::data(binary) == 1, "a binary is a range of bytes");
-        pointers[next] = reinterpret_cast<const unsigned char*>(std::data(binary));
-        sizes[next++] = std::size(binary);
+    std::vector<const unsigned char*> pointers;
+    std::vector<std::size_t> sizes;
+    for (const std::string_view binary : binaries) {
+        pointers.push_back(reinterpret_cast<const unsigned char*>(binary.data()));
+        sizes.push_back(binary.size());
     }
+    std::vector<cl_int> statuses(devices.size());
     cl_program program = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
-                                               sizes, pointers, statuses);
+                                               sizes.data(), pointers.data(), statuses.data());
     for (std::size_t i = 0; i < devices.size() && attempt.failed(); ++i) {
         if (detail::Attempt diagnosis; sizes[i] == 0 || statuses[i] != 0) {
-            attempt.explain_printf("the binary for %s is %s",
-                                   detail::ask_lent<DeviceInfo::name>(diagnosis, devices[i].raw()),
-                                   sizes[i] == 0 ? "empty" : "refused");
+            attempt.explain("the binary for ", detail::ask<DeviceInfo::name>(diagnosis, devices[i].raw()), " is ",
+                            sizes[i] == 0 ? "empty" : "refused");
         }
     }
-    return attempt.result(Program{detail::Adopt{}, detail::without_notes(program)});
+    return attempt.result(Program{detail::Adopt{}, detail::forget_record(program)});
 }
 
-inline Program Program::from_built_in_kernels(const Context& context, List<Device> devices, std::string_view names) {
+CLEF_COLD Program Program::from_built_in_kernels(const Context& context, List<Device> devices, std::string_view names) {
     using Command = detail::c::CreateProgramWithBuiltInKernels;
     detail::require<Command>(context.raw());
     detail::Attempt attempt;
-    const char* const wanted = attempt.copy(names);
-    const char* offered = "";
+    std::string offered;
     for (const Device& device : devices) {
-        const char* const own = attempt.value(detail::ask_lent<DeviceInfo::built_in_kernels>(attempt, device.raw()));
-        offered = *own != '\0' ? own : offered;
+        const std::string own = attempt.value(detail::ask<DeviceInfo::built_in_kernels>(attempt, device.raw()));
+        offered = own.empty() ? offered : own;
     }
     // A driver that has none may leave the function null, whatever its version.
-    if (*offered == '\0') {
-        detail::fail_printf(Command::name, ErrorCode::invalid_value,
-                            "asked for '%s'; no device given has built-in kernels", wanted);
+    if (offered.empty()) {
+        detail::fail(Command::name, ErrorCode::invalid_value, "asked for '", names,
+                     "'; no device given has built-in kernels");
     }
-    cl_program program =
-        detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()), wanted);
-    attempt.explain_printf("asked for '%s'; the device has %s", wanted, offered);
-    return {detail::Adopt{}, attempt.value(detail::without_notes(program))};
+    cl_program program = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
+                                               std::string{names}.c_str());
+    attempt.explain("asked for '", names, "'; the device has ", offered);
+    return {detail::Adopt{}, attempt.value(detail::forget_record(program))};
 }
 
-inline void Program::specialize(cl_uint id, std::size_t size, const void* value) const {
+CLEF_COLD void Program::specialize(cl_uint id, std::size_t size, const void* value) const {
     using Command = detail::c::SetProgramSpecializationConstant;
     using detail::ask;
     detail::Attempt attempt;
     detail::require<Command>(attempt, raw());
     // A driver that takes no SPIR-V may abort where it should refuse.
     bool takes_il = false;
-    for (cl_device_id device :
-         ask_lent<ContextInfo::devices>(attempt, ask_lent<ProgramInfo::context>(attempt, raw()))) {
-        takes_il = takes_il || *ask_lent<DeviceInfo::il_version>(attempt, device) != '\0';
+    for (cl_device_id device : ask<ContextInfo::devices>(attempt, ask<ProgramInfo::context>(attempt, raw()))) {
+        takes_il = takes_il || !ask<DeviceInfo::il_version>(attempt, device).empty();
     }
     if (!takes_il) {
-        attempt.refuse_printf(Command::name, ErrorCode::invalid_operation, "no device of the context takes SPIR-V");
+        attempt.refuse(Command::name, ErrorCode::invalid_operation, "no device of the context takes SPIR-V");
     }
     detail::call<Command>(attempt, raw(), id, size, value);
-    attempt.explain_printf("setting constant %u to a value of %zu bytes", id, size);
+    attempt.explain("setting constant ", id, " to a value of ", size, " bytes");
     attempt.throw_if_failed();
 }
 
-CLEF_OLD_COLD inline Kernel Program::kernel(std::string_view name) const {
+CLEF_COLD Kernel Program::kernel(std::string_view name) const {
     detail::Attempt attempt;
-    const char* const wanted = attempt.copy(name);
-    cl_kernel created = detail::call<detail::c::CreateKernel>(attempt, raw(), wanted);
+    cl_kernel created = detail::call<detail::c::CreateKernel>(attempt, raw(), std::string{name}.c_str());
     if (attempt.failed()) {
         detail::Attempt diagnosis;
-        const char* const names = detail::ask_lent<ProgramInfo::kernel_names>(diagnosis, raw());
+        const std::string names = detail::ask<ProgramInfo::kernel_names>(diagnosis, raw());
         const ErrorCode unbuilt = ErrorCode::invalid_program_executable;
         if (attempt.code() == unbuilt || diagnosis.code() == unbuilt) {
-            attempt.explain_printf("asked for '%s'; the program has no built kernels", wanted);
+            attempt.explain("asked for '", name, "'; the program has no built kernels");
         } else if (diagnosis.failed()) {
-            attempt.explain_printf("asked for '%s'", wanted);
+            attempt.explain("asked for '", name, '\'');
         } else {
-            attempt.explain_printf("asked for '%s'; the program has %s", wanted, *names != '\0' ? names : "no kernels");
+            attempt.explain("asked for '", name, "'; the program has ", names.empty() ? "no kernels" : names);
         }
     }
     return {detail::Adopt{}, attempt.value(created), raw()};
 }
 
-template <class Item>
-std::vector<Item> Program::kernels() const {
+CLEF_COLD std::vector<Kernel> Program::kernels() const {
     detail::Attempt attempt;
     const auto created = detail::enumerate<detail::c::CreateKernelsInProgram, cl_kernel>(attempt, {}, raw());
-    return detail::adopt_all<Item>(attempt.value(created), raw());
+    attempt.throw_if_failed();
+    return detail::adopt_all<Kernel>(created, raw());
+}
+
+CLEF_INLINE ProgramBuildInfoView Program::build_info(const Device& device) const {
+    return ProgramBuildInfoView{raw(), detail::non_empty("clef::Program::build_info", device.raw())};
 }
 
 } // namespace clef

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clef/detail/arguments/signature.hpp>
+#include <clef/detail/arguments/type_names.hpp>
 
 #include <string_view>
 
@@ -14,7 +14,7 @@ CLEF_INLINE void check_pixels(Attempt& attempt, const char* action, ChannelType 
         return;
     }
     attempt.refuse(action, ErrorCode::image_format_mismatch, "pixels of ", c_name(channels),
-                   " can't be held in elements of ", spell(attempt, {ArgumentType::Kind::value, given}));
+                   " can't be held in elements of ", type_text({ArgumentType::Kind::value, given}));
 }
 
 CLEF_INLINE std::size_t elements_per_row(const char* action, const ImageBox& box, const ValueType& element) {
@@ -80,7 +80,7 @@ CLEF_INLINE void check_colour(cl_mem image, ValueType::Family given) {
     if (const ValueType::Family wanted = colour_family(channels);
         wanted != given && wanted != ValueType::Family::opaque) {
         fail("filling an image", ErrorCode::invalid_value, c_name(channels), " takes a colour of cl_",
-             spell(attempt, {ArgumentType::Kind::value, {wanted, 4, 4}}));
+             type_text({ArgumentType::Kind::value, {wanted, 4, 4}}));
     }
 }
 

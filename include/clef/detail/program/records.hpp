@@ -1,0 +1,82 @@
+// Reads and changes a program's record, and answers what drivers can't be trusted to say of a build.
+#pragma once
+
+#include <clef/detail/process/program_records.hpp>
+#include <clef/detail/query/ask.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace clef::detail {
+
+/// A hash of what a program was built from. It is 0 if the driver fails.
+std::size_t fingerprint_of(cl_program program);
+
+/// Gives `read(record)` for a program's record, which is empty if it has none. `read` must not call a driver.
+template <class Read>
+auto read_record(cl_program program, Read read) {
+    auto& table = process_wide<ProgramRecords>();
+    std::unique_lock lock{table.mutex};
+    if (table.records.contains(program)) {
+        lock.unlock();
+        const std::size_t fingerprint = fingerprint_of(program);
+        lock.lock();
+        const auto found = table.records.find(program);
+        if (found != table.records.end() && found->second.fingerprint == fingerprint) {
+            return read(std::as_const(found->second));
+        }
+    }
+    return read(ProgramRecord{});
+}
+
+/// A copy of one member of a program's record: `recorded(program, &ProgramRecord::types)`.
+template <class Member>
+Member recorded(cl_program program, Member ProgramRecord::* member) {
+    return read_record(program, [member](const ProgramRecord& record) { return record.*member; });
+}
+
+/// Sets one member of a built program's record. Returns false if the driver fails.
+template <class Member>
+bool set_recorded(cl_program program, Member ProgramRecord::* member, std::type_identity_t<Member> value) {
+    const std::size_t fingerprint = fingerprint_of(program);
+    if (fingerprint == 0) {
+        return false;
+    }
+    auto& table = process_wide<ProgramRecords>();
+    const std::scoped_lock lock{table.mutex};
+    ProgramRecord& record = table.records[program];
+    if (record.fingerprint != fingerprint) {
+        record = {fingerprint};
+    }
+    record.*member = std::move(value);
+    return true;
+}
+
+/// Drops the record of a program that is built anew, or of an earlier program at a new one's address. Returns
+/// `program`.
+cl_program forget_record(cl_program program) noexcept;
+
+/// Whether queries failed for want of resources, which fails the build or launch that they are for. If a driver won't
+/// answer for another reason, Clef just does as it was asked.
+inline bool is_exhausted(const Attempt& queries) noexcept {
+    return queries.code() == ErrorCode::out_of_host_memory || queries.code() == ErrorCode::out_of_resources;
+}
+
+/// The device itself, or the one that it was divided from.
+cl_device_id root_of(cl_device_id device) noexcept;
+
+/// Whether a program was made from a binary. If it has a source all the same, the macros that this was compiled with
+/// are unknown, so it doesn't tell what the kernels do.
+bool is_from_binary(Attempt& attempt, cl_program program);
+
+/// Whether a program surely has no code for a device. A device and its sub-devices can share theirs.
+bool is_unbuilt_for(Attempt& attempt, cl_program program, cl_device_id device);
+
+/// The names of a built program's kernels. There are none before OpenCL 1.2.
+std::vector<std::string> kernel_names_of(Attempt& attempt, cl_program program);
+
+} // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/program/records.hpp>
+#endif

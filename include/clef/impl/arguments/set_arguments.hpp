@@ -1,0 +1,158 @@
+#pragma once
+
+#include <clef/detail/arguments/kernel_state.hpp>
+
+namespace clef::detail {
+
+/// Whether an argument is a buffer, an image, a pipe or a null pointer.
+CLEF_INLINE bool is_memory_object(const ArgumentType& type, const ArgumentValue& value) noexcept {
+    using Kind = ArgumentType::Kind;
+    return !value.set && (type.kind == Kind::memory || type.kind == Kind::image || type.kind == Kind::pipe ||
+                          type.kind == Kind::unknown);
+}
+
+/// The C handle of an argument that is a sampler.
+CLEF_INLINE cl_sampler sampler_of(const ArgumentValue& value) noexcept {
+    return static_cast<cl_sampler>(const_cast<void*>(value.data));
+}
+
+/// Throws the attempt's failure to set an argument, with its cause if Clef can find one.
+[[noreturn]] CLEF_COLD void refuse_argument(Attempt& attempt, const KernelState& state, cl_uint index,
+                                            const ArgumentType& given, const ArgumentValue& value) {
+    using Kind = ArgumentType::Kind;
+    Attempt diagnosis;
+    cl_kernel kernel = state.kernel.raw();
+    const std::string parameter = parameter_text(state, index);
+    const std::string type = type_text(given);
+    const ParameterType& wanted = state.parameters[index].wanted;
+    const ErrorCode code = attempt.code();
+    cl_context context = nullptr;
+    if (is_memory_object(given, value) && memory_of(value)) {
+        context = ask<MemInfo::context>(diagnosis, memory_of(value));
+    } else if (given.kind == Kind::sampler) {
+        context = ask<SamplerInfo::context>(diagnosis, sampler_of(value));
+    }
+    if (context && context != ask<KernelInfo::context>(diagnosis, kernel) && !diagnosis.failed()) {
+        attempt.explain("the ", type, " for ", parameter, " belongs to another context than the kernel");
+    }
+    if (given.kind == Kind::local && value.size == 0) {
+        attempt.explain("the ", type, " for ", parameter, " has no elements; local memory needs at least one");
+    }
+    const bool is_struct = wanted.kind == Kind::value && wanted.value.family == ValueType::Family::opaque;
+    if (is_struct && code == ErrorCode::invalid_arg_size && wanted.value.size == given.value.size &&
+        has_quirk(Quirk::struct_argument_lacks_padding, kernel)) {
+        attempt.explain("the driver refuses ", type, " for ", parameter, ", though that is its size; ",
+                        driver_name(kernel),
+                        " wants it without the padding at its end, so fill that with a member, or pass it in a buffer");
+    }
+    // The type is a suspect only where the check could not vouch for it.
+    const bool is_about_argument = code == ErrorCode::invalid_arg_size || code == ErrorCode::invalid_arg_value ||
+                                   code == ErrorCode::invalid_mem_object || code == ErrorCode::invalid_sampler;
+    if (is_about_argument && (is_struct || wanted.kind == Kind::unknown)) {
+        attempt.explain(mismatch_text(state, index, given));
+    }
+    attempt.explain("setting ", parameter, " to ", type);
+    attempt.raise();
+}
+
+/// Throws for an empty object. A driver would take it for a null pointer, and the kernel would crash.
+[[noreturn]] CLEF_COLD void refuse_empty_argument(cl_uint index) {
+    fail(c::SetKernelArg::name, ErrorCode::invalid_arg_value, "argument ", index,
+         " is empty: it was default-constructed or moved from");
+}
+
+/// Makes a parameter remember which memory object its argument is, if any.
+CLEF_INLINE void remember_memory(Parameter& parameter, cl_mem memory) {
+    // An object that has ended may have left its address to this one.
+    if (parameter.memory != memory || (parameter.lifetime && parameter.lifetime->has_ended)) {
+        parameter.lifetime = memory && before_memory_release ? watch_memory(memory) : nullptr;
+        parameter.memory = memory;
+    }
+}
+
+/// Sets one argument whose type has been checked.
+CLEF_INLINE void set_checked_argument(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType& type,
+                                      const ArgumentValue& value) {
+    using Kind = ArgumentType::Kind;
+    check_value(state, index, type, value);
+    cl_kernel kernel = state.kernel.raw();
+    Parameter& parameter = state.parameters[index];
+    cl_mem memory = nullptr;
+    std::size_t valueless_size = 0;
+    if (type.kind == Kind::value || type.kind == Kind::local) {
+        call<c::SetKernelArg>(attempt, kernel, index, value.size, value.data);
+        valueless_size = value.data ? 0 : value.size;
+    } else if (value.set) {
+        value.set(attempt, kernel, index, value.data);
+    } else if (!value.data) [[unlikely]] {
+        refuse_empty_argument(index);
+    } else if (is_memory_object(type, value)) {
+        memory = memory_of(value);
+        if (has_misaligned_buffers && memory && type.kind == Kind::memory) [[unlikely]] {
+            check_wrapped_buffer(attempt, kernel, index, memory);
+        }
+        call<c::SetKernelArg>(attempt, kernel, index, sizeof(cl_mem), &memory);
+        valueless_size = memory ? 0 : sizeof(cl_mem);
+    } else {
+        call<c::SetKernelArg>(attempt, kernel, index, sizeof(void*), &value.data);
+        if (type.kind == Kind::sampler && before_memory_release && parameter.sampler.raw() != value.data) {
+            parameter.sampler = {Adopt{}, add_reference(attempt, sampler_of(value))};
+        }
+    }
+    if (attempt.failed()) [[unlikely]] {
+        refuse_argument(attempt, state, index, type, value);
+    }
+    parameter.valueless_size = valueless_size;
+    remember_memory(parameter, memory);
+}
+
+/// Sets every argument, once their types have been checked.
+CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, const ArgumentType* types,
+                                       ArgumentValues values) {
+    cl_uint index = 0;
+    for (const ArgumentValue& value : values) {
+        set_checked_argument(attempt, state, index++, *types++, value);
+    }
+}
+
+CLEF_INLINE void set_argument(KernelState& state, std::size_t index, const ArgumentType& type,
+                              const ArgumentValue& value) {
+    const std::scoped_lock lock{state.mutex};
+    check_type(state, index, type);
+    Attempt attempt;
+    set_checked_argument(attempt, state, static_cast<cl_uint>(index), type, value);
+}
+
+CLEF_INLINE void set_arguments(KernelState& state, const ArgumentType* types, ArgumentValues values) {
+    const std::scoped_lock lock{state.mutex};
+    if (state.parameters.size() != values.size()) {
+        check_types(state, types, values.size());
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        check_type(state, i, types[i]);
+    }
+    Attempt attempt;
+    set_checked_arguments(attempt, state, types, values);
+}
+
+[[noreturn]] CLEF_COLD void refuse_destroyed_argument(const KernelState& state, const Parameter& parameter) {
+    fail(checking_arguments, ErrorCode::invalid_kernel_args, "the memory object that was last set for ",
+         parameter_text(state, static_cast<cl_uint>(&parameter - state.parameters.data())),
+         " has been destroyed; keep it alive, or set that argument again");
+}
+
+CLEF_INLINE void pass_arguments(Attempt& attempt, KernelState& state, const ArgumentType* types,
+                                ArgumentValues values) {
+    check_types(state, types, values.size());
+    if (values.size() > 0) {
+        set_checked_arguments(attempt, state, types, values);
+        return;
+    }
+    for (const Parameter& parameter : state.parameters) {
+        if (parameter.lifetime && parameter.lifetime->has_ended && !state.is_exposed) [[unlikely]] {
+            refuse_destroyed_argument(state, parameter);
+        }
+    }
+}
+
+} // namespace clef::detail
