@@ -1,6 +1,7 @@
 """Random damage to any input gives sound files or a message, never a traceback."""
 
 import re
+import shutil
 import tempfile
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -36,6 +37,14 @@ def quote_string(text):
     return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
 
 
+@pytest.fixture(scope="module")
+def generated(tmp_path_factory):
+    """What the undamaged inputs give."""
+    small = Checkout(tmp_path_factory.mktemp("undamaged"))
+    assert small.run("generate", "--registry", small.xml).status == 0
+    return small.generated
+
+
 @pytest.mark.parametrize("target", ["xml", "overlay", "api_json"])
 @settings(
     max_examples=200,
@@ -45,12 +54,12 @@ def quote_string(text):
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 @given(data=st.data())
-def test_mutation(target, monkeypatch, data):
+def test_mutation(target, generated, monkeypatch, data):
     monkeypatch.delenv("CLEF_REGISTRY", raising=False)
     with tempfile.TemporaryDirectory() as folder:
         small = Checkout(Path(folder) / "checkout")
         if target == "api_json":
-            small.generate()
+            shutil.copytree(generated, small.generated)
             small.xml.unlink()
         path = getattr(small, target)
         path.write_text(mutate(path.read_text(), data, quote_xml if target == "xml" else quote_string), "utf-8")
