@@ -42,7 +42,8 @@ def test_it_compiles_without_exceptions(tmp_path: Path) -> None:
 def test_it_uses_every_public_name(tmp_path: Path) -> None:
     source = write_unit(tmp_path / "all.cpp", *public_headers("include"))
     Config.libcxx_dir = None  # Reads the system's C++ library, not the libc++ that comes with libclang-ng.
-    unit = TranslationUnit.from_source(str(source), [*FLAGS, *NO_EXCEPTIONS])
+    # This Clang warns of what GCC 12's own std::stable_sort calls.
+    unit = TranslationUnit.from_source(str(source), [*FLAGS, *NO_EXCEPTIONS, "-Wno-deprecated-declarations"])
     assert [str(diagnostic) for diagnostic in unit.diagnostics] == []
 
     names = public_names(unit, *HANDWRITTEN)

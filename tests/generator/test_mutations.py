@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 HOSTILE = ["EVIL;", "EVIL()", "../EVIL", "EVIL\n#error", '"EVIL', "*/EVIL", "EVIL\\", "\u202eEVIL", "{{EVIL}}"]
 ODD = ["", "0", "-1", "9" * 30, "class", "void", "void*", "char[0]", "_", "cl_", "cl_int", "constant", "x" * 300]
 WORD = re.compile(r"\w+")
+TARGET = re.compile(r"(?<!<)(?<!</)\b\w+")  # Any word but the name of an XML element.
 
 
 def mutate(text, data, quote):
@@ -22,8 +23,8 @@ def mutate(text, data, quote):
     for _ in range(data.draw(st.integers(1, 2))):
         # Names that the file already has make broken references, which pass more checks than noise does.
         new = quote(data.draw(st.sampled_from(HOSTILE) | st.sampled_from(ODD) | st.sampled_from(words)))
-        targets = [m for m in WORD.finditer(text) if not re.search(r"</?$", text[max(m.start() - 2, 0) : m.start()])]
-        old = data.draw(st.sampled_from(targets))
+        targets = list(TARGET.finditer(text))
+        old = targets[data.draw(st.integers(0, len(targets) - 1))]
         everywhere = data.draw(st.booleans())
         text = text.replace(old[0], new) if everywhere else text[: old.start()] + new + text[old.end() :]
     return text
@@ -74,7 +75,7 @@ def test_mutation(target, generated, monkeypatch, data):
             assert outcome.err.replace("\n", "").isprintable()
         for name in after.keys() - before.keys():
             assert re.fullmatch(
-                r"checkout/generated/(api\.json|reference/\w+\.md|clef/(api/|detail/\w+/)?\w+\.hpp)", name
+                r"checkout/generated/(api\.json|reference/\w+\.md|clef/(api/|(detail|impl)/\w+/)?\w+\.hpp)", name
             )
         for name, content in after.items():
             assert not (name.endswith(".hpp") and b"evil" in content.lower()), name

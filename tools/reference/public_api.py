@@ -37,7 +37,8 @@ class HeaderError(Exception):
 
 def read(root: Path) -> Api:
     include = root / "include"
-    public = [path for path in sorted(include.glob("clef/**/*.hpp")) if "detail" not in path.relative_to(include).parts]
+    headers = sorted(include.glob("clef/**/*.hpp"))
+    public = [path for path in headers if {"detail", "impl"}.isdisjoint(path.relative_to(include).parts)]
     public += [root / name for name in COPIED_HEADERS if (root / name).exists()]
     return _Reader(root, public).read(_parse(root, public))
 
