@@ -28,7 +28,7 @@ class Headers:
         self.api = api_json.read_api(generated / api_json.FILE_NAME)
         self.commands = {name: symbol for name, symbol in self.api.symbols.items() if isinstance(symbol, Command)}
         every = sorted(path.relative_to(include).as_posix() for path in include.glob("clef/**/*.hpp"))
-        self.public = [header for header in every if "/detail/" not in header]
+        self.public = [header for header in every if "/detail/" not in header and "/impl/" not in header]
         self.unit = _parse(self.public, include, generated)
         self.tokens = {header: self._tokens(include / header) for header in every}
         self.declared = self._declared()

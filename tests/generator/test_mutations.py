@@ -1,5 +1,6 @@
 """Random damage to any input gives sound files or a message, never a traceback."""
 
+import functools
 import re
 import shutil
 import tempfile
@@ -11,11 +12,15 @@ from checkout import Checkout, files_in
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from clefgen import cli
+
 # None is an identifier, so none may leave a trace in a header.
 HOSTILE = ["EVIL;", "EVIL()", "../EVIL", "EVIL\n#error", '"EVIL', "*/EVIL", "EVIL\\", "\u202eEVIL", "{{EVIL}}"]
 ODD = ["", "0", "-1", "9" * 30, "class", "void", "void*", "char[0]", "_", "cl_", "cl_int", "constant", "x" * 300]
 WORD = re.compile(r"\w+")
 TARGET = re.compile(r"(?<!<)(?<!</)\b\w+")  # Any word but the name of an XML element.
+# Building the command line's parser takes as long as the rest of an example.
+PARSER = functools.cache(cli._parser)
 
 
 def mutate(text, data, quote):
@@ -57,6 +62,7 @@ def generated(tmp_path_factory):
 @given(data=st.data())
 def test_mutation(target, generated, monkeypatch, data):
     monkeypatch.delenv("CLEF_REGISTRY", raising=False)
+    monkeypatch.setattr(cli, "_parser", PARSER)
     with tempfile.TemporaryDirectory() as folder:
         small = Checkout(Path(folder) / "checkout")
         if target == "api_json":
