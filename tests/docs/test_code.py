@@ -35,13 +35,17 @@ def test_no_block_escapes_the_compiler() -> None:
 def test_the_fragments_and_the_reference_compile(tmp_path: Path) -> None:
     kernels = [str(path) for path in sorted(ROOT.glob("examples/typed_kernels/*.cl"))]
     assert main(["kernels", "--name", "sim", "--out", str(tmp_path / "sim.hpp"), "-DREAL=float", *kernels]) == 0
-    compile_source(fragments.unit() + reference_checks.unit(), "-Itests", f"-I{tmp_path}", "-fsyntax-only")
+    flags = ["-DCLEF_COMPILED", "-Itests", f"-I{tmp_path}", "-fsyntax-only"]
+    compile_source(fragments.unit() + reference_checks.unit(), *flags)
 
 
 @pytest.mark.parametrize("program", [code for code in BLOCKS if fragments.is_program(code)], ids=str)
-def test_a_whole_program_runs(program: Code, tmp_path: Path) -> None:
+def test_a_whole_program_runs(program: Code, library, tmp_path: Path) -> None:
     # Clef itself links to nothing.
     libraries = ["-lOpenCL"] if "<CL/opencl.hpp>" in program.text else []
+    # The README's are built as a newcomer would first try them, with no library.
+    if program.page.name != "README.md":
+        libraries += ["-DCLEF_COMPILED", "-xnone", library()]
     compile_source(program.located(program.text), "-o", tmp_path / "program", *libraries)
     command = [ROOT / "scripts/on-driver", "pocl", tmp_path / "program"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False, timeout=120)

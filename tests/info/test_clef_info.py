@@ -1,6 +1,5 @@
 """clef-info, on each real driver against clinfo, and on a library that answers badly."""
 
-import fcntl
 import json
 import os
 import random
@@ -19,26 +18,21 @@ DRIVERS = os.environ.get("CLEF_DRIVERS", "").split() or ["pocl", "pocl7", "intel
 UNSTEADY = {"CL_DEVICE_GLOBAL_MEM_SIZE", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"}
 
 
-def build(factory: pytest.TempPathFactory, source: Path, *flags: str) -> Path:
-    """Once, however many pytest-xdist workers ask."""
-    folder = factory.getbasetemp().parent if "PYTEST_XDIST_WORKER" in os.environ else factory.getbasetemp()
-    output = folder / f"clef-info-{source.stem}"
-    with output.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not output.exists():
-            command = [os.environ.get("CXX", "c++"), "-std=c++20", *flags, source, "-o", output]
-            subprocess.run(command, cwd=ROOT, check=True)
-    return output
+def build(build_once, source: Path, *flags: str) -> Path:
+    command = [os.environ.get("CXX", "c++"), "-std=c++20", source, *flags, "-o"]
+    name = f"clef-info-{source.stem}"
+    return build_once(name, lambda folder: subprocess.run([*command, folder / name], cwd=ROOT, check=True)) / name
 
 
 @pytest.fixture(scope="session")
-def tool(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return build(tmp_path_factory, ROOT / "tools/clef-info/main.cpp", "-Iinclude", "-Igenerated")
+def tool(build_once, library) -> Path:
+    flags = ["-Iinclude", "-Igenerated", "-DCLEF_COMPILED", library()]
+    return build(build_once, ROOT / "tools/clef-info/main.cpp", *flags)
 
 
 @pytest.fixture(scope="session")
-def on_odd_library(tool: Path, tmp_path_factory: pytest.TempPathFactory):
-    library = build(tmp_path_factory, HERE / "odd_library.cpp", "-shared", "-fPIC")
+def on_odd_library(tool: Path, build_once):
+    library = build(build_once, HERE / "odd_library.cpp", "-shared", "-fPIC")
 
     def run(*arguments: str, name: bytes = b"odd") -> str:
         environment = {b"CLEF_OPENCL_LIBRARY": bytes(library), b"ODD_NAME": name}

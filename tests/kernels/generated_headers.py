@@ -1,4 +1,4 @@
-"""Runs `clefgen kernels`, and compiles what it writes."""
+"""Runs `clefgen kernels`, and compiles what it writes for the compiled library, which a program must then link."""
 
 import subprocess
 from pathlib import Path
@@ -17,5 +17,5 @@ def generate(header: Path, *arguments: object) -> int:
 
 def compile_cpp(compiler: str, folder: Path, *arguments: object) -> subprocess.CompletedProcess:
     folders = [f"-I{path}" for path in (ROOT / "include", ROOT / "generated", folder)]
-    command = [compiler, "-std=c++20", *WARNINGS, *folders, *map(str, arguments)]
+    command = [compiler, "-std=c++20", "-DCLEF_COMPILED", *WARNINGS, *folders, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False)

@@ -80,7 +80,7 @@ kernel void program(twice t) {}
 ).encode() + b"// Latin-1: \xe9\n"  # fmt: skip
 
 
-def test_awkward_names_and_text_stay_intact(tmp_path: Path) -> None:
+def test_awkward_names_and_text_stay_intact(library, tmp_path: Path) -> None:
     source = tmp_path / 'a"b\\\n*?.cl'
     source.write_bytes(AWKWARD)
     assert generate(tmp_path / "odd.hpp", source) == 0
@@ -95,7 +95,7 @@ int main() {
         std::fwrite(piece.text.data(), 1, piece.text.size(), stdout);
     }
 }""")
-    done = compile_cpp("g++", tmp_path, tmp_path / "main.cpp", "-o", tmp_path / "main")
+    done = compile_cpp("g++", tmp_path, tmp_path / "main.cpp", library(), "-o", tmp_path / "main")
     assert (done.returncode, done.stderr) == (0, "")
     assert subprocess.check_output(tmp_path / "main").startswith(AWKWARD)
     # MSVC's limit on one literal.

@@ -1,6 +1,5 @@
 """Generated kernels of every kind, and the layout of random structs, on each real driver."""
 
-import fcntl
 import os
 import subprocess
 from pathlib import Path
@@ -23,7 +22,7 @@ CHOSEN = os.environ.get("CLEF_DRIVERS", "").split() or PARTS
 DRIVERS = [driver for driver in CHOSEN if driver in (*PARTS, "system")]
 
 
-def build(folder: Path) -> None:
+def build(folder: Path, library: str) -> None:
     structs = Structs(SEED, STRUCTS)
     (folder / "random_structs.cl").write_text(structs.opencl())
     (folder / "random_structs.inc").write_text(structs.cpp())
@@ -31,21 +30,13 @@ def build(folder: Path) -> None:
     assert generate(folder / "every.hpp", SOURCES / "every.cl") == 0
     assert generate(folder / "picture.hpp", SOURCES / "picture.cl") == 0
     assert generate(folder / "modern.hpp", SOURCES / "modern.cl", "--std", "CL2.0") == 0
-    done = compile_cpp("g++", folder, HERE / "launches.cpp", "-o", folder / "launches", "-pthread", "-ldl")
+    done = compile_cpp("g++", folder, HERE / "launches.cpp", library, "-o", folder / "launches", "-pthread", "-ldl")
     assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """Once, however many pytest-xdist workers ask."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "typed-kernels"
-    folder.mkdir(exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "launches").exists():
-            build(folder)
-    return folder
+def built(build_once, library) -> Path:
+    return build_once("typed-kernels", lambda folder: build(folder, library()))
 
 
 @pytest.mark.parametrize("driver", DRIVERS)
