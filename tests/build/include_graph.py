@@ -4,7 +4,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from clefgen.audit.c_text import code_of, read_text
+from clefgen.c_text import CText
 from compiler import INCLUDE_FOLDERS
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.MULTILINE)
@@ -16,7 +16,7 @@ class IncludeGraph:
     def __init__(self, root: Path) -> None:
         folders = (root / folder / "clef" for folder in INCLUDE_FOLDERS)
         self.code = {
-            path.relative_to(folder).as_posix(): code_of(read_text(path), string=str)
+            path.relative_to(folder).as_posix(): CText(path.read_text()).code
             for folder in folders
             for path in sorted(folder.rglob("[!.]*"))
             if path.is_file()

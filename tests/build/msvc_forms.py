@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clang.cindex import Config, Cursor, CursorKind, Diagnostic, TranslationUnit, TypeKind, conf
-from clefgen.audit.c_text import code_of
+from clefgen.c_text import CText
 
 # After the system's headers, the code sees MSVC's macros and so takes its branches for MSVC.
 DISGUISE = """
@@ -100,7 +100,7 @@ def faults_in(declaration: Cursor, outer_variables: set[str]) -> Iterator[Fault]
 
 def faults(folders: list[Path]) -> list[str]:
     """Reads every header in the folders that is outside detail/ and impl/, and what those include."""
-    codes = {path: code_of(path.read_text()) for folder in folders for path in sorted(folder.rglob("*.hpp"))}
+    codes = {path: CText(path.read_text()).bare for folder in folders for path in sorted(folder.rglob("*.hpp"))}
     found = [
         f"{path}:{code.count(chr(10), 0, match.start()) + 1}: {fault}"
         for path, code in codes.items()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msvc_forms
 import pytest
-from clefgen.audit.c_text import code_of
+from clefgen.c_text import CText
 from compiler import INCLUDE_FOLDERS, ROOT, WARNINGS, Compiler
 
 from clefgen.cli import main
@@ -28,7 +28,7 @@ def folders(tmp_path_factory: pytest.TempPathFactory) -> list[Path]:
 def test_no_name_is_a_macro_of_qt_or_missing_from_older_macos(folders: list[Path]) -> None:
     headers = [path for folder in folders for path in folder.rglob("*.hpp")]
     assert {"staging.hpp", "getters.hpp", "every.hpp"} <= {path.name for path in headers}
-    assert [f"{path}: {name}" for path in headers for name in BANNED.findall(code_of(path.read_text()))] == []
+    assert [f"{path}: {name}" for path in headers for name in BANNED.findall(CText(path.read_text()).bare)] == []
 
 
 def test_the_headers_have_no_form_that_msvc_is_known_to_refuse(folders: list[Path]) -> None:
