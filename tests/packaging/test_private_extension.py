@@ -52,3 +52,8 @@ def test_a_private_extension(user_of_wheel, installed, registry):
     user.configure(f"-DCMAKE_PREFIX_PATH={installed}")
     user.build()
     assert user.run("build/app") == expected
+
+    # Clef's own library would not know the query's name.
+    user.write("name.cpp", "#include <clef/to_string.hpp>\nint main() { (void)to_string(clef::DeviceInfo::name); }")
+    with_stock_library = ["-DCLEF_COMPILED", f"-I{installed}/include", "name.cpp", installed / "lib/libclef.a"]
+    assert "clef::detail::generated_" in user.refusal("c++", "-std=c++20", "-Igenerated", *with_stock_library)

@@ -1,5 +1,6 @@
 """The model, regrouped the way that headers list it: members under their type, commands under their table."""
 
+import hashlib
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -86,6 +87,11 @@ class Index:
         for member in self.members(owner):
             by_value.setdefault(member.token.value, member)
         return list(by_value.values())
+
+    def digest_of_names(self) -> str:
+        """Tells apart models whose tables of names differ. Those tables are compiled into the library."""
+        rows = [(m.c_name, m.token.value) for name in self.named_types() for m in self.distinct_members(name)]
+        return hashlib.sha256(repr(rows).encode()).hexdigest()[:8]
 
     def list_keys(self) -> list[Member]:
         """The property keys whose value is itself a list."""

@@ -15,7 +15,9 @@ struct ValueName {
     const char* name;
 };
 
-// The enumerators of the argument's type.
+// The enumerators of the argument's type. The namespace's name holds a digest of them all, so that a program fails to
+// link with a library that was built from other generated headers. Use clef_add_library, or compile src/clef.cpp anew.
+inline namespace generated_02343925 {
 List<ValueName> value_names(ErrorCode) noexcept;
 List<ValueName> value_names(CommandExecutionStatus) noexcept;
 List<ValueName> value_names(CommandTerminationReasonArm) noexcept;
@@ -142,6 +144,7 @@ List<ValueName> value_names(CommandBufferPropertiesKhrKey) noexcept;
 List<ValueName> value_names(CommandPropertiesKhrKey) noexcept;
 List<ValueName> value_names(SvmAllocPropertiesKhrKey) noexcept;
 List<ValueName> value_names(SvmFreePropertiesKhrKey) noexcept;
+} // namespace generated_02343925
 
 } // namespace clef::detail
 
