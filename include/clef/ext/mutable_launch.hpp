@@ -111,7 +111,7 @@ private:
     void set_from(cl_uint first, const Arguments&... arguments) const {
         detail::ArgumentUpdates<sizeof...(Arguments)> updates;
         cl_uint index = first;
-        ((detail::check_value(detail::Access::state(kernel_), index, detail::Argument<Arguments>::type,
+        ((detail::check_value(detail::Access::state(kernel_), index, detail::argument_types<Arguments>[0],
                               detail::value_of(arguments)),
           updates.add(index++, arguments)),
          ...);

@@ -30,6 +30,13 @@ struct ArgumentType {
     ValueType value{};
     /// The name of the class or template, for messages.
     const char* name = "";
+
+    // argument_types fills in the rest.
+
+    /// Sets an argument that clSetKernelArg can't, such as an address. It is null for all others.
+    void (*set)(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) = nullptr;
+    /// Whether it is a ShortOrHalf.
+    bool may_be_truncated = false;
 };
 
 /// cl_float4 and its relatives.
@@ -109,6 +116,7 @@ struct ShortOrHalf {
         : bits(static_cast<cl_half>(value)), is_truncated(std::is_convertible_v<T, double> && !std::is_integral_v<T> &&
                                                           !std::is_enum_v<T> && !std::is_class_v<T>) {}
 
+    /// It comes first, so that the object's address is its own.
     cl_half bits = 0;
     bool is_truncated = false;
 };
@@ -116,36 +124,39 @@ struct ShortOrHalf {
 template <>
 struct Argument<ShortOrHalf> : Argument<cl_half> {};
 
+template <class T>
+constexpr ArgumentType argument_type() noexcept {
+    ArgumentType type = Argument<T>::type;
+    type.may_be_truncated = std::is_same_v<T, ShortOrHalf>;
+    if constexpr (!std::is_base_of_v<PlainArgument, Argument<T>>) {
+        type.set = [](Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) {
+            Argument<T>::set(attempt, kernel, index, *static_cast<const T*>(argument));
+        };
+    }
+    return type;
+}
+
 /// The types of a list of C++ arguments. Each list has one address, so two lists compare in one step. One more entry
 /// follows them, since an array can't be empty.
 template <class... Arguments>
-inline constexpr ArgumentType argument_types[] = {Argument<Arguments>::type..., {}};
+inline constexpr ArgumentType argument_types[] = {argument_type<Arguments>()..., {}};
 
 /// An argument without its C++ type, as the library's functions take it. It borrows the argument.
 struct ArgumentValue {
-    /// A value's bytes, an object's C handle, or else the argument that `set` is given. It is null for local memory.
+    /// An object's C handle, null for local memory, and otherwise the argument's address.
     const void* data = nullptr;
-    /// The size in bytes of a value, of local memory, or of the memory at an address.
-    std::size_t size = 0;
-    /// Sets an argument that clSetKernelArg can't, such as an address. It is null for all others.
-    void (*set)(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) = nullptr;
-    /// Whether it is a floating-point number that was converted to 16 bits.
-    bool is_truncated = false;
+    /// The size in bytes of a value, of a C handle, of local memory, or of the memory at an address.
+    std::size_t size = sizeof(void*);
 };
-
-template <class T>
-void set_by_own_command(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) {
-    Argument<T>::set(attempt, kernel, index, *static_cast<const T*>(argument));
-}
 
 template <class T>
 ArgumentValue value_of([[maybe_unused]] const T& argument) noexcept {
     using Kind = ArgumentType::Kind;
     if constexpr (!std::is_base_of_v<PlainArgument, Argument<T>>) {
         if constexpr (requires { argument.size_bytes(); }) {
-            return {&argument, argument.size_bytes(), set_by_own_command<T>};
+            return {&argument, argument.size_bytes()};
         } else {
-            return {&argument, 0, set_by_own_command<T>};
+            return {&argument, 0};
         }
     } else if constexpr (std::is_null_pointer_v<T>) {
         return {no_elements()};
@@ -157,7 +168,7 @@ ArgumentValue value_of([[maybe_unused]] const T& argument) noexcept {
     } else if constexpr (std::is_base_of_v<HandleArgument, Argument<T>>) {
         return {argument.raw()};
     } else if constexpr (std::is_same_v<T, ShortOrHalf>) {
-        return {&argument.bits, sizeof argument.bits, nullptr, argument.is_truncated};
+        return {&argument, sizeof argument.bits};
     } else {
         return {&argument, sizeof argument};
     }

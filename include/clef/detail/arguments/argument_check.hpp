@@ -28,8 +28,9 @@ void check_types(KernelState& state) {
 /// Repeating that parameter's last type costs one comparison.
 void check_type(KernelState& state, std::size_t index, const ArgumentType& type);
 
-/// Throws if an argument whose type has been checked is still surely wrong for its parameter.
-void check_value(const KernelState& state, cl_uint index, const ArgumentType& type, const ArgumentValue& value);
+/// Throws if an argument whose type has been checked is still surely wrong for its parameter. Returns whether
+/// there was anything to check.
+bool check_value(const KernelState& state, cl_uint index, const ArgumentType& type, const ArgumentValue& value);
 
 /// Throws for an integer that its parameter's type can't hold.
 [[noreturn]] void refuse_overflow(KernelState& state, cl_uint index);

@@ -18,9 +18,14 @@ struct Parameter {
     ParameterType wanted{};
     /// The type that set_arg() last checked against it.
     const ArgumentType* checked = nullptr;
-    /// Its argument if that is a memory object, which may have been destroyed since.
-    cl_mem memory = nullptr;
-    /// Tells whether that object still exists, if arguments are watched.
+    /// The type of its argument, if the checks that this passed hold for the next of that type too. For an object or
+    /// local memory, the next must be the same as `last`.
+    const ArgumentType* repeatable = nullptr;
+    /// Its last argument, of which only a C handle and a size may still be read.
+    ArgumentValue last{};
+    /// The C handle that the driver was given, if its argument is an object. That may have been destroyed since.
+    const void* handle = nullptr;
+    /// Tells whether a memory object still exists, if arguments are watched.
     std::shared_ptr<const MemoryLifetime> lifetime{};
     /// Its argument if that is a sampler, and arguments are watched. No callback tells of a sampler's end, and it takes
     /// no room to speak of, so it is kept.

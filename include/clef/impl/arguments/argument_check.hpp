@@ -181,7 +181,7 @@ constexpr bool count_matters(const ParameterType& wanted, const ValueType& given
 CLEF_INLINE void check_count(const KernelState& state, cl_uint index, const ArgumentType& given,
                              const ArgumentValue& value) {
     Attempt attempt;
-    cl_mem buffer = value.set ? nullptr : memory_of(value);
+    cl_mem buffer = given.set ? nullptr : memory_of(value);
     const std::size_t count =
         (buffer ? attempt.value(ask<MemInfo::size_bytes>(attempt, buffer)) : value.size) / given.value.size;
     const bool are_structs = given.value.family == ValueType::Family::opaque;
@@ -196,21 +196,22 @@ CLEF_INLINE void check_count(const KernelState& state, cl_uint index, const Argu
          "gives");
 }
 
-CLEF_INLINE void check_value(const KernelState& state, cl_uint index, const ArgumentType& type,
+CLEF_INLINE bool check_value(const KernelState& state, cl_uint index, const ArgumentType& type,
                              const ArgumentValue& value) {
     using Kind = ArgumentType::Kind;
     const ParameterType& wanted = state.parameters[index].wanted;
-    if (type.kind == Kind::value) {
-        if (value.is_truncated && wanted.value.family == ValueType::Family::floating) [[unlikely]] {
+    if (type.may_be_truncated && wanted.value.family == ValueType::Family::floating) {
+        if (static_cast<const ShortOrHalf*>(value.data)->is_truncated) {
             refuse_truncated_half(state, index);
         }
-    } else if (type.kind == Kind::memory || type.kind == Kind::local) {
-        if (count_matters(wanted, type.value)) [[unlikely]] {
-            check_count(state, index, type, value);
-        }
+    } else if ((type.kind == Kind::memory || type.kind == Kind::local) && count_matters(wanted, type.value)) {
+        check_count(state, index, type, value);
     } else if (type.kind == Kind::image || type.kind == Kind::unknown) {
         check_object(state, index, memory_of(value));
+    } else {
+        return false;
     }
+    return true;
 }
 
 CLEF_COLD void refuse_overflow(KernelState& state, cl_uint index) {

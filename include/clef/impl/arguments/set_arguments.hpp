@@ -5,10 +5,10 @@
 namespace clef::detail {
 
 /// Whether an argument is a buffer, an image, a pipe or a null pointer.
-CLEF_INLINE bool is_memory_object(const ArgumentType& type, const ArgumentValue& value) noexcept {
+CLEF_INLINE bool is_memory_object(const ArgumentType& type) noexcept {
     using Kind = ArgumentType::Kind;
-    return !value.set && (type.kind == Kind::memory || type.kind == Kind::image || type.kind == Kind::pipe ||
-                          type.kind == Kind::unknown);
+    return !type.set && (type.kind == Kind::memory || type.kind == Kind::image || type.kind == Kind::pipe ||
+                         type.kind == Kind::unknown);
 }
 
 /// The C handle of an argument that is a sampler.
@@ -27,7 +27,7 @@ CLEF_INLINE cl_sampler sampler_of(const ArgumentValue& value) noexcept {
     const ParameterType& wanted = state.parameters[index].wanted;
     const ErrorCode code = attempt.code();
     cl_context context = nullptr;
-    if (is_memory_object(given, value) && memory_of(value)) {
+    if (is_memory_object(given) && memory_of(value)) {
         context = ask<MemInfo::context>(diagnosis, memory_of(value));
     } else if (given.kind == Kind::sampler) {
         context = ask<SamplerInfo::context>(diagnosis, sampler_of(value));
@@ -61,57 +61,79 @@ CLEF_INLINE cl_sampler sampler_of(const ArgumentValue& value) noexcept {
          " is empty: it was default-constructed or moved from");
 }
 
-/// Makes a parameter remember which memory object its argument is, if any.
-CLEF_INLINE void remember_memory(Parameter& parameter, cl_mem memory) {
-    // An object that has ended may have left its address to this one.
-    if (parameter.memory != memory || (parameter.lifetime && parameter.lifetime->has_ended)) {
-        parameter.lifetime = memory && before_memory_release ? watch_memory(memory) : nullptr;
-        parameter.memory = memory;
-    }
-}
-
-/// Sets one argument whose type has been checked.
-CLEF_INLINE void set_checked_argument(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType& type,
-                                      const ArgumentValue& value) {
+/// Checks and sets an argument whose type has been checked, and remembers it.
+CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType& type,
+                                  const ArgumentValue& value) {
     using Kind = ArgumentType::Kind;
-    check_value(state, index, type, value);
+    const bool value_matters = check_value(state, index, type, value);
     cl_kernel kernel = state.kernel.raw();
     Parameter& parameter = state.parameters[index];
-    cl_mem memory = nullptr;
-    std::size_t valueless_size = 0;
-    if (type.kind == Kind::value || type.kind == Kind::local) {
+    cl_mem memory = is_memory_object(type) ? memory_of(value) : nullptr;
+    const void* handle = nullptr;
+    if (type.set) {
+        type.set(attempt, kernel, index, value.data);
+    } else if (type.kind == Kind::value || type.kind == Kind::local) {
         call<c::SetKernelArg>(attempt, kernel, index, value.size, value.data);
-        valueless_size = value.data ? 0 : value.size;
-    } else if (value.set) {
-        value.set(attempt, kernel, index, value.data);
-    } else if (!value.data) [[unlikely]] {
+    } else if (!value.data) {
         refuse_empty_argument(index);
-    } else if (is_memory_object(type, value)) {
-        memory = memory_of(value);
-        if (has_misaligned_buffers && memory && type.kind == Kind::memory) [[unlikely]] {
+    } else {
+        if (has_misaligned_buffers && memory && type.kind == Kind::memory) {
             check_wrapped_buffer(attempt, kernel, index, memory);
         }
-        call<c::SetKernelArg>(attempt, kernel, index, sizeof(cl_mem), &memory);
-        valueless_size = memory ? 0 : sizeof(cl_mem);
-    } else {
-        call<c::SetKernelArg>(attempt, kernel, index, sizeof(void*), &value.data);
-        if (type.kind == Kind::sampler && before_memory_release && parameter.sampler.raw() != value.data) {
-            parameter.sampler = {Adopt{}, add_reference(attempt, sampler_of(value))};
-        }
+        handle = is_memory_object(type) ? memory : value.data;
+        call<c::SetKernelArg>(attempt, kernel, index, value.size, &handle);
     }
-    if (attempt.failed()) [[unlikely]] {
-        refuse_argument(attempt, state, index, type, value);
+    if (attempt.failed()) {
+        return;
     }
-    parameter.valueless_size = valueless_size;
-    remember_memory(parameter, memory);
+    const bool is_watched = before_memory_release != nullptr;
+    parameter.repeatable = nullptr;
+    parameter.lifetime = memory && is_watched ? watch_memory(memory) : nullptr;
+    if (type.kind == Kind::sampler && is_watched) {
+        parameter.sampler = retained(sampler_of(value));
+    }
+    parameter.last = value;
+    parameter.handle = handle;
+    parameter.valueless_size = type.kind == Kind::local || (is_memory_object(type) && !memory) ? value.size : 0;
+    // Unless an object is watched, another may take over its C handle unseen.
+    parameter.repeatable = !value_matters || parameter.lifetime ? &type : nullptr;
 }
 
-/// Sets every argument, once their types have been checked.
-CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, const ArgumentType* types,
+/// Whether an object or local memory is the one that a parameter had last.
+inline bool is_same_as_last(const Parameter& parameter, const ArgumentValue& value) noexcept {
+    return value.data == parameter.last.data && value.size == parameter.last.size &&
+           !(parameter.lifetime ? parameter.lifetime->has_ended : has_misaligned_buffers);
+}
+
+/// Sets arguments whose types have been checked, from the one at `index` on. A loop passes the same types and mostly
+/// the same objects each time, and those go straight to the driver.
+CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType* type,
                                        ArgumentValues values) {
-    cl_uint index = 0;
+    using Kind = ArgumentType::Kind;
+    cl_kernel kernel = state.kernel.raw();
+    const auto set = reinterpret_cast<c::SetKernelArg::Type>(
+        find_function(attempt, c::SetKernelArg::entry, HandleKind::kernel, kernel));
+    attempt.throw_if_failed();
+    const Parameter* parameter = &state.parameters[index];
     for (const ArgumentValue& value : values) {
-        set_checked_argument(attempt, state, index++, *types++, value);
+        const bool is_repeated = parameter->repeatable == type;
+        cl_int status = 0;
+        if (is_repeated && type->kind == Kind::value) {
+            status = set(kernel, index, value.size, value.data);
+        } else if (is_repeated && type->set) {
+            type->set(attempt, kernel, index, value.data);
+        } else if (is_repeated && is_same_as_last(*parameter, value)) {
+            status = set(kernel, index, value.size, value.data ? &parameter->handle : nullptr);
+        } else {
+            set_new_argument(attempt, state, index, *type, value);
+        }
+        if (status != 0 || attempt.failed()) [[unlikely]] {
+            attempt.record(c::SetKernelArg::name, status);
+            refuse_argument(attempt, state, index, *type, value);
+        }
+        ++index;
+        ++type;
+        ++parameter;
     }
 }
 
@@ -120,7 +142,7 @@ CLEF_INLINE void set_argument(KernelState& state, std::size_t index, const Argum
     const std::scoped_lock lock{state.mutex};
     check_type(state, index, type);
     Attempt attempt;
-    set_checked_argument(attempt, state, static_cast<cl_uint>(index), type, value);
+    set_checked_arguments(attempt, state, static_cast<cl_uint>(index), &type, {value});
 }
 
 CLEF_INLINE void set_arguments(KernelState& state, const ArgumentType* types, ArgumentValues values) {
@@ -132,7 +154,7 @@ CLEF_INLINE void set_arguments(KernelState& state, const ArgumentType* types, Ar
         check_type(state, i, types[i]);
     }
     Attempt attempt;
-    set_checked_arguments(attempt, state, types, values);
+    set_checked_arguments(attempt, state, 0, types, values);
 }
 
 [[noreturn]] CLEF_COLD void refuse_destroyed_argument(const KernelState& state, const Parameter& parameter) {
@@ -145,12 +167,12 @@ CLEF_INLINE void pass_arguments(Attempt& attempt, KernelState& state, const Argu
                                 ArgumentValues values) {
     check_types(state, types, values.size());
     if (values.size() > 0) {
-        set_checked_arguments(attempt, state, types, values);
-        return;
-    }
-    for (const Parameter& parameter : state.parameters) {
-        if (parameter.lifetime && parameter.lifetime->has_ended && !state.is_exposed) [[unlikely]] {
-            refuse_destroyed_argument(state, parameter);
+        set_checked_arguments(attempt, state, 0, types, values);
+    } else if (!state.is_exposed) {
+        for (const Parameter& parameter : state.parameters) {
+            if (parameter.lifetime && parameter.lifetime->has_ended) [[unlikely]] {
+                refuse_destroyed_argument(state, parameter);
+            }
         }
     }
 }

@@ -6,8 +6,8 @@
 namespace clef::detail {
 
 /// Checks and queues a range that has work-items.
-CLEF_INLINE Handle<cl_event> submit_range(Attempt& attempt, const QueueSink& sink, KernelState& state,
-                                          const WorkSizes& sizes) {
+inline Handle<cl_event> submit_range(Attempt& attempt, const QueueSink& sink, KernelState& state,
+                                     const WorkSizes& sizes) {
     check_launch(attempt, state, sink.queue, sizes);
     if (may_be_unlucky(state, sizes)) [[unlikely]] {
         return submit_in_parts(attempt, sink, state, sizes);
