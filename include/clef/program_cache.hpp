@@ -1,11 +1,10 @@
 #pragma once
 
-#include <clef/detail/cache/programs.hpp>
+#include <clef/program.hpp>
 
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
-#include <string_view>
 
 namespace clef {
 
@@ -33,66 +32,41 @@ public:
     };
 
     /// A cache in the options' folder. It touches no file yet.
-    explicit ProgramCache(const ProgramCacheOptions& options = {})
-        : folder_(options.folder.empty() ? detail::cache::default_folder() : options.folder, options.max_bytes) {}
+    explicit ProgramCache(const ProgramCacheOptions& options = {});
 
     /// Builds as Program::build does, or loads what an earlier build stored. A loaded program was made from a binary,
     /// so it has no source() and no build log.
-    [[nodiscard]] Program build(const Context& context, detail::Text source, detail::Text options = {}) const {
-        return try_build(context, source, options).value();
-    }
+    [[nodiscard]] Program build(const Context& context, detail::Text source, detail::Text options = {}) const;
 
     /// Builds as build() does, and returns a failure in place of throwing it.
-    Result<Program, BuildError> try_build(const Context& context, detail::Text source,
-                                          detail::Text options = {}) const {
-        return load_or_build(context, source, options, true);
-    }
+    Result<Program, BuildError> try_build(const Context& context, detail::Text source, detail::Text options = {}) const;
 
     /// Builds kernels whose typedefs and structs are known to fit, so that storing them takes no second build.
-    [[nodiscard]] Program build(detail::Trusted /*tag*/, const Context& context, detail::Text source,
-                                detail::Text options) const {
-        return load_or_build(context, source, options, false).value();
-    }
+    [[nodiscard]] Program build(detail::Trusted tag, const Context& context, detail::Text source,
+                                detail::Text options) const;
 
     /// The cache's folder, which is made when the first entry is stored. It is empty if the user has no cache folder.
-    [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_.path(); }
+    [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_; }
 
     /// What became of this object's builds so far.
     [[nodiscard]] Statistics statistics() const noexcept { return {hits_, misses_, bypassed_}; }
 
     /// Removes every entry in the folder, and no other file.
-    void clear() const { folder_.trim(0); }
+    void clear() const;
 
 private:
     Result<Program, BuildError> load_or_build(const Context& context, detail::Text source, detail::Text options,
-                                              bool notes_types) const {
-        namespace cache = detail::cache;
-        const auto key = folder().empty() ? std::nullopt : cache::key_for(context, source, options);
-        if (!key) {
-            ++bypassed_;
-            return Program::try_build(context, source, options);
-        }
-        if (const auto entry = folder_.load(key->text)) {
-            if (auto program = cache::program_from(context, source, *key, *entry)) {
-                ++hits_;
-                return std::move(*program);
-            }
-        }
-        ++misses_;
-        Result<Program, BuildError> built = Program::try_build(context, source, key->options);
-        if (const auto entry = built ? cache::entry_for(context, *built, notes_types) : std::nullopt) {
-            // A header may have been edited during the build.
-            if (const auto now = cache::key_for(context, source, options); now && now->text == key->text) {
-                folder_.store(key->text, *entry);
-            }
-        }
-        return built;
-    }
+                                              bool records_types) const;
 
-    detail::cache::Folder folder_;
+    std::filesystem::path folder_;
+    std::uintmax_t max_bytes_;
     mutable std::atomic<std::size_t> hits_{0};
     mutable std::atomic<std::size_t> misses_{0};
     mutable std::atomic<std::size_t> bypassed_{0};
 };
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/cache/program_cache.hpp>
+#endif

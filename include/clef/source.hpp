@@ -1,6 +1,5 @@
 #pragma once
 
-#include <clef/detail/source/files.hpp>
 #include <clef/program.hpp>
 
 #include <concepts>
@@ -14,17 +13,10 @@ namespace clef {
 /// A build's log names the true files and lines.
 ///
 /// `#include "name"` looks beside the including file and then in `include_folders`; `#include <name>` looks only in
-/// those. Throws Error if a file that every build would read is missing or malformed, or if the text would pass 64 MiB
-/// or 100,000 includes. A missing file under an `#if` fails only the build that reaches it.
-[[nodiscard]] inline std::string load_source(const std::vector<std::filesystem::path>& files,
-                                             const std::vector<std::filesystem::path>& include_folders = {}) {
-    detail::source::DiskFiles disk{include_folders};
-    detail::source::Joiner joiner{disk};
-    for (const std::filesystem::path& file : files) {
-        joiner.add(disk.source(file));
-    }
-    return std::move(joiner).text();
-}
+/// those. Throws Error if a file that every build would read is missing or malformed, or if the text would pass 64 MiB,
+/// 100,000 includes or 1,000,000 directives. A missing file under an `#if` fails only the build that reaches it.
+[[nodiscard]] std::string load_source(const std::vector<std::filesystem::path>& files,
+                                      const std::vector<std::filesystem::path>& include_folders = {});
 template <std::convertible_to<std::filesystem::path> Path>
 [[nodiscard]] std::string load_source(const Path& file,
                                       const std::vector<std::filesystem::path>& include_folders = {}) {
@@ -36,19 +28,10 @@ template <std::convertible_to<std::filesystem::path> Path>
 ///
 /// Names are paths: in "fluid/move.cl", `#include "grid.h"` finds "fluid/grid.h", or else "grid.h". Throws Error as
 /// load_source does, and if two different texts have one name.
-[[nodiscard]] inline std::string join_source(List<ProgramHeader> sources, List<ProgramHeader> headers = {}) {
-    detail::source::NamedFiles texts;
-    for (const ProgramHeader& source : sources) {
-        texts.add(source.name, source.source);
-    }
-    for (const ProgramHeader& header : headers) {
-        texts.add(header.name, header.source);
-    }
-    detail::source::Joiner joiner{texts};
-    for (const ProgramHeader& source : sources) {
-        joiner.add(*texts.open(detail::source::path_from_utf8(source.name)));
-    }
-    return std::move(joiner).text();
-}
+[[nodiscard]] std::string join_source(List<ProgramHeader> sources, List<ProgramHeader> headers = {});
 
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/source/source.hpp>
+#endif

@@ -42,10 +42,24 @@ def test_random_trees(join, tmp_path):
         '#ifndef T\n#define T int\n#include "a.cl"\n#undef T\n#define T long\n#include "a.cl"\n#else\nT x;\n#endif',
         '#if L == 0\n#define L 1\n#include "a.cl"\n#elif L < 2\n#undef L\n#define L 2\n#include "a.cl"\n#endif\nL',
         '#if __has_include("b.h") && !__has_include(<b.h>)\n#include "b.h"\n#endif\n__LINE__',
+        '#define HAS(x) __has_include(x)\n#define TOO(y) HAS(y)\n#if TOO("b.h") && !HAS(<b.h>)\nyes\n#endif\n__LINE__',
+        '#define HAS_B __has_include("b.h")\n#define BOTH (HAS_B && defined __has_include)\n#if BOTH\nyes\n#endif',
+        '_Pragma("once")\nonce __LINE__\n#include "a.cl"',
+        '#undef G\n#pragma push_macro("G")\n#define G\n#pragma pop_macro("G")\n#ifndef G\n#include "b.h"\n#endif',
         '#line 70 "made.y"\n#include "b.h"\n__FILE__ __LINE__',
         '%:include "b.h"\nx # include "b.h"',
     ],
-    ids=["a template", "a counter", "has_include", "its own #line", "a digraph"],
+    ids=[
+        "a template",
+        "a counter",
+        "has_include",
+        "wrapped",
+        "in a macro",
+        "_Pragma",
+        "pop_macro",
+        "its own #line",
+        "a digraph",
+    ],
 )
 def test_rarer_forms(join, tmp_path, text):
     (tmp_path / INCLUDE_FOLDER).mkdir()

@@ -5,6 +5,7 @@
 
 #include <clef/api.hpp>
 #include <clef/detail/program/records.hpp>
+#include <clef/detail/split/verdicts.hpp>
 #include <clef/profiler.hpp>
 #include <clef/program_cache.hpp>
 #include <clef/source.hpp>
@@ -130,7 +131,7 @@ TEST_CASE_METHOD(Fixture, "a program that is built again is judged again") {
     const Program twice = Program::build(context, "kernel void k(global int* p) { p[get_global_id(0)] = V; }", "-DV=1");
     // A launch would do too, but a driver may hold its kernel for a while, and then refuses to build again.
     clef::detail::Attempt attempt;
-    CHECK(std::string{splittable_kernels(attempt, twice.raw())} == "k");
+    CHECK(clef::detail::is_splittable(attempt, twice.kernel("k").raw()));
     queue.launch(twice.build("-DV=get_global_size(0)").kernel("k"), prime, counts);
     CHECK(is_all(counts, static_cast<int>(prime)));
 }

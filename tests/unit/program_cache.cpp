@@ -2,7 +2,10 @@
 #include "support/temporary_folder.hpp"
 #include "support/test.hpp"
 
+#include <clef/detail/cache/directives.hpp>
+#include <clef/detail/cache/folder.hpp>
 #include <clef/detail/cache/includes.hpp>
+#include <clef/detail/text/read_file.hpp>
 
 #include <string>
 #include <vector>
@@ -30,7 +33,7 @@ TEST_CASE("format 1 keeps its layout and its file name") {
     const Names binaries{"x\0y"s, "\xff"};
     cache::Folder{folder.path, 1000}.store("key", {"note", binaries});
     REQUIRE(folder.files() == std::vector{folder.path / "9e2f929678028372.clef-program"});
-    CHECK(cache::read_file(folder.files()[0], 1000) == format_1);
+    CHECK(clef::detail::read_file(folder.files()[0], 1000) == format_1);
     CHECK(cache::decode("key", format_1).value().parameters == "note");
     CHECK(cache::decode("key", format_1).value().binaries == binaries);
 }

@@ -2,6 +2,7 @@
 #include "support/temporary_folder.hpp"
 #include "support/test.hpp"
 
+#include <clef/detail/program/build_log.hpp>
 #include <clef/source.hpp>
 
 namespace source_test {
@@ -49,16 +50,13 @@ TEST_CASE("join_source puts each header in place, between #line directives") {
 }
 
 TEST_CASE("a log that ignores #line gets the true files and lines") {
-    const auto mended = [](const std::string& log, const std::string& source) -> std::string {
-        clef::detail::Scratch scratch;
-        return clef::detail::with_true_places(scratch, log.c_str(), source.c_str(), "<kernel>");
-    };
+    const auto mended = clef::detail::with_true_places;
     const std::string joined =
         "before\n" + clef::join_source({{"\"a\".cl", "#if A\n#include <b>\n#endif\n#line 70\nx"}}, {{"b", "\ny"}});
     CHECK(mended("<kernel>:1:1: a\n<kernel>:6:1: b <kernel>:6:\n<kernel>:11:1: c", joined) ==
           "<kernel>:1:1: a\nb:2:1: b <kernel>:6:\n\"a\".cl:70:1: c");
     CHECK(mended("<kernel>:2:1: a", "#line 9\nx") == "<kernel>:2:1: a");
-    CHECK(mended("<kernel>:2:1: a", "#line 9 \"unclosed\\\nx") == "unclosed\\:9:1: a");
+    CHECK(mended("input.cl:5:1: a", " # line 9 \"b\"\r\n/*\n#line 1 \"c\"\n*/\nx") == "b:12:1: a");
     CHECK(mended("<kernel>:2:1: a", "#line 9 \"b\"\n#line 2 \"<kernel>\"\nx") == "<kernel>:2:1: a");
 }
 
@@ -118,12 +116,28 @@ TEST_CASE("headers that all include each other are copied once each") {
                 "int body;") == 3 * size + 1);
 }
 
+TEST_CASE("a comment in front of a guard is copied once") {
+    const std::string licence = "/* licence" + std::string(100, '\n') + "*/\n";
+    const std::string text = join_headers(3, [&](int i) { return licence + guarded(i, include(0) + include(1)); });
+    CHECK(count(text, "licence") == 3);
+    CHECK_THAT(text, contains("#line 102 \"0\"\n#ifndef H0\n"));
+}
+
+TEST_CASE("a __has_include that can't be answered is refused") {
+    CHECK_THAT(refusal({{"a", "#define NAME <b>\n#if __has_include(NAME)\n#endif"}}),
+               contains("line 2 of \"a\" can't be answered: write __has_include with the header's name"));
+    CHECK_THAT(
+        refusal({{"k/a", "#include <b>\n#if HAS\n#endif"}}, {{"b", "#define HAS __has_include(\"c\")"}, {"k/c", ""}}),
+        contains("a macro asks for \"c\""));
+    CHECK_THAT(clef::join_source({{"a", "#define HAS(x) __has_include(#x)"}}), contains("CLEF_CANNOT_ANSWER"));
+}
+
 TEST_CASE("depth and size have limits") {
     const auto chain = [](int i) { return i == 0 ? "int last;" : include(i - 1); };
     CHECK_THAT(join_headers(201, chain), contains("int last;"));
     CHECK_THROWS_WITH(join_headers(202, chain), contains("nested more than 200 deep"));
     CHECK_THROWS_WITH(
-        join_headers(40, [](int i) { return i == 0 ? std::string(1 << 16, ' ') : include(i - 1) + include(i - 1); }),
+        join_headers(40, [](int i) { return i == 0 ? std::string(1 << 16, 'x') : include(i - 1) + include(i - 1); }),
         contains("more than 64 MiB"));
 }
 

@@ -1,10 +1,10 @@
 // What Clef knows of a kernel. Only bodies include this; to a user's file a KernelState is just a name.
 #pragma once
 
-#include <clef/detail/arguments/launch_notes.hpp>
 #include <clef/detail/arguments/signature.hpp>
 #include <clef/detail/handles/handle.hpp>
 #include <clef/detail/process/watched_memory.hpp>
+#include <clef/detail/split/split_state.hpp>
 
 #include <atomic>
 #include <memory>
@@ -65,7 +65,7 @@ struct KernelState {
     std::vector<DeviceLimits> limits{};
     /// Whether none of them limits anything, so that no launch needs a check.
     bool runs_anywhere = false;
-    mutable LaunchNotes launches{};
+    SplitState split{};
 };
 
 } // namespace clef::detail

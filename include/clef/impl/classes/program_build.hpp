@@ -13,8 +13,7 @@ CLEF_COLD std::string build_log_of(cl_program program, cl_device_id device) {
     Attempt attempt;
     const std::string log = ask<ProgramBuildInfo::log>(attempt, program, device);
     const std::string source = ask<ProgramInfo::source>(attempt, program);
-    return with_true_places(attempt, with_true_places(attempt, log.c_str(), source.c_str(), "<kernel>"), source.c_str(),
-                            "input.cl");
+    return with_true_places(log, source);
 }
 
 /// The attempt's failure, with the logs of `program` if there is one. Nothing that goes wrong here may hide it.

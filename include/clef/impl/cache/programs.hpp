@@ -1,10 +1,14 @@
 // Between programs and the cache's keys and entries. Each function gives nothing where the driver fails it.
 #pragma once
 
+#include <clef/detail/cache/folder.hpp>
 #include <clef/detail/cache/includes.hpp>
 #include <clef/detail/cache/stored_parameters.hpp>
-#include <clef/detail/split/proof.hpp>
+#include <clef/detail/quirks/option_variables.hpp>
+#include <clef/detail/split/verdicts.hpp>
 #include <clef/program.hpp>
+
+#include <algorithm>
 
 namespace clef::detail::cache {
 
@@ -17,16 +21,17 @@ struct Key {
 };
 
 /// The options that drivers add to every build.
-inline std::string options_from_environment() {
+CLEF_COLD std::string options_from_environment() {
     std::string options;
     for (const char* const variable : option_variables) {
-        options += ' ' + environment(variable);
+        const char* const value = environment(variable);
+        options += concat(' ', value ? value : "");
     }
     return options;
 }
 
 /// The key for a build, or nothing if its includes can't be resolved.
-inline std::optional<Key> key_for(const Context& context, std::string_view source, std::string_view options) {
+CLEF_COLD std::optional<Key> key_for(const Context& context, std::string_view source, std::string_view options) {
     Key key{{}, std::string{options}};
     const std::string all_options = key.options + options_from_environment();
     const std::optional<std::string> includes = describe_includes(source, all_options);
@@ -40,22 +45,22 @@ inline std::optional<Key> key_for(const Context& context, std::string_view sourc
     put_text(key.text, all_options);
     put_text(key.text, *includes);
     Attempt attempt;
-    for (cl_device_id device : ask_lent<ContextInfo::devices>(attempt, context.raw())) {
+    for (cl_device_id device : ask<ContextInfo::devices>(attempt, context.raw())) {
         cl_platform_id platform = platform_of(attempt, device);
-        for (const char* text :
-             {ask_lent<PlatformInfo::name>(attempt, platform), ask_lent<PlatformInfo::version>(attempt, platform),
-              ask_lent<DeviceInfo::vendor>(attempt, device), ask_lent<DeviceInfo::name>(attempt, device),
-              ask_lent<DeviceInfo::version>(attempt, device), ask_lent<DeviceInfo::driver_version>(attempt, device),
-              ask_lent<DeviceInfo::extensions>(attempt, device)}) {
+        for (const std::string& text :
+             {ask<PlatformInfo::name>(attempt, platform), ask<PlatformInfo::version>(attempt, platform),
+              ask<DeviceInfo::vendor>(attempt, device), ask<DeviceInfo::name>(attempt, device),
+              ask<DeviceInfo::version>(attempt, device), ask<DeviceInfo::driver_version>(attempt, device),
+              ask<DeviceInfo::extensions>(attempt, device)}) {
             put_text(key.text, text);
         }
-        put_number(key.text, ask_lent<DeviceInfo::address_bits>(attempt, device));
+        put_number(key.text, ask<DeviceInfo::address_bits>(attempt, device));
     }
     return attempt.failed() ? std::nullopt : std::optional{std::move(key)};
 }
 
 /// The entry for a built program. Its binaries are in the order of the context's devices, as the key is.
-inline std::optional<Entry> entry_for(const Context& context, const Program& program, bool has_types) {
+CLEF_COLD std::optional<Entry> entry_for(const Context& context, const Program& program, bool has_types) {
     std::optional<std::string> parameters = stored_parameters(program.raw(), has_types);
     const auto devices = context.try_get<ContextInfo::devices>();
     const auto own_devices = program.try_get<ProgramInfo::devices>();
@@ -76,17 +81,9 @@ inline std::optional<Entry> entry_for(const Context& context, const Program& pro
     return entry;
 }
 
-/// Notes which kernels of a loaded program can be launched in parts, by the source that it had.
-inline void note_splitting(cl_program program, std::string_view source, const std::string& options) {
-    Attempt attempt;
-    char* const kernels = kernels_of(attempt, program);
-    strike_unproved(kernels, program, source.data(), source.size(), options.c_str());
-    set_recorded(program, &ProgramRecord::splittable_kernels, split_words<std::string>(kernels));
-}
-
 /// The built program for an entry, or nothing if the driver no longer takes it.
-inline std::optional<Program> program_from(const Context& context, std::string_view source, const Key& key,
-                                           const Entry& entry) {
+CLEF_COLD std::optional<Program> program_from(const Context& context, std::string_view source, const Key& key,
+                                              const Entry& entry) {
     const auto devices = context.try_get<ContextInfo::devices>();
     if (!devices) {
         return std::nullopt;
@@ -95,7 +92,7 @@ inline std::optional<Program> program_from(const Context& context, std::string_v
     if (!program || !program->try_build(key.options)) {
         return std::nullopt;
     }
-    note_splitting(program->raw(), source, key.options);
+    judge_kernels(program->raw(), source, key.options);
     // A rebuild is better than launches without checks.
     return restore_parameters(program->raw(), entry.parameters) ? std::optional{std::move(*program)} : std::nullopt;
 }

@@ -1,30 +1,18 @@
 // Writes files into one text, each #include replaced by its file. Conditionals stay, for the driver's compiler.
 #pragma once
 
-#include <clef/detail/source/conditions.hpp>
-#include <clef/detail/types/attempt.hpp>
-#include <clef/enums.hpp>
+#include <clef/impl/source/conditions.hpp>
+#include <clef/impl/source/has_include.hpp>
+
+#include <set>
 
 namespace clef::detail::source {
 
-inline constexpr std::size_t most_bytes = std::size_t{64} << 20;
-inline constexpr std::size_t most_includes = 100'000;
-inline constexpr std::size_t most_depth = 200;
-/// About how many copies are made of a file that includes itself, where nothing shows when it stops.
-inline constexpr std::size_t most_recursive_copies = 256;
-
-[[noreturn]] inline void refuse(const std::string& cause) {
-    fail_printf("joining the source", ErrorCode::invalid_value, "%s", cause.c_str());
-}
-
-/// `Files` has find(header, includer), which gives a File or null, and places(header, includer), which says in words
-/// where that looks.
-template <class Files>
 class Joiner {
     using Kind = Directive::Kind;
 
 public:
-    explicit Joiner(Files& files) noexcept : files_(files) {}
+    explicit Joiner(Files& files) : files_(files), header_tests_(files) {}
 
     void add(const File& file) {
         if (!file.fault().empty()) {
@@ -50,11 +38,13 @@ private:
     /// `copies` is how many times recursion may have multiplied this one.
     void copy(const File& file, std::size_t copies) {
         open_files_.push_back(&file);
-        mark({literal(file.name()), 1});
+        const bool is_repeated = !copied_files_.insert(&file).second;
+        mark(file.start());
         const std::vector<Directive>& directives = file.directives();
         for (std::size_t i = 0; i < directives.size(); ++i) {
             const Directive& directive = directives[i];
-            write(directive.code_before);
+            check_directive_count(++directive_count_, open_files_.front()->name());
+            write_code_before(directive, is_repeated);
             if (directive.kind == Kind::if_) {
                 open_conditional(file, i);
                 if (directive.is_guard && conditions_.is_dead()) {
@@ -69,17 +59,35 @@ private:
             } else if (directive.kind == Kind::include) {
                 include(file, directive, copies);
             } else if (directive.kind != Kind::end) {
-                conditions_.note(directive, file);
-                write_directive(directive, "#define " + directive.operands);
+                change_macro(file, directive);
             }
         }
         open_files_.pop_back();
     }
 
+    /// Later copies of a file do without its long comments, such as a licence in front of its guard.
+    void write_code_before(const Directive& directive, bool is_repeated) {
+        constexpr std::size_t longest_comment = 80;
+        if (!is_repeated || directive.follows_code || directive.code_before.size() <= longest_comment) {
+            write(directive.code_before);
+        } else if (directive.kind != Kind::end) {
+            mark(directive.place);
+        }
+    }
+
+    void change_macro(const File& file, const Directive& directive) {
+        conditions_.record(directive, file);
+        const bool is_answered = directive.kind == Kind::define && !conditions_.is_dead();
+        const std::string definition =
+            is_answered ? header_tests_.answer_in_macro(directive.operands, file) : directive.operands;
+        write_directive(directive, "#define " + definition, definition != directive.operands);
+    }
+
     void include(const File& includer, const Directive& directive, std::size_t copies) {
-        const std::optional<HeaderName> header = Scanner{directive.operands}.take_header_name();
-        if (!header) {
-            write(directive.spelling); // It names a macro, whose value only the compiler knows.
+        const std::optional<HeaderName> header = header_name_in(directive.operands);
+        // Without a name it has a macro, whose value only the compiler knows.
+        if (!header || files_.is_left_to_compiler(*header, includer)) {
+            write(directive.spelling);
             return;
         }
         if (++include_count_ > most_includes) {
@@ -98,7 +106,7 @@ private:
         } else if (times_open(*file) == 0 || is_shut_by_guard(*file)) {
             copy(*file, copies);
         } else if (copies < most_recursive_copies) {
-            copy(*file, copies * (std::max)(file->count(Kind::include), std::size_t{2}));
+            copy(*file, copies * (std::max)(file->include_count(), std::size_t{2}));
         } else {
             fail_if_reached(directive, subject() + ", includes itself too many times; it may lack an include guard");
         }
@@ -123,7 +131,7 @@ private:
         conditions_.leave();
         conditions_.enter(conditional.test.opposite());
         if (conditional.first_test.is_negated) {
-            conditions_.note_defined(conditional.first_test.macro);
+            conditions_.record_defined(conditional.first_test.macro);
         }
     }
 
@@ -149,7 +157,7 @@ private:
         for (std::size_t i = 0; i < conditional.branch_count; ++i) {
             conditions_.leave();
         }
-        conditions_.note_defined(conditional.first_test.macro);
+        conditions_.record_defined(conditional.first_test.macro);
         write_directive(directive, "#endif");
         mark_after_branch(directive);
         conditionals_.pop_back();
@@ -162,12 +170,12 @@ private:
         if (macro.empty() || lines[1].kind != Kind::include || lines[2].kind != Kind::endif) {
             return nullptr;
         }
-        const std::optional<HeaderName> name = Scanner{lines[1].operands}.take_header_name();
+        const std::optional<HeaderName> name = header_name_in(lines[1].operands);
         const File* const header = name ? files_.find(*name, file) : nullptr;
         return header && header->is_guarded_by(macro) ? header : nullptr;
     }
 
-    [[nodiscard]] bool is_shut_by_guard(const File& file) const {
+    [[nodiscard]] bool is_shut_by_guard(const File& file) {
         const Directive& first = file.directives().front();
         return first.is_guard && conditions_.is_defined(macro_tested_for_absence(first.operands)) == true;
     }
@@ -178,20 +186,13 @@ private:
 
     /// Writes an #if or #elif, and gives its expression. Each __has_include is answered, as the driver has no files.
     std::string write_condition(const File& file, const Directive& directive) {
-        std::string expression;
-        std::size_t done = 0;
-        for (Scanner scanner{directive.operands}; !scanner.at_line_end();) {
-            const std::size_t start = scanner.offset();
-            if (scanner.take_token() == "__has_include" && scanner.take("(")) {
-                if (const auto header = scanner.take_header_name(); header && scanner.take(")")) {
-                    expression.append(directive.operands, done, start - done) += files_.find(*header, file) ? '1' : '0';
-                    done = scanner.offset();
-                }
-            }
+        auto [expression, obstacle] = header_tests_.answer_in_condition(directive.operands, file);
+        if (!obstacle.empty() && conditions_.is_sure()) {
+            refuse(concat("the test for a header at ", directive.place.words(), " can't be answered: ", obstacle));
         }
-        expression.append(directive.operands, done);
-        write_directive(directive, (directive.kind == Kind::if_ ? "#if " : "#elif ") + expression, done != 0);
-        return expression;
+        write_directive(directive, (directive.kind == Kind::if_ ? "#if " : "#elif ") + expression,
+                        expression != directive.operands);
+        return std::move(expression);
     }
 
     /// Writes the directive as its file spells it, or else as `rewritten`.
@@ -250,11 +251,14 @@ private:
     }
 
     Files& files_;
+    HeaderTests header_tests_;
     Conditions conditions_;
+    std::set<const File*> copied_files_;
     std::vector<const File*> open_files_;
     std::vector<Conditional> conditionals_;
     std::string text_;
     std::size_t include_count_ = 0;
+    std::size_t directive_count_ = 0;
     /// How many #line directives were written.
     std::size_t marks_ = 0;
 };

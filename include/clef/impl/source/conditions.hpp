@@ -4,7 +4,7 @@
 // those copies, whose number would otherwise grow exponentially.
 #pragma once
 
-#include <clef/detail/source/file.hpp>
+#include <clef/impl/source/file.hpp>
 
 #include <map>
 
@@ -37,8 +37,9 @@ public:
         const auto [tested, is_negated] = macro_test(expression);
         std::string key = tested.empty() ? std::string{expression} : "defined " + std::string{tested};
         bool is_constant = true;
-        for (Scanner scanner{expression}; !scanner.at_line_end();) {
-            if (const auto macro = macros_.find(scanner.take_token()); macro != macros_.end()) {
+        Tokenizer tokens{expression};
+        for (Token token = tokens.next(); !token.ends_line(); token = tokens.next()) {
+            if (const auto macro = macros_.find(token.text); macro != macros_.end()) {
                 const bool is_opaque = tested.empty() && macro->second.names_others;
                 key += '\n' + std::to_string(is_opaque ? change_count_ : macro->second.changes.back().number);
                 is_constant = false;
@@ -63,18 +64,19 @@ public:
 
     /// Enters a branch that is compiled only if the test passes.
     void enter(const Test& test) {
-        const bool is_news = !test.outcome && !answers_[test.question];
+        const bool answers_question = !test.outcome && !answers_[test.question];
         const bool is_dead = test.outcome == false || this->is_dead();
-        branches_.push_back({test, current_, is_news, is_dead, test.outcome == true && is_sure()});
+        branches_.push_back({test, current_, answers_question, is_dead, test.outcome == true && is_sure()});
         current_ = branches_.size() - 1;
-        if (is_news) {
+        if (answers_question) {
             answers_[test.question] = test.answer;
         }
     }
 
     void leave() noexcept {
-        const Branch& branch = branches_[current_];
-        if (branch.is_news) {
+        Branch& branch = branches_[current_];
+        branch.is_open = false;
+        if (branch.answers_question) {
             answers_[branch.test.question].reset();
         }
         current_ = branch.parent;
@@ -85,24 +87,29 @@ public:
     /// Whether every build compiles this point.
     [[nodiscard]] bool is_sure() const noexcept { return branches_[current_].is_sure; }
 
-    /// Notes a #define or an #undef of `file`.
-    void note(const Directive& directive, const File& file) {
+    /// Records a #define, an #undef or a `#pragma pop_macro` of `file`.
+    void record(const Directive& directive, const File& file) {
         if (is_dead()) {
             return;
         }
-        Scanner scanner{directive.operands};
-        const auto [entry, is_new] = macros_.try_emplace(std::string{scanner.take_word()});
+        const Token name = Tokenizer{directive.operands}.next();
+        const std::string_view value = std::string_view{directive.operands}.substr(name.end_offset());
+        const bool is_restored = directive.kind == Directive::Kind::restore;
+        const auto [entry, is_new] = macros_.try_emplace(std::string{name.text});
         Macro& macro = entry->second;
         macro.guarded = directive.is_guard && (is_new || macro.guarded == &file) ? &file : nullptr;
-        macro.names_others = macro.names_others || scanner.rest().find_first_not_of(" 0123456789") != std::string::npos;
-        macro.changes.push_back({directive.kind == Directive::Kind::define, current_, ++change_count_});
+        macro.names_others =
+            macro.names_others || is_restored || value.find_first_not_of(" 0123456789") != std::string::npos;
+        const std::optional<bool> defines =
+            is_restored ? std::nullopt : std::optional{directive.kind == Directive::Kind::define};
+        macro.changes.push_back({defines, current_, ++change_count_});
     }
 
     /// Whether every build that reaches this point has the macro.
     bool surely_has(std::string_view name) { return is_dead() || test("defined " + std::string{name}).outcome == true; }
 
-    /// Notes that a macro is defined at this point, though the branch that may have defined it has ended.
-    void note_defined(std::string_view name) {
+    /// Records that a macro is defined at this point, though the branch that may have defined it has ended.
+    void record_defined(std::string_view name) {
         if (const auto macro = macros_.find(name); macro != macros_.end() && !is_dead()) {
             std::vector<Change>& changes = macro->second.changes;
             changes.push_back({true, current_, changes.back().number});
@@ -110,12 +117,13 @@ public:
     }
 
     /// Nothing if that depends on the build.
-    [[nodiscard]] std::optional<bool> is_defined(std::string_view name) const {
+    [[nodiscard]] std::optional<bool> is_defined(std::string_view name) {
         const auto entry = macros_.find(name);
         if (entry == macros_.end()) {
             return std::nullopt;
         }
         const Macro& macro = entry->second;
+        steps_left_ += steps_per_search;
         std::optional<bool> answer;
         for (std::size_t age = 0; age < (std::min)(macro.changes.size(), changes_searched); ++age) {
             const Change& change = macro.changes[macro.changes.size() - 1 - age];
@@ -123,7 +131,7 @@ public:
             if (happened == false) {
                 continue;
             }
-            if (answer == !change.defines) {
+            if (!change.defines || answer == !*change.defines) {
                 break;
             }
             answer = change.defines;
@@ -137,18 +145,22 @@ public:
 private:
     /// How far back is_defined() looks, to bound its time.
     static constexpr std::size_t changes_searched = 32;
+    /// How many branches it may visit, on average. A chain of #elif directives is as deep as it is long, so walking
+    /// each to its end would take quadratic time. A search that is cut short only costs a copy of a header.
+    static constexpr std::size_t steps_per_search = 256;
 
     struct Branch {
         Test test;
         std::size_t parent;
-        /// Whether entering it answered its question.
-        bool is_news;
+        bool answers_question;
         bool is_dead;
         bool is_sure;
+        bool is_open = true;
     };
 
     struct Change {
-        bool defines;
+        /// Nothing, if it may do either.
+        std::optional<bool> defines;
         std::size_t branch;
         std::size_t number;
     };
@@ -165,9 +177,13 @@ private:
     ///
     /// A repeated guard fails only if an earlier copy of its file was compiled, which included the same headers unless
     /// a test on the way has changed its value. So to find whether a guard was defined, `any_copy` passes over it.
-    [[nodiscard]] std::optional<bool> was_compiled(std::size_t branch, bool any_copy) const noexcept {
+    [[nodiscard]] std::optional<bool> was_compiled(std::size_t branch, bool any_copy) noexcept {
         bool is_known = true;
-        for (; branch != 0; branch = branches_[branch].parent) {
+        for (; !branches_[branch].is_open; branch = branches_[branch].parent) {
+            if (steps_left_ == 0) {
+                return std::nullopt;
+            }
+            --steps_left_;
             const Test& test = branches_[branch].test;
             if (test.is_repeated_guard && any_copy) {
                 continue;
@@ -190,6 +206,7 @@ private:
     /// Every branch so far. The first is the text outside all conditionals.
     std::vector<Branch> branches_{Branch{{0, true, true, true}, 0, false, false, true}};
     std::size_t current_ = 0;
+    std::size_t steps_left_ = 16 * steps_per_search * changes_searched;
 };
 
 } // namespace clef::detail::source
