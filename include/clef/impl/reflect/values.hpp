@@ -1,6 +1,5 @@
 #pragma once
 
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <iterator>
@@ -39,9 +38,9 @@ CLEF_COLD reflect::Value Values::real(double exact) {
 }
 
 CLEF_COLD reflect::Value Values::address(std::uintptr_t bits) {
-    char digits[2 * sizeof bits];
-    char* const end = std::to_chars(std::begin(digits), std::end(digits), bits, 16).ptr;
-    return number(Kind::string, "0x" + std::string(digits, end), bits);
+    char digits[3 + 2 * sizeof bits];
+    std::snprintf(digits, sizeof digits, "0x%llx", static_cast<unsigned long long>(bits));
+    return number(Kind::string, digits, bits);
 }
 
 CLEF_INLINE reflect::Value Values::bytes(const void* data, std::size_t size) {
