@@ -82,5 +82,3 @@ template <class... Parameters>
 using Callback = void(CL_CALLBACK*)(Parameters...);
 
 } // namespace clef::detail
-
-#include <clef/detail/base/old.hpp>

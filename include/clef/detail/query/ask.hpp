@@ -50,41 +50,4 @@ typename Unretained<AnswerOf<Id>>::Type ask(Attempt& attempt, Raw raw, Part... p
     }
 }
 
-// OLD BEGIN
-template <class T>
-List<T> keep_lent(Attempt& attempt, const std::vector<T>& elements) {
-    T* const kept = attempt.allocate<T>(elements.size());
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-        kept[i] = elements[i];
-    }
-    return List<T>(kept, elements.size());
-}
-template <class T>
-List<T> read_list_lent(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle) {
-    return keep_lent(attempt, read_container<std::vector<T>>(attempt, question_about(function, id, handle)));
-}
-template <auto Id, class Raw, class... Part>
-auto ask_lent(Attempt& attempt, Raw raw, Part... part) noexcept {
-    if constexpr (std::is_same_v<AnswerOf<Id>, std::string>) {
-        return static_cast<const char*>(attempt.copy(ask<Id>(attempt, raw, part...)));
-    } else if constexpr (requires { typename Unretained<AnswerOf<Id>>::Element; }) {
-        return keep_lent(attempt, ask<Id>(attempt, raw, part...));
-    } else {
-        return ask<Id>(attempt, raw, part...);
-    }
-}
-enum class KnownDriver { other, pocl, rusticl, oclgrind, nvidia, intel };
-template <class Raw>
-KnownDriver driver_of(Raw raw) noexcept {
-    return has_quirk(Quirk::marker_waits_for_all, raw)        ? KnownDriver::pocl
-           : has_quirk(Quirk::waits_only_for_unflushed, raw)  ? KnownDriver::rusticl
-           : has_quirk(Quirk::flush_blocks, raw)              ? KnownDriver::oclgrind
-           : has_quirk(Quirk::slow_copy_host_ptr, raw)        ? KnownDriver::nvidia
-           : has_quirk(Quirk::small_write_returns_early, raw) ? KnownDriver::intel
-                                                              : KnownDriver::other;
-}
-inline KnownDriver driver_of_platform(cl_platform_id platform) noexcept { return driver_of(platform); }
-inline bool is_under_oclgrind() noexcept { return all_have_quirk(Quirk::flush_blocks); }
-// OLD END
-
 } // namespace clef::detail

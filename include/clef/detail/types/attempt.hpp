@@ -29,22 +29,11 @@ template <class... Parts>
     fail_with(action, code, {TextPart(cause)...});
 }
 
-// OLD BEGIN
-[[noreturn]] CLEF_PRINTF(3) inline void fail_printf(const char* action, ErrorCode code, const char* pattern, ...) {
-    Scratch scratch;
-    std::va_list arguments;
-    va_start(arguments, pattern);
-    const char* const cause = scratch.format_list(pattern, arguments);
-    va_end(arguments);
-    fail(action, code, cause);
-}
-// OLD END
-
 /// A series of calls and queries, and the first failure among them.
 ///
 /// After a failure, every later call is skipped and every answer is empty, so a series needs one check at its end. That
 /// check may throw, return a Result or, in a destructor, do nothing. An `action` must outlive the attempt.
-class Attempt : public Scratch {
+class Attempt {
 public:
     Attempt() noexcept {} // NOLINT(modernize-use-equals-default): with that, `Attempt{}` would zero the optional.
     Attempt(const Attempt&) = delete;
@@ -77,21 +66,6 @@ public:
     void explain(const Parts&... cause) noexcept {
         explain_with({TextPart(cause)...});
     }
-
-    // OLD BEGIN
-    CLEF_PRINTF(4) void refuse_printf(const char* action, ErrorCode code, const char* pattern, ...) noexcept {
-        std::va_list arguments;
-        va_start(arguments, pattern);
-        refuse(action, code, format_list(pattern, arguments));
-        va_end(arguments);
-    }
-    CLEF_PRINTF(2) void explain_printf(const char* pattern, ...) noexcept {
-        std::va_list arguments;
-        va_start(arguments, pattern);
-        explain(format_list(pattern, arguments));
-        va_end(arguments);
-    }
-    // OLD END
 
     /// Takes over the failure of another attempt, unless there is an earlier one.
     void inherit(const Attempt& other) noexcept;

@@ -26,15 +26,6 @@ std::string c_names_of_bits(Flags flags) {
     return names_of_bits(value_names(flags), static_cast<long long>(flags));
 }
 
-// OLD BEGIN
-inline const char* name_of_value(Scratch& scratch, List<ValueName> table, long long value) {
-    return scratch.copy(name_of_value(table, value));
-}
-inline const char* names_of_bits(Scratch& scratch, List<ValueName> table, long long value) {
-    return scratch.copy(names_of_bits(table, value));
-}
-// OLD END
-
 } // namespace clef::detail
 
 #if CLEF_DEFINE_BODIES

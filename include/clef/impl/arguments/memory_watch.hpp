@@ -10,7 +10,7 @@ namespace clef::detail {
 
 /// Starts to watch a live object, unless it is watched already.
 CLEF_INLINE std::shared_ptr<const MemoryLifetime> watch_memory(cl_mem memory) {
-    WatchedMemory& table = library_wide<WatchedMemory>();
+    auto& table = library_wide<WatchedMemory>();
     const std::scoped_lock lock{table.mutex};
     if (const auto found = table.lifetimes.find(memory); found != table.lifetimes.end()) {
         return found->second;
@@ -21,7 +21,7 @@ CLEF_INLINE std::shared_ptr<const MemoryLifetime> watch_memory(cl_mem memory) {
 
 /// Marks an object as ended, and stops watching its address. It has the type of a destructor callback.
 CLEF_INLINE void CL_CALLBACK end_lifetime(cl_mem memory, void* /*user_data*/) noexcept {
-    WatchedMemory& table = library_wide<WatchedMemory>();
+    auto& table = library_wide<WatchedMemory>();
     const std::scoped_lock lock{table.mutex};
     if (const auto found = table.lifetimes.find(memory); found != table.lifetimes.end()) {
         found->second->has_ended = true;
@@ -32,7 +32,7 @@ CLEF_INLINE void CL_CALLBACK end_lifetime(cl_mem memory, void* /*user_data*/) no
 
 /// Has the driver report the end of an object, if it is watched and that has yet to be asked for.
 CLEF_INLINE void ask_to_report_end(cl_mem memory) noexcept {
-    WatchedMemory& table = library_wide<WatchedMemory>();
+    auto& table = library_wide<WatchedMemory>();
     std::unique_lock lock{table.mutex};
     const auto found = table.lifetimes.find(memory);
     if (found != table.lifetimes.end() && !std::exchange(found->second->has_callback, true)) {

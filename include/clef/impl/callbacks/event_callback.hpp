@@ -22,7 +22,7 @@ struct OwedCallback {
 
 /// Takes a callback off the list. It is null if somebody else has.
 CLEF_COLD std::shared_ptr<OwedCallback> claim_callback(std::uintptr_t number) noexcept {
-    OwedCallbacks& owed = process_wide<OwedCallbacks>();
+    auto& owed = process_wide<OwedCallbacks>();
     const std::scoped_lock lock{owed.mutex};
     auto node = owed.by_number.extract(number);
     return node ? std::move(node.mapped()) : nullptr;
@@ -30,7 +30,7 @@ CLEF_COLD std::shared_ptr<OwedCallback> claim_callback(std::uintptr_t number) no
 
 /// The listed callback with the next higher number, or null.
 CLEF_COLD std::shared_ptr<OwedCallback> callback_after(std::uintptr_t number) noexcept {
-    OwedCallbacks& owed = process_wide<OwedCallbacks>();
+    auto& owed = process_wide<OwedCallbacks>();
     const std::scoped_lock lock{owed.mutex};
     const auto next = owed.by_number.upper_bound(number);
     return next == owed.by_number.end() ? nullptr : next->second;
@@ -70,7 +70,7 @@ CLEF_COLD void make_all_left_out() noexcept {
 
 /// Whether the poll must go on. If not, it ends under the lock, so that the next callback to be listed starts another.
 CLEF_COLD bool keep_polling() noexcept {
-    OwedCallbacks& owed = process_wide<OwedCallbacks>();
+    auto& owed = process_wide<OwedCallbacks>();
     const std::scoped_lock lock{owed.mutex};
     owed.is_polled = !owed.by_number.empty();
     return owed.is_polled;
@@ -78,7 +78,7 @@ CLEF_COLD bool keep_polling() noexcept {
 
 /// Polls the listed events until none is left. A failure can take the driver a while to pass on.
 CLEF_COLD void start_polling() noexcept {
-    OwedCallbacks& owed = process_wide<OwedCallbacks>();
+    auto& owed = process_wide<OwedCallbacks>();
     const std::scoped_lock lock{owed.mutex};
     if (!owed.is_polled && !owed.by_number.empty()) {
         owed.is_polled = start_background_job([] {
@@ -96,7 +96,7 @@ CLEF_COLD void list_callback(Attempt& attempt, cl_event event, CommandExecutionS
     std::shared_ptr<OwedCallback> callback;
     const auto list = [&] {
         callback = std::make_shared<OwedCallback>(std::move(filled));
-        OwedCallbacks& owed = process_wide<OwedCallbacks>();
+        auto& owed = process_wide<OwedCallbacks>();
         const std::scoped_lock lock{owed.mutex};
         callback->number = ++owed.last_number;
         owed.by_number[callback->number] = callback;

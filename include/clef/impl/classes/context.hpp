@@ -25,7 +25,7 @@ CLEF_COLD void tie_to_context(const ErrorCallback& callback, cl_context context)
     if (attempt.value(offers<c::SetContextDestructorCallback>(attempt, context))) {
         call_or_throw<c::SetContextDestructorCallback>(context, callback.destroy, callback.closure);
     } else {
-        PermanentClosures& kept = process_wide<PermanentClosures>();
+        auto& kept = process_wide<PermanentClosures>();
         const std::scoped_lock lock{kept.mutex};
         kept.closures.push_back(callback.closure);
     }

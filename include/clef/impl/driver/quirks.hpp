@@ -104,7 +104,7 @@ CLEF_COLD bool ask_device_for_quirk(Quirk quirk, const void* device) noexcept {
         }
         // Before OpenCL 1.2 the query fails, and every device is a root.
         if (Attempt own; !attempt.failed() && !read_handle(own, device_info, to_c(DeviceInfo::parent_device), device)) {
-            DeviceQuirks& known = library_wide<DeviceQuirks>();
+            auto& known = library_wide<DeviceQuirks>();
             const std::scoped_lock lock{known.mutex};
             known.rows.push_back(found);
         }
@@ -114,7 +114,7 @@ CLEF_COLD bool ask_device_for_quirk(Quirk quirk, const void* device) noexcept {
 
 CLEF_INLINE bool device_has_quirk(Quirk quirk, const void* device) noexcept {
     {
-        DeviceQuirks& known = library_wide<DeviceQuirks>();
+        auto& known = library_wide<DeviceQuirks>();
         const std::scoped_lock lock{known.mutex};
         for (const DeviceQuirks::Row& row : known.rows) {
             if (row.device == device) {

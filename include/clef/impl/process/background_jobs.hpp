@@ -19,7 +19,7 @@ struct CLEF_UNSHARED BackgroundJobs {
     bool is_awaited_at_exit = std::atexit(&await_all) == 0;
 
     static void await_all() noexcept {
-        BackgroundJobs& jobs = library_wide<BackgroundJobs>();
+        auto& jobs = library_wide<BackgroundJobs>();
         std::unique_lock lock{jobs.mutex};
         jobs.is_exiting = true;
         jobs.changed.notify_all();
@@ -28,7 +28,7 @@ struct CLEF_UNSHARED BackgroundJobs {
 };
 
 CLEF_COLD bool start_background_job(std::function<void()> job) noexcept {
-    BackgroundJobs& jobs = library_wide<BackgroundJobs>();
+    auto& jobs = library_wide<BackgroundJobs>();
     const std::scoped_lock lock{jobs.mutex};
     if (!jobs.is_awaited_at_exit || jobs.is_exiting) {
         return false;
@@ -46,7 +46,7 @@ CLEF_COLD bool start_background_job(std::function<void()> job) noexcept {
 }
 
 CLEF_COLD bool pause_background_job(int milliseconds) noexcept {
-    BackgroundJobs& jobs = library_wide<BackgroundJobs>();
+    auto& jobs = library_wide<BackgroundJobs>();
     std::unique_lock lock{jobs.mutex};
     return !jobs.changed.wait_for(lock, std::chrono::milliseconds{milliseconds}, [&jobs] { return jobs.is_exiting; });
 }

@@ -49,7 +49,7 @@ CLEF_COLD void choose_library(Library& library) {
 }
 
 CLEF_COLD const Library& library(void* (*resolver)(const char* name)) noexcept {
-    LibraryChoice& choice = process_wide<LibraryChoice>();
+    auto& choice = process_wide<LibraryChoice>();
     const std::scoped_lock lock{choice.mutex};
     if (!choice.is_made) {
         choice.is_made = true;

@@ -23,7 +23,7 @@ struct CLEF_SHARED SplitEvents {
 CLEF_SHARED inline std::atomic<bool> has_split_events{false};
 
 CLEF_COLD bool link_split_event(cl_event event, cl_event earlier) noexcept {
-    SplitEvents& table = process_wide<SplitEvents>();
+    auto& table = process_wide<SplitEvents>();
     const std::scoped_lock lock{table.mutex};
     return ignore_exceptions([&] {
         table.links[event] = {earlier, 1};
@@ -33,7 +33,7 @@ CLEF_COLD bool link_split_event(cl_event event, cl_event earlier) noexcept {
 
 CLEF_INLINE void hold_split_event(cl_event event) noexcept {
     if (has_split_events) [[unlikely]] {
-        SplitEvents& table = process_wide<SplitEvents>();
+        auto& table = process_wide<SplitEvents>();
         const std::scoped_lock lock{table.mutex};
         if (const auto link = table.links.find(event); link != table.links.end()) {
             ++link->second.holders;
@@ -45,7 +45,7 @@ CLEF_INLINE cl_event let_go_of_split_event(cl_event event) noexcept {
     if (!has_split_events) [[likely]] {
         return nullptr;
     }
-    SplitEvents& table = process_wide<SplitEvents>();
+    auto& table = process_wide<SplitEvents>();
     const std::scoped_lock lock{table.mutex};
     const auto link = table.links.find(event);
     if (link == table.links.end() || --link->second.holders > 0) {
@@ -59,7 +59,7 @@ CLEF_INLINE cl_event let_go_of_split_event(cl_event event) noexcept {
 
 CLEF_INLINE cl_event first_part_of(cl_event event) noexcept {
     if (has_split_events) [[unlikely]] {
-        SplitEvents& table = process_wide<SplitEvents>();
+        auto& table = process_wide<SplitEvents>();
         const std::scoped_lock lock{table.mutex};
         for (auto link = table.links.find(event); link != table.links.end(); link = table.links.find(event)) {
             event = link->second.earlier;
