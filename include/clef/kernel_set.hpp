@@ -3,6 +3,7 @@
 
 #include <clef/clef.hpp>
 #include <clef/detail/kernels/generated_kernel.hpp>
+#include <clef/detail/types/device_struct.hpp>
 #include <clef/source.hpp>
 #include <clef/unaligned.hpp>
 

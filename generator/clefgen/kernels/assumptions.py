@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from clefgen.kernels.model import Alias, Enum, Field, Program, Record, Type
+from clefgen.kernels.model import Alias, Enum, Field, Program, Record, Type, integer
 
 _DEVICE_SIZED = ("bool", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t")
 
@@ -16,13 +16,6 @@ class Assumption:
 
 def assumptions(program: Program) -> list[Assumption]:
     return list(dict.fromkeys(_of_program(program)))
-
-
-def integer(value: int) -> str:
-    """A literal that C and C++ both take without a warning."""
-    if value == -(1 << 63):
-        return f"({value + 1} - 1)"
-    return f"{value}u" if value >= 1 << 63 else str(value)
 
 
 def _of_program(program: Program) -> Iterator[Assumption]:

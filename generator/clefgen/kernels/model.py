@@ -3,6 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+EXTENSIONS = {"half": "cl_khr_fp16", "double": "cl_khr_fp64"}
+"""What a device needs for these scalars and their vectors."""
+
+
+def integer(value: int) -> str:
+    """A literal that C and C++ both take without a warning."""
+    if value == -(1 << 63):
+        return f"({value + 1} - 1)"
+    return f"{value}u" if value >= 1 << 63 else str(value)
+
 
 @dataclass(frozen=True)
 class Type:
@@ -18,6 +28,9 @@ class Type:
     """Whether every host compiler gives `cpp` the device's alignment."""
     extents: tuple[int, ...] = ()
     holds_unaligned: bool = False
+    portable: str = ""
+    """A spelling in OpenCL C that needs only `definitions`, and has one size on every device."""
+    definitions: tuple[str, ...] = ()
 
     @property
     def brackets(self) -> str:

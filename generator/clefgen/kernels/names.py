@@ -7,7 +7,7 @@ from clefgen import naming
 # What the generated header itself uses, and the macros of Qt, the C library, <windows.h> and Xlib that a kernel's
 # author might well choose as names.
 _TAKEN = """
-Arguments KernelSet Kernels Source clef detail std
+Arguments KernelSet Kernels Source clef clef_device_struct detail std
 emit foreach forever signals slots
 BIG_ENDIAN BUFSIZ BYTE_ORDER DOMAIN EDOM EINVAL EIO ENOMEM EOVERFLOW ERANGE EXIT_FAILURE EXIT_SUCCESS LITTLE_ENDIAN
 MAX_INPUT OVERFLOW PATH_MAX RAND_MAX SIZE_MAX UNDERFLOW

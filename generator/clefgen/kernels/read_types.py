@@ -8,13 +8,14 @@ from clang.cindex import Cursor, CursorKind, TypeKind
 from clang.cindex import Type as ClangType
 
 from clefgen.errors import InputError
+from clefgen.kernels import portable
 from clefgen.kernels.model import Alias, Body, Enum, Enumerator, Field, Program, Record, Type
 from clefgen.kernels.names import Scope
 
 
 def _scalar(c: str, cpp: str, size: int) -> Type:
     # 32-bit x86 aligns a long or a double to 4 bytes.
-    return Type(c, c, cpp, size, size, host_aligns_it=size < 8)
+    return Type(c, c, cpp, size, size, host_aligns_it=size < 8, portable=c)
 
 
 SCALARS = {
@@ -97,7 +98,7 @@ class TypeReader:
                 lane = SCALARS.get(unqualified(canonical.element_type))
                 if lane and lane.c not in ("bool", "signed char"):
                     name, size = f"{lane.c}{clang_type.element_count}", clang_type.get_size()
-                    return Type(name, name, f"cl_{name}", size, size, host_aligns_it=False)
+                    return Type(name, name, f"cl_{name}", size, size, host_aligns_it=False, portable=name)
             case TypeKind.UNEXPOSED if canonical.kind != TypeKind.UNEXPOSED:
                 return self.read(canonical, stand_in)
         spelling = unqualified(canonical)
@@ -157,7 +158,8 @@ class TypeReader:
             if child.kind == CursorKind.ENUM_CONSTANT_DECL
         ]
         self._declarations.append(Enum(named, underlying, enumerators, comment_of(declaration)))
-        return replace(named, host_aligns_it=underlying.host_aligns_it) if named else underlying
+        enum = replace(named, host_aligns_it=underlying.host_aligns_it) if named else underlying
+        return portable.with_enumerators(enum, underlying, enumerators)
 
     def _record(self, declaration: Cursor, stand_in: tuple[str, str] | None) -> Type:
         if declaration.type.get_size() <= 0:
@@ -167,6 +169,7 @@ class TypeReader:
         if not named:
             raise InexpressibleError("its struct has no name")
         body = self._body(declaration, named, Scope(named.cpp), 0)
+        named = portable.with_body(named, "" if declaration.is_anonymous() else declaration.spelling, body)
         self._declarations.append(Record(named, body, comment_of(declaration)))
         return replace(named, holds_unaligned=body.holds_unaligned)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from clefgen.kernels.assumptions import assumptions, integer
-from clefgen.kernels.model import Body, Field, Program
+from clefgen.kernels.assumptions import assumptions
+from clefgen.kernels.model import Body, Field, Program, integer
 from clefgen.kernels.sources import File, Sources
 
 # MSVC takes 16,380 bytes in one literal, and 65,535 in a run of them. A character may take four bytes.
