@@ -33,6 +33,7 @@ function(clef_embed_kernels target)
         list(APPEND include_dirs "${directory}")
     endforeach()
 
+    _clef_provide_embed_tool(tool)
     _clef_embedding_folder(${target} folder)
     set(headers "")
     foreach(given IN LISTS arg_UNPARSED_ARGUMENTS)
@@ -52,13 +53,10 @@ function(clef_embed_kernels target)
         set_property(TARGET ${target} APPEND PROPERTY _CLEF_EMBEDDED_FILES "${file}")
 
         set(header "${folder}/${name}.hpp")
-        set(tools "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
         add_custom_command(
             OUTPUT "${header}"
-            COMMAND "${CMAKE_COMMAND}" "-Dfile=${file}" "-Dheader=${header}" "-Dinclude_dirs=${include_dirs}"
-                    "-Dembedded=${folder}/files.txt" "-Droot=${CMAKE_SOURCE_DIR}" -P "${tools}/WriteEmbeddedHeader.cmake"
-            DEPENDS "${file}" "${tools}/WriteEmbeddedHeader.cmake" "${tools}/embedded.hpp.in"
-                    "${tools}/InlineIncludes.cmake" "${tools}/ParseKernel.cmake" "${folder}/files.txt"
+            COMMAND "${tool}" "${file}" "${header}" "${CMAKE_SOURCE_DIR}" "${folder}/files.txt" ${include_dirs}
+            DEPENDS "${file}" "${tool}" "${folder}/files.txt"
             DEPFILE "${header}.d"
             COMMENT "Embedding ${name} in ${target}"
             VERBATIM)
@@ -70,6 +68,7 @@ function(clef_embed_kernels target)
         list(GET headers 0 first)
         cmake_path(GET first STEM first)
         add_custom_target(${target}.embed.${first} DEPENDS ${headers})
+        add_dependencies(${target}.embed.${first} clef_embed_tool)
         add_dependencies(${target} ${target}.embed.${first})
         set_property(TARGET ${target} APPEND PROPERTY _CLEF_EMBEDDED_HEADERS ${headers})
     endif()
@@ -89,7 +88,8 @@ function(_clef_embedding_folder target result)
             set(scope INTERFACE)
         endif()
         target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${root}>")
-        file(GENERATE OUTPUT "${root}/clef/embedded/files.txt" CONTENT "$<TARGET_PROPERTY:${target},_CLEF_EMBEDDED_FILES>")
+        file(GENERATE OUTPUT "${root}/clef/embedded/files.txt"
+             CONTENT "$<JOIN:$<TARGET_PROPERTY:${target},_CLEF_EMBEDDED_FILES>,\n>")
         cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
                                                  CALL _clef_remove_stale_headers [==[${target}]==])")
     endif()

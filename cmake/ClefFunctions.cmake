@@ -7,5 +7,6 @@
 include("${CMAKE_CURRENT_LIST_DIR}/ClefAddKernels.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClefDependencies.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClefEmbedKernels.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/ClefEmbedTool.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClefLibrary.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClefModule.cmake")

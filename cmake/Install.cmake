@@ -15,6 +15,7 @@ endforeach()
 _clef_write_module("${staging}/clef.cppm" ${clef_header_folders})
 install(FILES "${staging}/clef.cppm" DESTINATION "${source_folder}")
 install(DIRECTORY src DESTINATION "${source_folder}")
+install(DIRECTORY tools/embed DESTINATION "${source_folder}/tools")
 
 install(TARGETS clef clef_header_only EXPORT clefTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT clefTargets NAMESPACE clef:: DESTINATION "${package_folder}")
@@ -35,8 +36,8 @@ configure_package_config_file(cmake/clefConfig.cmake.in "${staging}/clefConfig.c
 write_basic_package_version_file("${staging}/clefConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
 install(FILES "${staging}/clefConfig.cmake" "${staging}/clefConfigVersion.cmake"
               cmake/ClefAddKernels.cmake cmake/ClefDependencies.cmake cmake/ClefEmbedKernels.cmake
-              cmake/ClefFunctions.cmake cmake/ClefLibrary.cmake cmake/ClefModule.cmake cmake/clef.cppm.in
-              cmake/embedded.hpp.in cmake/WriteEmbeddedHeader.cmake cmake/InlineIncludes.cmake cmake/ParseKernel.cmake
+              cmake/ClefEmbedTool.cmake cmake/ClefFunctions.cmake cmake/ClefLibrary.cmake cmake/ClefModule.cmake
+              cmake/clef.cppm.in
         DESTINATION "${package_folder}")
 
 # Installs <name>.pc into pkgconfig/ of <parent>, which is DATADIR or LIBDIR.

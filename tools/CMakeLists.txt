@@ -5,3 +5,8 @@ if(CLEF_BUILD_TOOLS)
         install(TARGETS clef-info)
     endif()
 endif()
+
+# An installed Clef spares its users from building the tool. One for another machine would be of no use to them.
+if(CLEF_INSTALL AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(embed)
+endif()

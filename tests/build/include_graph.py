@@ -4,8 +4,9 @@ import posixpath
 import re
 from pathlib import Path
 
-from clefgen.c_text import CText
 from compiler import INCLUDE_FOLDERS
+
+from clefgen.c_text import CText
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)[>"]', re.MULTILINE)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clang.cindex import Config, Cursor, CursorKind, Diagnostic, TranslationUnit, TypeKind, conf
+
 from clefgen.c_text import CText
 
 # After the system's headers, the code sees MSVC's macros and so takes its branches for MSVC.

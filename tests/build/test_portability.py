@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msvc_forms
 import pytest
-from clefgen.c_text import CText
 from compiler import INCLUDE_FOLDERS, ROOT, WARNINGS, Compiler
 
+from clefgen.c_text import CText
 from clefgen.cli import main
 
 QT_MACROS = ("emit", "foreach", "forever", "signals", "slots")

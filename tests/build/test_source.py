@@ -1,10 +1,11 @@
 """load_source and clef_embed_kernels against a preprocessor, which must read their text as it reads the files."""
 
 import os
+import re
 import subprocess
 
 import pytest
-from compiler import ROOT, Compiler
+from compiler import Compiler
 from include_trees import INCLUDE_FOLDER, SOURCES, Tree, assert_preprocesses_alike
 
 SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "20")))
@@ -16,17 +17,22 @@ def load_source(library, tmp_path_factory):
     return lambda root, sources: subprocess.check_output([program, INCLUDE_FOLDER, *sources], cwd=root)
 
 
-def embed(root, sources):
-    """The build step of clef_embed_kernels, which leaves the joined text beside its header."""
-    (root / "all.cl").write_text("".join(f'#include "{source}"\n' for source in sources))
-    settings = [f"-Dfile={root}/all.cl", f"-Dheader={root}/all.hpp", f"-Dinclude_dirs={root / INCLUDE_FOLDER}"]
-    subprocess.run(["cmake", *settings, f"-Droot={root}", "-P", ROOT / "cmake/WriteEmbeddedHeader.cmake"], check=True)
-    return (root / "all.hpp.cl").read_bytes()
+@pytest.fixture(scope="module")
+def clef_embed_kernels(tmp_path_factory):
+    """Runs the build step, and reads the text back from its header."""
+    tool = Compiler("g++").link("tools/embed/main.cpp", tmp_path_factory.mktemp("embed") / "clef-embed")
+
+    def embed(root, sources):
+        (root / "all.cl").write_text("".join(f'#include "{source}"\n' for source in sources))
+        subprocess.run([tool, root / "all.cl", root / "all.hpp", root, os.devnull, root / INCLUDE_FOLDER], check=True)
+        return bytes.fromhex("".join(re.findall(r"\\x(..)", (root / "all.hpp").read_text())))
+
+    return embed
 
 
 @pytest.fixture(params=["load_source", "clef_embed_kernels"])
 def join(request):
-    return embed if request.param == "clef_embed_kernels" else request.getfixturevalue("load_source")
+    return request.getfixturevalue(request.param)
 
 
 def test_random_trees(join, tmp_path):

@@ -2,10 +2,11 @@
 
 import os
 import random
+import shutil
 import struct
 
 import pytest
-from consumer import SAXPY_KERNEL, SAXPY_OUTPUT, documented, require, saxpy
+from consumer import ROOT, SAXPY_KERNEL, SAXPY_OUTPUT, documented, require, saxpy
 
 FIND_PACKAGE = documented("find_package", "cmake")
 APP = documented("CMake", "cmake")
@@ -173,8 +174,40 @@ def test_the_program_follows_its_includes(user_of_package, generator):
 
     (user.folder / "my headers/c.h").unlink()
     said = user.refusal("cmake", "--build", "build")
-    assert "'c.h', included at line 1 of 'my headers/b.h', was not found in" in said
-    assert "my project/first'" in said
+    assert '"c.h", included at line 1 of "my headers/b.h", was not found in' in said
+    assert 'my project/first"' in said
+
+
+def test_a_long_string_and_many_comments_arrive_whole(user_of_package):
+    user = user_of_package
+    text = 'constant char font[] = "' + "\\x41" * 40_000 + '";\n' + "1, 2, 3, /* a row */\n" * 20_000
+    user.write("table.cl", f'#include "empty.h"\n{text}')
+    user.write("empty.h", "")
+    user.write("main.cpp", printer("table_cl"))
+    user.project(FIND_PACKAGE, APP, "clef_embed_kernels(app table.cl)")
+    user.configure()
+    assert printed(user)[0].endswith(text.encode())
+
+
+@pytest.mark.slow
+def test_a_cross_build_makes_the_tool_for_its_own_machine(user, installed):
+    require("make", "x86_64-w64-mingw32-g++-posix")
+    # A package for the target, among that system's own headers: neither they nor its tool suit this machine.
+    sysroot = shutil.copytree(installed, user.home / "sysroot")
+    (sysroot / "libexec/clef/clef-embed").write_bytes(b"MZ\0")
+    (sysroot / "include/stdio.h").write_text("#error This header is the target's.\n")
+    shutil.copytree("/usr/include/CL", sysroot / "include/CL")
+    user.write("a.cl", '#include "b.h"')
+    user.write("b.h", "int b;")
+    targets = "add_library(kernels INTERFACE)\nadd_custom_target(app ALL)\nadd_dependencies(app kernels)"
+    user.project(FIND_PACKAGE, targets, "clef_embed_kernels(kernels a.cl)")
+    user.environment.update(CXX="x86_64-w64-mingw32-g++-posix", CXXFLAGS="-mwindows")
+    toolchain = ROOT / "cmake/toolchains/mingw-w64.cmake"
+    user.configure("-G", "Unix Makefiles", "--toolchain", toolchain, f"-DCMAKE_PREFIX_PATH={sysroot}")
+    assert "Making clef-embed" in user.build()
+    header = user.folder / "build/clef_embedded/kernels/clef/embedded/a_cl.hpp"
+    assert "".join(f"\\x{byte:02x}" for byte in b"int b;") in header.read_text()
+    assert not {"Making", "Embedding"} & set(user.build().split())
 
 
 def test_libraries_that_use_one_name_keep_their_own_files(user_of_package):
