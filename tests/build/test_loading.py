@@ -80,18 +80,18 @@ def test_no_driver_means_no_platforms_and_advice(run, program: Path) -> None:
 
 
 @pytest.mark.parametrize(
-    ("library", "cause"), [("libabsent.so", "cannot open"), ("libm.so.6", "not an OpenCL library")]
+    ("name", "cause"), [("libabsent.so", "cannot open"), ("libm.so.6", "not an OpenCL library")]
 )
-def test_unusable_library_is_named_and_not_replaced(run, program: Path, library: str, cause: str) -> None:
-    result = run(program, CLEF_OPENCL_LIBRARY=library)
+def test_unusable_library_is_named_and_not_replaced(run, program: Path, name: str, cause: str) -> None:
+    result = run(program, CLEF_OPENCL_LIBRARY=name)
     assert (result.returncode, result.stdout) == (1, "platforms: 0\n")
-    assert f"CLEF_OPENCL_LIBRARY names {library}" in result.stderr
+    assert f"CLEF_OPENCL_LIBRARY names {name}" in result.stderr
     assert cause in result.stderr
 
 
-@pytest.mark.parametrize("library", ["libOpenCL.so.1", ""])
-def test_good_or_empty_library_name_works(run, program: Path, library: str) -> None:
-    assert facts(run(program, CLEF_OPENCL_LIBRARY=library))["platforms"] == "1"
+@pytest.mark.parametrize("name", ["libOpenCL.so.1", ""])
+def test_good_or_empty_library_name_works(run, program: Path, name: str) -> None:
+    assert facts(run(program, CLEF_OPENCL_LIBRARY=name))["platforms"] == "1"
 
 
 def test_resolver_comes_before_the_environment(run, program: Path) -> None:
