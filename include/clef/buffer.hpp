@@ -2,7 +2,7 @@
 
 #include <clef/detail/arguments/argument.hpp>
 #include <clef/detail/arguments/vector_alignment.hpp>
-#include <clef/detail/memory/allocation.hpp>
+#include <clef/detail/commands/zeroing.hpp>
 #include <clef/detail/memory/view.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/memory.hpp>
@@ -33,8 +33,12 @@ public:
 
     Buffer(detail::Adopt tag, cl_mem raw) noexcept : Base(tag, raw) {}
 
-    /// A buffer of `count` elements, which start out with no defined value.
+    /// A buffer of `count` elements, all zero. It waits for that fill, but for none of the program's queues.
     Buffer(const Context& context, Count count, MemFlags flags = MemFlags::read_write)
+        : Buffer(create_zeroed(context, flags, count)) {}
+
+    /// A buffer of `count` elements with no defined value, which costs what it does in C.
+    Buffer(const Context& context, Count count, Uninitialized /*tag*/, MemFlags flags = MemFlags::read_write)
         : Buffer(create(context, flags, count, nullptr)) {}
 
     /// A buffer with a copy of a contiguous range. On some drivers a large one is written to the device at once, and
@@ -49,15 +53,24 @@ public:
     Buffer(const Context& context, std::initializer_list<T> values, MemFlags flags = MemFlags::read_write)
         : Buffer(context, List<T>(values.begin(), values.size()), flags) {}
 
-    /// A buffer from a count or a range, with properties. They need OpenCL 3.0, unless there are none.
+    /// A buffer from a count or a range, with properties. They need OpenCL 3.0, unless there are none. Memory
+    /// that they import keeps its contents.
     template <class Contents>
     Buffer(const Context& context, const Contents& contents, MemFlags flags, const MemProperties& properties)
         : Buffer(try_create(context, contents, flags, properties).value()) {}
+    Buffer(const Context& context, Count count, Uninitialized tag, MemFlags flags, const MemProperties& properties)
+        : Buffer(try_create(context, count, tag, flags, properties).value()) {}
 
     explicit Buffer(const Context&, ...) = delete; // Pass a count or a contiguous range (std::span), then any MemFlags.
 
     /// Makes a buffer as the constructors do, and returns a failure in place of throwing it.
     static Result<Buffer> try_create(const Context& context, detail::AnyCount count,
+                                     MemFlags flags = MemFlags::read_write, const MemProperties& properties = {}) {
+        detail::Attempt attempt;
+        return attempt.result(Buffer{detail::Adopt{}, detail::create_zeroed_buffer(attempt, context.raw(), flags, count,
+                                                                                   sizeof(T), properties.data())});
+    }
+    static Result<Buffer> try_create(const Context& context, detail::AnyCount count, Uninitialized /*tag*/,
                                      MemFlags flags = MemFlags::read_write, const MemProperties& properties = {}) {
         return try_create_with(context, flags, count, nullptr, properties);
     }
@@ -115,6 +128,12 @@ private:
         detail::Attempt attempt;
         return {detail::Adopt{},
                 attempt.value(detail::create_buffer(attempt, context.raw(), flags, count, sizeof(T), host))};
+    }
+
+    static Buffer create_zeroed(const Context& context, MemFlags flags, std::size_t count) {
+        detail::Attempt attempt;
+        return {detail::Adopt{},
+                attempt.value(detail::create_zeroed_buffer(attempt, context.raw(), flags, count, sizeof(T)))};
     }
 
     static Result<Buffer> try_create_with(const Context& context, MemFlags flags, std::size_t count, const void* host,

@@ -2,6 +2,7 @@
 
 #include <clef/context.hpp>
 #include <clef/detail/callbacks/event_callback.hpp>
+#include <clef/detail/commands/progress.hpp>
 #include <clef/views.hpp>
 
 #include <utility>
@@ -9,6 +10,8 @@
 namespace clef {
 
 /// The progress of one command; Queue::async gives them. It has a getter for each EventInfo.
+///
+/// Waiting for it, asking for its status, giving it a callback or naming it in a wait list all get the command started.
 class Event : public detail::EventInfoGetters<detail::Object<Event, detail::Handle<cl_event>, EventInfo>> {
 public:
     using EventInfoGetters::EventInfoGetters;
@@ -43,6 +46,11 @@ public:
     /// The nanoseconds from the command's start to its end. It blocks until the command has ended. Throws Error if the
     /// command failed, or its queue has no profiling.
     [[nodiscard]] cl_ulong duration_ns() const;
+
+private:
+    friend detail::Access;
+
+    void flush() const noexcept { detail::flush_for_event(raw()); }
 };
 
 template <class Function>
@@ -62,6 +70,7 @@ void Event::on_status(CommandExecutionStatus status, Function function) const {
                            closure.get());
     attempt.throw_if_failed();
     closure.hand_over();
+    flush();
 }
 
 } // namespace clef

@@ -4,6 +4,7 @@
 #include <clef/detail/types/host_range.hpp>
 #include <clef/geometry.hpp>
 #include <clef/image_desc.hpp>
+#include <clef/uninitialized.hpp>
 
 namespace clef {
 
@@ -49,10 +50,16 @@ public:
     /// An empty image, to be assigned to later.
     Image() noexcept = default;
 
-    /// An image whose pixels start out with no defined value. With no flags, kernels may read and write it.
+    /// An image whose channels are all zero, unless it lies on a buffer or on imported memory. With no flags, kernels
+    /// may read and write it.
     Image(const Context& context, ImageFormat format, const ImageDesc& desc, MemFlags flags = {},
           const MemProperties& properties = {})
         : Image(try_create(context, format, desc, flags, properties).value()) {}
+
+    /// The same with no defined contents, which spares a fill.
+    Image(const Context& context, ImageFormat format, const ImageDesc& desc, Uninitialized tag, MemFlags flags = {},
+          const MemProperties& properties = {})
+        : Image(try_create(context, format, desc, tag, flags, properties).value()) {}
 
     /// An image with a copy of the range, whose elements may be channels or whole pixels.
     template <detail::HostRange Range>
@@ -65,6 +72,8 @@ public:
     /// Makes an image as the constructors do, and returns a failure in place of throwing it.
     static Result<Image> try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
                                     MemFlags flags = {}, const MemProperties& properties = {});
+    static Result<Image> try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
+                                    Uninitialized tag, MemFlags flags = {}, const MemProperties& properties = {});
     template <detail::HostRange Range>
     static Result<Image> try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
                                     const Range& pixels, MemFlags flags = {}, const MemProperties& properties = {});

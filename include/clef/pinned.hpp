@@ -14,12 +14,17 @@ public:
     /// The type of the elements.
     using value_type = T;
 
-    /// An array of `count` elements, which start out with no defined value. Throws Error if there is no room.
-    PinnedArray(const Context& context, detail::Count count) : mapping_(pin(context, count)) {}
+    /// An array of `count` elements, all zero. Throws Error if there is no room.
+    PinnedArray(const Context& context, detail::Count count) : PinnedArray(context, count, uninitialized) {
+        std::fill_n(reinterpret_cast<std::byte*>(data()), size() * sizeof(T), std::byte{0});
+    }
+
+    /// The same with no defined contents.
+    PinnedArray(const Context& context, detail::Count count, Uninitialized /*tag*/) : mapping_(pin(context, count)) {}
 
     /// An array with a copy of the range.
     template <detail::HostRange Range>
-    PinnedArray(const Context& context, const Range& range) : PinnedArray(context, std::size(range)) {
+    PinnedArray(const Context& context, const Range& range) : PinnedArray(context, std::size(range), uninitialized) {
         detail::check_source<T, const Range>();
         std::copy_n(std::data(range), size(), data());
     }
@@ -44,7 +49,8 @@ private:
     /// OpenCL's way to pinned memory is to map a buffer that the driver allocated on the host. On a queue of its own,
     /// neither that nor the unmapping waits for the program's commands.
     static Mapping<T> pin(const Context& context, std::size_t count) {
-        const Buffer<T> buffer{context, count == 0 ? 1 : count, MemFlags::read_write | MemFlags::alloc_host_ptr};
+        const Buffer<T> buffer{context, count == 0 ? 1 : count, uninitialized,
+                               MemFlags::read_write | MemFlags::alloc_host_ptr};
         return Queue{context}.map(buffer.slice(0, count));
     }
 

@@ -55,19 +55,26 @@ public:
     BufferPool& operator=(BufferPool&& other) noexcept;
     ~BufferPool();
 
-    /// A read-write buffer of exactly `count` elements, which start out with no defined value.
+    /// A read-write buffer of exactly `count` elements, all zero.
     template <class T>
     PooledBuffer<T> acquire(detail::Count count) const {
         return try_acquire<T>(count).value();
     }
 
+    /// The same with whatever an earlier loan left in it, which spares a fill and the wait for it.
+    template <class T>
+    PooledBuffer<T> acquire(detail::Count count, Uninitialized tag) const {
+        return try_acquire<T>(count, tag).value();
+    }
+
     /// Lends a buffer as acquire() does, and returns a failure in place of throwing it.
     template <class T>
     Result<PooledBuffer<T>> try_acquire(detail::AnyCount count) const {
-        detail::Attempt attempt;
-        detail::PoolLoan loan;
-        Buffer<T> lent{detail::Adopt{}, lend(attempt, count, sizeof(T), loan)};
-        return attempt.result(PooledBuffer<T>{std::move(loan), std::move(lent)});
+        return lend<T>(count, detail::Initially::zero);
+    }
+    template <class T>
+    Result<PooledBuffer<T>> try_acquire(detail::AnyCount count, Uninitialized /*tag*/) const {
+        return lend<T>(count, detail::Initially::undefined);
     }
 
     /// The memory that the pool keeps and that is not lent out. It never exceeds the cap.
@@ -79,8 +86,17 @@ public:
 private:
     struct State;
 
+    template <class T>
+    Result<PooledBuffer<T>> lend(std::size_t count, detail::Initially initially) const {
+        detail::Attempt attempt;
+        detail::PoolLoan loan;
+        Buffer<T> lent{detail::Adopt{}, lend(attempt, count, sizeof(T), initially, loan)};
+        return attempt.result(PooledBuffer<T>{std::move(loan), std::move(lent)});
+    }
+
     /// Makes a buffer, whose reference the caller takes over. If it lies on one of the pool's blocks, `loan` gets that.
-    cl_mem lend(detail::Attempt& attempt, std::size_t count, std::size_t element_size, detail::PoolLoan& loan) const;
+    cl_mem lend(detail::Attempt& attempt, std::size_t count, std::size_t element_size, detail::Initially initially,
+                detail::PoolLoan& loan) const;
 
     std::unique_ptr<State> state_;
 };

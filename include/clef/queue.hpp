@@ -3,6 +3,7 @@
 
 #include <clef/buffer.hpp>
 #include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/queue_handle.hpp>
 #include <clef/detail/commands/sink.hpp>
 #include <clef/detail/commands/wait_list.hpp>
 #include <clef/image.hpp>
@@ -309,8 +310,11 @@ private:
 /// Commands for one device. It has a getter for each CommandQueueInfo.
 ///
 /// Transfers block. Other commands return once they are queued, and make no event; async() is the way to get one.
+/// Those that don't wait may still pause, if the device has fallen thousands of commands behind.
+///
+/// The destructor of the last copy waits for the commands, but not behind a user event that hasn't ended.
 class CLEF_EMPTY_BASES Queue
-    : public detail::CommandQueueInfoGetters<detail::Object<Queue, detail::Handle<cl_command_queue>, CommandQueueInfo>>,
+    : public detail::CommandQueueInfoGetters<detail::Object<Queue, detail::QueueHandle, CommandQueueInfo>>,
       public detail::Commands<Queue, void> {
 public:
     using CommandQueueInfoGetters::CommandQueueInfoGetters;
@@ -326,6 +330,10 @@ public:
 
     /// A queue with a list of properties. More than flags needs OpenCL 2.0, or cl_khr_create_command_queue.
     Queue(const Context& context, const Device& device, const QueueProperties& properties);
+
+    /// Makes a queue that takes over the caller's reference, and so waits for its commands in the end. Throws Error if
+    /// the handle is null.
+    [[nodiscard]] static Queue adopt(cl_command_queue raw);
 
     /// The next command gives an event: `Event done = queue.async().launch(...)`.
     Async<detail::ListedWaits<0>> async(detail::StatementEnd&& statement = {}) const& {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/detail/commands/svm_free.hpp>
+#include <clef/detail/commands/zeroing.hpp>
 #include <clef/detail/memory/svm_allocation.hpp>
 #include <clef/queue.hpp>
 #include <clef/svm_slice.hpp>
@@ -21,18 +22,23 @@ public:
     /// The type of the elements.
     using value_type = T;
 
-    /// Allocates `count` elements, which the host may touch only through Queue::map, unless the flags hold
+    /// Allocates `count` elements, all zero. The host may touch them only through Queue::map, unless the flags hold
     /// svm_fine_grain_buffer. Throws Error if the device has no such memory, or no room.
     Svm(const Queue& queue, detail::Count count, SvmMemFlags flags = SvmMemFlags::read_write)
         : Svm(try_create(queue, count, flags).value()) {}
 
-    /// Allocates as the constructor does, and returns a failure in place of throwing it.
+    /// The same with no defined contents, which spares a fill.
+    Svm(const Queue& queue, detail::Count count, Uninitialized tag, SvmMemFlags flags = SvmMemFlags::read_write)
+        : Svm(try_create(queue, count, tag, flags).value()) {}
+
+    /// Allocates as the constructors do, and returns a failure in place of throwing it.
     static Result<Svm> try_create(const Queue& queue, detail::AnyCount count,
                                   SvmMemFlags flags = SvmMemFlags::read_write) {
-        detail::Attempt attempt;
-        Queue owner{detail::Adopt{}, detail::add_reference(attempt, queue.raw())};
-        T* const memory = detail::allocate_svm<T>(attempt, queue.raw(), flags, count);
-        return attempt.result(Svm{std::move(owner), memory, count});
+        return create(queue, count, flags, detail::Initially::zero);
+    }
+    static Result<Svm> try_create(const Queue& queue, detail::AnyCount count, Uninitialized /*tag*/,
+                                  SvmMemFlags flags = SvmMemFlags::read_write) {
+        return create(queue, count, flags, detail::Initially::undefined);
     }
 
     Svm(Svm&& other) noexcept
@@ -70,6 +76,16 @@ private:
     friend detail::Access;
 
     Svm(Queue&& queue, T* data, std::size_t size) noexcept : queue_(std::move(queue)), raw_(data), size_(size) {}
+
+    static Result<Svm> create(const Queue& queue, std::size_t count, SvmMemFlags flags, detail::Initially initially) {
+        detail::Attempt attempt;
+        Queue owner{detail::Adopt{}, detail::add_reference(attempt, queue.raw())};
+        Svm made{std::move(owner), detail::allocate_svm<T>(attempt, queue.raw(), flags, count), count};
+        if (initially == detail::Initially::zero) {
+            detail::zero_svm(attempt, queue.raw(), flags, made.data(), made.size_bytes());
+        }
+        return attempt.result(std::move(made));
+    }
 
     Queue queue_;
     T* raw_;

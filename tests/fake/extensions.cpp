@@ -156,6 +156,8 @@ TEST_CASE_METHOD(Fixture, "whichever call fails, the extensions' classes leak no
         const clef::Event filled = queue.async().fill(memory, 1);
         clef::Semaphore{context}.signal(queue.async(filled)).wait();
     };
+    // From its first command on, Clef has a reference of its own to the queue.
+    queue.marker();
     const auto held = driver.leaks();
     std::size_t reported = 0;
     for (std::size_t nth = 1; nth == 1 || !driver.failed_call().empty(); ++nth) {

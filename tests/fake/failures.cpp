@@ -312,7 +312,9 @@ struct NthCall : FakeDriver {
             const bool is_parent = name == "clGetDeviceInfo" && failed->get("param_name") == CL_DEVICE_PARENT_DEVICE;
             // The check of typedefs reads a program's source, and must never fail its build.
             const bool is_source = name == "clGetProgramInfo" && failed->get("param_name") == CL_PROGRAM_SOURCE;
-            CHECK((is_parent || is_source));
+            // Clef looks at an event to see whether to flush, or to forget a user event, which fails no call.
+            const bool is_progress = name == "clFlush" || name == "clGetEventInfo";
+            CHECK((is_parent || is_source || is_progress));
         }
         return failed != calls.end();
     }

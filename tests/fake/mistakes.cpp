@@ -129,7 +129,7 @@ TEST_CASE_METHOD(User, "an empty wait list, property list or range") {
 
     const clef::UserEvent gate{context};
     const clef::Transfer skipped = queue.async(gate).write(floats, nothing);
-    CHECK(driver.calls("clEnqueueMarkerWithWaitList").at(0).wait_list == std::vector{gate.raw()});
+    CHECK(driver.calls("clEnqueueMarkerWithWaitList").back().wait_list == std::vector{gate.raw()});
     gate.complete();
 }
 
@@ -156,7 +156,7 @@ TEST_CASE_METHOD(User, "a scalar query costs one call and no allocation") {
     CHECK(allocations_in([&] { (void)device.max_work_item_sizes(); }) == 1);
 }
 
-TEST_CASE_METHOD(User, "a launch costs no allocation, retain or extra call") {
+TEST_CASE_METHOD(User, "a launch costs no allocation or retain, and asks each only for its queue") {
     // The first one reads the kernel's signature.
     queue.launch(scale, 4, 2.0f, floats);
     driver.forget_calls();
@@ -165,13 +165,13 @@ TEST_CASE_METHOD(User, "a launch costs no allocation, retain or extra call") {
     CHECK(driver.calls().back().get("event") == 0);
 }
 
-TEST_CASE_METHOD(User, "a launch after two events costs no allocation, retain or extra call") {
+TEST_CASE_METHOD(User, "a launch after two events costs no allocation or retain, and asks each only for its queue") {
     const clef::Event first = queue.async().launch(scale, 4, 2.0f, floats);
     const clef::Event second = queue.async().marker();
     driver.forget_calls();
     CHECK(allocations_in([&] { queue.async(first, second).launch(scale, 4, 2.0f, floats); }) == 0);
-    CHECK(call_names() == "clSetKernelArg clSetKernelArg clEnqueueNDRangeKernel clReleaseEvent");
-    CHECK(driver.calls().at(2).wait_list == std::vector{first.raw(), second.raw()});
+    CHECK(call_names() == "clSetKernelArg clSetKernelArg clGetEventInfo clGetEventInfo clEnqueueNDRangeKernel clReleaseEvent");
+    CHECK(driver.calls().at(4).wait_list == std::vector{first.raw(), second.raw()});
 }
 
 } // namespace mistakes_test

@@ -74,6 +74,7 @@ TEST_CASE_METHOD(FakeQueue, "queues keep times, and commands make events, only w
 
 TEST_CASE_METHOD(Profiled, "a profiler holds few events and a limited trace, however many commands there are") {
     const std::size_t objects_before = driver.leaks().size();
+    driver.forget_calls();
     for (int i = 0; i < 1000; ++i) {
         timed.fill(numbers, i);
     }

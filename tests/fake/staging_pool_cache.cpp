@@ -6,6 +6,8 @@
 #include <clef/program_cache.hpp>
 #include <clef/staging.hpp>
 
+#include <set>
+#include <mutex>
 #include <atomic>
 #include <chrono>
 #include <optional>
@@ -156,15 +158,20 @@ TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool ask
     CHECK(pool.held_bytes() < std::size_t{20} * 1024);
 }
 
-TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time", "[threads]") {
+TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time on a queue", "[threads]") {
     if (GENERATE(false, true)) {
     }
-    std::atomic<int> placing{0};
+    std::mutex mutex;
+    std::set<fake::Word> placing;
     std::atomic<int> faults{0};
-    driver.handle(which, "clEnqueueMigrateMemObjects", [&](const fake::Call&) {
-        faults += ++placing > 1 ? 1 : 0;
+    driver.handle(which, "clEnqueueMigrateMemObjects", [&](const fake::Call& call) {
+        std::unique_lock lock{mutex};
+        faults += placing.insert(call.at(0)).second ? 0 : 1;
+        lock.unlock();
         std::this_thread::sleep_for(std::chrono::microseconds{100});
-        --placing;
+        lock.lock();
+        placing.erase(call.at(0));
+        lock.unlock();
         return driver.proceed();
     });
     const clef::BufferPool pool{queue, 8 << 10};

@@ -21,13 +21,26 @@ public:
     /// The type of the elements.
     using value_type = T;
 
-    /// Allocates `count` elements for the queue's device, which start out with no defined value. Throws Error if the
+    /// Allocates `count` elements for the queue's device, all zero. Throws Error if the
     /// device lacks the extension or that kind of memory, or has no room.
     Usm(const Queue& queue, Count count, UsmKind kind, const MemPropertiesIntel& properties = {})
         : Usm(try_create(queue, count, kind, properties).value()) {}
 
-    /// Allocates as the constructor does, and returns a failure in place of throwing it.
+    /// The same with no defined contents, which spares a fill.
+    Usm(const Queue& queue, Count count, UsmKind kind, Uninitialized tag, const MemPropertiesIntel& properties = {})
+        : Usm(try_create(queue, count, kind, tag, properties).value()) {}
+
+    /// Allocates as the constructors do, and returns a failure in place of throwing it.
     static Result<Usm> try_create(const Queue& queue, detail::AnyCount count, UsmKind kind,
+                                  const MemPropertiesIntel& properties = {}) {
+        Result<Usm> made = try_create(queue, count, kind, uninitialized, properties);
+        detail::Attempt attempt;
+        if (made) {
+            made->heap_->zero(attempt, made->data(), made->size_bytes());
+        }
+        return attempt.failed() ? attempt.error() : std::move(made);
+    }
+    static Result<Usm> try_create(const Queue& queue, detail::AnyCount count, UsmKind kind, Uninitialized /*tag*/,
                                   const MemPropertiesIntel& properties = {}) {
         const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
         const Result<T*> memory = heap ? (*heap)->template allocate<T>(count) : heap.error();

@@ -18,6 +18,12 @@ void* find_symbol(void* library, const char* name) noexcept;
 /// Keeps the shared library that holds the address from being unloaded.
 void keep_loaded(void* address) noexcept;
 
+/// Has the child of each later fork() call the function. Returns false if that can't be arranged.
+bool call_in_forked_child(void (*function)() noexcept) noexcept;
+
+/// Whether the system has already stopped the process's other threads, as Windows does before a DLL's destructors.
+bool have_other_threads_ended() noexcept;
+
 /// An environment variable's value, or null if it is unset or empty.
 const char* environment(const char* name) noexcept;
 

@@ -3,6 +3,7 @@
 
 #include <clef/detail/driver/call.hpp>
 #include <clef/detail/process/disposal.hpp>
+#include <clef/detail/process/hooks.hpp>
 
 #include <cstdio>
 #include <exception>
@@ -15,6 +16,7 @@ namespace clef::detail {
 /// and there is no caller to give it to.
 template <class Function, class... Arguments>
 void call_from_c(Function& function, Arguments... arguments) noexcept {
+    const bool was_in_callback = std::exchange(is_in_callback(), true);
 #if CLEF_EXCEPTIONS
     try {
         function(arguments...);
@@ -26,6 +28,7 @@ void call_from_c(Function& function, Arguments... arguments) noexcept {
 #else
     function(arguments...);
 #endif
+    is_in_callback() = was_in_callback;
 }
 
 /// A closure on the heap. It is deleted with this object, unless it has been handed over to a driver.

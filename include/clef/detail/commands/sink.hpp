@@ -7,6 +7,7 @@
 // QueueSink serves a Queue and its async(). A command buffer has a sink that records.
 #pragma once
 
+#include <clef/detail/commands/progress.hpp>
 #include <clef/detail/handles/handle.hpp>
 #include <clef/detail/process/hooks.hpp>
 #include <clef/detail/process/observer.hpp>
@@ -21,7 +22,7 @@ namespace clef::detail {
 struct QueueSink {
     cl_command_queue queue;
     List<cl_event> waits{};
-    /// Whether the command gives an event. If it doesn't, the receipt is empty, unless a Profiler needs one.
+    /// Whether the command gives an event. If it doesn't, the receipt is empty, unless Clef needs one.
     bool is_async = false;
     /// Whether a Profiler hears of each call. It is false for Clef's own commands, and for the parts of a command that
     /// is reported as a whole.
@@ -34,13 +35,16 @@ struct QueueSink {
         if (!waits.empty()) {
             check_waits(attempt, Command::name);
         }
+        const bool is_kept = prepare_command(attempt, Command::name, queue, waits);
         const Observer* const observer = current_observer.load();
-        cl_event* const wanted = is_async || observer ? &Access::raw(event) : nullptr;
+        cl_event* const wanted = is_async || observer || is_kept ? &Access::raw(event) : nullptr;
         if constexpr (std::is_void_v<typename Command::Created>) {
             call<Command>(attempt, arguments..., waits.count(), waits.data(), wanted);
+            keep(is_kept, event);
             report(observer, Command::name, event, arguments...);
         } else {
             const auto created = call<Command>(attempt, arguments..., waits.count(), waits.data(), wanted);
+            keep(is_kept, event);
             report(observer, Command::name, event, arguments...);
             return created;
         }
@@ -59,6 +63,12 @@ struct QueueSink {
 private:
     /// Fails the attempt if an event of the wait list is empty, or has failed on a driver that would overlook that.
     void check_waits(Attempt& attempt, const char* action) const noexcept;
+
+    void keep(bool is_kept, const Handle<cl_event>& event) const noexcept {
+        if (is_kept) [[unlikely]] {
+            keep_gated_event(queue, event.raw());
+        }
+    }
 
     /// Tells the observer, if there is one, of the command that gave `event`. A failed call gave none.
     template <class... Arguments>

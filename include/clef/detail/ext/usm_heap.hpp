@@ -36,6 +36,9 @@ struct UsmHeap {
         return attempt.result(static_cast<T*>(allocate(attempt, count, sizeof(T), allocation_alignment<T>)));
     }
 
+    /// Sets new memory to zero, and blocks.
+    void zero(Attempt& attempt, void* memory, std::size_t bytes) const noexcept;
+
     /// Frees the memory, and blocks. The driver waits for the commands that it knows to use the memory, but can't know
     /// of a kernel that reaches it through a stored pointer. So the queue is finished first.
     void free(void* memory) const noexcept;

@@ -17,4 +17,17 @@ CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
 /// lies.
 CLEF_SHARED inline std::atomic<bool> has_misaligned_buffers{false};
 
+/// The sum of the sizes of all memory that Clef has allocated for devices. It only grows, and may wrap round.
+CLEF_SHARED inline std::atomic<std::size_t> allocated_bytes{0};
+
+inline void count_allocation(std::size_t bytes) noexcept {
+    allocated_bytes.fetch_add(bytes, std::memory_order_relaxed);
+}
+
+/// Whether this thread is in a user's callback or native kernel, where nothing may wait for the driver.
+CLEF_SHARED inline bool& is_in_callback() noexcept {
+    static thread_local bool is_inside = false;
+    return is_inside;
+}
+
 } // namespace clef::detail

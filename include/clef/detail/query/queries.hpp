@@ -144,6 +144,12 @@ private:
         if (attempt.failed()) [[unlikely]] {
             name_query(attempt, question, value_names(id));
         }
+        if constexpr (std::is_same_v<Info, EventInfo> && std::is_same_v<T, CommandExecutionStatus>) {
+            // A loop that polls for the end would otherwise never see it.
+            if (value == CommandExecutionStatus::queued) {
+                Access::flush(static_cast<const Self&>(*this));
+            }
+        }
         return value;
     }
 };

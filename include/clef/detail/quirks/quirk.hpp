@@ -38,6 +38,13 @@ enum class Quirk {
     waits_only_for_unflushed,
     /// A flush runs the queue's commands, so it blocks behind a user event.
     flush_blocks,
+    /// A thread that flushes a queue over and over keeps the other threads' calls from ever returning.
+    flush_starves_threads,
+    /// Waiting for a user event that has failed succeeds.
+    wait_overlooks_failed_user_event,
+    /// When a user event fails, a command behind it whose event nobody holds aborts the process. So may one in
+    /// front of it that ends just then.
+    aborts_on_failure_without_event,
 
     // Buffers and images
 

@@ -46,6 +46,12 @@ struct Access {
         return raw;
     }
 
+    /// Sends an event's command to its device.
+    template <class Event>
+    static void flush(const Event& event) noexcept {
+        event.flush();
+    }
+
     /// The numbers of an NDRange.
     template <class Range>
     static auto& sizes(Range& range) noexcept {

@@ -24,6 +24,7 @@ __declspec(dllimport) unsigned long __stdcall GetLastError();
 #undef CLEF_WINDOWS_PROC_RESULT
 #else
 #include <dlfcn.h>
+#include <pthread.h>
 #endif
 
 namespace clef::detail {
@@ -51,6 +52,11 @@ CLEF_COLD void* find_symbol(void* library, const char* name) noexcept {
 }
 /// Each DLL has its own variables, so no other keeps a pointer into it.
 CLEF_COLD void keep_loaded(void* /*address*/) noexcept {}
+CLEF_COLD bool call_in_forked_child(void (* /*function*/)() noexcept) noexcept { return true; }
+CLEF_COLD bool have_other_threads_ended() noexcept {
+    void* const query = find_symbol(GetModuleHandleA("ntdll.dll"), "RtlDllShutdownInProgress");
+    return query != nullptr && reinterpret_cast<unsigned char(__stdcall*)()>(query)() != 0;
+}
 
 #else
 
@@ -64,6 +70,10 @@ CLEF_COLD void keep_loaded(void* address) noexcept {
         dlopen(place.dli_fname, RTLD_NOW | RTLD_NOLOAD);
     }
 }
+CLEF_COLD bool call_in_forked_child(void (*function)() noexcept) noexcept {
+    return pthread_atfork(nullptr, nullptr, function) == 0;
+}
+CLEF_COLD bool have_other_threads_ended() noexcept { return false; }
 
 #endif
 

@@ -14,6 +14,15 @@ CLEF_COLD void explain_wait(Attempt& attempt, List<cl_event> events) {
     }
 }
 
+/// Fails a wait that has succeeded, if one of its events is a user event that has failed.
+CLEF_INLINE void check_user_events(Attempt& attempt, List<cl_event> events) noexcept {
+    for (cl_event event : events) {
+        if (ask<EventInfo::command_execution_status>(attempt, event) < CommandExecutionStatus::complete) {
+            attempt.record(c::WaitForEvents::name, to_c(ErrorCode::exec_status_error_for_events_in_wait_list));
+        }
+    }
+}
+
 /// Whether the event will have times once it has ended. A user event has no queue, and never has any.
 CLEF_INLINE bool is_profiled(cl_event event) noexcept {
     Attempt attempt;
@@ -30,6 +39,9 @@ CLEF_INLINE void Event::wait_all(List<cl_event> events) {
     detail::Attempt attempt;
     detail::refuse_empty(attempt, detail::c::WaitForEvents::name, events);
     detail::call<detail::c::WaitForEvents>(attempt, events.count(), events.data());
+    if (!attempt.failed() && detail::has_quirk(detail::Quirk::wait_overlooks_failed_user_event, events[0])) {
+        detail::check_user_events(attempt, events);
+    }
     if (attempt.failed()) [[unlikely]] {
         detail::explain_wait(attempt, events);
         detail::note_failed_event(events[0]);

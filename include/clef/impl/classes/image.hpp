@@ -2,8 +2,13 @@
 #pragma once
 
 #include <clef/detail/commands/image_commands.hpp>
+#include <clef/detail/commands/zeroing.hpp>
 #include <clef/detail/memory/allocation.hpp>
 #include <clef/detail/memory/view.hpp>
+#include <clef/detail/process/hooks.hpp>
+#include <clef/impl/memory/host_zeros.hpp>
+
+#include <algorithm>
 
 namespace clef {
 namespace detail {
@@ -120,7 +125,66 @@ CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     if (attempt.failed()) {
         explain_image(attempt, request);
     }
+    if (!attempt.failed() && !parent) {
+        // Four bytes is near enough for a pixel.
+        const Extent size = extent_of(request.desc);
+        count_allocation(4 * size.width * size.height * size.depth);
+    }
     return attempt.result(std::move(image));
+}
+
+/// Fills each level of a new image with zeros.
+CLEF_INLINE void zero_levels(Attempt& attempt, const ImageRequest& request, cl_device_id device,
+                             cl_mem image) noexcept {
+    const MemObjectType type = request.desc.image_type;
+    const bool is_array = type == MemObjectType::image1d_array || type == MemObjectType::image2d_array;
+    const std::size_t sides = type == MemObjectType::image3d                                           ? 3
+                              : type == MemObjectType::image2d || type == MemObjectType::image2d_array ? 2
+                                                                                                       : 1;
+    const Extent size = extent_of(request.desc);
+    std::size_t extent[] = {size.width, size.height, size.depth};
+    for (std::size_t level = 0; level < (std::max)(request.desc.num_mip_levels, 1U); ++level) {
+        // cl_khr_mipmap_image takes the level in the first free coordinate.
+        std::size_t origin[4]{};
+        origin[is_array ? sides + 1 : sides] = level;
+        zero_image(attempt, request.context, device, image, origin, extent);
+        for (std::size_t side = 0; side < sides; ++side) {
+            extent[side] = (std::max)(extent[side] / 2, std::size_t{1});
+        }
+    }
+}
+
+/// Makes an image as create_image() does, with zeros in it unless its memory comes from elsewhere.
+CLEF_INLINE Result<Image> create_zeroed_image(ImageRequest request) {
+    Result<Image> image = create_image(request);
+    if (!image || request.desc.mem_object || may_import_memory(request.properties)) {
+        return image;
+    }
+    Attempt attempt;
+    if (cl_device_id device = device_for_zeroing(attempt, request.context)) {
+        zero_levels(attempt, request, device, image->raw());
+        if (!attempt.failed()) {
+            return image;
+        }
+    } else if (request.desc.num_mip_levels > 1) {
+        // An image with levels can't be made from a copy.
+        zero_levels(attempt, request, first_device(attempt, request.context), image->raw());
+        return attempt.result(std::move(*image));
+    }
+    if (!is_out_of_memory(attempt.code())) {
+        attempt.forget_failure();
+    }
+    // Twice the size covers the formats that have further planes.
+    request.host_bytes = 2 * flat_size(attempt, request.desc, ask<ImageInfo::element_size>(attempt, image->raw()));
+    *image = {};
+    const HostZeros zeros{attempt, request.host_bytes};
+    request.host = zeros.data();
+    request.flags |= MemFlags::copy_host_ptr;
+    if (attempt.failed()) {
+        explain_image(attempt, request);
+        return attempt.error();
+    }
+    return create_image(request);
 }
 
 } // namespace detail
@@ -147,6 +211,11 @@ CLEF_INLINE ImageRegion::ImageRegion(const Image&& image) : ImageRegion(image) {
 
 CLEF_INLINE Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
                                             MemFlags flags, const MemProperties& properties) {
+    return detail::create_zeroed_image({context.raw(), flags, format, desc, properties.data()});
+}
+
+CLEF_INLINE Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
+                                            Uninitialized /*tag*/, MemFlags flags, const MemProperties& properties) {
     return detail::create_image({context.raw(), flags, format, desc, properties.data()});
 }
 

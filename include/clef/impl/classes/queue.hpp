@@ -6,6 +6,7 @@ namespace detail {
 /// Fails the attempt unless the device can have a queue with these flags in the context.
 CLEF_COLD void check_queue(Attempt& attempt, cl_context context, cl_device_id device,
                            CommandQueueProperties flags) noexcept {
+    refuse_after_fork(attempt, "clef::Queue");
     check_platform(attempt, "clef::Queue", platform_of(attempt, context), device);
     // Drivers without device queues ignore the flag, or end the process.
     if (has(flags, CommandQueueProperties::on_device)) {
@@ -36,9 +37,11 @@ CLEF_COLD CommandQueueProperties flags_for(const Observer* observer, CommandQueu
     return is_timed ? flags | CommandQueueProperties::profiling_enable : flags;
 }
 
-/// Gives a queue that was just made, and tells the observer of it. Throws if making it failed.
-CLEF_COLD cl_command_queue announce(const Attempt& attempt, const Observer* observer, cl_command_queue queue) {
+/// Gives a queue that was just made, and tells the table of queues and the observer. Throws if making it failed.
+CLEF_COLD cl_command_queue announce(const Attempt& attempt, const Observer* observer, cl_context context,
+                                    cl_device_id device, CommandQueueProperties flags, cl_command_queue queue) {
     attempt.throw_if_failed();
+    own_queue(queue, context, device, !has(flags, CommandQueueProperties::out_of_order_exec_mode_enable));
     if (observer) {
         observer->add_queue(queue);
     }
@@ -58,7 +61,7 @@ CLEF_COLD cl_command_queue create_queue(cl_context context, const cl_device_id* 
         offers<c::CreateCommandQueueWithProperties>(attempt, device)
             ? call<c::CreateCommandQueueWithProperties>(attempt, context, device, bits == 0 ? nullptr : properties)
             : call<c::CreateCommandQueue>(attempt, context, device, bits);
-    return announce(attempt, observer, queue);
+    return announce(attempt, observer, context, device, flags, queue);
 }
 
 CLEF_COLD cl_command_queue create_queue(cl_context context, cl_device_id device, QueueProperties properties) {
@@ -74,7 +77,7 @@ CLEF_COLD cl_command_queue create_queue(cl_context context, cl_device_id device,
     if (observer) {
         properties.properties(flags_for(observer, flags));
     }
-    return announce(attempt, observer,
+    return announce(attempt, observer, context, device, flags,
                     call<c::CreateCommandQueueWithProperties>(attempt, context, device, properties.data()));
 }
 
@@ -88,6 +91,12 @@ CLEF_INLINE Queue::Queue(const Context& context, const Device& device, CommandQu
 
 CLEF_INLINE Queue::Queue(const Context& context, const Device& device, const QueueProperties& properties)
     : Queue(detail::Adopt{}, detail::create_queue(context.raw(), device.raw(), properties)) {}
+
+CLEF_COLD Queue Queue::adopt(cl_command_queue raw) {
+    Queue queue = CommandQueueInfoGetters::adopt(raw);
+    detail::own_queue(raw, nullptr, nullptr, false);
+    return queue;
+}
 
 CLEF_INLINE NDRange Queue::suggest_local_size(const Kernel& kernel, NDRange range) const {
     detail::WorkSizes& sizes = detail::Access::sizes(range);
@@ -106,7 +115,11 @@ CLEF_INLINE void Queue::make_device_default() const {
     attempt.throw_if_failed();
 }
 
-CLEF_INLINE void Queue::flush() const { detail::call_or_throw<detail::c::Flush>(raw()); }
+CLEF_INLINE void Queue::flush() const {
+    detail::Attempt attempt;
+    detail::flush_queue(attempt, raw());
+    attempt.throw_if_failed();
+}
 
 CLEF_INLINE void Queue::finish() const {
     detail::Attempt attempt;

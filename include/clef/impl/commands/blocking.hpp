@@ -20,6 +20,14 @@ CLEF_INLINE void finish_queue(Attempt& attempt, cl_command_queue queue) noexcept
     }
 }
 
+CLEF_INLINE void wait_unless_in_order(cl_command_queue queue) {
+    Attempt attempt;
+    if (queue && !is_in_order(attempt, queue)) {
+        finish_queue(attempt, queue);
+    }
+    attempt.throw_if_failed();
+}
+
 /// Finishes the event's queue if it was the wait that failed, and not the command: the memory is then still in use.
 CLEF_COLD void finish_if_running(cl_event event) noexcept {
     Attempt attempt;

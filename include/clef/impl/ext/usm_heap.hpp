@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstring>
 #include <utility>
+
+#include <clef/impl/commands/spare_queue.hpp>
+#include <clef/impl/memory/host_zeros.hpp>
 
 namespace clef::detail {
 
@@ -31,6 +35,7 @@ void* allocate_usm(Attempt& attempt, const UsmHeap& heap, std::size_t count, std
         attempt.record(Command::name, to_c(ErrorCode::mem_object_allocation_failure));
         explain_allocation(attempt, heap.context, bytes);
     }
+    count_allocation(memory ? bytes : 0);
     return memory;
 }
 
@@ -46,6 +51,21 @@ CLEF_COLD void* UsmHeap::allocate(Attempt& attempt, std::size_t count, std::size
     default:
         attempt.refuse("allocating USM", ErrorCode::invalid_value, "its kind must be host, device or shared");
         return nullptr;
+    }
+}
+
+CLEF_COLD void UsmHeap::zero(Attempt& attempt, void* memory, std::size_t bytes) const noexcept {
+    using Fill = c::EnqueueMemFillINTEL;
+    if (kind == UsmKind::host || (kind == UsmKind::shared && is_in_callback())) {
+        std::memset(memory, 0, bytes);
+    } else if (is_in_callback()) {
+        // A callback must not wait, so here the fill goes before the later commands of the memory's own queue.
+        call<Fill>(attempt, &table, queue.raw(), memory, zero_pattern, zero_pattern_size(bytes), bytes, 0U, nullptr,
+                   nullptr);
+        call<c::EnqueueBarrierWithWaitList>(attempt, queue.raw(), 0U, nullptr, nullptr);
+    } else {
+        SpareQueue spare{attempt, context, device};
+        spare.run<Fill>(attempt, &table, spare.raw(), memory, zero_pattern, zero_pattern_size(bytes), bytes);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/process/hooks.hpp>
 #include <clef/impl/memory/large_copy.hpp>
 
 namespace clef::detail {
@@ -58,6 +59,7 @@ CLEF_INLINE cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags 
     }
     const char* const action = properties ? c::CreateBufferWithProperties::name : c::CreateBuffer::name;
     const std::size_t bytes = allocation_size(attempt, action, count, element_size);
+    count_allocation(attempt.failed() ? 0 : bytes);
     if (host && bytes >= large_copy_bytes && !properties && !attempt.failed()) [[unlikely]] {
         // If the device has no room for that yet, the driver still gets to make its own copy.
         if (cl_mem written = create_and_write(context, flags, bytes, host)) {

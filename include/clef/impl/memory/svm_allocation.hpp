@@ -29,6 +29,7 @@ CLEF_INLINE void* allocate_svm(Attempt& attempt, cl_command_queue queue, SvmMemF
                        to_c(bytes > 0 ? ErrorCode::mem_object_allocation_failure : ErrorCode::invalid_buffer_size));
         explain_allocation(attempt, context, bytes);
     }
+    count_allocation(memory ? bytes : 0);
     return memory;
 }
 

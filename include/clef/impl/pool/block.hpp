@@ -6,12 +6,13 @@
 #pragma once
 
 #include <clef/detail/query/ask.hpp>
+#include <clef/impl/commands/spare_queue.hpp>
 #include <clef/queue.hpp>
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <memory>
-#include <mutex>
 #include <new>
 #include <vector>
 
@@ -76,7 +77,7 @@ enum class Fencing {
 /// Makes blocks for the devices of one context, and the objects in which they are lent.
 class BlockMaker {
 public:
-    BlockMaker(Context context, const Device& device) : context_(std::move(context)) {
+    BlockMaker(Context context, const Device& device) : context_(std::move(context)), device_(device) {
         const std::vector<Device> devices = context_.devices();
         // Markers need a flush, which must not block.
         if (has_quirk(Quirk::flush_blocks, device.raw()) ||
@@ -86,15 +87,17 @@ public:
         } else if (has_quirk(Quirk::destructor_callback_before_release, device.raw())) {
             fencing_ = Fencing::before_release;
         }
-        if (!has(device.type(), DeviceType::cpu)) {
-            placing_queue_ = Queue{context_, device};
-        }
     }
 
     [[nodiscard]] Fencing fencing() const noexcept { return fencing_; }
 
+    /// Whether a block can be given these contents now. A callback can't wait for a fill.
+    [[nodiscard]] bool can_lend(Initially initially) const noexcept {
+        return initially == Initially::undefined || uses_host_memory() || !is_in_callback();
+    }
+
     [[nodiscard]] PoolBlock make_block(Attempt& attempt, std::size_t size) const {
-        PoolBlock block{size, uses_host_memory() ? Handle<cl_mem>{} : make_buffer(attempt, size)};
+        PoolBlock block{size, uses_host_memory() ? Handle<cl_mem>{} : make_buffer(attempt, size, Initially::undefined)};
         if (uses_host_memory()) {
             block.state->host_memory = ::operator new(size, BlockState::alignment, std::nothrow);
             if (!block.state->host_memory) {
@@ -106,16 +109,24 @@ public:
 
     /// A plain buffer. A GPU's driver may allocate only at first use, when it would be too late to make room, so the
     /// buffer is moved to the device now.
-    [[nodiscard]] Handle<cl_mem> make_buffer(Attempt& attempt, std::size_t size) const {
+    [[nodiscard]] Handle<cl_mem> make_buffer(Attempt& attempt, std::size_t size, Initially initially) const {
+        if (initially == Initially::zero) {
+            return {Adopt{}, create_zeroed_buffer(attempt, context_.raw(), MemFlags::read_write, size, 1)};
+        }
         Handle<cl_mem> buffer{Adopt{}, create_buffer(attempt, context_.raw(), MemFlags::read_write, size, 1)};
-        if (!attempt.failed() && placing_queue_.raw()) {
+        if (!attempt.failed() && !is_cpu_ && !is_in_callback()) {
             place(attempt, buffer, size);
         }
         return buffer;
     }
 
     /// A new buffer on the block's first `bytes`. The block is held until the driver has deleted that buffer.
-    [[nodiscard]] Handle<cl_mem> lend(Attempt& attempt, PoolBlock& block, std::size_t bytes) const {
+    [[nodiscard]] Handle<cl_mem> lend(Attempt& attempt, PoolBlock& block, std::size_t bytes,
+                                      Initially initially) const {
+        const bool is_zeroed = initially == Initially::zero && !attempt.failed();
+        if (is_zeroed && uses_host_memory()) {
+            std::memset(block.state->host_memory, 0, bytes);
+        }
         const BufferRegion region{0, bytes};
         Handle<cl_mem> lent{Adopt{},
                             uses_host_memory()
@@ -123,6 +134,9 @@ public:
                                                 bytes, 1, block.state->host_memory)
                                 : call<c::CreateSubBuffer>(attempt, block.buffer.raw(), cl_ulong{0},
                                                            to_c(BufferCreateType::region), &region)};
+        if (is_zeroed && !uses_host_memory()) {
+            zero_buffer(attempt, context_.raw(), device_.raw(), lent.raw(), bytes);
+        }
         block.state->is_held.store(true);
         if (fencing_ == Fencing::before_release) {
             block.kept = {Adopt{}, add_reference(attempt, lent.raw())};
@@ -141,26 +155,17 @@ private:
     [[nodiscard]] bool uses_host_memory() const noexcept { return fencing_ == Fencing::none; }
 
     void place(Attempt& attempt, const Handle<cl_mem>& buffer, std::size_t size) const {
-        using Migrate = c::EnqueueMigrateMemObjects;
-        const std::scoped_lock lock{placing_mutex_};
-        const QueueSink sink{.queue = placing_queue_.raw(), .is_async = true, .is_reported = false};
-        const auto placed = to_completion<Event>(
-            sink.submit<Migrate>(attempt, 1U, handles(&buffer), to_c(MemMigrationFlags::content_undefined)));
-        call<c::WaitForEvents>(attempt, 1U, handles(&placed));
+        SpareQueue queue{attempt, context_.raw(), device_.raw()};
+        queue.run<c::EnqueueMigrateMemObjects>(attempt, queue.raw(), 1U, handles(&buffer),
+                                               to_c(MemMigrationFlags::content_undefined));
         if (attempt.failed()) {
-            const cl_int ending = to_c(placed.try_get<EventInfo::command_execution_status>().value_or({}));
-            const cl_int status = ending < 0 ? ending : to_c(attempt.code());
-            attempt.forget_failure();
-            attempt.record(Migrate::name, status);
             explain_allocation(attempt, context_.raw(), size);
         }
     }
 
     Context context_;
-    /// The queue on which new buffers are moved to the device. It is empty on a CPU.
-    Queue placing_queue_;
-    /// Threads take turns on that queue, so that a failure there is their own buffer's.
-    mutable std::mutex placing_mutex_;
+    Device device_;
+    bool is_cpu_ = has(device_.type(), DeviceType::cpu);
     Fencing fencing_ = Fencing::after_callback;
 };
 

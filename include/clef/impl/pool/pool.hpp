@@ -59,10 +59,10 @@ struct BufferPool::State {
               static_cast<std::size_t>(std::min<cl_ulong>(users[0].device().max_mem_alloc_size(), cap_bytes))) {}
 
     /// Makes a buffer of `bytes`. If it lies on a block, `loan` gets the block.
-    detail::Handle<cl_mem> lend(detail::Attempt& attempt, std::size_t bytes, detail::PoolLoan& loan) const {
-        if (bytes > largest_block) {
-            // The pool could never keep it.
-            return make_with_room(attempt, [&](bool) { return maker.make_buffer(attempt, bytes); });
+    detail::Handle<cl_mem> lend(detail::Attempt& attempt, std::size_t bytes, detail::Initially initially,
+                                detail::PoolLoan& loan) const {
+        if (bytes > largest_block || !maker.can_lend(initially)) {
+            return make_with_room(attempt, [&](bool) { return maker.make_buffer(attempt, bytes, initially); });
         }
         const std::size_t size = block_size_for(bytes);
         detail::PoolBlocks taken = store->take(size);
@@ -70,7 +70,7 @@ struct BufferPool::State {
             taken.push_back(make_with_room(
                 attempt, [&](bool is_tight) { return maker.make_block(attempt, is_tight ? bytes : size); }));
         }
-        detail::Handle<cl_mem> lent = maker.lend(attempt, taken.front(), bytes);
+        detail::Handle<cl_mem> lent = maker.lend(attempt, taken.front(), bytes, initially);
         if (!attempt.failed()) {
             loan = detail::PoolLoan{std::make_unique<detail::PoolLoan::State>(store, std::move(taken))};
         }
@@ -92,12 +92,12 @@ struct BufferPool::State {
             return make(true);
         };
         auto made = make(false);
-        if (!is_out_of_memory(attempt.code())) {
+        if (!detail::is_out_of_memory(attempt.code())) {
             return made;
         }
         const bool was_busy = store->clear();
         made = retry();
-        if (!is_out_of_memory(attempt.code()) || !was_busy) {
+        if (!detail::is_out_of_memory(attempt.code()) || !was_busy) {
             return made;
         }
         // A block is freed only after its commands.
@@ -106,11 +106,6 @@ struct BufferPool::State {
             detail::finish_queue(ignored, queue.raw());
         }
         return retry();
-    }
-
-    static bool is_out_of_memory(ErrorCode code) noexcept {
-        return code == ErrorCode::mem_object_allocation_failure || code == ErrorCode::out_of_resources ||
-               code == ErrorCode::out_of_host_memory;
     }
 
     detail::BlockMaker maker;
@@ -135,7 +130,7 @@ CLEF_COLD void BufferPool::clear() const noexcept {
 }
 
 CLEF_INLINE cl_mem BufferPool::lend(detail::Attempt& attempt, std::size_t count, std::size_t element_size,
-                                    detail::PoolLoan& loan) const {
+                                    detail::Initially initially, detail::PoolLoan& loan) const {
     if (count == 0) {
         return detail::no_elements();
     }
@@ -146,7 +141,7 @@ CLEF_INLINE cl_mem BufferPool::lend(detail::Attempt& attempt, std::size_t count,
     if (attempt.failed()) {
         return nullptr;
     }
-    detail::Handle<cl_mem> lent = state_->lend(attempt, bytes, loan);
+    detail::Handle<cl_mem> lent = state_->lend(attempt, bytes, initially, loan);
     return detail::Access::disown(lent);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/handles/handle.hpp>
+#include <clef/detail/process/hooks.hpp>
 #include <clef/impl/profiler/records.hpp>
 
 #include <chrono>
@@ -83,7 +84,9 @@ public:
             pending_[pending.track.number].push_back(std::move(pending));
             ++pending_count_;
         }
-        const bool is_due = pending_count_ >= collect_at_;
+        const std::size_t allocated = allocated_bytes.load();
+        const bool is_due = pending_count_ >= collect_at_ || allocated - allocated_at_collection_ >= most_bytes_held;
+        allocated_at_collection_ = is_due ? allocated : allocated_at_collection_;
         lock.unlock();
         if (is_due) {
             collect(Occasion::full_batch);
@@ -114,8 +117,10 @@ private:
     /// The commands of each track, by its number, with the oldest first.
     using Backlog = std::map<std::uint64_t, std::vector<Pending>>;
 
-    /// Some drivers keep a command's buffers for as long as its event, so few events are held.
+    /// Some drivers keep a command's buffers for as long as its event, so few events are held, and they are
+    /// looked at again whenever the program has allocated so many bytes.
     static constexpr std::size_t smallest_batch = 64;
+    static constexpr std::size_t most_bytes_held = std::size_t{16} << 20;
 
     [[nodiscard]] std::int64_t now_ns() const noexcept {
         return std::chrono::nanoseconds{std::chrono::steady_clock::now() - origin_}.count();
@@ -213,6 +218,7 @@ private:
     Backlog pending_;
     std::size_t pending_count_ = 0;
     std::size_t collect_at_ = smallest_batch;
+    std::size_t allocated_at_collection_ = allocated_bytes.load();
 };
 
 } // namespace clef::detail::profiling

@@ -47,6 +47,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::pocl, Quirk::no_callback_for_failed_command},
     {drivers::pocl, Quirk::callback_hides_failure},
     {drivers::pocl, Quirk::overlooks_failed_wait_list},
+    {drivers::pocl, Quirk::aborts_on_failure_without_event},
     {drivers::pocl, Quirk::marker_waits_for_all},
     {drivers::pocl, Quirk::no_image_on_sub_buffer},
     {drivers::pocl, Quirk::build_succeeds_for_other_devices},
@@ -74,6 +75,8 @@ inline constexpr QuirkRow quirk_table[] = {
 
     {drivers::nvidia, Quirk::destructor_callback_before_release},
     {drivers::nvidia, Quirk::callback_hides_failure},
+    {drivers::nvidia, Quirk::flush_starves_threads},
+    {drivers::nvidia, Quirk::wait_overlooks_failed_user_event},
     {drivers::nvidia, Quirk::slow_copy_host_ptr},
     {drivers::nvidia, Quirk::misreads_slice_pitch},
     {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},

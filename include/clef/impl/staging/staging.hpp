@@ -15,7 +15,7 @@ namespace clef {
 /// The pinned blocks and the threads that copy. One transfer has them at a time.
 struct Staging::Workers {
     Workers(const Context& context, const StagingOptions& options)
-        : blocks(context, 2 * options.threads * options.block_bytes), threads(options.threads) {}
+        : blocks(context, 2 * options.threads * options.block_bytes, uninitialized), threads(options.threads) {}
 
     PinnedArray<std::byte> blocks;
     detail::WorkerThreads threads;

@@ -1,0 +1,36 @@
+// Keeps commands moving, and their number bounded, in a program that never flushes or waits.
+//
+// A driver may hold commands back until a flush, and keeps their memory until they have ended. So Clef flushes a queue
+// when anything depends on one of its events. It also counts each queue's work, and at regular checkpoints flushes
+// the queue and waits for the checkpoint before.
+#pragma once
+
+#include <clef/detail/driver/call.hpp>
+#include <clef/list.hpp>
+
+namespace clef::detail {
+
+/// Counts a command that is about to be queued, and flushes the other queues that it waits for. Returns whether the
+/// command must give an event, for keep_gated_event().
+bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue, List<cl_event> waits) noexcept;
+
+/// Keeps the event of a command until the user events in front of it have ended.
+void keep_gated_event(cl_command_queue queue, cl_event event) noexcept;
+
+/// Sends the queue's commands to the device. It doesn't block behind a user event.
+void flush_queue(Attempt& attempt, cl_command_queue queue) noexcept;
+
+/// Flushes an event's queue, unless its command is on its way already.
+void flush_for_event(cl_event event) noexcept;
+
+/// Whether the queue runs its commands in order.
+bool is_in_order(Attempt& attempt, cl_command_queue queue) noexcept;
+
+/// Fails the attempt in the child of a process that had a queue, since a driver's threads don't survive fork().
+void refuse_after_fork(Attempt& attempt, const char* action) noexcept;
+
+} // namespace clef::detail
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/commands/progress.hpp>
+#endif

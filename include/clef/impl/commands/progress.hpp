@@ -1,0 +1,212 @@
+#pragma once
+
+#include <clef/impl/commands/gates.hpp>
+
+#include <chrono>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace clef::detail {
+
+/// The work between two checkpoints: 4,096 commands, or 64 MiB of new memory, which those commands may be holding.
+inline constexpr std::size_t work_per_checkpoint = 4096;
+inline constexpr std::size_t bytes_per_work = std::size_t{16} << 10;
+
+CLEF_INLINE std::size_t work_of_queue(std::size_t commands) noexcept {
+    return commands + allocated_bytes.load(std::memory_order_relaxed) / bytes_per_work;
+}
+
+CLEF_INLINE void refuse_after_fork(Attempt& attempt, const char* action) noexcept {
+    if (process_wide<QueueTable>().is_forked) {
+        attempt.refuse(action, ErrorCode::invalid_operation,
+                       "this process was forked from one that had a queue, and lacks the driver's threads; fork before "
+                       "the first call to OpenCL");
+    }
+}
+
+/// With Quirk::flush_starves_threads, makes a thread that does nothing but flush one queue leave the others a turn.
+CLEF_INLINE void flush_fairly(Attempt& attempt, cl_command_queue queue) noexcept {
+    using Clock = std::chrono::steady_clock;
+    static thread_local std::pair<cl_command_queue, Clock::time_point> last_flush;
+    // No command can have been queued in so short a time.
+    if (last_flush.first == queue && Clock::now() - last_flush.second < std::chrono::microseconds{1}) {
+        std::this_thread::sleep_for(std::chrono::microseconds{50});
+    }
+    call<c::Flush>(attempt, queue);
+    last_flush = {queue, Clock::now()};
+}
+
+/// With Quirk::flush_blocks, runs only the commands in front of an open gate. Returns false if the queue has none.
+CLEF_COLD bool flush_up_to_gate(cl_command_queue queue) noexcept {
+    QueueTable& table = process_wide<QueueTable>();
+    QueueRecord* const record = table.find(queue);
+    const std::shared_ptr<Gate> gate = record ? first_open_gate(*record) : nullptr;
+    if (gate) {
+        wait_up_to(*gate);
+        const std::scoped_lock lock{table.mutex};
+        record->facts.owes_flush = true;
+    }
+    return gate != nullptr;
+}
+
+CLEF_INLINE void flush_queue(Attempt& attempt, cl_command_queue queue) noexcept {
+    if (queue && has_quirk(Quirk::flush_starves_threads, queue)) {
+        flush_fairly(attempt, queue);
+    } else if (!queue || !has_quirk(Quirk::flush_blocks, queue) || !flush_up_to_gate(queue)) {
+        call<c::Flush>(attempt, queue);
+    }
+}
+
+CLEF_INLINE void flush_for_event(cl_event event) noexcept {
+    Attempt attempt;
+    cl_command_queue queue = ask<EventInfo::command_queue>(attempt, event);
+    if (!queue) {
+        return;
+    }
+    // The queue of an event that has ended may be gone. A callback can't ask, so it goes by Clef's own table. Nor can
+    // it flush, if that would run the queue from inside one of its commands.
+    if (is_in_callback() ? process_wide<QueueTable>().find(queue) != nullptr && !has_quirk(Quirk::flush_blocks, queue)
+                         : ask<EventInfo::command_execution_status>(attempt, event) == CommandExecutionStatus::queued) {
+        flush_queue(attempt, queue);
+    }
+}
+
+CLEF_INLINE bool is_in_order(Attempt& attempt, cl_command_queue queue) noexcept {
+    const QueueRecord* const record = queue ? process_wide<QueueTable>().find(queue) : nullptr;
+    return (record != nullptr && record->is_in_order.load()) ||
+           !has(ask<CommandQueueInfo::properties>(attempt, queue),
+                CommandQueueProperties::out_of_order_exec_mode_enable);
+}
+
+/// Gives the record its reference to the queue, at the first command.
+CLEF_COLD void start_using(Attempt& attempt, QueueRecord& record) noexcept {
+    QueueFacts& facts = record.facts;
+    cl_command_queue queue = record.queue.load();
+    Handle<cl_command_queue> reference;
+    std::unique_lock lock{process_wide<QueueTable>().mutex};
+    if (facts.is_used) {
+        return;
+    }
+    cl_context known_context = facts.context;
+    cl_device_id known_device = facts.device;
+    lock.unlock();
+    cl_context context = known_context ? known_context : ask<CommandQueueInfo::context>(attempt, queue);
+    cl_device_id device = known_device ? known_device : ask<CommandQueueInfo::device>(attempt, queue);
+    reference = {Adopt{}, add_reference(attempt, queue)};
+    lock.lock();
+    if (!attempt.failed() && !facts.is_used) {
+        Access::disown(reference);
+        facts.is_used = true;
+        facts.context = context;
+        facts.device = device;
+        record.work_at_checkpoint = work_of_queue(0);
+    }
+}
+
+/// Polls an event for at most that long, and returns whether it has ended.
+CLEF_COLD bool ends_within(cl_event event, std::chrono::seconds patience) noexcept {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (is_pending(event)) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return false;
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds{100});
+    }
+    return true;
+}
+
+/// Waits for the last checkpoint, which leaves the device the commands since then, and sets the next.
+///
+/// The queue may be held up by something that Clef can't see, and that this thread has yet to do. So the wait gives up
+/// after a second, and after one more each time: that never deadlocks, and still catches up with a slow device.
+CLEF_COLD void pass_checkpoint(QueueRecord& record) noexcept {
+    QueueFacts& facts = record.facts;
+    cl_command_queue queue = record.queue.load();
+    Handle<cl_event> marker;
+    std::unique_lock lock{process_wide<QueueTable>().mutex};
+    Access::raw(marker) = std::exchange(facts.checkpoint, nullptr);
+    const std::chrono::seconds patience{1 + facts.stalls};
+    lock.unlock();
+
+    Attempt ignored;
+    const bool has_stalled = marker.raw() != nullptr && !ends_within(marker.raw(), patience);
+    if (!has_stalled) {
+        marker = queue_marker(ignored, queue);
+    }
+    flush_queue(ignored, queue);
+
+    lock.lock();
+    facts.stalls += has_stalled ? 1 : 0;
+    std::swap(facts.checkpoint, Access::raw(marker));
+    record.work_at_checkpoint = work_of_queue(record.commands.load());
+}
+
+/// What prepare_command() does for the first command, at a checkpoint, and behind a gate. Returns whether one is open.
+CLEF_COLD bool attend_to_queue(Attempt& attempt, const char* action, QueueRecord& record) noexcept {
+    refuse_after_fork(attempt, action);
+    if (!attempt.failed()) {
+        start_using(attempt, record);
+    }
+    if (attempt.failed()) {
+        return false;
+    }
+    if (first_open_gate(record)) {
+        return true;
+    }
+    const std::size_t work = work_of_queue(record.commands.load()) - record.work_at_checkpoint.load();
+    if (work >= work_per_checkpoint && !is_in_callback()) {
+        pass_checkpoint(record);
+    }
+    const std::scoped_lock lock{process_wide<QueueTable>().mutex};
+    record.allowance = record.facts.gates.empty() ? work_per_checkpoint : 0;
+    return false;
+}
+
+/// Deals with an event of a wait list that isn't from the command's own queue. `source` is null for a user event.
+CLEF_COLD void follow_wait(Attempt& attempt, QueueRecord* record, cl_event event, cl_command_queue source) noexcept {
+    // Where a flush runs the commands, so does a wait for them.
+    if (source && !has_quirk(Quirk::flush_blocks, event)) {
+        flush_for_event(event);
+    }
+    if (!record || !is_pending(event)) {
+        return;
+    }
+    if (!ignore_exceptions(
+            [&] { source ? inherit_gates(attempt, *record, source) : add_gate(attempt, *record, event); })) {
+        attempt.refuse("queueing a command", ErrorCode::out_of_host_memory, "listing its user events");
+    }
+}
+
+CLEF_INLINE bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue,
+                                 List<cl_event> waits) noexcept {
+    QueueRecord* const record = queue ? process_wide<QueueTable>().find(queue) : nullptr;
+    bool is_gated = false;
+    if (record) [[likely]] {
+        const std::size_t commands = record->commands.load(std::memory_order_relaxed) + 1;
+        record->commands.store(commands, std::memory_order_relaxed);
+        if (work_of_queue(commands) - record->work_at_checkpoint.load() >= record->allowance.load()) [[unlikely]] {
+            is_gated = attend_to_queue(attempt, action, *record);
+        }
+    }
+    for (cl_event event : waits) {
+        if (cl_command_queue source = ask<EventInfo::command_queue>(attempt, event);
+            source != queue && !attempt.failed()) {
+            follow_wait(attempt, record, event, source);
+            is_gated = record != nullptr && record->allowance.load() == 0;
+        }
+    }
+    return is_gated && has_quirk(Quirk::aborts_on_failure_without_event, queue);
+}
+
+CLEF_COLD void keep_gated_event(cl_command_queue queue, cl_event event) noexcept {
+    QueueTable& table = process_wide<QueueTable>();
+    Attempt ignored;
+    Handle<cl_event> kept{Adopt{}, add_reference(ignored, event)};
+    const std::scoped_lock lock{table.mutex};
+    if (const QueueRecord* const record = table.find(queue); record && !record->facts.gates.empty()) {
+        ignore_exceptions([&] { record->facts.gates.back()->commands_behind.push_back(std::move(kept)); });
+    }
+}
+
+} // namespace clef::detail

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <clef/detail/process/hooks.hpp>
+#include <clef/impl/commands/spare_queue.hpp>
+#include <clef/impl/memory/host_zeros.hpp>
+#include <clef/properties.hpp>
+
+#include <chrono>
+#include <cstring>
+#include <thread>
+
+namespace clef::detail {
+
+CLEF_INLINE bool may_import_memory(const cl_ulong* properties) noexcept {
+    for (const cl_ulong* word = properties; word && *word != 0; ++word) {
+        const auto key = static_cast<long long>(*word++);
+        if (find_name(value_names(ExternalMemoryHandleTypeKhr{}), key) ||
+            !find_name(value_names(MemPropertiesKey{}), key)) {
+            return true;
+        }
+        while (static_cast<MemPropertiesKey>(key) == MemPropertiesKey::device_handle_list_khr && *word != 0) {
+            ++word;
+        }
+    }
+    return false;
+}
+
+CLEF_INLINE cl_device_id device_for_zeroing(Attempt& attempt, cl_context context) noexcept {
+    const bool can_fill = !is_in_callback() && offers<c::EnqueueFillBuffer>(attempt, context) &&
+                          ask<ContextInfo::num_devices>(attempt, context) == 1;
+    return can_fill ? first_device(attempt, context) : nullptr;
+}
+
+CLEF_INLINE bool is_out_of_memory(ErrorCode code) noexcept {
+    return code == ErrorCode::mem_object_allocation_failure || code == ErrorCode::out_of_resources ||
+           code == ErrorCode::out_of_host_memory;
+}
+
+/// Gives the driver's thread a moment to drop the reference of a fill that has ended. The object's release is then its
+/// end, as it would be without the fill.
+CLEF_INLINE void await_sole_reference(Attempt& attempt, cl_mem memory) noexcept {
+    if (attempt.failed() || !has_quirk(Quirk::commands_hold_references, memory)) {
+        return;
+    }
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{20};
+    while (ask<MemInfo::reference_count>(attempt, memory) > 1 && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::yield();
+    }
+}
+
+CLEF_INLINE void zero_buffer(Attempt& attempt, cl_context context, cl_device_id device, cl_mem buffer,
+                             std::size_t bytes) noexcept {
+    SpareQueue queue{attempt, context, device};
+    queue.run<c::EnqueueFillBuffer>(attempt, queue.raw(), buffer, zero_pattern, zero_pattern_size(bytes), 0U, bytes);
+    await_sole_reference(attempt, buffer);
+    attempt.explain("filling ", bytes, " new bytes with zeros");
+}
+
+CLEF_INLINE void zero_image(Attempt& attempt, cl_context context, cl_device_id device, cl_mem image,
+                            const std::size_t* origin, const std::size_t* extent) noexcept {
+    SpareQueue queue{attempt, context, device};
+    queue.run<c::EnqueueFillImage>(attempt, queue.raw(), image, zero_pattern, origin, extent);
+    await_sole_reference(attempt, image);
+}
+
+CLEF_INLINE void zero_svm(Attempt& attempt, cl_command_queue owner, SvmMemFlags flags, void* memory,
+                          std::size_t bytes) noexcept {
+    if (attempt.failed()) {
+        return;
+    }
+    if (has(flags, SvmMemFlags::svm_fine_grain_buffer)) {
+        std::memset(memory, 0, bytes);
+        return;
+    }
+    if (is_in_callback()) {
+        // A callback must not wait, so here the fill goes before the later commands of the memory's own queue.
+        call<c::EnqueueSVMMemFill>(attempt, owner, memory, zero_pattern, zero_pattern_size(bytes), bytes, 0U, nullptr,
+                                   nullptr);
+        call<c::EnqueueBarrierWithWaitList>(attempt, owner, 0U, nullptr, nullptr);
+        return;
+    }
+    SpareQueue queue{attempt, ask<CommandQueueInfo::context>(attempt, owner),
+                     ask<CommandQueueInfo::device>(attempt, owner)};
+    queue.run<c::EnqueueSVMMemFill>(attempt, queue.raw(), memory, zero_pattern, zero_pattern_size(bytes), bytes);
+}
+
+CLEF_INLINE cl_mem create_zeroed_buffer(Attempt& attempt, cl_context context, MemFlags flags, std::size_t count,
+                                        std::size_t element_size, const cl_ulong* properties) noexcept {
+    // This also lets the driver refuse the request before any zeros are allocated for it.
+    Handle<cl_mem> buffer{Adopt{}, create_buffer(attempt, context, flags, count, element_size, nullptr, properties)};
+    if (attempt.failed() || count == 0 || may_import_memory(properties)) {
+        return Access::disown(buffer);
+    }
+    const std::size_t bytes = count * element_size;
+    if (cl_device_id device = device_for_zeroing(attempt, context)) {
+        zero_buffer(attempt, context, device, buffer.raw(), bytes);
+        if (!attempt.failed()) {
+            return Access::disown(buffer);
+        }
+    }
+    if (is_out_of_memory(attempt.code())) {
+        return nullptr;
+    }
+    attempt.forget_failure();
+    buffer = {};
+    const HostZeros zeros{attempt, bytes};
+    return create_buffer(attempt, context, flags | MemFlags::copy_host_ptr, count, element_size, zeros.data(),
+                         properties);
+}
+
+} // namespace clef::detail
