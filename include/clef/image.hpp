@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/memory/image_request.hpp>
 #include <clef/detail/memory/regions.hpp>
 #include <clef/detail/types/host_range.hpp>
 #include <clef/geometry.hpp>
@@ -114,18 +115,6 @@ inline ImageBox box_of(const ImageRegion& region) noexcept {
             {at.x, at.y, at.z, 0},
             {size.width, size.height, size.depth}};
 }
-
-/// All that an image is made from.
-struct ImageRequest {
-    cl_context context;
-    MemFlags flags;
-    ImageFormat format;
-    ImageDesc desc;
-    const cl_ulong* properties = nullptr;
-    const void* host = nullptr;
-    std::size_t host_bytes = 0;
-    ValueType host_element{};
-};
 
 /// Makes the image, once it is sure that any range or buffer behind it is large enough.
 Result<Image> create_image(const ImageRequest& request);

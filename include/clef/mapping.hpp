@@ -49,7 +49,8 @@ public:
 
     /// The first element of a row, counted from the mapped region's origin.
     [[nodiscard]] T* row(std::size_t y, std::size_t z = 0) const noexcept {
-        return reinterpret_cast<T*>(static_cast<char*>(mapped_.pointer) + y * rows_.row_pitch + z * rows_.slice_pitch);
+        return reinterpret_cast<T*>(static_cast<char*>(mapped_.pointer) + rows_.start + y * rows_.row_pitch +
+                                    z * rows_.slice_pitch);
     }
     /// The distances between rows and between slices.
     [[nodiscard]] std::size_t row_pitch_bytes() const noexcept { return rows_.row_pitch; }

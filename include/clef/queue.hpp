@@ -3,6 +3,7 @@
 
 #include <clef/buffer.hpp>
 #include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/markers.hpp>
 #include <clef/detail/commands/queue_handle.hpp>
 #include <clef/detail/commands/sink.hpp>
 #include <clef/detail/commands/wait_list.hpp>
@@ -233,12 +234,12 @@ public:
 
     /// Queues a command that ends when the events given to async() have, or with none given, every earlier command.
     Completion marker() const {
-        return to_completion<Completion>(submit<c::EnqueueMarkerWithWaitList>(own_sink(), true));
+        return to_completion<Completion>(submit_marker<c::EnqueueMarkerWithWaitList>(own_sink()));
     }
 
     /// Queues a marker that every later command waits for, even in an out-of-order queue.
     Completion barrier() const {
-        return to_completion<Completion>(submit<c::EnqueueBarrierWithWaitList>(own_sink(), true));
+        return to_completion<Completion>(submit_marker<c::EnqueueBarrierWithWaitList>(own_sink()));
     }
 
     /// Queues a move of buffers or images to this queue's device, or with the flag `host` to the host.

@@ -20,6 +20,28 @@ TEST_CASE_METHOD(FakeDriver, "default_device takes a type, an index or part of a
                       clef_test::contains("no device matches '40'") && clef_test::contains("[1] Fake 3.0"));
 }
 
+struct CutsLoops : clef_test::PosingAs, FakeDriver {
+    CutsLoops() : PosingAs{"rusticl"} {}
+};
+
+TEST_CASE_METHOD(CutsLoops, "default_device passes over a device that cuts loops short", "[.][cuts-loops]") {
+    const clef::Device unsound = clef::devices().at(0);
+    REQUIRE(clef::has(unsound.type(), clef::DeviceType::gpu));
+    driver.answer(unsound.platform().raw(), CL_PLATFORM_NAME, fake::text("rusticl"));
+    driver.answer(unsound.raw(), CL_DEVICE_NAME, fake::text("llvmpipe (LLVM 15)"));
+    CHECK(clef::default_device() != unsound);
+    CHECK(clef::default_device("gpu") != unsound);
+    CHECK(clef::default_device("0") == unsound);
+    CHECK(clef::default_device("llvmpipe") == unsound);
+    for (const clef::Device& other : clef::devices()) {
+        driver.answer(other.raw(), CL_DEVICE_AVAILABLE, fake::bytes_of(cl_bool{other == unsound}));
+    }
+    CHECK(clef::default_device() == unsound);
+    CHECK(clef::default_device("gpu") == unsound);
+}
+
+TEST_CASE("the choice among devices that cut loops short") { CHECK(clef_test::passes_in_new_process("[cuts-loops]")); }
+
 TEST_CASE_METHOD(FakeDriver, "an OpenCL 3 device has the features that it lists") {
     const clef::Device device = device_of(fake::Platform::v3_0);
     driver.answer(device.raw(), CL_DEVICE_OPENCL_C_FEATURES, fake::bytes_of(cl_name_version{0, "__opencl_c_fp64"}));

@@ -204,8 +204,8 @@ struct NthCall : FakeDriver {
     void buffers() {
         const clef::Context context{device};
         const clef::Queue queue{context};
-        const clef::Buffer<int> buffer{context, host};
-        const clef::Buffer<int> part = buffer.sub_buffer(2, 2).sub_buffer(0, 1);
+        const clef::Buffer<int> buffer{context, std::vector<int>(64)};
+        const clef::Buffer<int> part = buffer.sub_buffer(32, 2).sub_buffer(0, 1);
         part.on_destroy(closure());
         queue.fill(buffer, 1);
         queue.copy(buffer.slice(0, 1), part);

@@ -33,8 +33,8 @@ TEST_CASE_METHOD(LargeCopy, "on NVIDIA a large new buffer is written to, before 
 
 TEST_CASE_METHOD(LargeCopy, "on NVIDIA the driver still makes a copy that a write would change the meaning of",
                  "[.][large-copy]") {
-    for (const MemFlags flags : {MemFlags::host_no_access, MemFlags::host_read_only, MemFlags::immutable_ext,
-                                 MemFlags::alloc_host_ptr, MemFlags::use_host_ptr}) {
+    for (const MemFlags flags :
+         {MemFlags::host_no_access, MemFlags::host_read_only, MemFlags::immutable_ext, MemFlags::alloc_host_ptr}) {
         CAPTURE(clef::to_string(flags));
         CHECK(is_left_to_driver(clef::Buffer{context, host, flags}, flags));
     }

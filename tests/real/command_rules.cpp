@@ -261,9 +261,6 @@ TEST_CASE_METHOD(Rules, "flags about host memory that contradict the call are na
     Ints host = counting(4);
     const clef::ImageDesc desc = clef::image_2d(2, 2);
     CHECK_THAT(refusal([&] { return Buffer<int>::wrap(context, host, MemFlags::alloc_host_ptr); }), contains("wrap()"));
-    if (skips_on(clef_test::nvidia_580, "use_host_ptr with a range to copy")) {
-        return;
-    }
     CHECK_THAT(refusal([&] { return Buffer<int>{context, host, MemFlags::use_host_ptr}; }), contains("wrap()"));
     CHECK_THAT(refusal([&] { return Image{context, one_int, desc, host, MemFlags::use_host_ptr}; }),
                contains("wrap()"));
@@ -292,6 +289,27 @@ TEST_CASE_METHOD(Rules, "in an out-of-order queue, an empty command waits for it
     gate.complete();
     any_order.finish();
     CHECK(queue.read(x) == Ints{1, 1});
+}
+
+TEST_CASE_METHOD(Rules, "in an out-of-order queue, a barrier or a marker comes after the earlier commands") {
+    const Queue any_order = out_of_order_queue();
+    const Buffer<int> first{context, {0}};
+    const Buffer<int> second{context, {0}};
+    any_order.fill(first, 7);
+    any_order.barrier();
+    any_order.async().copy(first, second).wait();
+    CHECK(queue.read(second) == Ints{7});
+    any_order.fill(first, 8);
+    any_order.async().marker().wait();
+    CHECK(queue.read(first) == Ints{8});
+    if (driver_is(clef_test::oclgrind_21)) {
+        const clef::UserEvent gate{context};
+        CHECK_THROWS_WITH(any_order.async(gate).barrier(), contains("behind a user event"));
+        const Event held = any_order.async(gate).fill(first, 9);
+        CHECK_THROWS_WITH(any_order.barrier(), contains("behind a user event"));
+        gate.complete();
+    }
+    any_order.finish();
 }
 
 TEST_CASE_METHOD(Rules, "from revision 0.9.8, each run of a command buffer waits for the one before") {

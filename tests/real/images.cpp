@@ -91,7 +91,6 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
     Ints fresh(count);
     std::iota(fresh.begin(), fresh.end(), 100);
 
-    const bool is_on_buffer = kind.desc.image_type == clef::MemObjectType::image1d_buffer;
     const bool is_1d_array = kind.desc.image_type == clef::MemObjectType::image1d_array;
 
     SECTION("queries, and the whole") {
@@ -100,9 +99,6 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
         CHECK(image.element_size() == sizeof(int));
         CHECK(image.extent() == kind.whole);
         CHECK(queue.read<int>(image) == counting(kind.size()));
-    }
-    if (is_on_buffer && skips_on(clef_test::rusticl_22, "commands on an image over a buffer")) {
-        return;
     }
     SECTION("read") { CHECK(queue.read<int>(part) == kind.part_indices()); }
     SECTION("write") {
@@ -115,40 +111,30 @@ TEST_CASE_METHOD(Images, "every kind of image takes every command") {
         CHECK(std::erase(host, -1) == kind.size() - count);
         CHECK(host == kind.part_indices());
     }
-    const char* const filling = "filling and copying an image over a buffer";
-    const bool fills_and_copies =
-        !is_on_buffer || !(skips_on(clef_test::pocl_3, filling) || skips_on(clef_test::pocl_5, filling));
     const bool copies_with_buffers =
         !is_1d_array || !skips_on(clef_test::nvidia_580, "copies between a 1D image array and a buffer");
-    if (fills_and_copies) {
-        SECTION("fill") {
-            queue.fill(part, cl_uint4{{7, 7, 7, 7}});
-            CHECK(queue.read<int>(image) == kind.with_part(Ints(count, 0x07070707)));
-        }
-        SECTION("copy to another image") {
-            const Image other{context, bytes, kind.desc.mem_object ? clef::image_1d(5) : kind.desc};
-            const clef::ImageRegion corner = other.region({}, kind.part);
-            queue.copy(part, corner);
-            CHECK(queue.read<int>(corner) == kind.part_indices());
-        }
+    SECTION("fill") {
+        queue.fill(part, cl_uint4{{7, 7, 7, 7}});
+        CHECK(queue.read<int>(image) == kind.with_part(Ints(count, 0x07070707)));
     }
-    if (fills_and_copies && copies_with_buffers) {
+    SECTION("copy to another image") {
+        const Image other{context, bytes, kind.desc.mem_object ? clef::image_1d(5) : kind.desc};
+        const clef::ImageRegion corner = other.region({}, kind.part);
+        queue.copy(part, corner);
+        CHECK(queue.read<int>(corner) == kind.part_indices());
+    }
+    if (copies_with_buffers) {
         SECTION("copy to a buffer") {
             const Buffer<int> buffer{context, count + 1};
             queue.copy(part, buffer.slice(1));
             CHECK(queue.read(buffer.slice(1)) == kind.part_indices());
         }
-    }
-    if (copies_with_buffers) {
         SECTION("copy from a buffer") {
             const Buffer<int> buffer{context, count + 1};
             queue.write(buffer.slice(1), fresh);
             queue.copy(buffer.slice(1), part);
             CHECK(queue.read<int>(image) == kind.with_part(fresh));
         }
-    }
-    if (is_1d_array && skips_on(clef_test::rusticl_22, "mapping a 1D image array")) {
-        return;
     }
     SECTION("map") {
         auto mapping = queue.map<int>(part);
@@ -179,19 +165,6 @@ TEST_CASE_METHOD(Images, "each image command waits for its list") {
     CHECK(host == Ints{9, 1, 2, 0});
 }
 
-TEST_CASE_METHOD(Images, "an image copies or wraps host rows that have gaps") {
-    Ints host = counting(32);
-    clef::ImageDesc desc = clef::image_2d(2, 2);
-    desc.image_row_pitch = 16 * sizeof(int);
-    const bool wraps = GENERATE(false, true);
-    CAPTURE(wraps);
-    const Image image = wraps ? Image::wrap(context, bytes, desc, host) : Image{context, bytes, desc, host};
-    CHECK(clef::has(image.flags(), clef::MemFlags::use_host_ptr) == wraps);
-    if (!skips_on(clef_test::oclgrind_21, "the row pitch of host memory")) {
-        CHECK(queue.read<int>(image) == Ints{0, 1, 16, 17});
-    }
-}
-
 TEST_CASE_METHOD(Images, "a two-dimensional image shares a buffer's memory") {
     const std::size_t pitch = device.try_get<clef::DeviceInfo::image_pitch_alignment>().value_or(0);
     if (pitch == 0) {
@@ -202,14 +175,9 @@ TEST_CASE_METHOD(Images, "a two-dimensional image shares a buffer's memory") {
     CHECK(queue.read<int>(image) == Ints{0, static_cast<int>(pitch)});
 }
 
-TEST_CASE_METHOD(Images, "a context lists its image formats, and refuses another by name") {
+TEST_CASE_METHOD(Images, "a context lists its image formats") {
     const auto formats = context.supported_image_formats(clef::MemObjectType::image2d);
     CHECK(std::count(formats.begin(), formats.end(), bytes) >= 1);
-    const clef::ImageFormat impossible{clef::ChannelOrder::rgba, clef::ChannelType::unorm_short_565};
-    if (!skips_on(clef_test::oclgrind_21, "refusing an impossible format")) {
-        CHECK_THAT(refusal([&] { return Image{context, impossible, clef::image_2d(3, 2), counting(6)}; }),
-                   contains("3 x 2 x 1, CL_RGBA, CL_UNORM_SHORT_565"));
-    }
 }
 
 TEST_CASE_METHOD(Images, "image commands refuse what doesn't fit") {

@@ -107,7 +107,7 @@ def _held(parameter: Variable, family: str, facts: Facts, types: TypeSystem) -> 
         passes = f"{member}.raw()"
         if family == "cl_profiling_info":
             # A launch that Clef has split has its times in two events.
-            passes = f"detail::event_with_time({passes}, query)"
+            passes = f"detail::timed_event(attempt, {passes}, query)"
         return model.Held(name=name, type=cpp, stored=stored, initializer=retained, passes=passes)
     stored = cpp.removeprefix("const ").removesuffix("&") if cpp.endswith("&") else cpp
     return model.Held(name=name, type=cpp, stored=stored, initializer=name, passes=passes)

@@ -13,9 +13,13 @@
 
 namespace clef::detail {
 
+struct ImageFunction;
+
 /// One parameter of a kernel, and what is known of its argument.
 struct Parameter {
     ParameterType wanted{};
+    /// For an image: a function that the kernel surely calls on it, and that suits only some channels. Or null.
+    const ImageFunction* image_function = nullptr;
     /// The type that set_arg() last checked against it.
     const ArgumentType* checked = nullptr;
     /// The type of its argument, if the checks that this passed hold for the next of that type too. For an object or

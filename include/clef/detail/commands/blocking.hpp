@@ -2,16 +2,9 @@
 // drivers microseconds, so only those with such a quirk are asked for one.
 #pragma once
 
-#include <clef/detail/commands/sink.hpp>
-
-#include <type_traits>
+#include <clef/detail/commands/submit.hpp>
 
 namespace clef::detail {
-
-template <class Command>
-inline constexpr bool writes_to_device =
-    std::is_same_v<Command, c::EnqueueWriteBuffer> || std::is_same_v<Command, c::EnqueueWriteBufferRect> ||
-    std::is_same_v<Command, c::EnqueueWriteImage> || std::is_same_v<Command, c::EnqueueSVMMemcpy>;
 
 /// Whether the driver may return from this blocking command before it has ended.
 template <class Command>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/overlap.hpp>
 #include <clef/detail/memory/regions.hpp>
 #include <clef/detail/types/placement.hpp>
 
@@ -33,6 +34,7 @@ Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem> objects, Me
 /// Copies all of `from` to the start of `to`.
 template <class Sink>
 auto copy_buffer(const Sink& sink, const BufferBytes& from, const BufferBytes& to) {
+    refuse_overlap(from, to);
     return submit<c::EnqueueCopyBuffer>(sink, from.size > 0, from.buffer, to.buffer, from.offset, to.offset, from.size);
 }
 
@@ -45,7 +47,7 @@ struct RectCopy {
     std::size_t region[3];
 };
 
-/// Throws if the box reaches outside either part.
+/// Throws if the box reaches outside either part, or the two overlap.
 RectCopy plan_rect_copy(cl_command_queue queue, const BufferBytes& from, const BufferBytes& to, const BoxCopy& copy);
 
 template <class Sink>
@@ -78,7 +80,7 @@ void keep_until_end(cl_event event, Handle<cl_mem> kept);
 template <class Sink>
 auto fill_by_copying(const Sink& sink, const BufferBytes& part, const void* value, std::size_t value_size) {
     Handle<cl_mem> source = repeat_in_new_buffer(part, value, value_size);
-    auto receipt = copy_buffer(sink, {source.raw(), 0, part.size}, part);
+    auto receipt = submit<c::EnqueueCopyBuffer>(sink, true, source.raw(), part.buffer, 0U, part.offset, part.size);
     if constexpr (std::is_base_of_v<QueueSink, Sink>) {
         // Nothing but events may be released while a command waits for a user event.
         if (!sink.waits.empty()) {

@@ -46,8 +46,9 @@ struct Mapped {
     void* pointer = nullptr;
 };
 
-/// Where the rows of a mapped box lie, in bytes.
+/// Where the rows of a mapped box lie, in bytes from the mapped pointer.
 struct MappedRows {
+    std::size_t start = 0;
     std::size_t row_pitch = 0;
     std::size_t slice_pitch = 0;
 };

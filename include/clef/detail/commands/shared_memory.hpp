@@ -55,6 +55,7 @@ Completion Commands<Self, Completion>::copy(const Source& source, const Target& 
                   "both allocations must have the same element type");
     static_assert(std::is_same_v<RouteOf<Source>, RouteOf<Target>>, "SVM and USM don't mix in one command");
     check_within("copying shared memory", 0, source.size(), target.size());
+    refuse_overlap(source.data(), target.data(), source.size_bytes());
     return to_completion<Completion>(submit<c::EnqueueSVMMemcpy>(sink_for(target), source.size() > 0, 0U, target.data(),
                                                                  source.data(), source.size_bytes()));
 }

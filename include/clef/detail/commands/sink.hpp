@@ -81,15 +81,6 @@ private:
     }
 };
 
-/// Submits a command, and throws if that fails. OpenCL refuses a command over no items, so that one is skipped.
-template <class Command, class Sink, class... Arguments>
-inline auto submit(const Sink& sink, bool has_items, Arguments... arguments) {
-    Attempt attempt;
-    auto receipt = has_items ? sink.template submit<Command>(attempt, arguments...) : sink.skip(attempt);
-    attempt.throw_if_failed();
-    return receipt;
-}
-
 /// Turns a receipt into what the command returns: nothing, an Event, a Transfer or a sync point.
 template <class Completion, class Receipt>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it takes the receipt over, if only to drop it.

@@ -14,10 +14,13 @@ inline constexpr std::size_t large_copy_bytes = std::size_t{4} << 20;
 std::size_t allocation_size(Attempt& attempt, const char* action, std::size_t count, std::size_t element_size) noexcept;
 
 /// Gives a failure its cause, if that is a flag about host memory which doesn't go with the call.
-void explain_host_flags(Attempt& attempt, MemFlags flags) noexcept;
+void explain_host_flags(Attempt& attempt) noexcept;
 
 /// Gives a failed allocation its cause.
-void explain_allocation(Attempt& attempt, cl_context context, std::size_t bytes, MemFlags flags = {}) noexcept;
+void explain_allocation(Attempt& attempt, cl_context context, std::size_t bytes) noexcept;
+
+/// Fails the attempt if no device of the context takes an object of this size.
+void check_allocation_limit(Attempt& attempt, const char* action, cl_context context, std::size_t bytes) noexcept;
 
 /// The size of a memory object, or 0 for no_elements(). Throws if the driver doesn't give it.
 std::size_t size_in_bytes(cl_mem memory);

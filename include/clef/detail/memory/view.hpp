@@ -2,7 +2,10 @@
 #pragma once
 
 #include <clef/detail/handles/handle.hpp>
+#include <clef/detail/memory/regions.hpp>
 #include <clef/detail/query/ask.hpp>
+
+#include <optional>
 
 namespace clef::detail {
 
@@ -13,9 +16,11 @@ cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region);
 /// sub-buffer's memory again once that is deleted.
 void keep_base(Attempt& attempt, cl_mem view, cl_mem base) noexcept;
 
-/// The object to make an image on, in place of `memory`. With Quirk::no_image_on_sub_buffer, the parent serves as well
-/// if the sub-buffer starts where it does, and has its flags.
-cl_mem base_for_image(cl_mem memory) noexcept;
+/// The same bytes in the parent of a sub-buffer, or else `part` itself. Throws if the driver doesn't tell.
+BufferBytes in_parent(const BufferBytes& part);
+
+/// The bytes of a box in the buffer that a one-dimensional buffer image lies on. Any other image has none.
+std::optional<BufferBytes> in_buffer(const ImageBox& box);
 
 } // namespace clef::detail
 

@@ -13,9 +13,9 @@ CLEF_SHARED inline std::atomic<bool> has_seen_failed_event{false};
 /// The function that is told before each release of a memory object. It is null unless kernels' arguments are watched.
 CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
 
-/// Whether host memory has been wrapped that is misaligned for some vector. Until then, no launch asks where a buffer
-/// lies.
-CLEF_SHARED inline std::atomic<bool> has_misaligned_buffers{false};
+/// Whether a buffer may lie where a kernel can't take it: on wrapped memory that is misaligned for some vector, or at
+/// an offset that the driver ignores. Until then, no launch asks where a buffer lies.
+CLEF_SHARED inline std::atomic<bool> checks_buffer_arguments{false};
 
 /// The sum of the sizes of all memory that Clef has allocated for devices. It only grows, and may wrap round.
 CLEF_SHARED inline std::atomic<std::size_t> allocated_bytes{0};

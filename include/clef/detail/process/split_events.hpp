@@ -24,13 +24,6 @@ void hold_split_event(cl_event event) noexcept;
 /// The event that has the start of the command: that of its first part, or else `event`, which the caller must hold.
 [[nodiscard]] cl_event first_part_of(cl_event event) noexcept;
 
-/// The event to ask for one of a command's times.
-inline cl_event event_with_time(cl_event event, ProfilingInfo time) noexcept {
-    const bool is_early =
-        time == ProfilingInfo::queued || time == ProfilingInfo::submit || time == ProfilingInfo::start;
-    return is_early ? first_part_of(event) : event;
-}
-
 } // namespace clef::detail
 
 #if CLEF_DEFINE_BODIES

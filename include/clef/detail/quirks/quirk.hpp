@@ -28,10 +28,14 @@ enum class Quirk {
     no_callback_for_ended_event,
     /// A callback is told of success though its command failed.
     callback_hides_failure,
+    /// An event gives times though its queue has no profiling.
+    times_without_profiling,
     /// A command that is queued behind an event that has already failed runs, or never ends.
     overlooks_failed_wait_list,
     /// In an out-of-order queue, a marker with a wait list also waits for every earlier command.
     marker_waits_for_all,
+    /// In an out-of-order queue, a barrier holds nothing back, and a marker waits only for its list.
+    ignores_order_commands,
     /// A small blocking write that has no event returns before other queues can see its bytes.
     small_write_returns_early,
     /// clFinish and blocking commands wait only for the commands that nobody has flushed yet.
@@ -58,6 +62,26 @@ enum class Quirk {
     misreads_slice_pitch,
     /// The same, for a copy between buffers alone.
     copy_misreads_slice_pitch,
+    /// A command takes a memory object or an event of another context, and then touches other memory.
+    overlooks_other_context,
+    /// A buffer or an image of any size and format is accepted, and the process may then hang or abort.
+    overlooks_memory_limits,
+    /// A kernel that is given a sub-buffer gets the start of its parent.
+    kernel_ignores_sub_buffer_offset,
+    /// A rectangular copy, or one between a buffer and an image, crashes on a sub-buffer or misses its offset.
+    copy_mishandles_sub_buffer,
+    /// Rectangular transfers, and the transfers and maps of images, take the host's rows to lie without gaps.
+    ignores_host_pitches,
+    /// A new image takes the host's rows to lie without gaps.
+    new_image_ignores_pitches,
+    /// A new one-dimensional image array takes the row pitch for the distance between the host's layers.
+    ignores_layer_pitch,
+    /// Only the first layer of an image array reaches the device.
+    loses_image_layers,
+    /// Mapping a one-dimensional image array ignores the origin's layer.
+    map_ignores_layer,
+    /// Commands on a one-dimensional buffer image crash, or count its pixels as bytes.
+    mishandles_buffer_image,
 
     // Programs and kernels
 

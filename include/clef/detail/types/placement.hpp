@@ -12,6 +12,10 @@ struct Placement {
     std::size_t slice_pitch;
     /// The offset of the box's first byte.
     std::size_t start;
+
+    [[nodiscard]] std::size_t start_of_row(std::size_t y, std::size_t z) const noexcept {
+        return start + y * row_pitch + z * slice_pitch;
+    }
 };
 
 /// Places a box among `size` elements, which start `offset` elements into their memory. Throws unless it lies within.

@@ -2,6 +2,8 @@
 
 #include <clef/detail/arguments/kernel_state.hpp>
 #include <clef/detail/arguments/type_probe.hpp>
+#include <clef/detail/memory/channels.hpp>
+#include <clef/impl/arguments/image_calls.hpp>
 #include <clef/impl/arguments/type_rules.hpp>
 
 namespace clef::detail {
@@ -19,6 +21,7 @@ CLEF_COLD void describe_parameters(KernelState& state) {
         parameters[i].wanted = type_of(parameter_info(attempt, kernel, i));
     }
     attempt.throw_if_failed();
+    find_image_calls(kernel, parameters);
     state.parameters = std::move(parameters);
     state.is_described = true;
 }
@@ -136,6 +139,20 @@ CLEF_INLINE cl_mem memory_of(const ArgumentValue& value) noexcept {
          " its image, so it can't take one made with MemFlags::", is_read_only ? "read_only" : "write_only");
 }
 
+/// Throws if the kernel reads or writes the image as another kind of number than its channels hold.
+CLEF_COLD void check_channels(const KernelState& state, cl_uint index, cl_mem image) {
+    Attempt attempt;
+    const ImageFunction& called = *state.parameters[index].image_function;
+    const ChannelType channels = attempt.value(ask<ImageInfo::format>(attempt, image)).image_channel_data_type;
+    if (const ValueType::Family held = colour_family(channels);
+        held != called.channels && held != ValueType::Family::opaque) {
+        fail(checking_arguments, ErrorCode::invalid_arg_value, parameter_text(state, index), " can't take an image of ",
+             c_name(channels), ": the kernel calls ", called.name,
+             " on it, but those channels are read and written as ",
+             type_text({ArgumentType::Kind::value, {held, 4, 4}}));
+    }
+}
+
 /// Throws unless an Image or a Memory is of the kind that its parameter wants, and lets the kernel do what it does.
 CLEF_INLINE void check_object(const KernelState& state, cl_uint index, cl_mem memory) {
     using Kind = ArgumentType::Kind;
@@ -154,6 +171,9 @@ CLEF_INLINE void check_object(const KernelState& state, cl_uint index, cl_mem me
         if (const MemFlags barred = attempt.value(ask<MemInfo::flags>(attempt, memory)) & wanted.barred;
             barred != MemFlags{}) [[unlikely]] {
             refuse_image_flags(state, index, barred);
+        }
+        if (state.parameters[index].image_function) {
+            check_channels(state, index, memory);
         }
     }
 }

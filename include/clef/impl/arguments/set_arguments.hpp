@@ -61,6 +61,17 @@ CLEF_INLINE cl_sampler sampler_of(const ArgumentValue& value) noexcept {
          " is empty: it was default-constructed or moved from");
 }
 
+/// Throws for a sub-buffer in whose place the kernel would get the start of its parent.
+CLEF_COLD void check_sub_buffer_offset(const KernelState& state, cl_uint index, cl_mem memory) {
+    Attempt attempt;
+    const std::size_t offset = ask<MemInfo::offset>(attempt, memory);
+    if (offset != 0 && has_quirk(Quirk::kernel_ignores_sub_buffer_offset, memory)) {
+        fail(checking_arguments, ErrorCode::invalid_operation, parameter_text(state, index),
+             " can't take a sub-buffer or a slice at an offset of ", offset, " bytes: ", driver_name(memory),
+             " would give it the start of the whole buffer; pass that buffer, and the offset as another argument");
+    }
+}
+
 /// Checks and sets an argument whose type has been checked, and remembers it.
 CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType& type,
                                   const ArgumentValue& value) {
@@ -77,7 +88,8 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
     } else if (!value.data) {
         refuse_empty_argument(index);
     } else {
-        if (has_misaligned_buffers && memory && type.kind == Kind::memory) {
+        if (checks_buffer_arguments && memory) {
+            check_sub_buffer_offset(state, index, memory);
             check_wrapped_buffer(attempt, kernel, index, memory);
         }
         handle = is_memory_object(type) ? memory : value.data;
@@ -102,7 +114,7 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
 /// Whether an object or local memory is the one that a parameter had last.
 inline bool is_same_as_last(const Parameter& parameter, const ArgumentValue& value) noexcept {
     return value.data == parameter.last.data && value.size == parameter.last.size &&
-           !(parameter.lifetime ? parameter.lifetime->has_ended : has_misaligned_buffers);
+           !(parameter.lifetime ? parameter.lifetime->has_ended : checks_buffer_arguments);
 }
 
 /// Sets arguments whose types have been checked, from the one at `index` on. A loop passes the same types and mostly

@@ -46,7 +46,11 @@ CLEF_COLD cl_device_id find_default_device(std::string_view text) {
     const std::string asked = text.empty() ? concat(environment("CLEF_DEVICE")) : concat(text);
     const std::string wanted = asked.empty() ? "gpu" : lower_case(asked);
     std::string seen;
+    // A device that cuts loops short is taken only if it is asked for by name or index, or nothing else will do.
+    const bool wants_a_kind = wanted == "gpu" || wanted == "cpu";
     cl_device_id first = nullptr;
+    cl_device_id first_sound = nullptr;
+    cl_device_id unsound_match = nullptr;
     unsigned index = 0;
     for (cl_platform_id platform : platforms) {
         const std::string platform_name = ask<PlatformInfo::name>(attempt, platform);
@@ -59,10 +63,15 @@ CLEF_COLD cl_device_id find_default_device(std::string_view text) {
         for (cl_device_id device : devices) {
             const std::string names = concat(platform_name, ": ", ask<DeviceInfo::name>(attempt, device));
             const bool is_available = ask<DeviceInfo::available>(attempt, device);
+            const bool is_sound = is_available && !has_quirk(Quirk::limits_loop_rounds, device);
             if (is_available && is_wanted(attempt, device, index, names, wanted)) {
-                return device;
+                if (is_sound || !wants_a_kind) {
+                    return device;
+                }
+                unsound_match = unsound_match ? unsound_match : device;
             }
             attempt.throw_if_failed();
+            first_sound = first_sound || !is_sound ? first_sound : device;
             first = first || !is_available ? first : device;
             seen += concat("\n  [", index++, "] ", names, is_available ? "" : " (not available)");
         }
@@ -70,11 +79,14 @@ CLEF_COLD cl_device_id find_default_device(std::string_view text) {
     if (!first) {
         fail(action, ErrorCode::device_not_found, "no driver has a device; ", advice_on_drivers(), ". Found:", seen);
     }
-    if (!asked.empty()) {
+    if (asked.empty()) {
+        return first_sound ? first_sound : first;
+    }
+    if (!unsound_match) {
         fail(action, ErrorCode::device_not_found, "no device matches ",
              text.empty() ? concat("CLEF_DEVICE=", asked) : concat("'", asked, "'"), ". Found:", seen);
     }
-    return first;
+    return unsound_match;
 }
 
 } // namespace detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clef/detail/handles/event_times.hpp>
+
 namespace clef {
 namespace detail {
 
@@ -7,6 +9,10 @@ namespace detail {
 CLEF_COLD void explain_wait(Attempt& attempt, List<cl_event> events) {
     for (cl_event event : events) {
         Attempt diagnosis;
+        if (ask<EventInfo::context>(diagnosis, event) != ask<EventInfo::context>(diagnosis, events[0]) &&
+            !diagnosis.failed()) {
+            attempt.explain("the events belong to different contexts; wait for each on its own");
+        }
         const CommandType type = ask<EventInfo::command_type>(diagnosis, event);
         if (const cl_int ending = to_c(ask<EventInfo::command_execution_status>(diagnosis, event)); ending < 0) {
             attempt.explain(c_name(type), " ended with ", c_name(static_cast<ErrorCode>(ending)), " (", ending, ")");
@@ -21,13 +27,6 @@ CLEF_INLINE void check_user_events(Attempt& attempt, List<cl_event> events) noex
             attempt.record(c::WaitForEvents::name, to_c(ErrorCode::exec_status_error_for_events_in_wait_list));
         }
     }
-}
-
-/// Whether the event will have times once it has ended. A user event has no queue, and never has any.
-CLEF_INLINE bool is_profiled(cl_event event) noexcept {
-    Attempt attempt;
-    cl_command_queue queue = ask<EventInfo::command_queue>(attempt, event);
-    return has(ask<CommandQueueInfo::properties>(attempt, queue), CommandQueueProperties::profiling_enable);
 }
 
 } // namespace detail
@@ -53,7 +52,7 @@ CLEF_INLINE cl_ulong Event::duration_ns() const {
     detail::Attempt attempt;
     // It asks before it waits, because an event's own callback may ask and must not wait. Before the end, a
     // driver answers 0, or fails, which leaves 0 here too.
-    cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, raw());
+    cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, detail::timed_event(attempt, raw(), ProfilingInfo::end));
     if (end == 0 && detail::is_profiled(raw())) [[unlikely]] {
         wait();
         attempt.forget_failure();

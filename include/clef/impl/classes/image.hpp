@@ -1,4 +1,3 @@
-// Creates images, and says what was wrong with one that failed.
 #pragma once
 
 #include <clef/detail/commands/image_commands.hpp>
@@ -7,39 +6,12 @@
 #include <clef/detail/memory/view.hpp>
 #include <clef/detail/process/hooks.hpp>
 #include <clef/impl/memory/host_zeros.hpp>
+#include <clef/impl/memory/image_quirks.hpp>
 
 #include <algorithm>
 
 namespace clef {
 namespace detail {
-
-/// An image's size as commands address it: the layers of an array take the first free dimension.
-constexpr Extent extent_of(const ImageDesc& desc) noexcept {
-    switch (desc.image_type) {
-    case MemObjectType::image1d_array:
-        return {desc.image_width, desc.image_array_size};
-    case MemObjectType::image2d:
-        return {desc.image_width, desc.image_height};
-    case MemObjectType::image2d_array:
-        return {desc.image_width, desc.image_height, desc.image_array_size};
-    case MemObjectType::image3d:
-        return {desc.image_width, desc.image_height, desc.image_depth};
-    default:
-        return {desc.image_width};
-    }
-}
-
-/// Gives a failure the image that was asked for as its cause.
-CLEF_COLD void explain_image(Attempt& attempt, const ImageRequest& request) {
-    explain_host_flags(attempt, request.flags);
-    const Extent size = extent_of(request.desc);
-    // Some drivers refuse a format with invalid_operation.
-    const bool blames_format =
-        attempt.code() == ErrorCode::image_format_not_supported || attempt.code() == ErrorCode::invalid_operation;
-    attempt.explain(c_name(request.desc.image_type), " of ", size.width, " x ", size.height, " x ", size.depth, ", ",
-                    c_name(request.format.image_channel_order), ", ", c_name(request.format.image_channel_data_type),
-                    blames_format ? "; is that among the context's supported_image_formats()?" : "");
-}
 
 /// Calls whichever function the platform has for making this image.
 CLEF_INLINE cl_mem create_unchecked_image(Attempt& attempt, const ImageRequest& request) noexcept {
@@ -79,45 +51,40 @@ CLEF_INLINE std::size_t pixel_size(Attempt& attempt, const ImageRequest& request
     return ask<ImageInfo::element_size>(attempt, probe.raw());
 }
 
-/// The bytes that an image takes in the flat memory that it is made from. Fails the attempt if its pitches can't be
-/// right, which some drivers don't check.
-CLEF_INLINE std::size_t flat_size(Attempt& attempt, const ImageDesc& desc, std::size_t pixel) noexcept {
-    const ErrorCode code = ErrorCode::invalid_image_descriptor;
-    const Extent size = extent_of(desc);
-    const std::size_t tight_row = multiply_add(size.width, pixel);
-    const std::size_t row = desc.image_row_pitch != 0 ? desc.image_row_pitch : tight_row;
-    const bool rows_are_layers = desc.image_type == MemObjectType::image1d_array;
-    const std::size_t slices = rows_are_layers ? size.height : size.depth;
-    const std::size_t tight_slice = rows_are_layers ? row : multiply_add(row, size.height);
-    const std::size_t slice = desc.image_slice_pitch != 0 ? desc.image_slice_pitch : tight_slice;
-    if (row < tight_row && (size.height > 1 || size.depth > 1)) {
-        attempt.refuse("clef::Image", code, "a row pitch of ", row, " bytes is too small for rows of ", tight_row,
-                       " bytes");
-    } else if (slices > 1 && slice < tight_slice) {
-        attempt.refuse("clef::Image", code, "a slice pitch of ", slice, " bytes is too small for slices of ",
-                       tight_slice, " bytes");
-    } else if (slices > 1 && row > 0 && slice % row != 0) {
-        attempt.refuse("clef::Image", code, "the slice pitch of ", slice, " bytes is no multiple of the row pitch of ",
-                       row);
-    }
-    return multiply_add(slice > tight_slice ? slice : tight_slice, slices);
+/// Fails the attempt if the image breaks a limit, for a driver that doesn't check them.
+CLEF_COLD void check_image_limits(Attempt& attempt, const ImageRequest& request) {
+    check_support(attempt, request);
+    const Extent size = extent_of(request.desc);
+    const std::size_t row = multiply_add(size.width, pixel_size(attempt, request));
+    check_allocation_limit(attempt, making_image, request.context,
+                           multiply_add(multiply_add(row, size.height), size.depth));
 }
 
 CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     Attempt attempt;
-    check_pixels(attempt, "clef::Image", request.format.image_channel_data_type, request.host_element);
+    check_pixels(attempt, making_image, request.format.image_channel_data_type, request.host_element);
+    check_description(attempt, request);
+    check_layers(attempt, request);
+    if (!attempt.failed() && has_quirk(Quirk::overlooks_memory_limits, request.context)) {
+        check_image_limits(attempt, request);
+    }
+    ImageRequest placed = request;
+    std::vector<char> packed;
     cl_mem parent = request.desc.mem_object;
     const bool is_on_buffer = parent != nullptr && ask<MemInfo::type>(attempt, parent) == MemObjectType::buffer;
     if (request.host != nullptr || is_on_buffer) {
         const std::size_t available = is_on_buffer ? ask<MemInfo::size_bytes>(attempt, parent) : request.host_bytes;
-        const std::size_t needed = flat_size(attempt, request.desc, pixel_size(attempt, request));
-        if (available < needed) {
-            attempt.refuse("clef::Image", ErrorCode::invalid_value, "the image needs ", needed, " bytes, and the ",
+        const FlatPixels flat = lay_out(attempt, request.desc, pixel_size(attempt, request));
+        if (available < flat.size()) {
+            attempt.refuse(making_image, ErrorCode::invalid_value, "the image needs ", flat.size(), " bytes, and the ",
                            is_on_buffer ? "buffer" : "range", " has ", available);
         }
+        if (is_on_buffer) {
+            adapt_base(attempt, placed);
+        } else {
+            adapt_pitches(attempt, placed, flat, packed);
+        }
     }
-    ImageRequest placed = request;
-    placed.desc.mem_object = base_for_image(parent);
     Image image{Adopt{}, create_unchecked_image(attempt, placed)};
     if (placed.desc.mem_object != parent) {
         keep_base(attempt, image.raw(), parent);
@@ -175,7 +142,7 @@ CLEF_INLINE Result<Image> create_zeroed_image(ImageRequest request) {
         attempt.forget_failure();
     }
     // Twice the size covers the formats that have further planes.
-    request.host_bytes = 2 * flat_size(attempt, request.desc, ask<ImageInfo::element_size>(attempt, image->raw()));
+    request.host_bytes = 2 * lay_out(attempt, request.desc, ask<ImageInfo::element_size>(attempt, image->raw())).size();
     *image = {};
     const HostZeros zeros{attempt, request.host_bytes};
     request.host = zeros.data();

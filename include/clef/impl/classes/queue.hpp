@@ -8,6 +8,10 @@ CLEF_COLD void check_queue(Attempt& attempt, cl_context context, cl_device_id de
                            CommandQueueProperties flags) noexcept {
     refuse_after_fork(attempt, "clef::Queue");
     check_platform(attempt, "clef::Queue", platform_of(attempt, context), device);
+    // A sub-buffer that was made in C must be checked too.
+    if (!attempt.failed() && has_quirk(Quirk::kernel_ignores_sub_buffer_offset, device)) {
+        checks_buffer_arguments = true;
+    }
     // Drivers without device queues ignore the flag, or end the process.
     if (has(flags, CommandQueueProperties::on_device)) {
         if (Attempt own; ask<DeviceInfo::max_on_device_queues>(own, device) == 0) {

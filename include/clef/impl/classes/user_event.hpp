@@ -3,12 +3,29 @@
 #include <clef/detail/commands/queue_handle.hpp>
 
 namespace clef {
+namespace detail {
+
+CLEF_INLINE void end_user_event(cl_event event, cl_int status) {
+    Attempt attempt;
+    call<c::SetUserEventStatus>(attempt, event, status);
+    // Drivers disagree on the code for an event that has ended.
+    if (Attempt own; attempt.failed()) {
+        if (const cl_int ending = to_c(ask<EventInfo::command_execution_status>(own, event));
+            ending <= 0 && !own.failed()) {
+            fail(c::SetUserEventStatus::name, ErrorCode::invalid_operation, "the user event has already ",
+                 ending < 0 ? "failed" : "completed", "; it ends only once");
+        }
+    }
+    attempt.throw_if_failed();
+}
+
+} // namespace detail
 
 CLEF_INLINE UserEvent::UserEvent(const Context& context)
     : Event(detail::Adopt{}, detail::call_or_throw<detail::c::CreateUserEvent>(context.raw())) {}
 
 CLEF_INLINE void UserEvent::complete() const {
-    detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(CommandExecutionStatus::complete));
+    detail::end_user_event(raw(), detail::to_c(CommandExecutionStatus::complete));
     detail::resume_gated_queues();
 }
 
@@ -17,7 +34,7 @@ CLEF_COLD void UserEvent::fail(ErrorCode code) const {
         detail::fail("clef::UserEvent::fail", ErrorCode::invalid_value, detail::to_c(code), " is not an error");
     }
     detail::prepare_to_fail(raw());
-    detail::call_or_throw<detail::c::SetUserEventStatus>(raw(), detail::to_c(code));
+    detail::end_user_event(raw(), detail::to_c(code));
     detail::note_failed_event(raw());
     detail::resume_gated_queues();
 }

@@ -2,6 +2,8 @@
 
 #include <clef/detail/callbacks/event_callback.hpp>
 #include <clef/detail/memory/allocation.hpp>
+#include <clef/detail/memory/view.hpp>
+#include <clef/impl/commands/row_by_row.hpp>
 
 #include <cstring>
 #include <vector>
@@ -49,6 +51,17 @@ Handle<cl_event> transfer_rect(const QueueSink& sink, const BufferBytes& part, H
     check_slice_pitch<Command>(sink.queue, on_device, copy.element_size);
     check_slice_pitch<Command>(sink.queue, on_host, copy.element_size);
     const std::size_t region[] = {box.width * copy.element_size, box.height, box.depth};
+    if (misplaces_rows(sink.queue, on_host, region)) [[unlikely]] {
+        return transfer_row_by_row(
+            sink, box.height, box.depth, [&](const QueueSink& row_sink, std::size_t y, std::size_t z) {
+                const BufferBytes row{part.buffer, on_device.start_of_row(y, z), region[0]};
+                if constexpr (writes_to_device<Command>) {
+                    return write_buffer(row_sink, row, static_cast<const char*>(host) + on_host.start_of_row(y, z));
+                } else {
+                    return read_buffer(row_sink, row, static_cast<char*>(host) + on_host.start_of_row(y, z));
+                }
+            });
+    }
     return submit_transfer<Command>(sink, !box.empty(), part.buffer, blocking_flag(sink), on_device.origin,
                                     on_host.origin, region, on_device.row_pitch, on_device.slice_pitch,
                                     on_host.row_pitch, on_host.slice_pitch, host);
@@ -64,6 +77,18 @@ CLEF_INLINE Handle<cl_event> read_buffer_rect(const QueueSink& sink, const Buffe
     return transfer_rect<c::EnqueueReadBufferRect>(sink, part, target, count, copy);
 }
 
+/// The same box in the parent of a sub-buffer, or else in the buffer itself.
+CLEF_INLINE PlacedBox in_parent(cl_mem buffer, Placement at) {
+    const BufferBytes start = in_parent({buffer, at.start, 0});
+    if (start.offset != at.start) {
+        // A flat box may have no slice pitch.
+        const std::size_t slice = at.slice_pitch != 0 ? start.offset / at.slice_pitch : 0;
+        const std::size_t rest = start.offset - slice * at.slice_pitch;
+        at = {{rest % at.row_pitch, rest / at.row_pitch, slice}, at.row_pitch, at.slice_pitch, start.offset};
+    }
+    return {start.buffer, at};
+}
+
 CLEF_INLINE RectCopy plan_rect_copy(cl_command_queue queue, const BufferBytes& from, const BufferBytes& to,
                                     const BoxCopy& copy) {
     const RectCopy rect{from.buffer,
@@ -73,6 +98,16 @@ CLEF_INLINE RectCopy plan_rect_copy(cl_command_queue queue, const BufferBytes& f
                         {copy.box.width * copy.element_size, copy.box.height, copy.box.depth}};
     check_slice_pitch<c::EnqueueCopyBufferRect>(queue, rect.from, copy.element_size);
     check_slice_pitch<c::EnqueueCopyBufferRect>(queue, rect.to, copy.element_size);
+    if (copy.box.empty()) {
+        return rect;
+    }
+    const PlacedBox source = in_parent(from.buffer, rect.from);
+    const PlacedBox target = in_parent(to.buffer, rect.to);
+    refuse_overlap(source, target, rect.region);
+    if ((source.buffer != from.buffer || target.buffer != to.buffer) &&
+        has_quirk(Quirk::copy_mishandles_sub_buffer, queue)) {
+        return {source.buffer, target.buffer, source.at, target.at, {rect.region[0], rect.region[1], rect.region[2]}};
+    }
     return rect;
 }
 
@@ -96,7 +131,18 @@ CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem>
             break;
         }
     }
-    return submit<c::EnqueueMigrateMemObjects>(sink, !objects.empty(), objects.count(), objects.data(), to_c(flags));
+    using Command = c::EnqueueMigrateMemObjects;
+    Attempt attempt;
+    if (has_quirk(Quirk::overlooks_other_context, sink.queue)) {
+        check_contexts(attempt, inputs_of<Command>(sink, objects));
+    }
+    Handle<cl_event> receipt = objects.empty()
+                                   ? sink.skip(attempt)
+                                   : sink.submit<Command>(attempt, objects.count(), objects.data(), to_c(flags));
+    if (attempt.failed()) {
+        raise_command_failure(attempt, inputs_of<Command>(sink, objects));
+    }
+    return receipt;
 }
 
 CLEF_INLINE bool is_one_byte_repeated(const void* value, std::size_t size) noexcept {

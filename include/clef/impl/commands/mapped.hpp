@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/commands/image_commands.hpp>
 #include <clef/detail/process/disposal.hpp>
 
 namespace clef::detail {
@@ -7,6 +8,9 @@ namespace clef::detail {
 CLEF_INLINE Handle<cl_event> Mapped::unmap(Attempt& attempt, const QueueSink& sink) noexcept {
     if (!pointer) {
         return sink.skip(attempt);
+    }
+    if (sink.queue != queue.raw()) {
+        check_contexts(attempt, {c::EnqueueUnmapMemObject::name, sink.queue, memory});
     }
     Handle<cl_event> event = memory.raw() ? sink.submit<c::EnqueueUnmapMemObject>(attempt, memory.raw(), pointer)
                                           : sink.submit<c::EnqueueSVMUnmap>(attempt, pointer);
@@ -31,6 +35,7 @@ CLEF_INLINE void Mapped::unmap_and_wait() {
 /// A queue's sink for the two commands that return a pointer.
 struct MappingSink : QueueSink {
     Mapped* mapped;
+    MapFlags map_flags;
 
     template <class Command, class... Arguments>
     // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
@@ -42,26 +47,67 @@ struct MappingSink : QueueSink {
     }
 };
 
+/// Throws if the flags both keep the contents and give them up.
+CLEF_INLINE void check_map_flags(const char* action, MapFlags flags) {
+    if (has(flags, MapFlags::write_invalidate_region) && flags != MapFlags::write_invalidate_region) [[unlikely]] {
+        fail(action, ErrorCode::invalid_value,
+             "write_invalidate_region gives up the contents, so it goes with no other flag");
+    }
+}
+
 CLEF_INLINE Handle<cl_event> map_buffer(const QueueSink& sink, Mapped& mapped, const BufferBytes& part,
                                         MapFlags flags) {
-    return submit_transfer<c::EnqueueMapBuffer>(MappingSink{sink, &mapped}, part.size > 0, part.buffer,
+    check_map_flags(c::EnqueueMapBuffer::name, flags);
+    return submit_transfer<c::EnqueueMapBuffer>(MappingSink{sink, &mapped, flags}, part.size > 0, part.buffer,
                                                 blocking_flag(sink), to_c(flags), part.offset, part.size);
+}
+
+/// Throws unless the rows of a box follow each other in its image, for a driver that takes them to.
+CLEF_COLD void refuse_gaps(const ImageBox& box) {
+    Attempt attempt;
+    const bool has_whole_rows = box.extent[0] == ask<ImageInfo::width>(attempt, box.image);
+    const bool has_whole_slices = box.extent[1] == ask<ImageInfo::height>(attempt, box.image);
+    if (!has_whole_rows || (box.extent[2] > 1 && !has_whole_slices)) {
+        attempt.refuse(c::EnqueueMapImage::name, ErrorCode::invalid_operation, driver_name(box.image),
+                       " misplaces the rows of a mapped region that has gaps; map whole rows and slices, or use read() "
+                       "and write()");
+    }
+    attempt.throw_if_failed();
 }
 
 CLEF_INLINE Handle<cl_event> map_image(const QueueSink& sink, Mapped& mapped, const ImageBox& box, MapFlags flags,
                                        MappedRows& rows) {
-    Handle<cl_event> receipt = submit_transfer<c::EnqueueMapImage>(
-        MappingSink{sink, &mapped}, box.size_bytes() > 0, box.image, blocking_flag(sink), to_c(flags), box.origin,
-        box.extent, &rows.row_pitch, &rows.slice_pitch);
-    // Here, as in a region, the layers of a one-dimensional array are its rows.
-    if (box.type == MemObjectType::image1d_array && rows.slice_pitch != 0) {
+    using Command = c::EnqueueMapImage;
+    check_map_flags(Command::name, flags);
+    if (const std::optional<BufferBytes> part = in_place_of_image(Command::name, box, flags)) {
+        mapped.memory = retained(part->buffer);
+        rows.row_pitch = part->size;
+        return map_buffer(sink, mapped, *part, flags);
+    }
+    const bool has_items = box.size_bytes() > 0;
+    if (has_items && box.extent[1] * box.extent[2] > 1 && has_quirk(Quirk::ignores_host_pitches, sink.queue)) {
+        refuse_gaps(box);
+    }
+    ImageBox asked = box;
+    const bool rows_are_layers = box.type == MemObjectType::image1d_array;
+    if (rows_are_layers && box.origin[1] > 0 && has_quirk(Quirk::map_ignores_layer, sink.queue)) {
+        // The layers before the box are mapped too, and must keep their pixels.
+        asked.extent[1] += std::exchange(asked.origin[1], 0);
+        flags = flags == MapFlags::write_invalidate_region ? MapFlags::write : flags;
+    }
+    Handle<cl_event> receipt =
+        submit_transfer<Command>(MappingSink{sink, &mapped, flags}, has_items, box.image, blocking_flag(sink),
+                                 to_c(flags), asked.origin, asked.extent, &rows.row_pitch, &rows.slice_pitch);
+    if (rows_are_layers && rows.slice_pitch != 0) {
         rows.row_pitch = rows.slice_pitch;
     }
+    rows.start = (box.origin[1] - asked.origin[1]) * rows.row_pitch;
     return receipt;
 }
 
 CLEF_INLINE Handle<cl_event> map_svm(const QueueSink& sink, Mapped& mapped, void* memory, std::size_t size,
                                      MapFlags flags) {
+    check_map_flags(c::EnqueueSVMMap::name, flags);
     Handle<cl_event> receipt =
         submit_transfer<c::EnqueueSVMMap>(sink, size > 0, blocking_flag(sink), to_c(flags), memory, size);
     mapped.pointer = size > 0 ? memory : nullptr;

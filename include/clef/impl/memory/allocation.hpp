@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/memory/flag_rules.hpp>
 #include <clef/detail/process/hooks.hpp>
 #include <clef/impl/memory/large_copy.hpp>
 
@@ -14,10 +15,8 @@ CLEF_INLINE std::size_t allocation_size(Attempt& attempt, const char* action, st
     return count * element_size;
 }
 
-CLEF_COLD void explain_host_flags(Attempt& attempt, MemFlags flags) noexcept {
-    const bool contradict = has(flags, MemFlags::use_host_ptr) &&
-                            (has(flags, MemFlags::copy_host_ptr) || has(flags, MemFlags::alloc_host_ptr));
-    if (contradict || attempt.code() == ErrorCode::invalid_host_ptr) {
+CLEF_COLD void explain_host_flags(Attempt& attempt) noexcept {
+    if (attempt.code() == ErrorCode::invalid_host_ptr) {
         attempt.explain("leave out the flags about host memory: pass a range to copy it, or use wrap() to share it");
     }
 }
@@ -32,8 +31,8 @@ CLEF_COLD cl_ulong largest_allocation(Attempt& attempt, cl_context context) noex
     return limit;
 }
 
-CLEF_COLD void explain_allocation(Attempt& attempt, cl_context context, std::size_t bytes, MemFlags flags) noexcept {
-    explain_host_flags(attempt, flags);
+CLEF_COLD void explain_allocation(Attempt& attempt, cl_context context, std::size_t bytes) noexcept {
+    explain_host_flags(attempt);
     Attempt diagnosis;
     const cl_ulong limit = largest_allocation(diagnosis, context);
     if (bytes == 0) {
@@ -42,6 +41,14 @@ CLEF_COLD void explain_allocation(Attempt& attempt, cl_context context, std::siz
         attempt.explain(bytes, " bytes exceed max_mem_alloc_size, which is ", limit);
     } else {
         attempt.explain("allocating ", bytes, " bytes");
+    }
+}
+
+CLEF_COLD void check_allocation_limit(Attempt& attempt, const char* action, cl_context context,
+                                      std::size_t bytes) noexcept {
+    if (bytes > largest_allocation(attempt, context)) {
+        attempt.record(action, to_c(ErrorCode::invalid_buffer_size));
+        explain_allocation(attempt, context, bytes);
     }
 }
 
@@ -59,6 +66,11 @@ CLEF_INLINE cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags 
     }
     const char* const action = properties ? c::CreateBufferWithProperties::name : c::CreateBuffer::name;
     const std::size_t bytes = allocation_size(attempt, action, count, element_size);
+    check_flags(attempt, action, flags);
+    // No device has a limit below this size.
+    if (bytes > (std::size_t{1} << 20) && has_quirk(Quirk::overlooks_memory_limits, context)) [[unlikely]] {
+        check_allocation_limit(attempt, action, context, bytes);
+    }
     count_allocation(attempt.failed() ? 0 : bytes);
     if (host && bytes >= large_copy_bytes && !properties && !attempt.failed()) [[unlikely]] {
         // If the device has no room for that yet, the driver still gets to make its own copy.
@@ -79,7 +91,7 @@ CLEF_INLINE cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags 
         attempt.forget_failure();
         return no_elements();
     }
-    explain_allocation(attempt, context, bytes, flags);
+    explain_allocation(attempt, context, bytes);
     return buffer;
 }
 

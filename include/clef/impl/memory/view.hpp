@@ -1,5 +1,8 @@
 #pragma once
 
+#include <clef/detail/memory/flag_rules.hpp>
+#include <clef/detail/process/hooks.hpp>
+
 namespace clef::detail {
 
 CLEF_INLINE void CL_CALLBACK release_base(cl_mem /*view*/, void* base) noexcept {
@@ -13,45 +16,72 @@ CLEF_INLINE void keep_base(Attempt& attempt, cl_mem view, cl_mem base) noexcept 
     }
 }
 
+/// Fails the attempt unless some device of the buffer's context takes a sub-buffer at this offset.
+CLEF_INLINE void check_alignment(Attempt& attempt, cl_mem buffer, std::size_t offset) noexcept {
+    cl_context context = ask<MemInfo::context>(attempt, buffer);
+    const ContextDevices devices{attempt, context};
+    std::size_t alignment = 0;
+    for (cl_device_id device : devices.list()) {
+        alignment = ask<DeviceInfo::mem_base_addr_align>(attempt, device) / 8;
+        if (alignment == 0 || offset % alignment == 0) {
+            return;
+        }
+    }
+    attempt.refuse(c::CreateSubBuffer::name, ErrorCode::misaligned_sub_buffer_offset, "its offset of ", offset,
+                   " bytes must be a multiple of ", alignment);
+}
+
 CLEF_INLINE cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region) {
     if (region.size == 0) {
         return no_elements();
     }
     Attempt attempt;
     require<c::CreateSubBuffer>(attempt, buffer);
+    check_view_flags(attempt, c::CreateSubBuffer::name, flags, buffer);
     // OpenCL has no sub-buffer of a sub-buffer, so that one is taken from the parent.
     cl_mem parent = ask<MemInfo::associated_memobject>(attempt, buffer);
     if (parent) {
         region.origin += ask<MemInfo::offset>(attempt, buffer);
-        const MemFlags from_parent = MemFlags::use_host_ptr | MemFlags::alloc_host_ptr | MemFlags::copy_host_ptr;
-        flags = flags == MemFlags{} ? ask<MemInfo::flags>(attempt, buffer) & ~from_parent : flags;
+        flags = with_inherited_flags(flags, ask<MemInfo::flags>(attempt, buffer));
+    }
+    if (region.origin != 0) {
+        check_alignment(attempt, buffer, region.origin);
+        if (has_quirk(Quirk::kernel_ignores_sub_buffer_offset, buffer)) {
+            checks_buffer_arguments = true;
+        }
     }
     Handle<cl_mem> created{Adopt{}, call<c::CreateSubBuffer>(attempt, parent ? parent : buffer, to_c(flags),
                                                              to_c(BufferCreateType::region), &region)};
     if (parent) {
         keep_base(attempt, created.raw(), buffer);
     }
-    if (attempt.code() == ErrorCode::misaligned_sub_buffer_offset) {
-        Attempt diagnosis;
-        cl_device_id device = first_device(diagnosis, ask<MemInfo::context>(diagnosis, buffer));
-        attempt.explain("its offset of ", region.origin, " bytes must be a multiple of ",
-                        ask<DeviceInfo::mem_base_addr_align>(diagnosis, device) / 8);
-    }
     attempt.throw_if_failed();
     return Access::disown(created);
 }
 
-CLEF_INLINE cl_mem base_for_image(cl_mem memory) noexcept {
-    if (!memory) {
-        return nullptr;
+CLEF_COLD bool offers_sub_buffers(cl_mem buffer) noexcept {
+    Attempt attempt;
+    return offers<c::CreateSubBuffer>(attempt, buffer) || attempt.failed();
+}
+
+CLEF_INLINE BufferBytes in_parent(const BufferBytes& part) {
+    Attempt attempt;
+    cl_mem parent = ask<MemInfo::associated_memobject>(attempt, part.buffer);
+    // Before OpenCL 1.1 the query is unknown, and there are no sub-buffers.
+    if (!parent && (!attempt.failed() || !offers_sub_buffers(part.buffer))) {
+        return part;
+    }
+    return attempt.value(BufferBytes{parent, ask<MemInfo::offset>(attempt, part.buffer) + part.offset, part.size});
+}
+
+CLEF_INLINE std::optional<BufferBytes> in_buffer(const ImageBox& box) {
+    if (box.type != MemObjectType::image1d_buffer) {
+        return std::nullopt;
     }
     Attempt attempt;
-    const bool is_affected = has_quirk(Quirk::no_image_on_sub_buffer, memory) &&
-                             ask<MemInfo::type>(attempt, memory) == MemObjectType::buffer;
-    cl_mem parent = is_affected ? ask<MemInfo::associated_memobject>(attempt, memory) : nullptr;
-    const bool serves = parent != nullptr && ask<MemInfo::offset>(attempt, memory) == 0 &&
-                        ask<MemInfo::flags>(attempt, memory) == ask<MemInfo::flags>(attempt, parent);
-    return serves && !attempt.failed() ? parent : memory;
+    // An image that an extension has made, as from a texture, may have no buffer.
+    cl_mem buffer = attempt.value(ask<MemInfo::associated_memobject>(attempt, box.image));
+    return buffer ? std::optional{BufferBytes{buffer, box.origin[0] * box.pixel_size, box.size_bytes()}} : std::nullopt;
 }
 
 } // namespace clef::detail
