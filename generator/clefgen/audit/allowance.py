@@ -66,7 +66,7 @@ def failures(allowance: Allowance) -> list[str]:
 
 def tables(allowance: Allowance, gaps: Sequence[str]) -> list[Table]:
     rows: list[list[Cell]] = [[f"lacks {one}", one.name] for one in allowance.beyond]
-    rows += ([f"not known: may lack {one}", one.reason] for one in allowance.not_known)
+    rows += ([f"not known: may lack {one}", one.why_open] for one in allowance.not_known)
     rows += (["not known: some of the code was not seen", gap] for gap in gaps[:1])
     allowed = ", ".join(describe(canonical(name)) for name in allowance.allowed)
     notes = [] if rows else ["The code needs nothing else."]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from clefgen.audit import features
+from clefgen.audit import features, vendors
 from clefgen.audit.device import Device
 from clefgen.audit.origins import Version, numbers, title
 from clefgen.model import Api
@@ -66,6 +66,12 @@ def implies(had: str, wanted: str) -> bool:
     for family in (API, LANGUAGE):
         if (newer := version_of(had, family)) and (older := version_of(wanted, family)):
             return newer == older or (newer > older and wanted != f"{LANGUAGE}2_0")
+    if wanted.startswith(vendors.PREFIX):
+        # Code takes an extension of the vendor for a sign of its compiler.
+        return vendors.key_of(had) in vendors.VENDORS and wanted in (
+            vendors.compiler_of(vendors.key_of(had)),
+            vendors.UNKNOWN,
+        )
     return wanted in (had, *_BRINGS.get(had, ()))
 
 
@@ -81,6 +87,8 @@ def simplest(names: Iterable[str]) -> Choice:
 def describe(name: str) -> str:
     if version := version_of(name, LANGUAGE):
         return f"OpenCL C {version[0]}.{version[1]}"
+    if name.startswith(vendors.PREFIX):
+        return vendors.title(name)
     if plain := features.TITLES.get(_FEATURE_OF.get(name, name)):
         return f"{plain} ({name})" if name.startswith("cl_") else plain
     return title(name)
@@ -96,6 +104,8 @@ def has(api: Api, device: Device, name: str) -> bool | None:
         return device.own.version >= version if device.own.version else None
     if version := version_of(name, LANGUAGE):
         return device.compiles(version)
+    if name.startswith(vendors.PREFIX):
+        return vendors.has_compiler(device, name)
     if name == features.INT64:
         # Only a device of the embedded profile may lack them, and that is rare enough to need the report's word.
         return device.supports(name) is not False

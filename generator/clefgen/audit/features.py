@@ -27,6 +27,10 @@ DEVICE_ENQUEUE = "__opencl_c_device_enqueue"
 GENERIC_ADDRESS_SPACE = "__opencl_c_generic_address_space"
 WORK_GROUP_FUNCTIONS = "__opencl_c_work_group_collective_functions"
 GLOBAL_VARIABLES = "__opencl_c_program_scope_global_variables"
+ACQUIRE_RELEASE = "__opencl_c_atomic_order_acq_rel"
+SEQUENTIAL_ORDER = "__opencl_c_atomic_order_seq_cst"
+DEVICE_SCOPE = "__opencl_c_atomic_scope_device"
+ALL_DEVICES_SCOPE = "__opencl_c_atomic_scope_all_devices"
 NON_UNIFORM = "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"
 IL = "CL_DEVICE_IL_VERSION"
 COMPILER = "CL_DEVICE_COMPILER_AVAILABLE"
@@ -65,10 +69,10 @@ _OPTIONAL_SINCE_3 = {
     GLOBAL_VARIABLES: ("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE",),
     NON_UNIFORM: (NON_UNIFORM,),
     IMAGE_WRITES_3D: (),
-    "__opencl_c_atomic_order_acq_rel": (),
-    "__opencl_c_atomic_order_seq_cst": (),
-    "__opencl_c_atomic_scope_device": (),
-    "__opencl_c_atomic_scope_all_devices": (),
+    ACQUIRE_RELEASE: (),
+    SEQUENTIAL_ORDER: (),
+    DEVICE_SCOPE: (),
+    ALL_DEVICES_SCOPE: (),
 }
 _SAME_AS_EXTENSION = {DOUBLES: "cl_khr_fp64", IMAGE_WRITES_3D: "cl_khr_3d_image_writes", SUB_GROUPS: "cl_khr_subgroups"}
 _TRUTHS = {"True": True, "CL_TRUE": True, "Yes": True, "False": False, "CL_FALSE": False, "No": False}

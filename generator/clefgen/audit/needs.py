@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from clefgen.audit import vendors
 from clefgen.audit.capabilities import (
     API,
     FIRST_VERSION,
@@ -95,7 +96,9 @@ def assess(api: Api, scan: Scan, devices: Sequence[Device]) -> Needs:
             Need(
                 any_of,
                 min((place.kind for place in places), key=_FIRMNESS.index),
-                all(name in known or is_feature(name) or name.startswith(LANGUAGE) for name in any_of),
+                all(
+                    name in known or is_feature(name) or name.startswith((LANGUAGE, vendors.PREFIX)) for name in any_of
+                ),
                 [label for label, answer in answers.items() if answer == {False}],
                 [label for label, answer in answers.items() if None in answer and True not in answer],
                 places,

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from clefgen.audit.capabilities import Choice, describe, describe_choice
-from clefgen.audit.source.logic import About
+from clefgen.audit.source.logic import About, Fact
 from clefgen.audit.source.scan import Scan
 from clefgen.audit.source.uses import Demand, Kind, Use, spelt
 from clefgen.audit.table import Cell, Table
@@ -24,9 +24,18 @@ class Shortfall(Struct):
     file: str
     line: int
     reason: str
+    decided_at: list[str] = []
+    """The file and the line of each test that leaves it open."""
+    flags: list[str] = []
+    """Those that would settle it."""
 
     def __str__(self) -> str:
         return f"{describe_choice(self.any_of)}, needed at {self.file}:{self.line}"
+
+    @property
+    def why_open(self) -> str:
+        places = f" (see {', '.join(self.decided_at)})" if self.decided_at else ""
+        return self.reason + places + (f"; settle it with {', and '.join(self.flags)}" if self.flags else "")
 
 
 class Verdict(Struct):
@@ -51,6 +60,12 @@ def _open_questions(demand: Demand, has: Has) -> list[str] | None:
     return questions + [spelt(one) for one in sorted(demand.when) if one.about != About.DEVICE]
 
 
+def _flag(one: Fact) -> str:
+    if not one.macro or one.macro.startswith("__"):
+        return ""
+    return f"-D {one.macro} or -U {one.macro}" if one.text == one.macro else f"-D {one.macro}=VALUE"
+
+
 def _least(shortfalls: dict[Choice, Shortfall], others: Sequence[Choice] = ()) -> list[Shortfall]:
     """Leaves out "a or b" where "a" is missed too."""
     return [
@@ -63,13 +78,16 @@ def _least(shortfalls: dict[Choice, Shortfall], others: Sequence[Choice] = ()) -
 def judge(scan: Scan, label: str, has: Has) -> Verdict:
     has = cache(has)
     first_uses: dict[Demand, Use] = {}
-    for use in scan.uses:
+    for use in scan.clang.corrected(scan.uses, has) if scan.clang else scan.uses:
         first_uses.setdefault(use.demand, use)
     lacks: dict[Choice, Shortfall] = {}
     not_known: dict[Choice, Shortfall] = {}
     for demand, use in first_uses.items():
         if (questions := _open_questions(demand, has)) is not None:
-            shortfall = Shortfall(demand.any_of, use.name, use.file, use.line, "; ".join(questions) or demand.reason)
+            reason, undecided = "; ".join(questions) or demand.reason, sorted(demand.when or ())
+            places = list(dict.fromkeys(one.place for one in undecided if one.place))
+            flags = list(dict.fromkeys(filter(None, map(_flag, undecided))))
+            shortfall = Shortfall(demand.any_of, use.name, use.file, use.line, reason, places, flags)
             (not_known if questions else lacks).setdefault(demand.any_of, shortfall)
     options = dict.fromkeys(demand.any_of for demand in first_uses if demand.kind == Kind.GUARDED)
     without = [one for one in options if one not in lacks | not_known and all(has(name) is False for name in one)]
@@ -95,7 +113,7 @@ def _rows(verdict: Verdict, gaps: Sequence[str]) -> Iterator[tuple[str, str]]:
             yield (
                 (f"not known: {one.reason}", str(one))
                 if is_report_silent
-                else (f"not known: may lack {one}", one.reason)
+                else (f"not known: may lack {one}", one.why_open)
             )
         if gaps:
             yield "not known: some of the code was not seen", gaps[0]
@@ -106,7 +124,4 @@ def _rows(verdict: Verdict, gaps: Sequence[str]) -> Iterator[tuple[str, str]]:
 def tables(verdicts: Sequence[Verdict], gaps: Sequence[str]) -> list[Table]:
     rows: list[list[Cell]] = [[verdict.device, *row] for verdict in verdicts for row in _rows(verdict, gaps)]
     notes = [] if rows else ["No device is reported."]
-    doubts = (one for verdict in verdicts if verdict.verdict == "not known" for one in verdict.not_known)
-    if any(one.reason.startswith(("if ", "unless ")) for one in doubts):
-        notes.append("Where a verdict depends on a macro, say how the code is built with -D or -U.")
     return [Table("verdict", "Will the code run?", ["Device", "Verdict", "Why"], rows, notes=notes)]

@@ -28,7 +28,8 @@ class File:
 
     def redirected(self, spell: Callable[["File"], str]) -> str:
         """The text with another spelling for each include that was found."""
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for (start, end), spelling in _includes(self.text):
             if included := self.includes.get(spelling):
                 parts += (self.text[done:start], spell(included))

@@ -7,11 +7,17 @@ from unittest import mock
 from checkout import ROOT, run
 
 from clefgen.api_json import read_api
+from clefgen.audit.source.vocabulary import build_vocabulary
 
 
 @functools.cache
 def committed_api():
     return read_api(ROOT / "generated" / "api.json")
+
+
+@functools.cache
+def vocabulary():
+    return build_vocabulary(committed_api())
 
 
 def audit(*arguments):

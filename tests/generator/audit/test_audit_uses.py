@@ -1,28 +1,21 @@
 """What the scan sees in host code and in kernels, and whether it takes each use for a need."""
 
-import functools
 import re
 import time
 from pathlib import Path
 
 import pytest
-from audit_runner import committed_api
+from audit_runner import vocabulary
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.scan import scan_code
 from clefgen.audit.source.text import File
-from clefgen.audit.source.vocabulary import build_vocabulary
 
 MARKS = {"required": "", "one of several": "", "guarded": "guarded ", "unclear": "unclear "}
 DOUBLE_KERNEL = '"kernel void k(global double* x) {}"'
 HAS_DOUBLES = 'strstr(list, "cl_khr_fp64")'
-
-
-@functools.cache
-def vocabulary():
-    return build_vocabulary(committed_api())
 
 
 def scanned(files, **defines):

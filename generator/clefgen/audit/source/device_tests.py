@@ -2,24 +2,37 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from tree_sitter import Node
 
+from clefgen.audit import features
 from clefgen.audit.capabilities import canonical
 from clefgen.audit.origins import Version
-from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase
-from clefgen.audit.source.kernel_text import stringified
-from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, all_of, any_of, both, either, fact, negated
-from clefgen.audit.source.preprocessor import COMPARISONS, api_from, language_test, version_test
-from clefgen.audit.source.syntax import down_to, holds, last_name, parse, part, text_of, unwrapped
+from clefgen.audit.source.data_flow import QUOTED_CAPABILITY, QUOTED_COMMAND, Answers
+from clefgen.audit.source.exits import Exits, leaves
+from clefgen.audit.source.index import Index, arguments_of, nodes_at, parameters_of, tree_of
+from clefgen.audit.source.logic import (
+    ALWAYS,
+    NEVER,
+    About,
+    Condition,
+    all_of,
+    any_of,
+    both,
+    either,
+    fact,
+    is_about,
+    negated,
+)
+from clefgen.audit.source.preprocessor import COMPARISONS, Preprocessor, api_from, language_test, version_test
+from clefgen.audit.source.syntax import down_to, holds, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File, words_in
-from clefgen.audit.source.topics import is_about_devices
+from clefgen.audit.source.topics import is_about_devices, names_a_vendor
+from clefgen.audit.source.values import Values
 from clefgen.audit.source.vocabulary import Vocabulary
-from clefgen.c_text import Directive, empty_literal, replaced
 
-_QUOTED_CAPABILITY = re.compile(r'" ?(cl(?:es)?_[a-z]+_\w+|__opencl_c_\w+) ?"')
-_QUOTED_COMMAND = re.compile(r'"(cl[A-Z]\w+)"')
+_ARITHMETIC = re.compile(r"[\w\s()!<>=&|+*/%-]+")
 _FALSE = re.compile(r"0[uUlL]*|false|CL_FALSE|NULL|nullptr|.*\bnpos|.*\bend\(\)|-1|[\w:]+\{\}|[\w:]+::none", re.DOTALL)
 _TRUE = re.compile(r"1[uUlL]*|true|CL_TRUE")
 _TRUE_IF_ABSENT = frozenset({"strcmp", "strncmp", "compare", "empty"})
@@ -29,32 +42,13 @@ _OTHER_VERSION = re.compile(r"driver|cuda|sm_|compute|compiler|(?<![a-z])gl|hip|
 _LANGUAGE_WORD = re.compile(r"language|(?<![a-z])c_?version|clc", re.I)
 _VERSION_NUMBER = re.compile(r"(?<![\w.])([1-3])(?:\s*[.,_]?\s*([0-2])(?:\s*,?\s*0)?)?[uf]?(?![\w.])")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_PROFILE = re.compile(r'"(FULL|EMBEDDED)(?:_PROFILE)?"')
 _MOST_SETTINGS = 12
 _LONGEST_TEST = 2000
 
 
-@lru_cache(maxsize=64)
-def tree_of(file: File) -> Node:
-    """Directives and stringified kernels are left out, as they need not fit the grammar where they stand."""
-    unit = file.host
-    code = replaced(unit.bare, ((start + 1, empty_literal(end - start - 2)) for start, end in stringified(unit)))
-    return parse(replaced(code, ((one.start, _in_place_of(one)) for one in unit.directives)))
-
-
-def _in_place_of(directive: Directive) -> str:
-    """A kernel file that host code includes is a string there."""
-    length = directive.end - directive.start
-    is_string = directive.keyword == "include" and re.search(rf"{KERNEL_SUFFIX}\b", directive.argument)
-    return empty_literal(length) if is_string else " " * length
-
-
 def _spelling(file: File, node: Node) -> str:
     return file.host.code[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_TEST)]
-
-
-def _unread(text: str) -> Condition:
-    is_hint = is_about_devices(text) and not _STATUS_CALL.search(text)
-    return fact(About.HINT if is_hint else About.FLOW, text)
 
 
 def _says_something(condition: Condition) -> bool:
@@ -62,17 +56,61 @@ def _says_something(condition: Condition) -> bool:
 
 
 class DeviceTests:
-    def __init__(self, base: CodeBase, words: Vocabulary) -> None:
-        self._base, self._words = base, words
+    def __init__(
+        self, index: Index, words: Vocabulary, preprocessor: Preprocessor, answers: Answers, exits: Exits
+    ) -> None:
+        self._index, self._words, self._preprocessor = index, words, preprocessor
+        self._answers, self._exits = answers, exits
+        self._values = Values(index, answers, self.truth, self.reached)
         self._asking = {*words.probes, *words.name_macros}
         self._in_progress: set[tuple[str, int]] = set()
+        self._truths: dict[tuple[File, int, int], Condition] = {}
+        self._leaving_tests = cache(self._leaving_tests_uncached)
         self._constant = cache(self._constant_uncached)
         self._shared = cache(self._shared_uncached)
+        self._is_setting = cache(self._is_setting_uncached)
         self.probes_in = cache(self._probes_in)
 
     def _probes_in(self, file: File) -> bool:
-        """Whether the file asks what a device has."""
-        return not file.words.isdisjoint(self._asking) or _QUOTED_CAPABILITY.search(file.text) is not None
+        """Whether the file asks what a device has, or uses the answer."""
+        asks = not file.words.isdisjoint(self._asking) or QUOTED_CAPABILITY.search(file.text) or '"cl' in file.text
+        return bool(asks) or "_PROFILE" in file.text or self._answers.are_used_in(file)
+
+    def may_ask(self, text: str) -> bool:
+        """Whether a text has any word of a question to the device, or of its answer."""
+        words = words_in(text)
+        return bool(QUOTED_CAPABILITY.search(text) or _PROFILE.search(text) or QUOTED_COMMAND.search(text)) or not (
+            self._asking.isdisjoint(words) and self._answers.names.isdisjoint(words)
+        )
+
+    def unread(self, file: File, node: Node, text: str) -> Condition:
+        """A test whose meaning is not known."""
+        place = file.place(node.start_byte)
+        if _STATUS_CALL.search(text):
+            return fact(About.FLOW, text, place)
+        hint = fact(About.HINT, text, place) if is_about_devices(text) else None
+        topics = self._answers.topics_in(text_of(node), file, node.start_byte)
+        if topics and not (hint and names_a_vendor(text)):
+            return fact(About.ANSWER, text, place, topics=topics)
+        return hint or fact(About.FLOW, text, place)
+
+    def reached(self, file: File, offset: int) -> Condition:
+        """The tests around an offset, and that no earlier `if` of its function has left."""
+        blocks = (one for one in nodes_at(file, offset) if one.type == "compound_statement")
+        tests = (test for block in blocks for end, test in self._leaving_tests(file, block) if end <= offset)
+        key = (file.name, offset)
+        if key in self._in_progress:
+            return fact(About.FLOW, file.place(offset))
+        self._in_progress.add(key)
+        try:
+            return both(self.enclosing(file, offset), all_of(negated(self.truth(file, test)) for test in tests))
+        finally:
+            self._in_progress.remove(key)
+
+    def _leaving_tests_uncached(self, file: File, block: Node) -> list[tuple[int, Node]]:
+        """The tests of the device in a block whose branch leaves it, each with the end of its statement."""
+        tests = ((one, part(one, "condition")) for one in block.named_children if leaves(part(one, "consequence")))
+        return [(one.end_byte, test) for one, test in tests if test and self.may_ask(_spelling(file, test))]
 
     def enclosing(self, file: File, offset: int) -> Condition:
         """The tests of the statements and operators around an offset."""
@@ -90,12 +128,97 @@ class DeviceTests:
                 truth = self.truth(file, node.children[0])
                 return truth if sign in ("&&", "and") else negated(truth)
         elif node.type == "case_statement":
-            return _unread(f"case {text_of(part(node, 'value')) or 'default'}")
+            return self._case(file, node)
+        elif node.type == "initializer_list" and (topics := QUOTED_CAPABILITY.findall(_spelling(file, node))):
+            # A table's row may say what its kernel needs.
+            if not any(one.type == "initializer_list" for one in node.named_children):
+                return fact(About.ANSWER, topics[0], file.place(node.start_byte), topics=tuple(map(canonical, topics)))
+        elif node.type == "subscript_expression" and holds(part(node, "argument"), offset):
+            chosen = self.unread(file, node.named_children[-1], _spelling(file, node))
+            return chosen if is_about(chosen, About.ANSWER) else ALWAYS
         return ALWAYS
 
+    def _case(self, file: File, case: Node) -> Condition:
+        """When a switch takes a case, or one that falls through to it."""
+        body = case.parent
+        subject = part(body.parent, "condition") if body else None
+        if not body or not subject:
+            return ALWAYS
+        if self._values.of(file, subject) is None:
+            return self._unread_case(file, subject, case)
+        labels = [part(one, "value") for one in body.named_children if one.type == "case_statement"]
+        ways = []
+        current: Node | None = case
+        while (
+            current
+            and current.named_children
+            and (current == case or not (leaves(current.named_children[-1]) or self._exits.of(file, current)))
+        ):
+            if label := part(current, "value"):
+                ways.append(self._equality(file, subject, label))
+            else:
+                others = [self._equality(file, subject, one) for one in labels if one]
+                ways.append(None if None in others else negated(any_of(filter(None, others))))
+            current = current.prev_named_sibling
+        if None not in ways:
+            return any_of(filter(None, ways))
+        return self._unread_case(file, subject, case)
+
+    def _unread_case(self, file: File, subject: Node, case: Node) -> Condition:
+        label = text_of(part(case, "value")) or "default"
+        return self.unread(file, subject, f"{_spelling(file, unwrapped(subject))} == {label}")
+
+    def _equality(self, file: File, left: Node, right: Node, sign: str = "==") -> Condition | None:
+        """Compares two expressions of which each can only be one of a few constants."""
+        first = self._values.of(file, left)
+        second = self._values.of(file, right) if first else None
+        if not first or not second:
+            return None
+        pairs = [(one, other, both(when, also)) for one, when in first for other, also in second]
+        if all(isinstance(one, int) and isinstance(other, int) for one, other, _ in pairs):
+            return any_of(when for one, other, when in pairs if COMPARISONS[sign](int(one), int(other)))
+        are_names = all(isinstance(one, str) and isinstance(other, str) for one, other, _ in pairs)
+        return (
+            any_of(when for one, other, when in pairs if one == other)
+            if are_names and sign == "==" and len(pairs) > 1
+            else None
+        )
+
+    def _is_setting_uncached(self, name: str, depth: int = 0) -> bool:
+        """Whether a name is a macro for a number, which the source or its build sets."""
+        if name in self._preprocessor.defines or name in ("true", "false") or name[0].isdigit():
+            return True
+        if macros := self._index.macros(name):
+            return depth < 4 and all(
+                _ARITHMETIC.fullmatch(macro.body)
+                and not macro.directive.argument.strip().startswith(f"{name}(")
+                and all(self._is_setting(word, depth + 1) for word in words_in(macro.body))
+                for macro in macros
+            )
+        if not re.fullmatch(r"(?:USE|ENABLE|DISABLE|WITH|HAVE|CONFIG)_[A-Z0-9_]+", name):
+            return False
+        declared = re.compile(rf"\b{name}\s*(?:=(?!=)|[,;}}])")
+        return not any(declared.search(file.host.bare) for file in self._index.with_word(name))
+
+    def _of_settings(self, file: File, node: Node) -> Condition | None:
+        """A test of macros alone is read as an #if."""
+        text = _spelling(file, node)
+        names = [word for word in words_in(text) if not word[0].isdigit()] if _ARITHMETIC.fullmatch(text) else []
+        if names and all(name.upper() == name and self._is_setting(name) for name in names):
+            return self._preprocessor.test(file.host, node.start_byte, " ".join(text.split()))
+        return None
+
     def truth(self, file: File, node: Node) -> Condition:
+        key = (file, node.start_byte, node.end_byte)
+        if key not in self._truths:
+            self._truths[key] = self._read(file, node)
+        return self._truths[key]
+
+    def _read(self, file: File, node: Node) -> Condition:
         node = unwrapped(node)
         sign, left, right = text_of(part(node, "operator")), part(node, "left"), part(node, "right")
+        if (setting := self._of_settings(file, node)) is not None:
+            return setting
         if sign in ("!", "not") and (argument := part(node, "argument")):
             return negated(self.truth(file, argument))
         if node.type == "binary_expression" and left and right:
@@ -106,16 +229,23 @@ class DeviceTests:
         if node.type == "conditional_expression":
             test, first, second = (self.truth(file, child) for child in (node.named_children * 3)[:3])
             return either(both(test, first), both(negated(test), second))
-        if node.type in ("declaration", "init_declarator") and (value := part(node, "value")):
+        if node.type in ("declaration", "init_declarator", "assignment_expression") and (
+            value := part(node, "value") or part(node, "right")
+        ):
             return self.truth(file, value)
         text = _spelling(file, node)
         if _TRUE.fullmatch(text) or (not node.named_children and _FALSE.fullmatch(text)):
             return ALWAYS if _TRUE.fullmatch(text) else NEVER
-        return self._operand(file, node) or _unread(text)
+        cases = self._values.of(file, node)
+        if cases and all(isinstance(value, int) for value, _ in cases):
+            return any_of(when for value, when in cases if value)
+        return self._operand(file, node) or self.unread(file, node, text)
 
     def _comparison(self, file: File, left: Node, sign: str, right: Node) -> Condition:
         if sign == "!=":
             return negated(self._comparison(file, left, "==", right))
+        if (compared := self._equality(file, left, right, sign)) is not None:
+            return compared
         for subject, way, limit in ((left, sign, right), (right, _MIRRORED.get(sign, sign), left)):
             other = _spelling(file, limit)
             if (versions := _version_comparison(_spelling(file, subject), way, other)) is not None:
@@ -130,7 +260,7 @@ class DeviceTests:
                     return both(truth, fact(About.FLOW, f"{_spelling(file, subject)} {way} {other}"))
         if sign == "==" and text_of(part(left, "operator")) == "&" and (bits := self._operand(file, right)):
             return bits
-        return _unread(f"{_spelling(file, left)} {sign} {_spelling(file, right)}")
+        return self.unread(file, left.parent or left, f"{_spelling(file, left)} {sign} {_spelling(file, right)}")
 
     def _operand(self, file: File, node: Node) -> Condition | None:
         """When a value is other than zero, if that tells of the device."""
@@ -139,6 +269,10 @@ class DeviceTests:
             return None
         if named := self._capabilities(file, node, text):
             return negated(named) if name in _TRUE_IF_ABSENT else named
+        if node.type == "assignment_expression" and (value := part(node, "right")):
+            return self._operand(file, unwrapped(value))
+        if len(macros := self._index.macros(name) if name in self._answers.names else []) == 1:
+            return _in_macro(macros[0].body)
         if node.type == "binary_expression" and text_of(part(node, "operator")) in ("&", "*"):
             known = [truth for side in node.named_children if (truth := self._operand(file, unwrapped(side)))]
             return all_of(known) if known else None
@@ -146,19 +280,27 @@ class DeviceTests:
             return self._operand(file, holder)
         if node.type == "identifier" and name in self._words.commands:
             return self._having(self._words.c[name][0])
-        truth = self._meaning(file, node, name) if name else NEVER
+        truth = self._meaning(file, node, name) if self._answers.may_be_in(name, file, node.start_byte) else NEVER
         return truth if _says_something(truth) else None
 
     def _capabilities(self, file: File, node: Node, text: str) -> Condition | None:
         """What an expression asks about by name."""
         words = words_in(text)
         names = {self._words.probes[word] for word in words if word in self._words.probes}
-        names.update(map(canonical, _QUOTED_CAPABILITY.findall(text)))
+        names.update(map(canonical, QUOTED_CAPABILITY.findall(text)))
         found = [fact(About.DEVICE, name) for name in sorted(names)]
-        found += (self._having(self._words.c[one][0]) for one in _QUOTED_COMMAND.findall(text) if one in self._words.c)
+        found += (
+            self._having(self._words.c[one][0])
+            for one in QUOTED_COMMAND.findall(text)
+            if one in self._words.c and not last_name(node).startswith(("check", "CHECK"))
+        )
+        # Code takes the full profile for a sign of 64-bit integers.
+        full = fact(About.DEVICE, features.INT64)
+        found += (full if profile == "FULL" else negated(full) for profile in _PROFILE.findall(text))
         if not found and (arguments := part(node, "arguments")):
             constants = (last_name(argument) for argument in arguments.named_children)
-            found = [truth for name in constants if name and (truth := self._constant(name))]
+            held = (name for name in constants if name in self._answers.names or name in self._words.name_macros)
+            found = [truth for name in held if (truth := self._constant(name))]
         return all_of(found) if found else None
 
     @staticmethod
@@ -169,22 +311,26 @@ class DeviceTests:
         """The extension whose name a constant or a macro holds."""
         if extension := self._words.name_macros.get(name):
             return fact(About.DEVICE, extension)
-        # A pattern that starts with plain text is searched for many times faster than one that starts with \b.
-        holding = re.compile(rf"{name}(?<!\w{name})(?:\[\])?\s*[={{(]?\s*{_QUOTED_CAPABILITY.pattern}")
+        holding = re.compile(rf"{name}(?<!\w{name})(?:\[\])?\s*[={{(]?\s*{QUOTED_CAPABILITY.pattern}")
         held = (match[1] for file in self._asking_with(name) for match in holding.finditer(file.host.code))
         return any_of(fact(About.DEVICE, canonical(extension)) for extension in held)
 
     def _asking_with(self, word: str) -> list[File]:
-        return [file for file in self._base.with_word(word) if self.probes_in(file)]
+        return [file for file in self._index.with_word(word) if self.probes_in(file)]
 
     def _meaning(self, file: File, node: Node, name: str) -> Condition:
         """When a variable or a function is true, from what it is set to or returns."""
-        if node.type == "identifier" and self.probes_in(file):
+        if node.type == "identifier":
             scopes = [one for one in down_to(tree_of(file), node.start_byte) if one.type == "function_definition"]
             key = (name, node.start_byte)
             if scopes and key not in self._in_progress:
                 self._in_progress.add(key)
-                local = self._settings(file, name, scopes[0].start_byte, node.start_byte)
+                passed = self._index.passed_as(scopes[0], name) if name in self._answers.names else []
+                local = (
+                    self.truth(*passed[0])
+                    if len(passed) == 1
+                    else self._settings(file, name, scopes[0].start_byte, node.start_byte)
+                )
                 self._in_progress.remove(key)
                 if local is not None:
                     return local
@@ -208,12 +354,12 @@ class DeviceTests:
             is_query_result = match[0][-1] in ",)"
             if re.search(r"\w\Z", before) or (is_query_result and not re.search(r"&[\w.>\[\]-]*\Z", before)):
                 continue
-            values += self._values(file, name, offset)
+            values += self._given(file, name, offset)
             if len(values) > _MOST_SETTINGS:
                 return fact(About.FLOW, name)
         return any_of(values) if values else None
 
-    def _values(self, file: File, name: str, offset: int) -> Iterator[Condition]:
+    def _given(self, file: File, name: str, offset: int) -> Iterator[Condition]:
         """What the statement at the offset gives the name: an assignment, a query's result, or a function's."""
         for node in reversed(list(down_to(tree_of(file), offset))[-6:]):
             target = part(node, "left" if node.type == "assignment_expression" else "declarator")
@@ -222,16 +368,35 @@ class DeviceTests:
                 yield from self._returned(file, node)
             elif node.type == "call_expression" and holds(part(node, "arguments"), offset):
                 if "&" in file.host.before(offset, 60).rpartition(",")[2]:
-                    yield self._capabilities(file, node, _spelling(file, node)) or fact(About.FLOW, name)
-            elif value and holds(target, offset) and last_name(target) == name:
+                    yield (
+                        self._capabilities(file, node, _spelling(file, node))
+                        or self._filled(file, node, offset)
+                        or fact(About.FLOW, name)
+                    )
+            elif value and holds(target, offset) and words_in(text_of(target))[-1:] == [name]:
                 if value.type in ("initializer_list", "argument_list"):
                     value = (value.named_children or [value])[0]
                 truth = NEVER if text_of(value) == "{}" else self.truth(file, value)
-                # Only a constant takes its meaning from where it is assigned.
-                yield self.enclosing(file, offset) if truth == ALWAYS else truth
+                # A value that says nothing itself takes its meaning from where it is assigned.
+                where = self.reached(file, offset) if truth and not is_about(truth, About.DEVICE) else ALWAYS
+                yield both(truth, where) if truth == ALWAYS or is_about(where, About.DEVICE) else truth
             else:
                 continue
             return
+
+    def _filled(self, file: File, call: Node, offset: int) -> Condition | None:
+        """What a function of the program stores through the pointer that it is given."""
+        functions = self._index.functions(last_name(call))
+        positions = [position for position, one in enumerate(arguments_of(call)) if holds(one, offset)]
+        for owner, function in functions if len(functions) == 1 else ():
+            for parameter in parameters_of(function)[positions[0] :][:1] if positions else ():
+                if parameter and (key := (parameter, function.start_byte)) not in self._in_progress:
+                    self._in_progress.add(key)
+                    body = function.named_children[-1]
+                    stored = self._settings(owner, parameter, body.start_byte, body.end_byte)
+                    self._in_progress.remove(key)
+                    return stored
+        return None
 
     def _returned(self, file: File, function: Node) -> Iterator[Condition]:
         for match in re.compile(r"\breturn\b").finditer(file.host.bare, function.start_byte, function.end_byte):
@@ -239,18 +404,15 @@ class DeviceTests:
             if statements and statements[-1].named_children:
                 truth = self.truth(file, statements[-1].named_children[0])
                 if truth == ALWAYS:
-                    truth = both(self.enclosing(file, match.start()), self._not_left(file, statements[-1]))
+                    truth = self.reached(file, match.start())
                 yield truth
 
-    def _not_left(self, file: File, statement: Node) -> Condition:
-        """That none of the `if (...) return` before a statement was taken."""
-        earlier = (
-            (one for one in statement.parent.named_children if one.end_byte <= statement.start_byte)
-            if statement.parent
-            else ()
-        )
-        tests = (part(one, "condition") for one in earlier if one.type == "if_statement" and "return" in text_of(one))
-        return all_of(negated(self.truth(file, test)) for test in tests if test)
+
+def _in_macro(body: str) -> Condition | None:
+    """Reads `#define HAS_DOUBLES(d) has(d, "cl_khr_fp64")`."""
+    names = QUOTED_CAPABILITY.findall(body)
+    is_plain = len(names) == 1 and not re.search(r"!(?!=)|==|&&|\|\||\?|cmp", body)
+    return fact(About.DEVICE, canonical(names[0])) if is_plain else None
 
 
 def _version_comparison(subject: str, sign: str, limit: str) -> Condition | None:

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
-from clefgen.audit.source.text import File, Unit
+from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.errors import InputError
 from clefgen.files import MIB, read_source
 from clefgen.handwritten import handwritten
@@ -15,7 +16,7 @@ from clefgen.handwritten import handwritten
 SIZE_LIMIT = 64 * MIB
 KERNEL_SUFFIX = r"\.(?:cl|clh|clc|clcpp|cli|ocl|opencl|kernel|cl\.in)"
 _KERNEL_FILE = re.compile(rf"{KERNEL_SUFFIX}\Z", re.I)
-_HOST_FILE = re.compile(r"\.(?:[chit](?:pp|xx|\+\+)|cc?|hh?|cppm|ixx|inc|inl|cuh?|mm?)\Z", re.I)
+_HOST_FILE = re.compile(r"\.(?:[chit](?:pp|xx|\+\+)|cc?|hh?|cppm|ixx|inc|inl|hex|cuh?|mm?)\Z", re.I)
 _COMPILED_ALONE = re.compile(r"\.(?:c(?:pp|xx|\+\+)|cc?|cppm|ixx|cu|mm?)\Z", re.I)
 
 _KHRONOS_COPYRIGHT = re.compile(r"Copyright[^\n]{0,40}The Khronos Group")
@@ -51,24 +52,46 @@ class CodeBase:
         self._by_name: dict[str, list[File]] = {}
         for file in files:
             self._by_name.setdefault(file.path.name, []).append(file)
-        self.with_word = cache(self._with_word)
         self.included_by = cache(self._included_by)
+        self.included_before = cache(self._included_by)
+        self.includers = cache(self._includers)
+        self.defines = cache(self._defines)
 
-    def _with_word(self, word: str) -> list[File]:
-        return [file for file in self.files if word in file.words]
+    def with_word(self, word: str) -> list[File]:
+        return self._by_word.get(word, [])
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[File]]:
+        found = defaultdict(list)
+        for file in self.files:
+            for word in file.words:
+                found[word].append(file)
+        return found
 
     def named(self, name: str, near: File) -> list[File]:
         """The include paths are not known, so every file of that name counts, unless one lies beside `near`."""
         files = self._by_name.get(name, [])
         return [file for file in files if file.path.parent == near.path.parent] or files
 
-    def _included_by(self, unit: Unit) -> list[File]:
+    def _defines(self, macro: str) -> bool:
+        return any(macro in file.host.macros for file in self.with_word(macro))
+
+    def _includers(self, file: File) -> list[tuple[File, int]]:
+        """Where the file is included."""
+        name = file.path.name
+        others = (one for one in self.with_word(max(words_in(name), key=len, default=name)) if name in one.text)
+        places = ((other, start) for other in others for start, included in other.host.includes if included == name)
+        return [(other, start) for other, start in places if other is not file and file in self.named(name, other)]
+
+    def _included_by(self, unit: Unit, before: int | None = None) -> list[File]:
         """Directly or not."""
         found: dict[File, None] = {}
         waiting = [unit]
         while waiting:
             includer = waiting.pop()
-            for _, name in includer.includes:
+            for start, name in includer.includes:
+                if includer is unit and before is not None and start >= before:
+                    break
                 new = [file for file in self.named(name, includer.file) if file not in found and file is not unit.file]
                 found.update(dict.fromkeys(new))
                 waiting += (file.host for file in new)

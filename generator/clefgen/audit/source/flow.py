@@ -3,13 +3,23 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from enum import Enum, auto
 from functools import cache
 
 from tree_sitter import Node
 
-from clefgen.audit.source.device_tests import DeviceTests, tree_of
-from clefgen.audit.source.files import CodeBase, has_kernel_suffix, is_compiled_alone
+from clefgen.audit.source.device_tests import DeviceTests
+from clefgen.audit.source.exits import Exit, Exits, is_main, leaves
+from clefgen.audit.source.fallbacks import fallback_at
+from clefgen.audit.source.files import is_compiled_alone
+from clefgen.audit.source.index import (
+    Index,
+    declares,
+    innermost,
+    mentions_in,
+    name_of,
+    nodes_at,
+    statement_of,
+)
 from clefgen.audit.source.logic import (
     ALWAYS,
     NEVER,
@@ -19,74 +29,42 @@ from clefgen.audit.source.logic import (
     both,
     either,
     fact,
+    is_about,
     negated,
     without_flow,
 )
 from clefgen.audit.source.preprocessor import Preprocessor
-from clefgen.audit.source.syntax import down_to, holds, last_name, part, text_of
-from clefgen.audit.source.text import File, words_in
+from clefgen.audit.source.syntax import holds, last_name, part, text_of
+from clefgen.audit.source.text import File
 
-_STOPS = re.compile(r"(?:quick_|_)?exit|abort|terminate|\w*(?:fatal|panic|abort)\w*|die", re.I)
-_SUCCESS = re.compile(r"|0|true|EXIT_SUCCESS|CL_SUCCESS")
-_FAILURE = re.compile(r"false|NULL|nullptr|\{\s*\}|-?[0-9]+|[A-Z][A-Z0-9_]+|err\w*|status|rc|ret|.*nullopt", re.DOTALL)
-_REPORTS_FAILURE = re.compile(r"err|fail|report|skip|unsupported|unexpected|usage", re.I)
 _TEXT_ONLY = re.compile(r'(?:[\s"+,{}()]|std::|string(?:_view)?|(?<=")sv?)*')
+_EXPORTED = re.compile(r"extern|export|visibility|\b[A-Z][A-Z0-9_]{2,}\b")
+_STARTS_OPENCL = ("clGetPlatformIDs", "clCreateContext", "clCreateContextFromType", "clef", "Platform")
 _DEEPEST_CALL = 30
 
 
-class Exit(Enum):
-    MOVES_ON = auto()
-    """The program goes on without what follows."""
-    FAILS = auto()
-    """The function reports a failure, and only its caller knows whether the program goes on."""
-    STOPS = auto()
-    """The program refuses to run."""
-
-
-def exit_of(statement: Node | None, function: str) -> Exit | None:
-    """How a statement ends, if it never reaches the next."""
-    while statement and statement.type in ("compound_statement", "else_clause") and statement.named_children:
-        statement = statement.named_children[-1]
-    if statement is None or not statement.type.endswith("_statement"):
-        return None
-    value = statement.named_children[0] if statement.named_children else None
-    if statement.type == "return_statement":
-        if _SUCCESS.fullmatch(text_of(value)):
-            return Exit.MOVES_ON
-        if value and value.type == "call_expression":
-            return Exit.FAILS if _REPORTS_FAILURE.search(last_name(value)) else Exit.MOVES_ON
-        if function == "main":
-            return Exit.STOPS
-        return Exit.FAILS if _FAILURE.fullmatch(text_of(value)) else Exit.MOVES_ON
-    if statement.type == "expression_statement" and value and _STOPS.fullmatch(last_name(part(value, "function"))):
-        return Exit.STOPS
-    return {
-        "throw_statement": Exit.STOPS,
-        "goto_statement": Exit.FAILS,
-        "break_statement": Exit.MOVES_ON,
-        "continue_statement": Exit.MOVES_ON,
-    }.get(statement.type)
-
-
-def function_name(nodes: list[Node]) -> str:
-    """That of the function that the innermost of the nodes lies in."""
-    return next((last_name(part(one, "declarator")) for one in nodes[::-1] if one.type == "function_definition"), "")
-
-
-def _declares(nodes: list[Node]) -> bool:
-    """Whether the innermost node is the name in a declaration."""
-    outer = next(one for one in nodes[-2::-1] or nodes if one.type != "qualified_identifier")
-    return nodes[-1].type.endswith("identifier") and holds(part(outer, "declarator"), nodes[-1].start_byte)
-
-
 class Flow:
-    def __init__(self, base: CodeBase, preprocessor: Preprocessor, tests: DeviceTests) -> None:
-        self._base, self._preprocessor, self._tests = base, preprocessor, tests
+    def __init__(
+        self, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits, *, is_program: bool
+    ) -> None:
+        """In a program, a free function that nothing names never runs. In a library, any may."""
+        self._index, self._preprocessor, self._tests, self._exits = index, preprocessor, tests, exits
+        self._is_program = is_program
         self._known: dict[Hashable, Condition] = {}
         self._depth = 0
-        self._exits: dict[tuple[File, int], tuple[list[int], list[Condition]]] = {}
+        self._survivals: dict[tuple[File, int], tuple[list[int], list[Condition]]] = {}
         self._passed: dict[tuple[File, int, int, int], Condition] = {}
         self.at = cache(self._at)
+
+    @classmethod
+    def of(cls, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits) -> "Flow":
+        """The code is taken for a program if it has a main() that gets to set OpenCL up."""
+        flow = cls(index, preprocessor, tests, exits, is_program=True)
+        starts = (place for name in _STARTS_OPENCL for place in index.mentions(name))
+        in_functions = (place for place in starts if _is_in_body(nodes_at(*place), place[1]))
+        if index.functions("main") and any(flow.at(*place) for place in in_functions):
+            return flow
+        return cls(index, preprocessor, tests, exits, is_program=False)
 
     def _at(self, file: File, offset: int) -> Condition:
         compiled = self._preprocessor.at(file.host, offset)
@@ -94,8 +72,14 @@ class Flow:
             return NEVER
         if macro := file.host.macro_at(offset):
             return both(compiled, self._through(macro.name, lambda: self._mentions(macro.name), if_unused=NEVER))
-        nodes = list(down_to(tree_of(file), offset))
-        return both(compiled, self._inside(file, nodes, offset), self._entered(file, nodes, offset))
+        nodes = nodes_at(file, offset)
+        return both(
+            compiled,
+            self._inside(file, nodes, offset),
+            self._kept(file, nodes, offset),
+            fallback_at(self._exits, file, nodes, offset),
+            self._entered(file, nodes, offset),
+        )
 
     def included(self, file: File) -> Condition:
         """When a header is part of the program."""
@@ -103,12 +87,7 @@ class Flow:
 
     def naming(self, file: File) -> Iterator[Condition]:
         """The conditions of the includes and strings in host code that name a file."""
-        name = file.path.name
-        for other in self._base.with_word(max(words_in(name), key=len, default=name)):
-            if other is not file and name in other.text and not has_kernel_suffix(other):
-                for match in re.finditer(rf'{re.escape(name)}(?:\.\w+)?[">]', other.host.code):
-                    if other.host.code[match.start() - 1] in '"</\\':
-                        yield self.at(other, match.start())
+        return (self.at(*place) for place in self._index.naming(file))
 
     def _through(self, key: Hashable, ways: Callable[[], Iterator[Condition]], *, if_unused: Condition) -> Condition:
         """Any of the ways. In a cycle, or too far from the start, the place is taken to be reached."""
@@ -125,39 +104,80 @@ class Flow:
 
     def _mentions(self, name: str, only_in: File | None = None, within: Node | None = None) -> Iterator[Condition]:
         """The conditions of the places that use a name, other than those that declare it."""
-        for file in [only_in] if only_in else self._base.with_word(name):
-            for offset in () if has_kernel_suffix(file) else file.host.mentions(name):
-                nodes = list(down_to(tree_of(file), offset))
-                if not _declares(nodes) and (within is None or holds(within, offset)) and function_name(nodes) != name:
-                    yield self.at(file, offset)
+        places = ((only_in, at) for at in only_in.host.mentions(name)) if only_in else self._index.mentions(name)
+        for file, offset in places:
+            nodes = nodes_at(file, offset)
+            is_own = name_of(innermost(nodes, "function_definition")) == name
+            if not declares(nodes) and (within is None or holds(within, offset)) and not is_own:
+                yield self.at(file, offset)
 
     def _entered(self, file: File, nodes: list[Node], offset: int) -> Condition:
         """When the constant, the function or the file around the offset is used."""
-        function = next((one for one in reversed(nodes) if one.type == "function_definition"), None)
+        function = innermost(nodes, "function_definition")
         for node in reversed(nodes):
             value = part(node, "value") if node.type == "init_declarator" else None
-            is_lambda = value is not None and value.type == "lambda_expression"
-            if value and holds(value, offset) and (is_lambda or _TEXT_ONLY.fullmatch(text_of(value))):
+            if value and holds(value, offset) and _is_constant(value, is_local=function is not None):
                 name = last_name(part(node, "declarator"))
                 users = self._mentions(name, file if function else None, function) if name else iter(())
-                if used := self._through((file, node.start_byte), users.__iter__, if_unused=NEVER):
+                unused = fact(About.FLOW, name)
+                if (used := self._through((file, node.start_byte), users.__iter__, if_unused=unused)) != unused:
                     return used
                 break
-        name = last_name(part(function, "declarator"))
-        if not function or not name or name == "main" or not part(function, "type"):
+        name = name_of(function)
+        if not function or not name or is_main(name):
             return self.included(file)
-        is_private = (
-            is_compiled_alone(file) and function.parent == nodes[0] and text_of(function.children[0]) == "static"
-        )
-        if is_private:
+        made = self._made(owner) if (owner := _class_of(nodes, function)) else ALWAYS
+        if not part(function, "type"):
+            return both(self.included(file), made)
+        is_free = function.parent == nodes[0] and not owner
+        if is_free and is_compiled_alone(file) and text_of(function.children[0]) == "static":
             return self._through((file, name), lambda: self._mentions(name, file), if_unused=NEVER)
-        return both(self.included(file), self._through(name, lambda: self._mentions(name), if_unused=ALWAYS))
+        head = file.host.bare[function.start_byte : function.named_children[-1].start_byte].partition("(")[0]
+        is_dead = self._is_program and is_free and not _EXPORTED.search(head) and not self._may_be_pasted(name)
+        called = self._through(name, lambda: self._mentions(name), if_unused=NEVER if is_dead else ALWAYS)
+        return both(self.included(file), made, called)
+
+    def _may_be_pasted(self, name: str) -> bool:
+        """Whether ## may form the name."""
+        return any(name.startswith(piece) or name.endswith(piece) for piece in self._index.pasted_words)
+
+    def _made(self, owner: str) -> Condition:
+        """When the program makes an object of a class, or calls a static member."""
+
+        def ways() -> Iterator[Condition]:
+            for file, offset in self._index.mentions(owner):
+                nodes = nodes_at(file, offset)
+                is_own = _class_of(nodes, innermost(nodes, "function_definition")) == owner
+                is_declared = file.host.before(offset, 20).endswith(("class", "struct"))
+                is_pointer = re.match(r"\w+\s*(?:const\s*)?[*&]", file.host.bare[offset : offset + 200])
+                if not (is_own or is_declared or is_pointer):
+                    yield self.at(file, offset)
+
+        return self._through(("class", owner), ways, if_unused=ALWAYS) or ALWAYS
+
+    def _kept(self, file: File, nodes: list[Node], offset: int) -> Condition:
+        """When a value that is stored in a variable is not replaced before it is read."""
+        statement = statement_of(nodes)
+        setting = innermost(nodes[nodes.index(statement) :], "init_declarator", "assignment_expression")
+        value, function = part(setting, "value") or part(setting, "right"), innermost(nodes, "function_definition")
+        is_plain = value and (value.type == "identifier" or _TEXT_ONLY.fullmatch(text_of(value)))
+        name = last_name(part(setting, "declarator") or part(setting, "left"))
+        kept = ALWAYS
+        for later in (
+            mentions_in(file, function, name) if is_plain and function and name and holds(value, offset) else ()
+        ):
+            if later >= statement.end_byte:
+                if not re.match(r"\w+\s*=(?!=)", file.host.bare[later : later + 200]):
+                    break
+                replaced = both(self._tests.enclosing(file, later), self._preprocessor.at(file.host, later))
+                kept = both(kept, without_flow(negated(replaced)))
+        return kept
 
     def _inside(self, file: File, nodes: list[Node], offset: int) -> Condition:
-        condition, function = ALWAYS, function_name(nodes)
+        condition = ALWAYS
         for node, inner in zip(nodes, [*nodes[1:], None], strict=True):
             if node.type == "compound_statement":
-                ends, conditions = self._survivors(file, node, function)
+                ends, conditions = self._survivors(file, node)
                 condition = both(condition, conditions[bisect_right(ends, offset) - 1])
             else:
                 key = (file, node.start_byte, node.end_byte, inner.start_byte if inner else offset)
@@ -166,49 +186,59 @@ class Flow:
                 condition = both(condition, self._passed[key])
         return condition
 
-    def _survivors(self, file: File, block: Node, function: str) -> tuple[list[int], list[Condition]]:
+    def _survivors(self, file: File, block: Node) -> tuple[list[int], list[Condition]]:
         """The offsets in a block after which less of it runs, and when the rest does."""
-        if (file, block.start_byte) not in self._exits:
+        if (file, block.start_byte) not in self._survivals:
             ends, conditions = [0], [ALWAYS]
             for statement in block.named_children:
                 if statement.type in ("labeled_statement", "case_statement"):
                     ends.append(statement.start_byte)
                     conditions.append(ALWAYS)
-                elif (survives := self._survives(file, statement, function, is_sound=not block.has_error)) != ALWAYS:
+                elif (survives := self._survives(file, statement, is_sound=not block.has_error)) != ALWAYS:
                     ends.append(statement.end_byte)
                     conditions.append(both(conditions[-1], survives))
-            self._exits[file, block.start_byte] = ends, conditions
-        return self._exits[file, block.start_byte]
+            self._survivals[file, block.start_byte] = ends, conditions
+        return self._survivals[file, block.start_byte]
 
-    def _survives(self, file: File, statement: Node, function: str, *, is_sound: bool) -> Condition:
+    def _survives(self, file: File, statement: Node, *, is_sound: bool) -> Condition:
         """When the statement after this one runs. A refusal is no guard: the program still doesn't run without."""
         test = part(statement, "condition") if statement.type == "if_statement" else None
         if not test:
-            leaves = is_sound and statement.type == "return_statement"
-            return negated(self._preprocessor.at(file.host, statement.start_byte)) if leaves else ALWAYS
-        for branch in ("consequence", "alternative"):
-            if (how := exit_of(part(statement, branch), function)) in (Exit.MOVES_ON, Exit.FAILS):
-                truth = self._tests.truth(file, test)
-                left = both(
-                    self._preprocessor.at(file.host, statement.start_byte),
-                    truth if branch == "consequence" else negated(truth),
-                )
-                survives = without_flow(negated(left))
-                if how == Exit.FAILS and any(one.about == About.DEVICE for way in survives for one in way):
-                    where = file.place(statement.start_byte)
-                    return either(survives, fact(About.DOUBT, f"the failure returned at {where} may end the program"))
-                return survives if how == Exit.MOVES_ON else ALWAYS
+            returns = is_sound and statement.type == "return_statement"
+            return negated(self._preprocessor.at(file.host, statement.start_byte)) if returns else ALWAYS
+        if not (leaves(part(statement, "consequence")) or leaves(part(statement, "alternative"))):
+            return ALWAYS
+        truth = self._tests.truth(file, test)
+        compiled = self._preprocessor.at(file.host, statement.start_byte)
+        for branch, taken in (("consequence", truth), ("alternative", negated(truth))):
+            survives = without_flow(negated(both(compiled, taken)))
+            how = self._exits.of(file, part(statement, branch)) if survives != ALWAYS else None
+            if how == Exit.MOVES_ON:
+                return survives
+            if how == Exit.FAILS and is_about(survives, About.DEVICE):
+                where = file.place(statement.start_byte)
+                return either(survives, fact(About.DOUBT, "the failure that it returns may end the program", where))
         return ALWAYS
 
-    def refusals(self, file: File) -> Iterator[tuple[int, Condition]]:
-        """Where the program stops for want of something, and when."""
-        for match in re.finditer(r"\bif\b", file.host.bare) if self._tests.probes_in(file) else ():
-            nodes = list(down_to(tree_of(file), match.start()))
-            statement = nodes[-2] if len(nodes) > 1 and nodes[-2].type == "if_statement" else None
-            for branch in ("consequence", "alternative"):
-                test = part(statement, "condition")
-                if test and exit_of(part(statement, branch), function_name(nodes)) == Exit.STOPS:
-                    truth = self._tests.truth(file, test)
-                    ways = truth if branch == "consequence" else negated(truth)
-                    if stops := frozenset(way for way in ways if all(one.about == About.DEVICE for one in way)):
-                        yield match.start(), both(stops, self.at(file, match.start()))
+
+def _is_in_body(nodes: list[Node], offset: int) -> bool:
+    return holds(part(innermost(nodes, "function_definition"), "body"), offset)
+
+
+def _is_constant(value: Node, *, is_local: bool) -> bool:
+    """Whether an initializer does nothing until its variable is used: a text, a table or a lambda."""
+    if value.type == "initializer_list":
+        is_array = "[" in text_of(part(value.parent, "declarator")) and "(" not in text_of(value)
+        if is_array or not is_local:
+            return True
+    return value.type == "lambda_expression" or _TEXT_ONLY.fullmatch(text_of(value)) is not None
+
+
+def _class_of(nodes: list[Node], function: Node | None) -> str:
+    """The class that the place lies in, or that its function is a member of."""
+    if owner := innermost(nodes, "class_specifier", "struct_specifier"):
+        return text_of(part(owner, "name")).partition("<")[0] if part(owner, "body") else ""
+    qualified = re.search(
+        r"(\w+)(?:<[^()]*>)?\s*::\s*~?\w+\s*\(", text_of(part(function, "declarator")).partition("(")[0] + "("
+    )
+    return qualified[1] if qualified else ""

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from tree_sitter import Node
-
 from clefgen.audit.capabilities import FIRST_VERSION
-from clefgen.audit.source.device_tests import tree_of
+from clefgen.audit.source.exits import QUERY_CALL, Exit, Exits, queries_in
+from clefgen.audit.source.fallbacks import handler_of
 from clefgen.audit.source.files import CodeBase
-from clefgen.audit.source.flow import Exit, Flow, exit_of, function_name
-from clefgen.audit.source.logic import ALWAYS, About, Condition, both, fact
+from clefgen.audit.source.flow import Flow
+from clefgen.audit.source.index import arguments_of, innermost, nodes_at, statement_of, tree_of
+from clefgen.audit.source.loaders import Loaders
+from clefgen.audit.source.logic import ALWAYS, About, both, fact
 from clefgen.audit.source.preprocessor import Preprocessor
-from clefgen.audit.source.syntax import down_to, holds, last_name, part, text_of
+from clefgen.audit.source.syntax import last_name, text_of
 from clefgen.audit.source.text import File
 from clefgen.audit.source.uses import Hit, Needs
 from clefgen.audit.source.vocabulary import Vocabulary, any_overload
 
 _C_NAME = re.compile(r"(?:CL_|cl[A-Z_])(?<!\w...)\w*")
-_QUOTED_COMMAND = re.compile(r'"(cl[A-Z]\w+)"')
 _CLEF_HEADER = re.compile(r"clef/[\w/]+\.hpp")
 _SCOPED = re.compile(r"::(\w+)")
 _LAST_WORD = re.compile(r"(?<!\w)\w+\Z")
@@ -34,7 +34,7 @@ _HELD_FOR_LATER = re.compile(r"(?:optional|_ptr)<\s*[\w:]*\Z")
 _TRIED = re.compile(rf"\w+{_TEMPLATE_ARGUMENTS}::try_")
 _TRY_GET = re.compile(r"try_get<\s*[\w:]*\Z")
 _FROM_IL = re.compile(r"Program\s*\w*\s*[({]\s*(?:\w+\s*,\s*)?(\w+)\s*[,)}]")
-_CHECKS_STATUS = re.compile(r"check|assert|safe|verify|error|throw|call|try", re.I)
+_DEFINED = re.compile(r"\w+\s*=(?!=)")
 _EXCEPTION_MACROS = ("CL_HPP_ENABLE_EXCEPTIONS", "__CL_ENABLE_EXCEPTIONS")
 
 _ONLY_NAMED = "only named"
@@ -42,7 +42,10 @@ _SOFT_QUERY = "a query whose failure stops nothing"
 
 
 class HostScanner:
-    def __init__(self, base: CodeBase, words: Vocabulary, preprocessor: Preprocessor, flow: Flow) -> None:
+    def __init__(
+        self, base: CodeBase, words: Vocabulary, preprocessor: Preprocessor, flow: Flow, exits: Exits, loaders: Loaders
+    ) -> None:
+        self._exits, self._loaders = exits, loaders
         self._base, self._words, self._preprocessor, self._flow = base, words, preprocessor, flow
         self._hpp_throws = any(map(base.with_word, _EXCEPTION_MACROS))
         self._namespaces = [
@@ -61,28 +64,36 @@ class HostScanner:
             for offset, name, needs, doubt in (*self._c_names(file), *self._cpp_names(file)):
                 if needs:
                     yield self._hit(file, offset, name, needs, doubt)
-        for offset, condition in self._flow.refusals(file):
-            yield Hit(file, offset, "a refusal to run", ((),), condition)
+        for offset, command, is_call, doubt in self._loaders.mentions(file):
+            needs = self._words.c[command]
+            if is_call:
+                yield self._hit(file, offset, command, needs, doubt)
+            else:
+                yield Hit(file, offset, command, needs, self._preprocessor.at(file.host, offset), _ONLY_NAMED)
 
     def _hit(self, file: File, offset: int, name: str, needs: Needs, doubt: str) -> Hit:
         compiled = self._preprocessor.at(file.host, offset)
         if needs == ((FIRST_VERSION,),):
             # Every device has it, so only whether it is dead matters.
             return Hit(file, offset, name, needs, compiled)
-        if harmless := self._why_harmless(file, offset, name):
-            return Hit(file, offset, name, needs, compiled, harmless)
+        if self._is_only_named(file, offset, name):
+            return Hit(file, offset, name, needs, compiled, _ONLY_NAMED)
+        failure = self._after_query(file, offset) if name in self._words.queries else Exit.STOPS
+        if failure == Exit.MOVES_ON:
+            return Hit(file, offset, name, needs, compiled, _SOFT_QUERY)
+        if failure == Exit.FAILS:
+            doubt = "the query's failure may end the program"
         if _HELD_FOR_LATER.search(file.host.before(offset)) or _TRIED.match(file.host.bare, offset):
             doubt = "the code may do without the object"
-        doubted = fact(About.DOUBT, doubt) if doubt else _caught(file, offset)
+        doubted = fact(About.DOUBT, doubt, file.place(offset)) if doubt else ALWAYS
         return Hit(file, offset, name, needs, both(self._flow.at(file, offset), doubted))
 
     def _c_names(self, file: File) -> Iterator[tuple[int, str, Needs | None, str]]:
-        unit = file.host
+        """Those of constants and types."""
+        unit, words = file.host, self._words
         for match in _C_NAME.finditer(unit.bare):
-            if match[0] in self._words.c and unit.is_code(match.start()):
-                yield match.start(), match[0], self._words.c[match[0]], ""
-        for match in _QUOTED_COMMAND.finditer(unit.code):
-            yield match.start(), match[1], self._words.c.get(match[1]), "the code may test the address that it looks up"
+            if match[0] in words.c and match[0] not in words.commands and unit.is_code(match.start()):
+                yield match.start(), match[0], words.c[match[0]], ""
 
     def _cpp_names(self, file: File) -> Iterator[tuple[int, str, Needs | None, str]]:
         unit, words = file.host, self._words
@@ -150,54 +161,40 @@ class HostScanner:
                 return types
         return set()
 
-    def _why_harmless(self, file: File, offset: int, name: str) -> str:
+    def _is_only_named(self, file: File, offset: int, name: str) -> bool:
         code, before = file.host.bare, file.host.before(offset)
         if name in self._words.passive or name.startswith("<"):
-            return _ONLY_NAMED
+            return True
         is_class = "::" in name and name.partition("::")[2][0].isupper()
         if is_class and _REFERENCE.match(code, offset):
-            return _ONLY_NAMED
+            return True
         is_constant = name.startswith("CL_") or name[0].isupper()
-        if is_constant and (_COMPARED_WITH.search(before) or _COMPARED.match(code, offset)):
-            return _ONLY_NAMED
-        if name in self._words.queries and (_TRY_GET.search(before) or self._is_soft_query(file, offset)):
-            return _SOFT_QUERY
-        return ""
+        is_compared = _COMPARED_WITH.search(before) or _COMPARED.match(code, offset)
+        return is_constant and bool(is_compared or _DEFINED.match(code, offset))
 
-    def _is_soft_query(self, file: File, offset: int) -> bool:
-        """Whether the call that the query is passed to only gives a status, on which the program doesn't give up."""
-        nodes = list(down_to(tree_of(file), offset))
-        calls = [index for index, node in enumerate(nodes) if node.type == "call_expression"]
-        callee = last_name(nodes[calls[-1]]) if calls else ""
-        if re.fullmatch(r"get\w*Info", callee) and "cl" in self._namespaces:
-            return not self._hpp_throws
-        if not re.fullmatch(r"clGet\w+Info\w*", callee) or len(calls) > 1:
-            return False
-        statement = next(one for one in nodes[calls[-1] :: -1] if one is nodes[0] or _is_statement(one))
-        if statement.type == "return_statement":
-            return False
-        is_tested = statement.type == "if_statement"
-        is_kept = nodes[calls[-1] - 1].type in ("assignment_expression", "init_declarator")
-        check = statement if is_tested else statement.next_named_sibling if is_kept else None
-        if check and check.type == "if_statement":
-            exits = {exit_of(part(check, name), function_name(nodes)) for name in ("consequence", "alternative")}
-            returns_answer = text_of(part(check, "consequence")).rstrip("; }\n").endswith("false")
-            return Exit.STOPS not in exits and (Exit.FAILS not in exits or returns_answer)
-        return not (check and _CHECKS_STATUS.search(text_of(check).partition("(")[0]))
+    def _after_query(self, file: File, offset: int) -> Exit:
+        """What follows if a device fails the query that is named at the offset."""
+        if _TRY_GET.search(file.host.before(offset)):
+            return Exit.MOVES_ON
+        if file.host.macro_at(offset):
+            return Exit.FAILS
+        nodes = nodes_at(file, offset)
+        if handler_of(self._exits, file, nodes, offset):
+            return Exit.MOVES_ON
+        call = innermost(nodes[nodes.index(statement_of(nodes)) :], "call_expression")
+        if call is None:
+            return self._after_listed_query(file) if innermost(nodes, "initializer_list") else Exit.STOPS
+        if (
+            re.fullmatch(r"get\w*Info", last_name(call))
+            and "cl" in self._namespaces
+            and not QUERY_CALL.search(text_of(call))
+        ):
+            return Exit.STOPS if self._hpp_throws else Exit.MOVES_ON
+        return self._exits.after_query(file, call)
 
-
-def _is_statement(node: Node) -> bool:
-    return node.type.endswith("statement") or node.type == "declaration"
-
-
-def _caught(file: File, offset: int) -> Condition:
-    """A doubt, if a handler around the offset lets the program go on."""
-    nodes = list(down_to(tree_of(file), offset))
-    function = function_name(nodes)
-    for node in nodes:
-        if node.type == "try_statement" and holds(part(node, "body"), offset):
-            handlers = [part(one, "body") for one in node.named_children if one.type == "catch_clause"]
-            ends_main = function == "main" and node.parent and node.parent.type == "function_definition"
-            if not ends_main and all(exit_of(one, function) != Exit.STOPS for one in handlers):
-                return fact(About.DOUBT, "a handler catches its failure")
-    return ALWAYS
+    def _after_listed_query(self, file: File) -> Exit:
+        """A query in a table is taken to be asked by the calls of its file that don't name theirs."""
+        calls = list(queries_in(file, tree_of(file)))
+        open_calls = (call for call in calls if not any(text_of(one).startswith("CL_") for one in arguments_of(call)))
+        ends = [self._exits.after_query(file, call) for call in open_calls]
+        return min(ends) if ends and len(set(ends)) == 1 else Exit.FAILS

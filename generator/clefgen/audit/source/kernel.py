@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from clefgen.audit import features
+from clefgen.audit import features, vendors
 from clefgen.audit.capabilities import DOUBLES, IMAGE_WRITES_3D, canonical, language_from
+from clefgen.audit.source import kernel_syntax
 from clefgen.audit.source.tables import built_ins
-from clefgen.audit.source.text import Unit, bracket_balance, words_in
-from clefgen.audit.source.uses import Needs
-
-Found = tuple[int, str, Needs, str]
-"""The offset, the name, what it needs, and any doubt of that."""
+from clefgen.audit.source.text import Unit, words_in
+from clefgen.audit.source.uses import Found, Needs
 
 _LANGUAGE_2 = language_from((2, 0))
+_WIDTHS = ("", "2", "3", "4", "8", "16")
 _HALVES: Needs = ((features.HALVES,),)
 _BASE_ATOMICS, _EXTENDED_ATOMICS = ("cl_khr_int64_base_atomics",), ("cl_khr_int64_extended_atomics",)
 
@@ -21,6 +20,9 @@ _BASE_ATOMICS, _EXTENDED_ATOMICS = ("cl_khr_int64_base_atomics",), ("cl_khr_int6
 _IN_THE_COMPILER: dict[str, Needs] = {
     "double": ((DOUBLES,),),
     "long ulong long2 long3 long4 long8 long16 ulong2 ulong3 ulong4 ulong8 ulong16": ((features.INT64,),),
+    " ".join(f"{verb}_{sign}long{width}" for verb in ("as", "convert") for sign in ("", "u") for width in _WIDTHS): (
+        (features.INT64,),
+    ),
     "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t": ((features.IMAGES,),),
     "image2d_depth_t image2d_array_depth_t": ((features.IMAGES,), ("cl_khr_depth_images",)),
     "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t": ((features.IMAGES,), ("cl_khr_gl_msaa_sharing",)),
@@ -38,9 +40,7 @@ _PHRASES: list[tuple[str, re.Pattern[str], Needs]] = [
     ("generic", re.compile(r"\bgeneric(?=\s+\w)"), (_LANGUAGE_2, (features.GENERIC_ADDRESS_SPACE,))),
 ]
 _PRAGMA = re.compile(r"OPENCL[\s\\]+EXTENSION[\s\\]+(\w+)[\s\\]*:[\s\\]*(?:enable|require)\b")
-_GLOBAL_VARIABLE = re.compile(r"global\s[\w\s]{1,200}(?:\*\s*(?:__)?global\s+\w+\s*)?[\[=;]")
-_PLAIN_VARIABLE = re.compile(r"\n(?:static )?(?:u?(?:char|short|int|long)|float|double)[0-9]* \w+ ?[\[=;]")
-_STARTS_DECLARATION = re.compile(r"(?:\A|[;}]|#.*|static|extern|volatile)\s*(?:__)?\Z")
+MACRO_AS_TYPE = re.compile(r"(?:typedef|global(?:\s+const)?)\s+([A-Z][A-Z0-9_]*)(?:\s*\*|\s+[a-z_]\w*\s*;)")
 _HALF_FRACTION = re.compile(r"\.[0-9]*(?:[eE][+-]?[0-9]+)?[hH]\b")
 _HALF_LITERAL = re.compile(r"(?<![\w.])(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?[hH]\Z")
 _POINTER = re.compile(r"\w+[\s\\]*(?:(?:const|volatile|(?:__)?(?:global|local|constant|private))\s*)*\*")
@@ -79,7 +79,8 @@ def find(unit: Unit) -> Iterator[Found]:
     for directive in unit.directives if "error" in words else ():
         if directive.keyword == "error":
             yield directive.start, "#error", ((),), ""
-    yield from _global_variables(unit)
+    yield from kernel_syntax.find(unit)
+    yield from _vendor_built_ins(unit)
     yield from _wide_atomics(unit)
     for match in _HALF_FRACTION.finditer(code):
         if _HALF_LITERAL.search(code, max(0, match.start() - 20), match.end()):
@@ -88,11 +89,24 @@ def find(unit: Unit) -> Iterator[Found]:
         yield from half_values(unit, "half")
 
 
+def definitions_of(unit: Unit, name: str) -> list[int]:
+    """Where the unit defines a function of that name."""
+    return [offset for offset in unit.mentions(name) if _DEFINES_FUNCTION.match(unit.bare, offset)]
+
+
 def calls(unit: Unit, name: str) -> list[int]:
     """Where a function is called that the unit doesn't define. An attribute is no call."""
     offsets = [at for at in unit.mentions(name) if _CALL.match(unit.bare, at)]
     is_own = any(_DEFINES_FUNCTION.match(unit.bare, offset) for offset in offsets)
-    return [] if is_own else [at for at in offsets if "__attribute__" not in unit.before(at, 20)]
+    return (
+        []
+        if is_own
+        else [
+            at
+            for at in offsets
+            if "__attribute__" not in unit.before(at, 20) and not unit.before(at, 4).endswith((".", "->"))
+        ]
+    )
 
 
 def _is_built_in(unit: Unit, offset: int, name: str) -> bool:
@@ -102,16 +116,11 @@ def _is_built_in(unit: Unit, offset: int, name: str) -> bool:
     return bool(is_called or is_type_or_constant) and not unit.before(offset, 4).endswith((".", "->"))
 
 
-def _global_variables(unit: Unit) -> Iterator[Found]:
-    code = unit.bare
-    # A string or a header may be a part of some function, so there only the address space tells.
-    is_whole = not unit.is_embedded and not unit.file.words.isdisjoint(("kernel", "__kernel"))
-    candidates = [*_GLOBAL_VARIABLE.finditer(code), *(_PLAIN_VARIABLE.finditer(code) if is_whole else ())]
-    depth = counted = 0
-    for start in sorted(match.start() for match in candidates):
-        depth, counted = depth + bracket_balance(code[counted:start]), start
-        if depth == 0 and _STARTS_DECLARATION.search(unit.before(start, 40)) and not unit.directive_at(start):
-            yield start + (code[start] == "\n"), "a global variable", (_LANGUAGE_2, (features.GLOBAL_VARIABLES,)), ""
+def _vendor_built_ins(unit: Unit) -> Iterator[Found]:
+    """Those that belong to no extension that Clang knows."""
+    for name in sorted(word for word in unit.file.words if word.startswith(vendors.BUILT_IN_PREFIXES)):
+        if name not in vocabulary() and (compiler := vendors.for_built_in(name)):
+            yield from ((offset, name, ((compiler,),), "") for offset in calls(unit, name))
 
 
 def _declaration(unit: Unit, name: str, offset: int) -> str:

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from clefgen.audit import features
-from clefgen.audit.capabilities import LANGUAGE, version_name
 from clefgen.audit.source import kernel
+from clefgen.audit.source.data_flow import Answers
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
-from clefgen.audit.source.kernel_text import Kernels, strings
-from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, any_of, both, fact, negated
+from clefgen.audit.source.index import Index, declares, nodes_at, statement_of
+from clefgen.audit.source.kernel_text import ENTRY_POINT, Kernels
+from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, any_of, both, either, fact, negated
 from clefgen.audit.source.options import KernelPreprocessor
-from clefgen.audit.source.preprocessor import LANGUAGE_MACRO
-from clefgen.audit.source.text import File, Unit, words_in
+from clefgen.audit.source.text import Unit, words_in
 from clefgen.audit.source.uses import Hit
 
 _DEEPEST = 30
@@ -21,9 +21,20 @@ _IN_PROSE = re.compile(r"(?:double|half|long)[-.:]")
 
 
 class KernelScanner:
-    def __init__(self, base: CodeBase, kernels: Kernels, preprocessor: KernelPreprocessor, flow: Flow) -> None:
+    def __init__(
+        self,
+        base: CodeBase,
+        kernels: Kernels,
+        preprocessor: KernelPreprocessor,
+        flow: Flow,
+        index: Index,
+        answers: Answers,
+    ) -> None:
+        self._index, self._answers = index, answers
+        self._suppliers = cache(self._suppliers_uncached)
         self._base, self._kernels, self._preprocessor, self._flow = base, kernels, preprocessor, flow
         self._known: dict[tuple[Unit, str], Condition] = {}
+        self._defined: dict[str, list[tuple[Unit, int]]] = {}
         self._depth = 0
         self._is_opencl = bool(kernels.sure)
 
@@ -32,47 +43,65 @@ class KernelScanner:
             return
         seen = set()
         for offset, name, needs, doubt in kernel.find(unit):
-            # 64-bit integers are everywhere, and nearly every device has them.
+            # 64-bit integers are everywhere, so one use stands for the others that are compiled with it.
+            is_common = needs == ((features.INT64,),)
             place = (
-                (unit.branch_at(offset), unit.macro_at(offset)) if needs == ((features.INT64,),) else (offset, needs)
+                (unit.branch_at(offset), unit.macro_at(offset), unit.piece_at(offset), doubt)
+                if is_common
+                else (offset, needs)
             )
             if place not in seen and not (unit.is_embedded and _IN_PROSE.match(unit.bare, offset)):
                 seen.add(place)
-                own = (
-                    any_of(one.condition for one in self._preprocessor.definitions(unit, offset, name))
-                    if name.isidentifier()
-                    else NEVER
-                )
-                doubted = fact(About.DOUBT, doubt) if doubt else ALWAYS
-                yield Hit(unit.file, offset, name, needs, both(self._at(unit, offset), negated(own), doubted))
+                is_built_in = self._is_built_in(unit, offset, name) if name.isidentifier() else ALWAYS
+                doubted = fact(About.DOUBT, doubt, unit.file.place(offset)) if doubt else ALWAYS
+                yield Hit(unit.file, offset, name, needs, both(self.at(unit, offset), is_built_in, doubted))
         for macro, value in self._preprocessor.defines.items():
             if macro in unit.file.words and (needs := kernel.vocabulary().get(value or "", ())):
                 for offset in unit.mentions(macro):
-                    yield Hit(unit.file, offset, f"-D {macro}={value}", needs, self._at(unit, offset))
+                    yield Hit(unit.file, offset, f"-D {macro}={value}", needs, self.at(unit, offset))
         for alias, definitions in self._half_aliases.items():
             defined = any_of(when for owner, when in definitions if owner is unit) or any_of(w for _, w in definitions)
             for offset, name, needs, _ in kernel.half_values(unit, alias) if alias in unit.file.words else ():
-                yield Hit(unit.file, offset, name, needs, both(self._at(unit, offset), defined))
+                yield Hit(unit.file, offset, name, needs, both(self.at(unit, offset), defined))
 
-    def host_hits(self) -> Iterator[Hit]:
-        """Those of the host's options, and of the strings that it may splice into kernels."""
-        splicing = {option.file for option in self._preprocessor.options if not option.value}
-        splicing |= {unit.file for unit in self._kernels.sure if unit.is_embedded}
-        for file in self._base.files if self._is_opencl else ():
-            yield from self._type_names(file) if file in splicing else ()
-        for file, offset, spelling, macro, value in self._preprocessor.options:
-            if macro == LANGUAGE_MACRO and value:
-                language = version_name(LANGUAGE, (int(value[0]), int(value[1])))
-                yield Hit(file, offset, spelling, ((language,),), self._preprocessor.chosen(file, offset))
-            elif self._is_opencl and (needs := kernel.vocabulary().get(value)):
-                yield Hit(file, offset, spelling, needs, self._preprocessor.chosen(file, offset))
+    def _is_built_in(self, unit: Unit, offset: int, name: str) -> Condition:
+        """When the name is the compiler's, and the program has not defined one in its place."""
+        own = [one.condition for one in self._preprocessor.definitions(unit, offset, name)]
+        return both(negated(any_of(own)), self._suppliers(unit, name))
 
-    def _type_names(self, file: File) -> Iterator[Hit]:
-        """A string that is only a type's name, beside kernels, may be spliced into one."""
-        for start, text in strings(file.host):
-            if (name := text.strip()).startswith(("double", "half")) and (needs := kernel.vocabulary().get(name)):
-                doubt = fact(About.DOUBT, "the string may become part of a kernel")
-                yield Hit(file, start, f'"{name}"', needs, both(self._flow.at(file, start), doubt))
+    def _suppliers_uncached(self, unit: Unit, name: str) -> Condition:
+        """When no other file supplies the name. One that is not surely built with the unit leaves a doubt."""
+        unsupplied = ALWAYS
+        for other, offset in self._definitions(name):
+            if other is not unit:
+                missing = negated(self._preprocessor.at(other, offset))
+                if not self._are_joined(unit, other):
+                    doubt = fact(About.DOUBT, f"another file may supply {name}", other.file.place(offset))
+                    missing = either(missing, doubt)
+                elif name in other.macros and other.file in self._base.included_by(unit):
+                    continue
+                unsupplied = both(unsupplied, missing)
+        return unsupplied
+
+    def _definitions(self, name: str) -> list[tuple[Unit, int]]:
+        if name not in self._defined:
+            # A keyword is no function, and a file that redefines one is not built with every other.
+            units = [] if name in ("double", "half", "long", "ulong") else self._units_with(name)
+            macros = [(unit, one.directive) for unit in units for one in unit.macros.get(name, ())]
+            self._defined[name] = [(unit, one.start) for unit, one in macros if one.keyword == "define"]
+            self._defined[name] += [(unit, at) for unit in units for at in kernel.definitions_of(unit, name)]
+        return self._defined[name]
+
+    def _are_joined(self, unit: Unit, other: Unit) -> bool:
+        """Whether one includes the other, a third includes both, or one statement of the host names both."""
+        roots = [unit.file, *(file for file, _ in self._base.includers(unit.file))]
+        if any(other.file is root or other.file in self._base.included_by(root.host) for root in roots):
+            return True
+        first, second = (
+            {(file, statement_of(nodes_at(file, at)).start_byte) for file, at in self._index.naming(one.file)}
+            for one in (unit, other)
+        )
+        return not first.isdisjoint(second)
 
     @cached_property
     def _half_aliases(self) -> dict[str, list[tuple[Unit | None, Condition]]]:
@@ -82,14 +111,14 @@ class KernelScanner:
         }
         for option in self._preprocessor.options:
             if option.value == "half":
-                chosen = self._preprocessor.chosen(option.file, option.offset)
+                chosen = self._preprocessor.taken(option)
                 found.setdefault(option.macro, []).append((None, chosen))
         names = ["half", *found]
         for name in names:
             is_half = any_of(when for _, when in found[name]) if name != "half" else ALWAYS
             for unit in self._units_with(name):
                 for offset, alias in kernel.aliases_of(unit, name):
-                    when = both(is_half, self._preprocessor.at(unit, offset), self._built(unit, offset))
+                    when = both(is_half, self._preprocessor.at(unit, offset), self.built(unit, offset))
                     found.setdefault(alias, []).append((unit, when))
                     names += [alias] if alias not in names else []
         return found
@@ -97,18 +126,18 @@ class KernelScanner:
     def _units_with(self, word: str) -> list[Unit]:
         return [unit for file in self._base.with_word(word) if (unit := self._kernels.units.get(file))]
 
-    def _at(self, unit: Unit, offset: int) -> Condition:
+    def at(self, unit: Unit, offset: int) -> Condition:
         compiled = self._preprocessor.at(unit, offset)
         if compiled == NEVER:
             return NEVER
         macro = unit.macro_at(offset)
-        return both(compiled, self._built(unit, offset), self._remembered(unit, macro.name) if macro else ALWAYS)
+        return both(compiled, self.built(unit, offset), self._remembered(unit, macro.name) if macro else ALWAYS)
 
-    def _built(self, unit: Unit, offset: int) -> Condition:
+    def built(self, unit: Unit, offset: int) -> Condition:
         if not unit.is_embedded:
             return self._remembered(unit, "")
         is_doubtful = unit in self._kernels.doubtful
-        doubt = fact(About.DOUBT, "the string may not be OpenCL C") if is_doubtful else ALWAYS
+        doubt = fact(About.DOUBT, "the string may not be OpenCL C", unit.file.place(offset)) if is_doubtful else ALWAYS
         return both(self._flow.at(unit.file, offset), doubt)
 
     def _remembered(self, unit: Unit, macro: str) -> Condition:
@@ -125,21 +154,63 @@ class KernelScanner:
     def _expanded(self, unit: Unit, macro: str) -> Condition:
         """A file that defines the macro for itself uses its own."""
         users = (other for other in self._units_with(macro) if other is unit or macro not in other.macros)
-        expanded = any_of(self._at(user, offset) for user in users for offset in user.mentions(macro))
+        expanded = any_of(self.at(user, offset) for user in users for offset in user.mentions(macro))
         prefixes = (macro[:length] for length in range(2, len(macro)))
         if expanded == NEVER and "##" in unit.bare and not unit.file.words.isdisjoint(prefixes):
             return fact(About.DOUBT, f"## may form the name {macro}")
         return expanded
 
     def _loaded(self, unit: Unit) -> Condition:
-        """A file that nothing names is loaded in a way that can't be seen."""
         ways = self._ways_to(unit)
-        first = next(ways, ALWAYS)
+        first = next(ways, None)
+        if first is None:
+            return self._loaded_unseen(unit)
         return first if first == ALWAYS else any_of([first, any_of(ways)])
+
+    def _loaded_unseen(self, unit: Unit) -> Condition:
+        """A file that nothing names in full may be named by its stem, or by a variable that the build makes of it."""
+        stem = re.sub(r"\W", "_", unit.file.path.name.partition(".")[0])
+        places = [
+            place for suffix in ("cl", "ocl", "src", "source") for place in self._index.mentions(f"{stem}_{suffix}")
+        ]
+        for file in self._index.with_word(stem):
+            places += ((file, match.start()) for match in re.finditer(rf'["/]{stem}"', file.host.code))
+        used = [(file, offset) for file, offset in places if not declares(nodes_at(file, offset))]
+        if used:
+            return any_of(self._flow.at(*place) for place in used)
+        place = unit.file.place(0)
+        if self._names_its_kernels:
+            return fact(About.DOUBT, "the host names other files of kernels, and not this one", place)
+        topics = self._answers.topics
+        return (
+            fact(About.ANSWER, f"loading {unit.file.path.name}", place, topics=topics)
+            if topics and self._has_choice
+            else ALWAYS
+        )
+
+    @cached_property
+    def _programs(self) -> list[Unit]:
+        """The files of kernels that no other includes."""
+        return [
+            unit
+            for unit in self._kernels.sure
+            if not unit.is_embedded and ENTRY_POINT.search(unit.bare) and unit not in self._kernels.only_included
+        ]
+
+    @cached_property
+    def _has_choice(self) -> bool:
+        return len(self._programs) > 1
+
+    @cached_property
+    def _names_its_kernels(self) -> bool:
+        return any(self._index.naming(unit.file) for unit in self._programs)
 
     def _ways_to(self, unit: Unit) -> Iterator[Condition]:
         name = unit.file.path.name
         for other in self._units_with(max(words_in(name), key=len, default=name)):
-            yield from (self._at(other, start) for start, included in other.includes if included == name)
+            yield from (self.at(other, start) for start, included in other.includes if included == name)
         if unit not in self._kernels.only_included:
-            yield from self._flow.naming(unit.file)
+            for file, offset in self._index.naming(unit.file):
+                # A file that the host includes among its strings may stand under an #if of theirs.
+                around = self._kernels.units.get(file) if file.host.directive_at(offset) else None
+                yield both(self._flow.at(file, offset), self._preprocessor.at(around, offset) if around else ALWAYS)

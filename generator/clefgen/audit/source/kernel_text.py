@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from copy import copy
 from functools import lru_cache
 
+from clefgen.audit.source.byte_arrays import byte_arrays, is_mostly_escapes, plain, unescaped
 from clefgen.audit.source.files import CodeBase, has_kernel_suffix
 from clefgen.audit.source.text import File, Unit, bracket_balance
 from clefgen.c_text import Span, blanked, replaced
 
-_ENTRY_POINT = re.compile(r"kernel\s+(?:void|__attribute__)\b")
+ENTRY_POINT = re.compile(r"kernel\s+(?:void|__attribute__)\b")
 _PRAGMA = re.compile(r"#[ \t]*pragma[ \t]+OPENCL\b")
 _SURELY_OPENCL = re.compile(
-    rf"{_ENTRY_POINT.pattern}|OPENCL\s+EXTENSION|get_(?:global|local)_id\s*\(|__(?:global|constant|kernel)\s"
+    rf"{ENTRY_POINT.pattern}|OPENCL\s+EXTENSION|get_(?:global|local)_id\s*\(|__(?:global|constant|kernel)\s"
 )
 _LIKE_CODE = re.compile(r"[;{}][ \t]*$|^[ \t]*#[ \t]*(?:if|el|endif|define|undef|include|pragma|error)", re.MULTILINE)
 _OTHER_LANGUAGE = re.compile(r"__(?:global|device|shared)__|#version\s|metal_stdlib")
@@ -32,24 +33,52 @@ def _content(literal: str) -> str:
     return f" {_ESCAPE.sub(lambda escape: _ESCAPED.get(escape[0], '  '), inside)}".ljust(len(literal))
 
 
+def _runs(unit: Unit) -> Iterator[list[Span]]:
+    """The literals that stand side by side."""
+    run: list[Span] = []
+    for first, last in unit.literals:
+        if run and unit.code[run[-1][1] : first].strip(" \t\n\\"):
+            yield run
+            run = []
+        run.append((first, last))
+    if run:
+        yield run
+
+
 def strings(unit: Unit) -> Iterator[tuple[int, str]]:
     """Each run of adjacent literals as one text that ends a line, with its offset."""
-    start, end, pieces = 0, 0, list[str]()
-    for first, last in unit.literals:
-        if pieces and unit.code[end:first].strip(" \t\n\\"):
-            yield start, "".join(pieces)[:-1] + "\n"
-            pieces = []
-        start = start if pieces else first
-        pieces += (" " * (first - end) if pieces else "", _content(unit.code[first:last]))
-        end = last
-    if pieces:
-        yield start, "".join(pieces)[:-1] + "\n"
+    for run in _runs(unit):
+        start, end = run[0][0], run[-1][1]
+        if unit.code[start] == '"' and is_mostly_escapes(unit.code[start:end]):
+            text = plain("".join(unescaped(unit.code[first + 1 : last - 1]) for first, last in run))
+            unit.file.add_words(text)
+            yield start, f" {text}"[: end - start - 1] + "\n"
+        else:
+            pieces = ((first - start, _content(unit.code[first:last])) for first, last in run)
+            yield start, replaced(" " * (end - start), pieces)[:-1] + "\n"
+
+
+def _in_bytes(file: File) -> list[tuple[int, str]]:
+    """The arrays of bytes that spell code."""
+    arrays = ((start, f" {text}\n") for start, text in byte_arrays(file) if not _OTHER_LANGUAGE.search(text))
+    found = [
+        (start, text)
+        for start, text in arrays
+        if _is_text(text) and (_LIKE_CODE.search(text) or _SURELY_OPENCL.search(text))
+    ]
+    for _, text in found:
+        file.add_words(text)
+    return found
+
+
+def _is_text(text: str) -> bool:
+    return "".join(text.split()).isprintable() and text.count("?") * 10 < len(text)
 
 
 @lru_cache(maxsize=64)
 def stringified(unit: Unit) -> list[Span]:
     """The arguments of each macro that is anywhere given a kernel, as in STRINGIFY(kernel void f() {})."""
-    entry_points = [match.start() for match in _ENTRY_POINT.finditer(unit.bare) if not unit.directive_at(match.start())]
+    entry_points = [match.start() for match in ENTRY_POINT.finditer(unit.bare) if not unit.directive_at(match.start())]
     if not entry_points:
         return []
     calls: list[tuple[Span, str]] = []
@@ -86,16 +115,19 @@ class Kernels:
 
     def _own_text(self, file: File) -> Unit | None:
         if has_kernel_suffix(file):
+            if file.words.isdisjoint(("kernel", "__kernel", "void")) and (arrays := _in_bytes(file)):
+                return _embedded(file, arrays, is_whole_file=False)
             # A file that is one literal is written to be included in the host's code.
             is_quoted = file.host.literals and not file.host.code[: file.host.literals[0][0]].strip()
             return _embedded(file, list(strings(file.host)), is_whole_file=True) if is_quoted else _whole(file)
-        if '"' not in file.text and file.words.isdisjoint(("kernel", "__kernel", "OPENCL")):
+        arrays = _in_bytes(file)
+        if not arrays and '"' not in file.text and file.words.isdisjoint(("kernel", "__kernel", "OPENCL")):
             return None
         host = file.host
         arguments = stringified(host)
         if not arguments and _is_kernel_code(host):
             return _whole(file)
-        pieces = list(_code_strings(host))
+        pieces = [*arrays, *_code_strings(host)]
         code = blanked(host.code, ((one.start, one.end) for one in host.directives)) if arguments else ""
         code = _with_line_breaks(code, host)
         pieces += ((start, f"\n{code[start + 1 : end - 1]}\n") for start, end in arguments)
@@ -118,7 +150,7 @@ def _code_strings(host: Unit) -> Iterator[tuple[int, str]]:
 
 
 def _is_kernel_code(host: Unit) -> bool:
-    entry_points = (match.start() for match in _ENTRY_POINT.finditer(host.bare))
+    entry_points = (match.start() for match in ENTRY_POINT.finditer(host.bare))
     return _PRAGMA.search(host.bare) is not None or any(not host.directive_at(at) for at in entry_points)
 
 
@@ -138,4 +170,6 @@ def _whole(file: File) -> Unit:
 def _embedded(file: File, pieces: list[tuple[int, str]], *, is_whole_file: bool) -> Unit:
     # Each string starts a line, so that a directive may stand first in it.
     lines = ((start, f"\n{text[1:]}") for start, text in pieces)
-    return Unit(file, replaced(" " * len(file.text), lines), is_kernel=True, is_embedded=not is_whole_file)
+    unit = Unit(file, replaced(" " * len(file.text), lines), is_kernel=True, is_embedded=not is_whole_file)
+    unit.pieces = [(start, start + len(text)) for start, text in pieces] if unit.is_embedded else []
+    return unit

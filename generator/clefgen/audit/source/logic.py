@@ -1,8 +1,8 @@
 """The conditions under which code is compiled or run, each as alternatives that are sets of facts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from typing import NamedTuple
 
 _MOST_WAYS = 24
 
@@ -18,19 +18,28 @@ class About(IntEnum):
     """A macro that the host passes to a build of kernels. It holds for that build; there may be others."""
     HINT = auto()
     """A run-time test that can't be read, but whose words are about devices."""
+    ANSWER = auto()
+    """A run-time choice that can't be read, and may follow from what the device answered."""
     DOUBT = auto()
     """Another reason why the audit can't tell."""
     FLOW = auto()
     """Ordinary control flow, of which every branch may run."""
 
 
-class Fact(NamedTuple):
+@dataclass(frozen=True, order=True, slots=True)
+class Fact:
     about: About
     text: str
     holds: bool = True
+    topics: tuple[str, ...] = ()
+    """For an answer, what the device was asked about: capabilities, or how their names start."""
+    place: str = field(default="", compare=False)
+    """The file and the line of the test."""
+    macro: str = field(default="", compare=False)
+    """The macro whose value would settle it."""
 
     def opposite(self) -> "Fact":
-        return Fact(self.about, self.text, not self.holds)
+        return Fact(self.about, self.text, not self.holds, self.topics, self.place, self.macro)
 
 
 Way = frozenset[Fact]
@@ -42,8 +51,16 @@ ALWAYS: Condition = frozenset({frozenset()})
 NEVER: Condition = frozenset()
 
 
-def fact(about: About, text: str) -> Condition:
-    return frozenset({frozenset({Fact(about, " ".join(text.split()))})})
+def fact(about: About, text: str, place: str = "", macro: str = "", topics: tuple[str, ...] = ()) -> Condition:
+    return frozenset({frozenset({Fact(about, " ".join(text.split()), True, topics, place, macro)})})
+
+
+def facts_of(condition: Condition) -> Iterator[Fact]:
+    return (one for way in condition for one in way)
+
+
+def is_about(condition: Condition, about: About) -> bool:
+    return any(one.about == about for one in facts_of(condition))
 
 
 def _simplified(ways: set[Way]) -> Condition:

@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from clefgen.audit.source.data_flow import origins
 from clefgen.audit.source.device_tests import DeviceTests
-from clefgen.audit.source.files import CodeBase, has_kernel_suffix
+from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
+from clefgen.audit.source.index import Index, Site, arguments_of, innermost, nodes_at
 from clefgen.audit.source.kernel_text import Kernels, strings
 from clefgen.audit.source.logic import ALWAYS, About, Condition, Fact, both, fact, rewritten
-from clefgen.audit.source.preprocessor import LANGUAGE_MACRO, Defines, Definition, Preprocessor
-from clefgen.audit.source.text import File, Unit
+from clefgen.audit.source.preprocessor import LANGUAGE_MACRO, Definition, Preprocessor
+from clefgen.audit.source.syntax import text_of
+from clefgen.audit.source.text import File, Unit, words_in
+from clefgen.audit.source.topics import names_a_vendor
 
 _OPTION = re.compile(r"(?<!\S)(?:-D ?(?P<name>[A-Za-z_]\w*)(?P<value>=\S*)?|-cl-std=(?P<language>\S*))")
 _LANGUAGE = re.compile(r"CL([1-9])\.([0-9])")
+# What is joined to a string: `" REAL`, `" TEXT_OF(REAL)`, `" + std::to_string(BITS)`.
+_JOINED_MACRO = re.compile(r"[\s)]*(?:\+|<<)?\s*(?:[\w:]+\(\s*)*([A-Z_][A-Z0-9_]*)\b(?!\s*\()")
+_FORMAT = re.compile(r"%[-+ #0-9.]*(?:hh?|ll?|z)?[a-zA-Z]")
+_COMPUTED_NAME = re.compile(r"-D ?(?:\w*%|\w*_\s*\Z)|#define \w*%")
 
 
 class Option(NamedTuple):
@@ -24,49 +32,123 @@ class Option(NamedTuple):
     macro: str
     value: str
     """Empty if it is only known at run time."""
+    condition: Condition = ALWAYS
+    """When the host's macro that gives the value is so defined."""
 
 
-def find_options(base: CodeBase) -> Iterator[Option]:
-    for file in base.files:
-        if not has_kernel_suffix(file) and ("-D" in file.text or "-cl-std" in file.text):
-            for start, text in strings(file.host):
-                for match in _OPTION.finditer(text):
-                    if match["name"]:
-                        macro, value = match["name"], (match["value"] or "=1")[1:]
-                    else:
-                        version = _LANGUAGE.fullmatch(match["language"])
-                        macro, value = LANGUAGE_MACRO, f"{version[1]}{version[2]}0" if version else ""
-                    yield Option(file, start + match.start(), match[0], macro, value)
+def host_values(preprocessor: Preprocessor, file: File, offset: int, name: str, depth: int = 0) -> list[Definition]:
+    """What a macro of the host may stand for in the end, without quotes."""
+    given = preprocessor.defines.get(name)
+    found = [Definition(given, ALWAYS)] if given is not None else preprocessor.definitions(file.host, offset, name)
+    values = []
+    for value, condition in found:
+        inner = _JOINED_MACRO.fullmatch(value.rstrip(")")) if depth < 4 else None
+        further = host_values(preprocessor, file, offset, inner[1], depth + 1) if inner else []
+        values += [Definition(one.value, both(condition, one.condition)) for one in further]
+        values += [] if further else [Definition(value.strip('"() '), condition)]
+    return values
+
+
+def _giver(file: File, start: int, text: str, end: int) -> str:
+    """The host's macro that gives the value which is missing at `end` of a string."""
+    if not text[end:].strip():
+        joined = _JOINED_MACRO.match(file.host.bare, start + len(text))
+        return joined[1] if joined else ""
+    if not _FORMAT.match(text, end):
+        return ""
+    arguments = arguments_of(innermost(nodes_at(file, start), "call_expression"))
+    later = [one for one in arguments if one.start_byte > start][len(_FORMAT.findall(text, 0, end)) :]
+    joined = _JOINED_MACRO.match(text_of(later[0])) if later else None
+    return joined[1] if joined else ""
+
+
+def find_options(index: Index, preprocessor: Preprocessor) -> Iterator[Option]:
+    for file in index.files:
+        for start, text in strings(file.host) if "-D" in file.text or "-cl-std" in file.text else ():
+            for match in _OPTION.finditer(text):
+                offset, macro = start + match.start(), match["name"] or LANGUAGE_MACRO
+                value = (match["value"] or "=1")[1:] if match["name"] else match["language"]
+                values = [Definition("" if "%" in value else value, ALWAYS)]
+                if not values[0].value and (giver := _giver(file, start, text, match.end() - len(value))):
+                    values = host_values(preprocessor, file, offset, giver) or values
+                for one, condition in values:
+                    spelling = match[0].removesuffix(value) + one if one and one != value else match[0]
+                    version = _LANGUAGE.fullmatch(one)
+                    number = f"{version[1]}{version[2]}0" if version else ""
+                    yield Option(file, offset, spelling, macro, one if match["name"] else number, condition)
 
 
 def _as_doubt(one: Fact) -> Fact:
-    if one.about not in (About.FLOW, About.HINT):
+    if one.about == About.HINT and names_a_vendor(one.text):
+        return Fact(About.VENDOR, one.text, one.holds, place=one.place)
+    if one.about not in (About.FLOW, About.HINT, About.ANSWER):
         return one
-    return Fact(About.DOUBT, f"it depends on `{one.text}`", one.holds)
+    return Fact(About.DOUBT, f"it depends on `{one.text}`", one.holds, place=one.place)
 
 
 class KernelPreprocessor(Preprocessor):
-    def __init__(self, base: CodeBase, defines: Defines, kernels: Kernels, flow: Flow, tests: DeviceTests) -> None:
-        super().__init__(base, defines)
-        self._kernels, self._flow, self._tests = kernels, flow, tests
-        self.options = list(find_options(base))
+    def __init__(
+        self, base: CodeBase, index: Index, host: Preprocessor, kernels: Kernels, flow: Flow, tests: DeviceTests
+    ) -> None:
+        super().__init__(base, host.defines)
+        self.host, self._index, self._kernels, self._flow, self._tests = host, index, kernels, flow, tests
+        self.options = list(find_options(index, host))
         self._preludes = [unit for unit in kernels.units.values() if unit.is_embedded and unit.macros]
         self.chosen = cache(self._chosen)
+        self._is_named_by_host = cache(self._is_named_by_host_uncached)
+
+    @cached_property
+    def shows_its_options(self) -> bool:
+        """Whether the host's source shows all that it gives its kernels: it names them, and spells out each -D."""
+        is_named = any(unit.is_embedded or self._index.naming(unit.file) for unit in self._kernels.sure)
+        builds = [call for name in ("clBuildProgram", "clCompileProgram") for call in self._builds(name)]
+        given = [Site(file, one) for file, call in builds for one in arguments_of(call)[3:4]]
+        texts = [site.text for one in given for site in origins(self._index, one)]
+        return is_named and bool(given) and not any(map(self._is_open, texts))
+
+    def _builds(self, name: str) -> Iterator[Site]:
+        for file, offset in self._index.few_mentions(name) or ():
+            if call := innermost(nodes_at(file, offset), "call_expression"):
+                yield Site(file, call)
+
+    def _is_open(self, text: str) -> bool:
+        """Whether a part of the options comes from the build, a file or a name that is put together."""
+        bare = re.sub(r'"[^"]*"', "", text)
+        macros = (word for word in words_in(bare) if word.isupper() and not word.startswith(("CL_", "NULL")))
+        is_undefined = any(not self._base.defines(word) and len(self._index.with_word(word)) < 2 for word in macros)
+        return is_undefined or bool(
+            _COMPUTED_NAME.search(text) or re.search(r"fread|getline|ifstream|fgets|read_?file", bare, re.I)
+        )
+
+    def _may_be_given(self, name: str) -> bool:
+        """A kernel's macros come from the driver and from the host, and never from the host's build script."""
+        return name.startswith(("_", "CL_", "cl_", "FP_")) or not self.shows_its_options or self._is_named_by_host(name)
+
+    def _is_named_by_host_uncached(self, name: str) -> bool:
+        word = re.compile(rf"(?:\b|-D){name}\b")
+        for file in (*self._index.with_word(name), *self._index.with_word(f"D{name}")):
+            in_kernels = len(word.findall(unit.code)) if (unit := self._kernels.units.get(file)) else 0
+            if len(word.findall(file.host.code)) > in_kernels:
+                return True
+        return False
 
     def _chosen(self, file: File, offset: int) -> Condition:
         """When the host takes an option. Here ordinary control flow counts, as options exclude each other."""
         return both(rewritten(self._tests.enclosing(file, offset), _as_doubt), self._flow.at(file, offset))
 
+    def taken(self, option: Option) -> Condition:
+        return both(option.condition, self.chosen(option.file, option.offset))
+
     def _passed(self, unit: Unit, name: str) -> Iterable[Definition]:
         for option in self.options:
             if option.macro == name:
-                given = fact(About.OPTION, option.spelling)
-                yield Definition(option.value, both(given, self.chosen(option.file, option.offset)))
+                given = fact(About.OPTION, option.spelling, option.file.place(option.offset), name)
+                yield Definition(option.value, both(given, self.taken(option)))
         for prelude in self._preludes:
             for macro in prelude.macros.get(name, ()) if prelude is not unit else ():
                 if macro.directive.keyword == "define":
                     start = macro.directive.start
-                    given = fact(About.OPTION, f"#define {name} {macro.body}")
+                    given = fact(About.OPTION, f"#define {name} {macro.body}", prelude.file.place(start), name)
                     yield Definition(macro.body, both(given, self.at(prelude, start), self.chosen(prelude.file, start)))
 
     def _emitted(self, unit: Unit, offset: int) -> Condition:

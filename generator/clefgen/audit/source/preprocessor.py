@@ -3,11 +3,12 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from clefgen.audit import features, vendors
 from clefgen.audit.capabilities import API, canonical, language_from, version_name, version_of
 from clefgen.audit.origins import Version
 from clefgen.audit.source.files import CodeBase
@@ -20,11 +21,12 @@ from clefgen.audit.source.logic import (
     both,
     either,
     fact,
+    is_about,
     negated,
     rewritten,
 )
 from clefgen.audit.source.syntax import integer, parse, part, text_of, unwrapped
-from clefgen.audit.source.text import Branch, Unit, words_in
+from clefgen.audit.source.text import Branch, File, Unit, words_in
 from clefgen.audit.source.topics import names_a_vendor
 
 Defines = Mapping[str, str | None]
@@ -37,6 +39,7 @@ _IN_KERNELS: Defines = dict.fromkeys(
     (
         "__cplusplus",
         "__CUDACC__",
+        "__NVCC__",
         "__HIPCC__",
         "__CUDA_ARCH__",
         "__METAL_VERSION__",
@@ -56,6 +59,23 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "/": lambda one, other: int(one / other) if other else 0,
+    "%": lambda one, other: one - int(one / other) * other if other else 0,
+    "<<": lambda one, other: one << (other & 63),
+    ">>": lambda one, other: one >> (other & 63),
+}
+_TARGET_MACROS = ("CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION")
+_HAS_BUILT_IN = re.compile(r"__has_builtin\s*\(\s*(\w+)\s*\)")
+_ABOUT_HARDWARE = re.compile(r"vendor|platform|device|gpu|arch", re.I)
+_MOST_INCLUDERS = 16
 
 
 class Definition(NamedTuple):
@@ -90,6 +110,17 @@ class _Place(NamedTuple):
     unit: Unit
     offset: int
 
+    def switch(self, text: str, macro: str = "") -> Condition:
+        """A test that the source doesn't decide."""
+        names = (word for word in words_in(text) if word.isidentifier() and word != "defined")
+        return fact(About.SWITCH, text, self.unit.file.place(self.offset), macro or next(names, ""))
+
+
+@lru_cache(maxsize=4096)
+def _expression(text: str) -> Node | None:
+    root = parse(f"#if {text}\n#endif\n")
+    return None if root.has_error else part(root.children[0], "condition")
+
 
 class Preprocessor:
     """One serves host code, where no macro tells of the device, and another serves kernels."""
@@ -97,16 +128,44 @@ class Preprocessor:
     def __init__(self, base: CodeBase, defines: Defines) -> None:
         self._base, self.defines = base, defines
         self._in_progress: set[str] = set()
+        self._inheriting: set[Unit] = set()
+        self._inherited = cache(self._inherited_uncached)
         self._entered = cache(self._entered_uncached)
         self._compiled = cache(self._compiled_uncached)
 
     def at(self, unit: Unit, offset: int) -> Condition:
         return self._compiled(unit, unit.branch_at(offset))
 
+    def test(self, unit: Unit, offset: int, text: str) -> Condition:
+        """When `#if text` would hold at the offset."""
+        expression, place = _expression(text), _Place(unit, offset)
+        return self._truth(expression, place) if expression else place.switch(text)
+
     def definitions(self, unit: Unit, offset: int, name: str) -> list[Definition]:
         """Those that may be in force at the offset."""
         passed = list(self._passed(unit, name))
-        return [*self._in_source(_Place(unit, offset), name, passed), *passed]
+        inherited = self._inherited(unit, name)
+        return [*self._in_source(_Place(unit, offset), name, [*inherited, *passed]), *inherited, *passed]
+
+    def _inherited_uncached(self, unit: Unit, name: str) -> list[Definition]:
+        """What the files that include the unit define before they do, if they agree."""
+        includers = self._base.includers(unit.file) if self._base.defines(name) else []
+        if unit in self._inheriting or len(includers) > _MOST_INCLUDERS:
+            return []
+        self._inheriting.add(unit)
+        try:
+            found = [self._before(self._view(file.host), offset, name, unit) for file, offset in includers]
+        finally:
+            self._inheriting.remove(unit)
+        return found[0] if found and all(one == found[0] for one in found) else []
+
+    def _before(self, includer: Unit, offset: int, name: str, unit: Unit) -> list[Definition]:
+        inherited = self._inherited(includer, name)
+        return [*self._in_source(_Place(includer, offset), name, inherited, but=unit.file), *inherited]
+
+    def _may_be_given(self, name: str) -> bool:
+        """Whether a build that can't be seen may define the macro."""
+        return True
 
     def _passed(self, unit: Unit, name: str) -> Iterable[Definition]:
         """What reaches the unit from outside its includes."""
@@ -138,10 +197,7 @@ class Preprocessor:
             return ALWAYS
         if keyword.endswith("def"):
             argument = f"{'!' * keyword.endswith('ndef')}defined({argument})"
-        root = parse(f"#if {argument}\n#endif\n")
-        expression = None if root.has_error else part(root.children[0], "condition")
-        place = _Place(unit, branch.directive.start)
-        return self._truth(expression, place) if expression else fact(About.SWITCH, argument)
+        return self.test(unit, branch.directive.start, argument)
 
     def _truth(self, node: Node, place: _Place) -> Condition:
         node = unwrapped(node)
@@ -154,58 +210,121 @@ class Preprocessor:
             return (both if sign == "&&" else either)(self._truth(left, place), self._truth(right, place))
         if left and right and sign in COMPARISONS:
             if sign == "!=":
-                return negated(self._comparison(place, text_of(unwrapped(left)), "==", text_of(unwrapped(right))))
-            return self._comparison(place, text_of(unwrapped(left)), sign, text_of(unwrapped(right)))
-        if (number := {"true": 1, "false": 0}.get(text_of(node), integer(text_of(node)))) is not None:
+                return negated(self._comparison(place, unwrapped(left), "==", unwrapped(right)))
+            return self._comparison(place, unwrapped(left), sign, unwrapped(right))
+        text = text_of(node)
+        if node.type == "identifier" and text not in ("true", "false"):
+            return self._macro(place, text, text, bool)
+        if (number := self._fixed(place, node)) is not None:
             return ALWAYS if number else NEVER
-        if node.type == "identifier":
-            return self._macro(place, text_of(node), text_of(node), bool)
-        return fact(About.SWITCH, text_of(node))
+        if (built_in := _HAS_BUILT_IN.fullmatch(text)) and (compiler := vendors.for_built_in(built_in[1])):
+            return fact(About.DEVICE, compiler)
+        return place.switch(text)
 
-    def _comparison(self, place: _Place, left: str, sign: str, right: str) -> Condition:
-        compare, text = COMPARISONS[sign], f"{left} {sign} {right}"
-        first, second = _constant(left), _constant(right)
+    def _comparison(self, place: _Place, left: Node, sign: str, right: Node) -> Condition:
+        compare, text = COMPARISONS[sign], f"{text_of(left)} {sign} {text_of(right)}"
+        first, second = self._fixed(place, left), self._fixed(place, right)
         if first is not None and second is not None:
             return ALWAYS if compare(first, second) else NEVER
-        if second is not None and left.isidentifier():
-            return self._macro(place, left, text, lambda value: compare(value, second))
-        if first is not None and right.isidentifier():
-            return self._macro(place, right, text, lambda value: compare(first, value))
-        return fact(About.SWITCH, text)
+        if second is not None and left.type == "identifier":
+            return self._macro(place, text_of(left), text, lambda value: compare(value, second))
+        if first is not None and right.type == "identifier":
+            return self._macro(place, text_of(right), text, lambda value: compare(first, value))
+        return place.switch(text)
+
+    def _fixed(self, place: _Place, node: Node | None) -> int | None:
+        """The value of an expression, if it has but one."""
+        if node is None:
+            return None
+        node = unwrapped(node)
+        text, sign = text_of(node), text_of(part(node, "operator"))
+        if (number := _constant(text)) is not None:
+            return number
+        if node.type == "binary_expression" and sign in _ARITHMETIC:
+            left, right = self._fixed(place, part(node, "left")), self._fixed(place, part(node, "right"))
+            return None if left is None or right is None else _ARITHMETIC[sign](left, right) % (1 << 63)
+        if node.type != "identifier" or text in self._in_progress or text.startswith(("__", "cl_")):
+            return None
+        self._in_progress.add(text)
+        try:
+            if (given := self.defines.get(text)) is not None:
+                return self._fixed(place, _expression(given))
+            found = self.definitions(*place, text)
+            if not found and (text in self.defines or not self._may_be_given(text)):
+                return 0
+            is_single = len(found) == 1 and found[0].condition == ALWAYS
+            return self._fixed(place, _expression(found[0].value)) if is_single else None
+        finally:
+            self._in_progress.remove(text)
 
     def _macro(self, place: _Place, name: str, text: str, passes: Callable[[int], bool] | None) -> Condition:
         """When the macro's value passes the test, or without a test, when it is defined."""
-        unknown = fact(About.SWITCH, text)
+        unknown = place.switch(text, name)
         if name in self._in_progress:
             return unknown
         if place.unit.is_kernel and (known := self._predefined(place, name, text, passes)) is not None:
+            return known
+        if (
+            not place.unit.is_kernel
+            and name not in self.defines
+            and (known := self._in_headers(place, name)) is not None
+        ):
             return known
         fixed = {**(_IN_KERNELS if place.unit.is_kernel else _IN_HOST_CODE), **self.defines}
         self._in_progress.add(name)
         try:
             if (value := fixed.get(name)) is not None:
                 definitions = [Definition(value, ALWAYS)]
-            elif not (definitions := self.definitions(*place, name)) and name not in fixed:
-                return unknown
+            elif not (definitions := self.definitions(*place, name)) and name not in fixed and self._may_be_given(name):
+                return self._undecided(place, name, text, passes)
             defined = any_of(definition.condition for definition in definitions)
             if passes is None:
                 return self._as_vendor_test(place, name, defined) if value is None else defined
-            cases = [both(one.condition, self._value(place, one.value, text, passes)) for one in definitions]
+            cases = [both(one.condition, self._value(place, one.value, text, passes, name)) for one in definitions]
             return any_of([*cases, negated(defined) if passes(0) else NEVER])
         finally:
             self._in_progress.remove(name)
 
     @staticmethod
-    def _as_vendor_test(place: _Place, name: str, defined: Condition) -> Condition:
-        """A macro such as IS_AMD, which a kernel derives from its build's options, is taken to mean what it says."""
-        subjects = {one.about for way in defined for one in way}
-        is_derived = About.SWITCH in subjects and About.DEVICE not in subjects
-        return fact(About.VENDOR, name) if place.unit.is_kernel and is_derived and names_a_vendor(name) else defined
+    def _undecided(place: _Place, name: str, text: str, passes: Callable[[int], bool] | None) -> Condition:
+        """A macro such as IS_AMD, which a kernel's build is given, is taken to mean what it says."""
+        is_vendor_s = place.unit.is_kernel and passes in (None, bool) and names_a_vendor(name)
+        if is_vendor_s and not re.match(r"NO|DISABLE|WITHOUT", name):
+            return fact(About.VENDOR, name, place.unit.file.place(place.offset), name)
+        return place.switch(text, name)
 
-    def _value(self, place: _Place, value: str, text: str, passes: Callable[[int], bool]) -> Condition:
-        if (number := _constant(value)) is not None:
+    @staticmethod
+    def _as_vendor_test(place: _Place, name: str, defined: Condition) -> Condition:
+        """The same for one that a kernel derives from a test of its hardware, as of VENDOR_ID."""
+        is_derived = (
+            not is_about(defined, About.DEVICE)
+            and is_about(defined, About.SWITCH)
+            and all(
+                any(one.holds and (_ABOUT_HARDWARE.search(one.text) or names_a_vendor(one.text)) for one in way)
+                for way in defined
+            )
+        )
+        if place.unit.is_kernel and is_derived and names_a_vendor(name):
+            return fact(About.VENDOR, name, place.unit.file.place(place.offset), name)
+        return defined
+
+    def _value(self, place: _Place, value: str, text: str, passes: Callable[[int], bool], name: str = "") -> Condition:
+        expression = _expression(value) if value else None
+        if (number := self._fixed(place, expression)) is not None:
             return ALWAYS if passes(number) else NEVER
-        return self._macro(place, value, text, passes) if value.isidentifier() else fact(About.SWITCH, text)
+        if value.isidentifier():
+            return self._macro(place, value, text, passes)
+        if expression and passes is bool:
+            return self._truth(expression, place)
+        return place.switch(text, name)
+
+    def _in_headers(self, place: _Place, name: str) -> Condition | None:
+        """Khronos's headers define CL_VERSION_2_0 and its like up to the version that the code targets."""
+        version = version_of(name, API)
+        for macro in _TARGET_MACROS if version else ():
+            if version and (target := self._fixed(place, _expression(macro))):
+                return ALWAYS if number_of(version) <= target else NEVER
+        return None
 
     def _predefined(
         self, place: _Place, name: str, text: str, passes: Callable[[int], bool] | None
@@ -213,6 +332,12 @@ class Preprocessor:
         """The macros by which a kernel learns of its device."""
         if name not in (LANGUAGE_MACRO, _DEVICE_VERSION_MACRO):
             is_presence = passes is None or (passes(1) and not passes(0))
+            if is_presence and name == "__EMBEDDED_PROFILE__":
+                return negated(fact(About.DEVICE, features.INT64))
+            if is_presence and (compiler := vendors.for_macro(name)):
+                return fact(About.DEVICE, compiler)
+            if is_presence and name == "__has_builtin":
+                return ALWAYS
             return fact(About.DEVICE, canonical(name)) if is_presence and _DEVICE_MACRO.fullmatch(name) else None
         if passes is None:
             return ALWAYS
@@ -225,11 +350,15 @@ class Preprocessor:
         asked = self.definitions(*place, name)
         chosen = any_of(both(one.condition, self._value(place, one.value, text, passes)) for one in asked)
         if least == _VERSIONS[0]:
-            return either(chosen, fact(About.SWITCH, text))
-        return both(language_test(least), chosen if asked else fact(About.SWITCH, text))
+            return either(chosen, place.switch(text))
+        return both(language_test(least), chosen if asked else place.switch(text))
 
-    def _in_source(self, place: _Place, name: str, passed: list[Definition]) -> Iterator[Definition]:
-        headers = (file for file in self._base.included_by(place.unit) if name in file.words)
+    def _in_source(
+        self, place: _Place, name: str, passed: list[Definition], but: File | None = None
+    ) -> Iterator[Definition]:
+        # Seen from the include of `but`, that file and those after it are yet to come.
+        included = self._base.included_before(place.unit, place.offset) if but else self._base.included_by(place.unit)
+        headers = (file for file in included if name in file.words and file is not but)
         for unit in (place.unit, *(self._view(file.host) for file in headers)):
             found: list[Definition] = []
             for directive, _, _, body in unit.macros.get(name, ()):
@@ -243,11 +372,12 @@ class Preprocessor:
                 elif is_default and passed:
                     found.append(Definition(body, both(condition, negated(any_of(one.condition for one in passed)))))
                 else:
-                    # A default is there to be overridden, by a build that can't be seen.
-                    found.append(Definition("" if is_default and name not in self.defines else body, condition))
+                    # A default is there to be overridden.
+                    is_open = is_default and name not in self.defines and self._may_be_given(name)
+                    found.append(Definition("" if is_open else body, condition))
             yield from found
 
 
 def _constant(text: str) -> int | None:
     version = version_of(text, API)
-    return number_of(version) if version else integer(text)
+    return number_of(version) if version else {"true": 1, "false": 0}.get(text, integer(text))

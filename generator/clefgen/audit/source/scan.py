@@ -5,15 +5,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clefgen.audit.source.blind_spots import BlindSpots
+from clefgen.audit.source.clang_check import ClangCheck
+from clefgen.audit.source.data_flow import Answers
 from clefgen.audit.source.device_tests import DeviceTests
+from clefgen.audit.source.exits import Exits
 from clefgen.audit.source.files import CodeBase, LeftOut, has_kernel_suffix, read_code_base
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.host import HostScanner
+from clefgen.audit.source.index import Index
 from clefgen.audit.source.kernel_scanner import KernelScanner
 from clefgen.audit.source.kernel_text import Kernels
+from clefgen.audit.source.loaders import Loaders
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import Defines, Preprocessor
-from clefgen.audit.source.uses import Use, uses_of
+from clefgen.audit.source.refusals import refusals
+from clefgen.audit.source.splices import splices
+from clefgen.audit.source.uses import Hit, Use, uses_of
 from clefgen.audit.source.vocabulary import Vocabulary, build_vocabulary
 from clefgen.model import Api
 from clefgen.sources import Notify
@@ -29,33 +36,44 @@ class Scan:
     """Code that the program runs and the scan didn't see. No device is said to run a program that has a gap."""
     unchecked: list[str] = field(default_factory=list)
     """What was seen, and could not be judged."""
+    clang: ClangCheck | None = None
 
 
 def scan_code(words: Vocabulary, base: CodeBase, defines: Defines) -> Scan:
-    preprocessor = Preprocessor(base, defines)
-    tests = DeviceTests(base, words)
-    flow = Flow(base, preprocessor, tests)
-    kernels = Kernels(base)
-    kernel_preprocessor = KernelPreprocessor(base, defines, kernels, flow, tests)
-    in_host = HostScanner(base, words, preprocessor, flow)
-    in_kernels = KernelScanner(base, kernels, kernel_preprocessor, flow)
-
     scan = Scan(len(base.files), sum(file.text.count("\n") + (file.text[-1:] not in "\n") for file in base.files))
+    try:
+        _fill(scan, words, base, defines)
+    except RecursionError:
+        scan.gaps.append("some of the code is nested too deeply to be read")
+    return scan
+
+
+def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> None:
+    kernels, index, preprocessor = Kernels(base), Index(base), Preprocessor(base, defines)
+    answers, exits = Answers(index, words), Exits(index)
+    tests = DeviceTests(index, words, preprocessor, answers, exits)
+    flow = Flow.of(index, preprocessor, tests, exits)
+    kernel_preprocessor = KernelPreprocessor(base, index, preprocessor, kernels, flow, tests)
+    in_host = HostScanner(base, words, preprocessor, flow, exits, Loaders(index, words))
+    in_kernels = KernelScanner(base, kernels, kernel_preprocessor, flow, index, answers)
+
+    hits: list[Hit] = []
     for file in base.files:
         try:
-            hits = [] if has_kernel_suffix(file) else list(in_host.hits(file))
-            hits += in_kernels.hits(kernels.units[file]) if file in kernels.units else ()
+            found = [] if has_kernel_suffix(file) else [*in_host.hits(file), *refusals(file, tests, exits, flow)]
+            found += in_kernels.hits(kernels.units[file]) if file in kernels.units else ()
         except RecursionError:
             scan.gaps.append(f"{file.name} is nested too deeply to be read")
         else:
-            scan.uses += (use for hit in sorted(hits, key=lambda hit: hit[1:3]) for use in uses_of(hit))
-    scan.uses += (use for hit in in_kernels.host_hits() for use in uses_of(hit))
-    blind_spots = BlindSpots(base, words, kernels, kernel_preprocessor, flow)
+            hits += sorted(found, key=lambda hit: hit[1:3])
+    hits += splices(index, kernels, kernel_preprocessor, flow)
+    scan.uses += uses_of(hits)
+    scan.clang = ClangCheck(base, kernels, kernel_preprocessor, in_kernels)
+    blind_spots = BlindSpots(base, index, words, kernels, kernel_preprocessor, flow)
     scan.gaps += blind_spots.unseen()
     if not (scan.gaps or scan.uses or kernels.sure):
         scan.gaps.append("no use of OpenCL was found, so it may go through a library that the audit doesn't know")
     scan.unchecked += blind_spots.unchecked()
-    return scan
 
 
 def scan_sources(api: Api, roots: Sequence[Path], defines: Defines, notify: Notify) -> Scan:

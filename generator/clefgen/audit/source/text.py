@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from clefgen.c_text import CText, Directive
+from clefgen.c_text import CText, Directive, Span
 
 _MACRO_NAME = re.compile(r"\s*(\w+)(\([^)]*\))?")
 _FILE_NAME = re.compile(r"[\w.+-]+(?=[\s\">)]*\Z)")
@@ -50,6 +50,8 @@ class Unit(CText):
     def __init__(self, file: "File", text: str, *, is_kernel: bool, is_embedded: bool = False) -> None:
         super().__init__(text)
         self.file, self.is_kernel, self.is_embedded = file, is_kernel, is_embedded
+        self.pieces: list[Span] = []
+        """The strings and arrays that an embedded text is made of."""
 
     @cached_property
     def macros(self) -> dict[str, list[Macro]]:
@@ -94,6 +96,9 @@ class Unit(CText):
 
     def before(self, offset: int, length: int = 120) -> str:
         return self.bare[max(0, offset - length) : offset].rstrip()
+
+    def piece_at(self, offset: int) -> int:
+        return bisect_right(self.pieces, (offset + 1,))
 
     def branch_at(self, offset: int) -> Branch | None:
         starts, branches = self._branches
@@ -141,6 +146,10 @@ class File:
     @cached_property
     def host(self) -> Unit:
         return Unit(self, self.text, is_kernel=False)
+
+    def add_words(self, text: str) -> None:
+        """For a text that the file spells in numbers."""
+        self.words |= frozenset(words_in(text))
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_ends, offset - 1) + 1

@@ -2,8 +2,8 @@
 
 import re
 
-from clefgen.audit import features
-from clefgen.audit.capabilities import API, DOUBLES, LANGUAGE, SUB_GROUPS
+from clefgen.audit import features, vendors
+from clefgen.audit.capabilities import API, DOUBLES, LANGUAGE, SUB_GROUPS, implies
 
 _VERSIONS = (
     r"(?:version|major).*(?:\b[1-3]|OpenCL)|version.*[^-]>|version.*<|at_?least|(?<![a-z])(?:open)?cl_?c?_?[123]_?[0-2]"
@@ -23,31 +23,35 @@ _TOPICS = {
     "cl_khr_gl_": r"gl_?(?:shar|interop)",
     "cl_khr_int64_": r"atomic",
     features.IL: r"spir",
+    features.INT64: r"int64|embedded|full_profile",
 }
 _ANY_CAPABILITY = r"extension|feature"
-# How programs tell a vendor's devices: by its names, or by its number on the PCI bus.
-_VENDORS = {
-    "amd": r"amd|advanced micro|0x1002",
-    "arm": r"arm(?![a-z])|mali",
-    "intel": r"intel|0x8086",
-    "nv": r"nv(?:idia)?(?![a-z])|0x10de",
-    "qcom": r"qcom|qualcomm|adreno",
-}
-_ANY = re.compile("|".join([*_TOPICS.values(), _ANY_CAPABILITY, *_VENDORS.values()]), re.I)
+_ANY = re.compile(
+    "|".join([*_TOPICS.values(), _ANY_CAPABILITY, *(one.words for one in vendors.VENDORS.values())]), re.I
+)
 
 
 def is_about_devices(test: str) -> bool:
     return _ANY.search(test) is not None
 
 
-def names_a_vendor(macro: str) -> bool:
-    return any(names_vendor_of(macro, f"cl_{vendor}_") for vendor in _VENDORS)
+def names_a_vendor(test: str) -> bool:
+    return any(names_vendor_of(test, vendors.compiler_of(key)) for key in vendors.VENDORS)
 
 
 def names_vendor_of(test: str, capability: str) -> bool:
-    words = _VENDORS.get(capability.removeprefix("cl_").partition("_")[0])
+    if capability == vendors.UNKNOWN:
+        return names_a_vendor(test)
+    vendor = vendors.VENDORS.get(vendors.key_of(capability))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", test)
-    return words is not None and re.search(rf"(?<![a-z])(?:{words})", spaced, re.I) is not None
+    return vendor is not None and re.search(rf"(?<![a-z])(?:{vendor.words})", spaced, re.I) is not None
+
+
+def tells_of(topic: str, capability: str) -> bool:
+    """Whether an answer about the topic may show that a device has the capability."""
+    if topic == vendors.PREFIX:
+        return capability == vendors.UNKNOWN or vendors.key_of(capability) in vendors.VENDORS
+    return capability.startswith(topic) if topic in (API, LANGUAGE) else implies(topic, capability)
 
 
 def may_be_about(test: str, capability: str) -> bool:

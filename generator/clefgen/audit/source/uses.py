@@ -1,17 +1,20 @@
 """A use of OpenCL, and the step from its condition to whether it is a need or an option."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 
 from clefgen.audit.capabilities import FIRST_VERSION, Choice, describe, implies, simplest
 from clefgen.audit.source.logic import About, Condition, Fact, Way, rewritten
 from clefgen.audit.source.text import File
-from clefgen.audit.source.topics import may_be_about, names_vendor_of
+from clefgen.audit.source.topics import may_be_about, names_vendor_of, tells_of
+
+_UNCLEAR = frozenset({About.HINT, About.ANSWER, About.DOUBT})
 
 Needs = tuple[Choice, ...]
 """All of them."""
+Found = tuple[int, str, Needs, str]
+"""In a kernel: the offset, the name, what it needs, and any doubt of that."""
 
 
 class Kind(StrEnum):
@@ -63,6 +66,8 @@ def spelt(one: Fact) -> str:
         return one.text
     if one.about == About.HINT:
         return f"`{one.text}` may be a test for it"
+    if one.about == About.ANSWER:
+        return f"`{one.text}` may follow from a test for it"
     return f"{'if' if one.holds else 'unless'} {one.text}"
 
 
@@ -88,15 +93,17 @@ def _demand(choice: Choice, way: Way) -> Demand:
     if not choice:
         choice, way = simplest(one.text for one in instead), rest
     subjects = {one.about for one in rest}
-    is_unclear = subjects & {About.HINT, About.DOUBT} and not subjects & {About.SWITCH, About.VENDOR, About.OPTION}
+    is_unclear = subjects & _UNCLEAR and not subjects & {About.SWITCH, About.VENDOR, About.OPTION}
     return Demand(choice, Kind.UNCLEAR if is_unclear else Kind.GUARDED, ", ".join(map(spelt, sorted(way))), way)
 
 
-@cache
 def demands(choice: Choice, condition: Condition) -> list[Demand]:
     def if_relevant(one: Fact) -> Fact | None:
         if one.about == About.HINT:
             return one if _protects(one, choice) or any(may_be_about(one.text, name) for name in choice) else None
+        if one.about == About.ANSWER:
+            is_told = any(tells_of(topic, name) for topic in one.topics for name in choice)
+            return one if is_told else None
         return None if one.about == About.FLOW else one
 
     found = [_demand(choice, way) for way in sorted(rewritten(condition, if_relevant), key=sorted)]
@@ -104,13 +111,16 @@ def demands(choice: Choice, condition: Condition) -> list[Demand]:
     return [demand for demand in found if demand.when is not None] or found[:1]
 
 
-def uses_of(hit: Hit) -> Iterator[Use]:
-    line = hit.file.line(hit.offset)
-    for choice in hit.needs if hit.condition else ():
-        if choice == (FIRST_VERSION,):
-            found = [Demand(choice, Kind.REQUIRED, "", None)]
-        elif hit.harmless:
-            found = [Demand(choice, Kind.GUARDED, hit.harmless, None)]
-        else:
-            found = demands(choice, hit.condition)
-        yield from (Use(hit.name, choice, hit.file.name, line, demand) for demand in found)
+def uses_of(hits: Iterable[Hit]) -> Iterator[Use]:
+    known: dict[tuple[Choice, Condition], list[Demand]] = {}
+    for hit in hits:
+        line = hit.file.line(hit.offset)
+        for choice in hit.needs if hit.condition else ():
+            if choice == (FIRST_VERSION,):
+                found = [Demand(choice, Kind.REQUIRED, "", None)]
+            elif hit.harmless:
+                found = [Demand(choice, Kind.GUARDED, hit.harmless, None)]
+            else:
+                key = choice, hit.condition
+                found = known[key] = known.get(key) or demands(*key)
+            yield from (Use(hit.name, choice, hit.file.name, line, demand) for demand in found)

@@ -1,0 +1,316 @@
+"""Follows a failure to its end: through variables, checks, helpers and callers, to whether the program goes on."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
+from functools import cache
+
+from tree_sitter import Node
+
+from clefgen.audit.source.index import (
+    Index,
+    Site,
+    arguments_of,
+    function_at,
+    innermost,
+    mentions_in,
+    name_of,
+    nodes_at,
+    parameters_of,
+    statement_of,
+)
+from clefgen.audit.source.syntax import holds, last_name, part, text_of, unwrapped
+from clefgen.audit.source.text import File
+
+_STOPS = re.compile(r"throw|(?:quick_|_)?exit|abort|terminate|errx?|ExitProcess|\w*(?:fatal|panic|abort)\w*|die", re.I)
+_STOPS_BY_ARGUMENT = re.compile(r"\w+\s*\(\s*\w*FATAL\b|assert\s*\(\s*(?:0|false|!\s*\")")
+_ASSERTS = re.compile(r"\w*(?:assert|require|ensure|verify)\w*", re.I)
+_CHECKS_STATUS = re.compile(r"check|assert|safe|verify|error|throw|call|try|require", re.I)
+_REPORTS = re.compile(r"print|puts|log|err|warn|what|c_str|message|string|flush|free|release|clean", re.I)
+_REPORTS_FAILURE = re.compile(r"err|fail|report|skip|unsupported|unexpected|usage", re.I)
+_SUCCESS = re.compile(r"0|true|EXIT_SUCCESS|CL_SUCCESS")
+_ZERO = re.compile(r"0|false|NULL|nullptr|\{\s*\}|.*nullopt|CL_FALSE|\w*(?:SUCCESS|_OK)", re.DOTALL)
+_FAILURE = re.compile(r"false|NULL|nullptr|\{\s*\}|-?[0-9]+|[A-Z][A-Z0-9_]+|err\w*|status|rc|ret|.*nullopt", re.DOTALL)
+_CALLED = re.compile(r"\b(\w+)\s*(?:<[\w:]*>)?\(|\b(throw)\b")
+_KEYWORDS = frozenset({"if", "while", "for", "switch", "sizeof", "return"})
+_MAIN = re.compile(r"(?:w|_t|w?Win)?main", re.I)
+QUERY_CALL = re.compile(r"clGet\w+Info\w*")
+_JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_statement")
+_DEEPEST = 4
+
+
+class Exit(IntEnum):
+    """From the mildest."""
+
+    MOVES_ON = auto()
+    """The program goes on without what follows."""
+    FAILS = auto()
+    """The function reports a failure, and nothing shows whether the program goes on."""
+    STOPS = auto()
+    """The program refuses to run."""
+
+
+def is_main(name: str) -> bool:
+    return _MAIN.fullmatch(name) is not None
+
+
+def _called_in(text: str) -> list[str]:
+    return [
+        name for name in dict.fromkeys(one or other for one, other in _CALLED.findall(text)) if name not in _KEYWORDS
+    ]
+
+
+def following(statement: Node) -> Iterator[Node]:
+    later = statement.next_named_sibling
+    while later:
+        yield later
+        later = later.next_named_sibling
+
+
+def leaves(branch: Node | None) -> bool:
+    """Whether a branch ends in a jump."""
+    while branch and branch.type in ("compound_statement", "else_clause") and branch.named_child_count:
+        branch = branch.named_child(branch.named_child_count - 1)
+    return branch is not None and branch.type in _JUMPS
+
+
+def only_reports(statements: Iterable[Node]) -> bool:
+    """Whether they call nothing but to print and to clean up."""
+    texts = [text_of(one) for one in statements]
+    return all(_REPORTS.search(name) or _STOPS.fullmatch(name) for text in texts for name in _called_in(text))
+
+
+class Exits:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._returning: list[str] = []
+        self._only_caller: dict[str, Site] = {}
+        self._known: dict[tuple[str, bool], Exit] = {}
+        self._known_after: dict[tuple[File, int, int, bool], Exit] = {}
+        self._never_returns = cache(self._never_returns_uncached)
+        self._may_stop = cache(self._may_stop_uncached)
+
+    def of(self, file: File, statement: Node | None) -> Exit | None:
+        """How a statement ends, if it never reaches the next."""
+        if statement is None:
+            return None
+        if statement.type in ("compound_statement", "else_clause", "labeled_statement", "case_statement"):
+            return self.of_first(file, statement.named_children)
+        value = statement.named_children[0] if statement.named_children else None
+        if statement.type == "return_statement":
+            return self._returned(file, value) if value else Exit.MOVES_ON
+        if statement.type == "goto_statement":
+            return self._jumped(file, statement)
+        if statement.type == "expression_statement" and value:
+            name = last_name(part(value, "function")) if value.type == "call_expression" else last_name(value)
+            is_call = value.type in ("call_expression", "identifier")
+            stops = (is_call and self._never_returns(name, 0)) or _STOPS_BY_ARGUMENT.match(text_of(value))
+            return Exit.STOPS if stops else None
+        moves_on = statement.type in ("break_statement", "continue_statement")
+        return Exit.MOVES_ON if moves_on else Exit.STOPS if statement.type == "throw_statement" else None
+
+    def of_first(self, file: File, statements: Iterable[Node]) -> Exit | None:
+        return next(filter(None, (self.of(file, one) for one in statements)), None)
+
+    def of_branch(self, file: File, statement: Node, *, is_true: bool) -> Exit | None:
+        """How one side of an `if` ends. Where the other side leaves, a mere report of failure after it is the else."""
+        branch = part(statement, "consequence" if is_true else "alternative")
+        if branch or not re.search(r"\breturn\b", text_of(statement)):
+            return self.of(file, branch)
+        rest = list(following(statement))
+        is_else = self.of(file, part(statement, "consequence")) == Exit.MOVES_ON and only_reports(rest)
+        return Exit.STOPS if is_else and self.of_first(file, rest) == Exit.STOPS else None
+
+    def stops_unless(self, name: str) -> bool | None:
+        """For a helper such as require(ok, text), the truth that its first argument must have."""
+        bodies = [(macro.body, re.findall(r"\w+", macro.directive.argument)[1:]) for macro in self._index.macros(name)]
+        bodies += ((text_of(part(one, "body")), parameters_of(one)) for _, one in self._index.functions(name))
+        if not bodies:
+            return True if _ASSERTS.fullmatch(name) else None
+        for body, parameters in bodies if self._may_stop(name, 0) else ():
+            if parameters and (
+                test := re.search(rf"\bif\s*\((\s*!)?[\s(]*{parameters[0]}[\s)]*\)[\s{{]*(return)?", body)
+            ):
+                return bool(test[1]) != bool(test[2])
+        return True if _ASSERTS.fullmatch(name) and self._may_stop(name, 0) else None
+
+    def after_query(self, file: File, call: Node) -> Exit:
+        """What follows if the query fails that this call is given, be it the API's function or a wrapper of it."""
+        name = last_name(call)
+        if QUERY_CALL.fullmatch(name):
+            return self._after(file, call, is_zero=False)
+        wrappers = self._index.functions(name)
+        if inner := [Site(one.file, query) for one in wrappers for query in queries_in(*one)]:
+            # What is known of the wrapper holds for all its callers, and this is about one.
+            self._only_caller[name], known, self._known_after = Site(file, call), self._known_after, {}
+            try:
+                return max(self._after(*one, is_zero=False) for one in inner)
+            finally:
+                del self._only_caller[name]
+                self._known_after = known
+        if self._may_stop(name, 0) or not (wrappers or self._index.macros(name)):
+            return Exit.STOPS
+        return min(self._after(file, call, is_zero=False), Exit.FAILS)
+
+    def _returned(self, file: File, value: Node) -> Exit:
+        text, name = text_of(unwrapped(value)), name_of(function_at(file, value.start_byte))
+        if value.type == "call_expression":
+            if self._never_returns(last_name(value), 0):
+                return Exit.STOPS
+            if not _REPORTS_FAILURE.search(last_name(value)):
+                return Exit.MOVES_ON
+            return Exit.STOPS if is_main(name) else Exit.FAILS
+        if is_main(name):
+            return Exit.MOVES_ON if _SUCCESS.fullmatch(text) else Exit.STOPS
+        if not (_FAILURE.fullmatch(text) or _SUCCESS.fullmatch(text)):
+            return Exit.MOVES_ON
+        how = self._in_callers(name, is_zero=bool(_ZERO.fullmatch(text)))
+        return Exit.MOVES_ON if how == Exit.FAILS and _SUCCESS.fullmatch(text) else how
+
+    def _jumped(self, file: File, jump: Node) -> Exit:
+        label, function = text_of(part(jump, "label")), function_at(file, jump.start_byte)
+        for offset in mentions_in(file, function, label) if function and _REPORTS_FAILURE.search(label) else ():
+            target = statement_of(nodes_at(file, offset))
+            if target.type == "labeled_statement" and offset > jump.start_byte:
+                return max(self.of_first(file, [target, *following(target)]) or Exit.FAILS, Exit.FAILS)
+        return Exit.FAILS
+
+    def _in_callers(self, name: str, *, is_zero: bool) -> Exit:
+        """What all the callers of a function do about a result. Where they differ, it is not known."""
+        if is_main(name):
+            return Exit.MOVES_ON if is_zero else Exit.STOPS
+        if name in self._returning or len(self._returning) > _DEEPEST:
+            return Exit.FAILS
+        if name in self._only_caller:
+            return self._agreed([self._only_caller[name]], name, is_zero=is_zero)
+        if (name, is_zero) not in self._known:
+            self._known[name, is_zero] = self._agreed(self._index.calls(name) or [], name, is_zero=is_zero)
+        return self._known[name, is_zero]
+
+    def _agreed(self, calls: list[Site], name: str, *, is_zero: bool) -> Exit:
+        self._returning.append(name)
+        try:
+            ends = (self._after(*call, is_zero=is_zero) for call in calls)
+            first = next(ends, Exit.FAILS)
+            return first if first == Exit.FAILS or all(end == first for end in ends) else Exit.FAILS
+        finally:
+            self._returning.pop()
+
+    def _after(self, file: File, value: Node, *, is_zero: bool) -> Exit:
+        """What the program does when an expression is zero, or is not."""
+        key = (file, value.start_byte, value.end_byte, is_zero)
+        if key not in self._known_after:
+            self._known_after[key] = self._follow(file, value, is_zero=is_zero)
+        return self._known_after[key]
+
+    def _follow(self, file: File, value: Node, *, is_zero: bool) -> Exit:
+        outer = value.parent
+        if outer is None:
+            return Exit.FAILS
+        sign = text_of(part(outer, "operator"))
+        if outer.type in ("parenthesized_expression", "condition_clause", "cast_expression"):
+            return self._after(file, outer, is_zero=is_zero)
+        if outer.type == "unary_expression" and sign in ("!", "not"):
+            return self._after(file, outer, is_zero=not is_zero)
+        if outer.type == "binary_expression":
+            return self._after_operator(file, outer, value, is_zero=is_zero)
+        if outer.type == "if_statement":
+            return self.of_branch(file, outer, is_true=not is_zero) or Exit.MOVES_ON
+        if outer.type == "return_statement":
+            return self._in_callers(name_of(function_at(file, value.start_byte)), is_zero=is_zero)
+        if outer.type in ("assignment_expression", "init_declarator"):
+            direct = self._after(file, outer, is_zero=is_zero) if sign else Exit.MOVES_ON
+            return max(direct, *self._after_reads(file, outer, is_zero=is_zero), Exit.MOVES_ON)
+        if outer.type == "argument_list" and outer.parent:
+            return self._after_check(file, outer.parent, is_zero=is_zero)
+        if outer.type == "conditional_expression" and value == part(outer, "condition"):
+            taken = text_of(part(outer, "alternative" if is_zero else "consequence"))
+            if _FAILURE.fullmatch(taken):
+                return self._after(file, outer, is_zero=bool(_ZERO.fullmatch(taken)))
+            return Exit.STOPS if any(self._never_returns(name, 0) for name in _called_in(taken)) else Exit.MOVES_ON
+        return Exit.FAILS if outer.type in ("switch_statement", "ERROR") else Exit.MOVES_ON
+
+    def _after_operator(self, file: File, outer: Node, value: Node, *, is_zero: bool) -> Exit:
+        sign = text_of(part(outer, "operator"))
+        other = text_of(part(outer, "right" if value == part(outer, "left") else "left"))
+        if sign in ("==", "!=", "<", ">=") and _ZERO.fullmatch(other):
+            return self._after(file, outer, is_zero=is_zero != (sign in ("==", ">=")))
+        if sign == "<<":
+            return Exit.MOVES_ON
+        if sign in (("&&", "and", "&") if is_zero else ("||", "or", "|", "+")):
+            return self._after(file, outer, is_zero=is_zero)
+        # The other operand decides, so the failure matters only if either outcome is grave.
+        return min(max(self._after(file, outer, is_zero=zero) for zero in (True, False)), Exit.FAILS)
+
+    def _after_reads(self, file: File, setting: Node, *, is_zero: bool) -> Iterator[Exit]:
+        """What each later read of a variable leads to, until it is set anew."""
+        name = last_name(part(setting, "left") or part(setting, "declarator"))
+        function = function_at(file, setting.start_byte)
+        for offset in mentions_in(file, function, name) if name and function else ():
+            if offset >= setting.end_byte:
+                nodes = nodes_at(file, offset)
+                read = nodes[-2] if nodes[-2].type == "field_expression" else nodes[-1]
+                is_set = re.match(r"\s*=(?!=)", file.host.bare[read.end_byte : read.end_byte + 40])
+                if is_set or file.host.before(offset, 4).endswith(("(&", ", &", ",&")):
+                    block = innermost(nodes, "compound_statement")
+                    if holds(block, setting.start_byte) and statement_of(nodes).parent == block:
+                        return
+                elif not (read.parent and read == part(read.parent, "left") and "assignment" in read.parent.type):
+                    how = self._after(file, read, is_zero=is_zero)
+                    yield how
+                    if leaves(part(statement_of(nodes), "consequence")):
+                        return
+
+    def _after_check(self, file: File, call: Node, *, is_zero: bool) -> Exit:
+        """What follows when the value is an argument."""
+        name = last_name(call)
+        if not re.search(r"check|status|error", name, re.I) and (wanted := self.stops_unless(name)) is not None:
+            is_test = any(one.type in ("binary_expression", "unary_expression") for one in arguments_of(call)[:1])
+            if is_test or name == "assert" or not _ASSERTS.fullmatch(name):
+                return Exit.STOPS if is_zero == wanted else Exit.MOVES_ON
+        macros = self._index.macros(name)
+        if self._may_stop(name, 0):
+            return Exit.STOPS if not is_zero or self.stops_unless(name) else Exit.MOVES_ON
+        if any(re.search(r"\b(?:return|goto)\b", macro.body) for macro in macros):
+            return max(self._in_callers(name_of(function_at(file, call.start_byte)), is_zero=False), Exit.FAILS)
+        if not macros and not self._index.functions(name) and _CHECKS_STATUS.search(name):
+            return Exit.STOPS
+        is_ignored = call.parent is None or call.parent.type == "expression_statement" or _REPORTS.search(name)
+        return (
+            Exit.MOVES_ON
+            if is_ignored
+            else min(max(self._after(file, call, is_zero=z) for z in (True, False)), Exit.FAILS)
+        )
+
+    def _bodies(self, name: str) -> list[str]:
+        functions = (text_of(part(function, "body")) for _, function in self._index.functions(name))
+        return [*functions, *(macro.body for macro in self._index.macros(name))]
+
+    def _never_returns_uncached(self, name: str, depth: int) -> bool:
+        if not name or depth > _DEEPEST:
+            return False
+        functions, macros = self._index.functions(name), self._index.macros(name)
+        if _STOPS.fullmatch(name) and (name != "err" or not (functions or macros)):
+            return True
+        endings = [macro.body for macro in macros if not re.search(r"\bif\b|\?", macro.body)]
+        for _, function in functions:
+            body = part(function, "body")
+            if body and body.named_children and not re.search(r"\breturn\b", text_of(body)):
+                last = body.named_children[-1]
+                endings += [text_of(last)] if last.type in ("expression_statement", "throw_statement") else []
+        stops = [any(self._never_returns(one, depth + 1) for one in _called_in(ending)) for ending in endings]
+        return 0 < sum(stops) == len(functions) + len(macros)
+
+    def _may_stop_uncached(self, name: str, depth: int) -> bool:
+        if name == "assert" or _STOPS.fullmatch(name):
+            return True
+        called = (one for body in self._bodies(name) for one in _called_in(body)) if depth < _DEEPEST - 1 else ()
+        return any(self._may_stop(one, depth + 1) for one in called)
+
+
+def queries_in(file: File, scope: Node) -> Iterator[Node]:
+    """The calls of clGetDeviceInfo and its kin."""
+    for match in QUERY_CALL.finditer(file.host.bare, scope.start_byte, scope.end_byte):
+        call = innermost(nodes_at(file, match.start()), "call_expression")
+        if call and last_name(call) == match[0]:
+            yield call
