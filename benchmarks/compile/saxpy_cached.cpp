@@ -8,7 +8,7 @@ int main() { // NOLINT(bugprone-exception-escape)
     clef::Context context{device};
     clef::Queue queue{context, device};
 
-    const clef::ProgramCache cache{"kernel-cache"};
+    const clef::ProgramCache cache;
     clef::Program program = cache.build(context, clef::load_source("saxpy.cl"));
     clef::Kernel saxpy = program.kernel("saxpy");
 
