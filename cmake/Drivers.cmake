@@ -3,7 +3,7 @@
 set(CLEF_DRIVERS "" CACHE STRING "The drivers to test on, separated by spaces; empty for all")
 string(REPLACE " " ";" clef_drivers "${CLEF_DRIVERS}")
 if(NOT clef_drivers)
-    set(clef_drivers system pocl pocl7 intel rusticl clover oclgrind remote)
+    set(clef_drivers system pocl pocl7 intel intel-gpu rusticl clover oclgrind remote)
 endif()
 
 # clef_add_driver_test(<target> <driver> [MUST_RUN] [CHECKER <command>...] [ARGS <args>...])
@@ -25,13 +25,19 @@ endfunction()
 
 # clef_add_driver_tests(<target> [NO_DEVICE_ARGS <args>...])
 # Clover is a platform with no device, so it runs the program only if given arguments that suit that.
-# PoCL-Remote lacks too much for the suites, as docs/drivers.md tells.
+# Intel's GPU runtime runs no kernel or transfer without hardware, so it gets the cases tagged [no-execution] and two
+# whole files. PoCL-Remote lacks too much for the suites, as docs/drivers.md tells, and gets the cases tagged [remote].
 function(clef_add_driver_tests target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" NO_DEVICE_ARGS)
     foreach(driver IN LISTS clef_drivers)
-        if(NOT driver MATCHES "^(clover|remote)$")
+        if(driver STREQUAL "intel-gpu")
+            clef_add_driver_test(${target} ${driver}
+                                 ARGS --filenames-as-tags "[no-execution],[no-device],[#platforms],[#reflect]")
+        elseif(driver STREQUAL "remote")
+            clef_add_driver_test(${target} ${driver} ARGS [remote])
+        elseif(NOT driver STREQUAL "clover")
             clef_add_driver_test(${target} ${driver})
-        elseif(driver STREQUAL "clover" AND arg_NO_DEVICE_ARGS)
+        elseif(arg_NO_DEVICE_ARGS)
             clef_add_driver_test(${target} ${driver} ARGS ${arg_NO_DEVICE_ARGS})
         endif()
     endforeach()

@@ -96,6 +96,18 @@ TEST_CASE_METHOD(Answers, "an answer is shorter or longer than its type, or no m
         answer(0x7777, bytes_of(cl_short{-2}));
         CHECK(device.get_raw<cl_long>(0x7777) == -2);
     }
+    SECTION("a value whose size is given as 0 is kept") {
+        driver.handle(which, "clGetDeviceInfo", [&](const fake::Call& call) {
+            const fake::Word status = driver.proceed();
+            *call.get<std::size_t*>("param_value_size_ret") = 0;
+            return status;
+        });
+        answer(CL_DEVICE_MAX_COMPUTE_UNITS, bytes_of(cl_uint{12}));
+        answer(0x7777, bytes_of(cl_long{-2}));
+        CHECK(device.max_compute_units() == 12);
+        CHECK(device.get_raw<cl_long>(0x7777) == -2);
+        CHECK(device.platform() == platform_of(which));
+    }
     SECTION("anything else that is short is an error") {
         answer(CL_DEVICE_UUID_KHR, "short");
         CHECK_THAT(device.try_get<DeviceInfo::uuid>().error().what(), contains("5 bytes for a type of 16"));

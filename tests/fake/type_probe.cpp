@@ -36,10 +36,13 @@ TEST_CASE_METHOD(Probe, "a program is built once more, and only when an argument
 
 TEST_CASE_METHOD(Probe, "a probe that fails lets the launch through, and is not repeated") {
     const clef::Program program = clef::Program::build(context, source);
-    driver.fail_call(1, CL_BUILD_PROGRAM_FAILURE, "clBuildProgram");
+    driver.handle(which, "clBuildProgram", [](const fake::Call&) { return fake::to_word(CL_BUILD_PROGRAM_FAILURE); });
     launch_with_typedefs(program);
-    CHECK(driver.calls("clBuildProgram").size() == 2);
-    CHECK(driver.calls("clEnqueueNDRangeKernel").size() == 2);
+    // The three types are asked about together, as one and two, and those two alone.
+    CHECK(driver.calls("clBuildProgram").size() == 1 + 5);
+    launch_with_typedefs(program);
+    CHECK(driver.calls("clBuildProgram").size() == 1 + 5);
+    CHECK(driver.calls("clEnqueueNDRangeKernel").size() == 4);
 }
 
 TEST_CASE_METHOD(Probe, "C++ for OpenCL is not probed, since the compiler would print errors") {

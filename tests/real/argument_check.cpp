@@ -189,16 +189,14 @@ TEST_CASE_METHOD(Checks, "the check refuses what gives wrong results, and nothin
         const clef::Context other{device};
         const Buffer<float> foreign{other, 1};
         clef::Kernel others = program.kernel("others");
-        // Not every driver minds these.
-        const auto explained = [](auto set, const char* cause) {
-            try {
-                set();
-            } catch (const clef::Error& error) {
-                CHECK_THAT(error.what(), contains(cause) && !contains("can't take"));
-            }
-        };
-        explained([&] { others.set_arg(2, foreign); }, "belongs to another context");
-        explained([&] { others.set_arg(3, clef::Local<float>{0}); }, "has no elements");
+        CHECK_THROWS_WITH(others.set_arg(2, foreign),
+                          contains("belongs to another context") && !contains("can't take"));
+        // Not every driver minds this.
+        try {
+            others.set_arg(3, clef::Local<float>{0});
+        } catch (const clef::Error& error) {
+            CHECK_THAT(error.what(), contains("has no elements") && !contains("can't take"));
+        }
     }
 }
 

@@ -52,8 +52,76 @@ TEST_CASE_METHOD(Fixture, "a range that can't be counted or numbered is refused"
         }
     });
     queue.launch(count, NDRange{SIZE_MAX, 0}.local(0, 0), out);
-    queue.launch(count, NDRange{3}.offset(1U << 31U), out);
+    queue.launch(count, NDRange{3}.offset(1U << 30U), out);
     CHECK(queue.read(out) == std::vector{3});
+}
+
+TEST_CASE_METHOD(Fixture, "each work-item sees its own ID, or the launch is refused") {
+    const clef::Kernel last = Program::build(context, R"(
+        kernel void last(global int* out, ulong id) { if (get_global_id(0) == id) *out += 1; })")
+                                  .kernel("last");
+    const auto launch = [&](std::size_t offset, std::size_t size) {
+        queue.launch(last, NDRange{size}.offset(offset), out, cl_ulong{offset + size - 1});
+    };
+    launch((1U << 31U) - 2048, 2048);
+    CHECK(queue.read_one(out) == 1);
+    if (clef_test::driver() == "intel") {
+        CHECK_THROWS_WITH(launch((1U << 31U) - 1024, 2048), contains("from 2^31 on"));
+    } else {
+        launch((1U << 31U) - 1024, 2048);
+        CHECK(queue.read_one(out) == 2);
+    }
+    if (sizeof(std::size_t) > 4 && clef_test::driver() == "rusticl") {
+        CHECK_THROWS_WITH(launch(0, SIZE_MAX >> 31U), contains("to 32 bits"));
+    }
+}
+
+TEST_CASE_METHOD(Fixture, "a kernel runs in the groups that it requires, and in no others", "[remote]") {
+    const clef::Kernel sized = Program::build(context, R"(
+        __attribute__((reqd_work_group_size(4, 2, 1)))
+        kernel void sized(global int* out) { *out = 10 * get_local_size(0) + get_local_size(1); })")
+                                   .kernel("sized");
+    queue.launch(sized, {16, 4}, out);
+    CHECK(queue.read_one(out) == 42);
+    const auto names_size = contains("its reqd_work_group_size is 4 x 2 x 1");
+    CHECK_THROWS_WITH(queue.launch(sized, NDRange{16, 4}.local(8, 1), out), names_size);
+    CHECK_THROWS_WITH(queue.launch(sized, 16, out), names_size);
+    const clef_test::ExpectDriverErrors expected;
+    CHECK_THROWS_WITH(queue.launch(sized, {6, 4}, out), names_size && contains("don't divide it"));
+}
+
+TEST_CASE_METHOD(Fixture, "a launch names what is missing, too large, or of another context", "[no-execution]") {
+    const clef::Context other{device};
+    const clef::Buffer<int> foreign{other, 1};
+    clef::Kernel touch = program.kernel("touch");
+    CHECK_THROWS_WITH(touch.set_arg(0, foreign), contains("(int* out)") && contains("belongs to another context"));
+    CHECK_THROWS_WITH(clef::Queue{other}.launch(count, 1, out), contains("another context than the queue"));
+
+    const clef_test::ExpectDriverErrors expected;
+    touch.set_arg(1, clef::Local<int>{1});
+    CHECK_THROWS_WITH(queue.launch(touch, 1), contains("it lacks parameter 0 (int* out), parameter 2 (int size)"));
+    CHECK_THROWS_WITH(queue.launch(touch, 1, out, clef::Local<int>{1 << 26}, 1), contains("local_mem_size"));
+}
+
+TEST_CASE("a program that is built for one device after another runs on those it was built for", "[no-execution]") {
+    if (clef_test::driver() != "intel-gpu") {
+        clef_test::skip_unsupported("a driver with two devices that keeps both builds");
+    }
+    const std::vector devices = clef::default_device().platform().devices();
+    const clef::Context context{devices};
+    const clef::Buffer<int> out{context, 1};
+    const Program program = Program::from_source(context, source).build("", {devices.at(0)});
+    const auto launch_on = [&](const clef::Device& device) {
+        const clef::Queue queue{context, device};
+        queue.launch(program.kernel("count"), 1, out);
+        queue.finish();
+    };
+    CHECK_NOTHROW(launch_on(devices.at(0)));
+    CHECK_THROWS_WITH(launch_on(devices.at(1)), contains("isn't built for the queue's device"));
+    CHECK_THROWS_WITH(program.kernel("count").work_group_info(devices.at(1)), contains("isn't built for"));
+    program.build("", {devices.at(1)});
+    CHECK_NOTHROW(launch_on(devices.at(0)));
+    CHECK_NOTHROW(launch_on(devices.at(1)));
 }
 
 TEST_CASE("a work-group of no items is refused") {
@@ -66,9 +134,6 @@ TEST_CASE_METHOD(Fixture, "more local memory than the device has is refused, whe
     const int fits = static_cast<int>(device.local_mem_size() / sizeof(int)) / 2;
     queue.launch(touch, 1, out, clef::Local<int>{fits}, fits);
     CHECK(queue.read(out) == std::vector{5});
-    if (touch.work_group_info(device).local_mem_size() == 0) {
-        clef_test::skip_unsupported("the driver doesn't count local memory");
-    }
     const clef_test::ExpectDriverErrors expected;
     CHECK_THROWS_WITH(queue.launch(touch, 1, out, clef::Local<int>{16 * fits}, 16 * fits), contains("local_mem_size"));
     if (has(device.type(), clef::DeviceType::cpu)) {

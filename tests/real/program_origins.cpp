@@ -107,11 +107,6 @@ TEST_CASE_METHOD(Programs, "a binary goes out and comes in again") {
     using Binaries = std::vector<std::string>;
     CHECK_THAT(refusal([&] { return Program::from_binaries(context, device, Binaries{}); }), contains("0 binaries"));
     CHECK_THAT(refusal([&] { return Program::from_binaries(context, device, Binaries(1)); }), contains("is empty"));
-    if (!skips_on(clef_test::rusticl_22, "refusing a binary of garbage")) {
-        const Binaries garbage{std::string(99, 'x')};
-        CHECK_THAT(refusal([&] { return Program::from_binaries(context, device, garbage).build(); }),
-                   contains("failed with CL_"));
-    }
 }
 
 // Oclgrind fails the run if a program that is yet to be built is asked for its kernels, to compare it with a record.

@@ -13,6 +13,7 @@ TEST_CASE("the driver under test is the only platform", "[no-device]") {
         {"pocl", "Portable Computing Language"},
         {"pocl7", "Portable Computing Language"},
         {"intel", "Intel"},
+        {"intel-gpu", "Graphics"},
         {"rusticl", "rusticl"},
         {"clover", "Clover"},
         {"oclgrind", "Oclgrind"},

@@ -4,6 +4,7 @@
 #include <clef/detail/driver/call.hpp>
 #include <clef/detail/handles/handle.hpp>
 
+#include <cstring>
 #include <type_traits>
 
 namespace clef::detail {
@@ -19,6 +20,12 @@ struct ValueType {
 
     /// What more is known of a host's opaque type. A wrapper, such as std::optional, holds more than numbers.
     enum class Form : unsigned char { plain, array, wrapper } form = Form::plain;
+    /// The numbers that such a type holds, if it is an array of them or a std::complex.
+    Family number_family = Family::opaque;
+    unsigned char number_size = 0;
+    /// Writes a byte for each of a struct's, whose bits are 0 where it has padding. It is null if there is none, or the
+    /// host's compiler can't tell.
+    void (*find_padding)(unsigned char* mask) noexcept = nullptr;
 };
 
 /// What a C++ argument offers.
@@ -50,6 +57,34 @@ concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) 
     value.valueless_by_exception();
 } || requires(T value) { value.operator typename T::type &(); } || requires(T value) { value.operator->(); };
 
+/// A class like std::complex.
+template <class T>
+concept Complex = requires(T value) { value.real() + value.imag(); } && sizeof(T) == 2 * sizeof(typename T::value_type);
+
+/// The largest struct whose padding is compared with the device's.
+inline constexpr std::size_t largest_compared_struct = 4096;
+
+#ifdef CLEF_CLEAR_PADDING
+template <class T>
+void find_padding(unsigned char* mask) noexcept {
+    alignas(T) unsigned char bytes[sizeof(T)];
+    std::memset(bytes, 0xFF, sizeof bytes);
+    CLEF_CLEAR_PADDING(reinterpret_cast<T*>(bytes));
+    std::memcpy(mask, bytes, sizeof bytes);
+}
+#endif
+
+/// An opaque type of `size` bytes that is made of `part`s.
+constexpr ValueType made_of(const ValueType& part, std::size_t size, ValueType::Form form) noexcept {
+    const bool is_number = part.family != ValueType::Family::opaque;
+    return {ValueType::Family::opaque,
+            1,
+            size,
+            form,
+            is_number ? part.family : part.number_family,
+            is_number ? static_cast<unsigned char>(part.size) : part.number_size};
+}
+
 /// The type of OpenCL C that a host type stands for.
 template <class T>
 constexpr ValueType value_type_of() noexcept {
@@ -65,11 +100,21 @@ constexpr ValueType value_type_of() noexcept {
     } else if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
         return value_type_of<std::underlying_type_t<T>>();
     } else if constexpr (std::is_array_v<T> || requires(T array) { array.fill(array[0]); }) {
-        return {Family::opaque, 1, sizeof(T), ValueType::Form::array};
+        using Element = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
+        return made_of(value_type_of<Element>(), sizeof(T), ValueType::Form::array);
+    } else if constexpr (Complex<T>) {
+        return made_of(value_type_of<typename T::value_type>(), sizeof(T), ValueType::Form::plain);
     } else if constexpr (Wrapper<T>) {
         return {Family::opaque, 1, sizeof(T), ValueType::Form::wrapper};
     } else {
-        return {Family::opaque, 1, sizeof(T)};
+        ValueType type{Family::opaque, 1, sizeof(T)};
+#ifdef CLEF_CLEAR_PADDING
+        if constexpr (std::is_class_v<T> && std::is_trivially_copyable_v<T> &&
+                      !std::has_unique_object_representations_v<T> && sizeof(T) <= largest_compared_struct) {
+            type.find_padding = find_padding<std::remove_cv_t<T>>;
+        }
+#endif
+        return type;
     }
 }
 

@@ -12,6 +12,9 @@ namespace clef::detail {
 
 inline constexpr const char* checking_arguments = "checking a kernel's arguments";
 
+/// Asks the driver what each parameter wants, unless that is already known.
+void describe_parameters(KernelState& state);
+
 /// Throws unless there is one of the `types` for each parameter, which can take it. Repeating the last list of types
 /// costs one comparison.
 ///
@@ -34,6 +37,9 @@ bool check_value(const KernelState& state, cl_uint index, const ArgumentType& ty
 
 /// Throws for an integer that its parameter's type can't hold.
 [[noreturn]] void refuse_overflow(KernelState& state, cl_uint index);
+
+/// A parameter's declaration for a message, such as "float* x".
+std::string declaration_text(const KernelState& state, cl_uint index);
 
 /// A parameter for a message, such as "parameter 1 (float* x) of kernel 'scale'".
 std::string parameter_text(const KernelState& state, cl_uint index);

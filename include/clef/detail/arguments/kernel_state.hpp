@@ -6,9 +6,11 @@
 #include <clef/detail/process/watched_memory.hpp>
 #include <clef/detail/split/split_state.hpp>
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace clef::detail {
@@ -36,6 +38,8 @@ struct Parameter {
     Handle<cl_sampler> sampler{};
     /// The size of its argument if that has no value, as a null pointer and local memory haven't. Otherwise 0.
     std::size_t valueless_size = 0;
+    /// Whether Clef has ever set its argument.
+    bool is_set = false;
 };
 
 /// What each launch of a kernel on one device must keep to.
@@ -44,7 +48,11 @@ struct DeviceLimits {
     /// Whether the kernel's program is built for it.
     bool has_code = true;
     /// The local memory that each launch must be held to, or 0 if none need be.
-    std::size_t local_memory = 0;
+    cl_ulong local_memory = 0;
+    /// The bytes of local arguments with which the kernel was last found to fit in that.
+    std::optional<cl_ulong> local_arguments_that_fit{};
+    /// The kernel's reqd_work_group_size, or zeros.
+    std::array<std::size_t, 3> required_group{};
 };
 
 /// A kernel's handle, and what Clef has learnt about it.
@@ -56,12 +64,14 @@ struct KernelState {
     std::atomic<bool> is_exposed{};
     /// Whether typedefs and structs are known to fit, so that the compiler is never asked about them.
     bool is_trusted = false;
+    /// Whether count_kernel() has counted it.
+    bool is_counted = false;
 
     /// Guards the members below. A launch holds it from its first argument until it is queued, since a driver has only
     /// one set of arguments for a kernel.
     std::mutex mutex{};
-    /// Whether `parameters` has been filled in, as it is at the first check.
-    bool is_described = false;
+    /// The kernel's context. It is null until the first check, which fills in `parameters` too.
+    cl_context context = nullptr;
     std::vector<Parameter> parameters{};
     /// The list of types that last passed the check. It is null at first, and after set_arg().
     const ArgumentType* checked = nullptr;
@@ -69,6 +79,8 @@ struct KernelState {
     std::vector<DeviceLimits> limits{};
     /// Whether none of them limits anything, so that no launch needs a check.
     bool runs_anywhere = false;
+    /// The last queue that was found to be of the kernel's context.
+    cl_command_queue checked_queue = nullptr;
     SplitState split{};
 };
 

@@ -19,6 +19,10 @@ struct ParameterType {
     /// For an image: its kind, if that is known, and the flags that rule out what the kernel does with it.
     MemObjectType image{};
     MemFlags barred{};
+    /// Whether it is a typedef of an array, of which `value` is the element.
+    bool is_array = false;
+    /// The members of a struct that the compiler has described.
+    std::vector<StructMember> members{};
 };
 
 /// What the driver says of one parameter, or else what the program's record does.

@@ -27,6 +27,22 @@ inline constexpr ScalarName scalar_names[] = {
 /// The numbers of lanes that a built-in type may have.
 inline constexpr unsigned char lane_counts[] = {1, 2, 3, 4, 8, 16};
 
+/// An image type of OpenCL C.
+struct ImageName {
+    std::string_view name;
+    MemObjectType type;
+};
+
+inline constexpr ImageName image_names[] = {{"image1d_t", MemObjectType::image1d},
+                                            {"image1d_buffer_t", MemObjectType::image1d_buffer},
+                                            {"image1d_array_t", MemObjectType::image1d_array},
+                                            {"image2d_t", MemObjectType::image2d},
+                                            {"image2d_array_t", MemObjectType::image2d_array},
+                                            {"image3d_t", MemObjectType::image3d}};
+
+/// The kind of image that a name such as "image2d_array_t" stands for. It is none for a typedef.
+MemObjectType parse_image_type(std::string_view name) noexcept;
+
 /// The name of a scalar or a vector of it, such as "float4".
 std::string built_in_name(const ScalarName& scalar, unsigned lanes);
 

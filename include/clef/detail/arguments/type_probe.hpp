@@ -13,8 +13,9 @@ namespace clef::detail {
 /// There are none if CLEF_CHECK_TYPES=0, or the compiler doesn't answer.
 NamedTypes named_types_of(cl_program program);
 
-/// Asks about a program that has just been built, if it includes files. By its first launch they may have changed.
-void probe_while_files_last(cl_program program);
+/// Asks about a program that has just been built, if its source includes files. By its first launch they may have
+/// changed.
+void probe_while_files_last(cl_program program, std::string_view source);
 
 /// Puts what the compiler says of a parameter's typedef or struct in place of its opaque type, if it says anything.
 void resolve_type(cl_kernel kernel, cl_uint index, ParameterType& parameter);

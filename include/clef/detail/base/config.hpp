@@ -40,6 +40,13 @@
 #define CLEF_COLD CLEF_INLINE
 #endif
 
+// CLEF_CLEAR_PADDING(pointer) zeroes the padding of an object. It is defined only if the compiler can do that.
+#ifdef __has_builtin
+#if __has_builtin(__builtin_clear_padding)
+#define CLEF_CLEAR_PADDING __builtin_clear_padding
+#endif
+#endif
+
 // CLEF_UNCHECKED_CALLS marks a function that may call a driver through an older revision's signature.
 #ifdef __clang__
 #define CLEF_UNCHECKED_CALLS [[clang::no_sanitize("function", "cfi-icall")]]

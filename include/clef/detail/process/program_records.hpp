@@ -23,13 +23,46 @@ struct ParameterInfo {
     KernelArgTypeQualifier qualifiers{};
 };
 
-/// A typedef or a struct, as a device's compiler sees it.
-struct NamedType {
+/// A type, as a device's compiler sees it.
+struct TypeLayout {
     /// It is 0 for a type that has no size.
     std::size_t size = 0;
     std::size_t alignment = 0;
-    /// The built-in type that it is, such as "float4". It is empty for a struct.
+    /// The built-in type that it is, such as "float4" or "image2d_t", or "float[]" for an array. It is empty for a
+    /// struct.
     std::string built_in{};
+
+    bool operator==(const TypeLayout&) const = default;
+};
+
+/// One member of a struct.
+struct StructMember {
+    std::string name{};
+    std::size_t offset = 0;
+    TypeLayout layout{};
+
+    bool operator==(const StructMember&) const = default;
+};
+
+/// A typedef or a struct.
+struct NamedType {
+    TypeLayout layout{};
+    /// The members that are known, in order.
+    std::vector<StructMember> members{};
+
+    bool operator==(const NamedType&) const = default;
+};
+
+/// One source of a program, and all that it was compiled with.
+struct ProgramSource {
+    struct Header {
+        std::string name;
+        std::string text;
+    };
+
+    std::string text{};
+    std::string options{};
+    std::vector<Header> headers{};
 };
 
 /// The parameters of kernels, by the kernel's name.
@@ -43,6 +76,11 @@ struct ProgramRecord {
     std::size_t fingerprint = 0;
     /// Whether it was made from a binary. Some drivers give such a program a source all the same.
     bool is_from_binary = false;
+    /// Whether it came from a link, and whether SPIR-V that doesn't say what parameters point to was a part of that.
+    bool is_linked = false;
+    bool guesses_pointees = false;
+    /// Its sources, if the driver can't give them back whole: it was compiled, linked, or loaded from the cache.
+    std::vector<ProgramSource> sources{};
     /// The devices of its last build, if that named any. See Quirk::build_succeeds_for_other_devices.
     std::vector<cl_device_id> built_for{};
     /// The parameters that the program cache stored. Some drivers describe none of a binary's.
@@ -59,6 +97,8 @@ struct ProgramRecords {
     std::mutex mutex;
     /// Records are held by value. A deleter would point into a shared library, which may be unloaded.
     std::unordered_map<cl_program, ProgramRecord> records;
+    /// How many Kernel objects each program has, on a driver with Quirk::rebuilds_under_kernels.
+    std::unordered_map<cl_program, std::size_t> kernel_counts;
     /// Held while a compiler is asked about types, so that threads that launch at once ask only once.
     std::mutex probe_mutex;
 };

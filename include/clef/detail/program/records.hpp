@@ -9,17 +9,18 @@
 
 namespace clef::detail {
 
-/// A hash of what a program was built from. It is 0 if the driver fails.
-std::size_t fingerprint_of(cl_program program);
+/// A hash of what a program was built from. It is 0 if the attempt fails.
+std::size_t fingerprint_of(Attempt& attempt, cl_program program);
 
-/// Gives `read(record)` for a program's record, which is empty if it has none. `read` must not call a driver.
+/// Gives `read(record)` for a program's record, which is empty if it has none or the attempt fails. `read` must not
+/// call a driver.
 template <class Read>
-auto read_record(cl_program program, Read read) {
+auto read_record(Attempt& attempt, cl_program program, Read read) {
     auto& table = process_wide<ProgramRecords>();
     std::unique_lock lock{table.mutex};
     if (table.records.contains(program)) {
         lock.unlock();
-        const std::size_t fingerprint = fingerprint_of(program);
+        const std::size_t fingerprint = fingerprint_of(attempt, program);
         lock.lock();
         const auto found = table.records.find(program);
         if (found != table.records.end() && found->second.fingerprint == fingerprint) {
@@ -29,18 +30,26 @@ auto read_record(cl_program program, Read read) {
     return read(ProgramRecord{});
 }
 
-/// A copy of one member of a program's record: `recorded(program, &ProgramRecord::types)`.
+/// A copy of one member of a program's record: `recorded(attempt, program, &ProgramRecord::types)`.
 template <class Member>
-Member recorded(cl_program program, Member ProgramRecord::* member) {
-    return read_record(program, [member](const ProgramRecord& record) { return record.*member; });
+Member recorded(Attempt& attempt, cl_program program, Member ProgramRecord::* member) {
+    return read_record(attempt, program, [member](const ProgramRecord& record) { return record.*member; });
 }
 
-/// Sets one member of a built program's record. Returns false if the driver fails.
+/// The same for a member that can be found out again, so that a failure doesn't matter.
 template <class Member>
-bool set_recorded(cl_program program, Member ProgramRecord::* member, std::type_identity_t<Member> value) {
-    const std::size_t fingerprint = fingerprint_of(program);
-    if (fingerprint == 0) {
-        return false;
+Member recorded(cl_program program, Member ProgramRecord::* member) {
+    Attempt ignored;
+    return recorded(ignored, program, member);
+}
+
+/// Sets one member of a built program's record, unless the attempt fails.
+template <class Member>
+void set_recorded(Attempt& attempt, cl_program program, Member ProgramRecord::* member,
+                  std::type_identity_t<Member> value) {
+    const std::size_t fingerprint = fingerprint_of(attempt, program);
+    if (attempt.failed()) {
+        return;
     }
     auto& table = process_wide<ProgramRecords>();
     const std::scoped_lock lock{table.mutex};
@@ -49,12 +58,26 @@ bool set_recorded(cl_program program, Member ProgramRecord::* member, std::type_
         record = {fingerprint};
     }
     record.*member = std::move(value);
-    return true;
+}
+
+/// Sets one that can be found out again, and so ignores a failure. Returns whether it has set it.
+template <class Member>
+bool set_recorded(cl_program program, Member ProgramRecord::* member, std::type_identity_t<Member> value) {
+    Attempt attempt;
+    set_recorded(attempt, program, member, std::move(value));
+    return !attempt.failed();
 }
 
 /// Drops the record of a program that is built anew, or of an earlier program at a new one's address. Returns
 /// `program`.
 cl_program forget_record(cl_program program) noexcept;
+
+/// Counts a Kernel of a program, and forgets one that was counted.
+void count_kernel(cl_program program);
+void uncount_kernel(cl_program program) noexcept;
+
+/// Whether a program has a Kernel that was counted.
+bool has_counted_kernels(cl_program program) noexcept;
 
 /// Whether queries failed for want of resources, which fails the build or launch that they are for. If a driver won't
 /// answer for another reason, Clef just does as it was asked.

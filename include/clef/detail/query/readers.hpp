@@ -19,9 +19,7 @@ struct Reader {
 
 template <>
 struct Reader<std::string> {
-    static std::string read(Attempt& attempt, const Question& question) noexcept {
-        return read_string(attempt, question);
-    }
+    static std::string read(Attempt& attempt, const Question& question) noexcept;
 };
 
 template <class T>

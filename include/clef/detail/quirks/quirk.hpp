@@ -101,6 +101,40 @@ enum class Quirk {
     build_succeeds_for_other_devices,
     /// A struct that is passed by value must lack the padding at its end.
     struct_argument_lacks_padding,
+    /// A word among the build options that is no option is taken for a file, and the compiler crashes.
+    crashes_on_stray_option,
+    /// A quote inside a build option splits it, and the compiler crashes.
+    quotes_only_whole_options,
+    /// The compiler ends the process on `long long`, and on a struct that ends in an array of no size.
+    exits_on_rare_types,
+    /// It loads its Clang into the process's global scope, and its platform's version names that LLVM.
+    exports_its_compiler,
+    /// It calls the Clang that another driver exports. Its devices' names say which LLVM it needs.
+    calls_exported_compiler,
+    /// A binary that isn't its own aborts the process. check_binary() knows the format of these versions only.
+    aborts_on_foreign_binary,
+    /// It builds a program again while that has kernels, and crashes.
+    rebuilds_under_kernels,
+    /// Any link crashes.
+    link_crashes,
+    /// A program of built-in kernels crashes or hangs.
+    built_in_kernels_crash,
+    /// SPIR-V's specialization constants are ignored.
+    ignores_specialization_constants,
+    /// A kernel's required work-group size reads as zeros, and a launch in other groups silently does nothing.
+    hides_required_group_size,
+    /// A kernel's attributes are copied out of freed memory.
+    garbage_kernel_attributes,
+    /// A kernel's local memory counts bytes of the driver's own, so it may exceed the device's and still run.
+    local_size_has_overhead,
+    /// A work-item whose global ID is 2^31 or more sees another.
+    ids_have_31_bits,
+    /// A global size of 2^32 or more is cut to 32 bits.
+    ranges_have_32_bits,
+    /// A packed struct that is passed by value is misread.
+    misreads_packed_arguments,
+    /// Asking about a kernel on a device that its program isn't built for crashes.
+    kernel_query_needs_code,
     /// A work-item's loops silently end after 65,535 rounds in all.
     limits_loop_rounds,
 

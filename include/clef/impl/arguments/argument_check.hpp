@@ -4,18 +4,19 @@
 #include <clef/detail/arguments/type_probe.hpp>
 #include <clef/detail/memory/channels.hpp>
 #include <clef/impl/arguments/image_calls.hpp>
+#include <clef/detail/program/sources.hpp>
 #include <clef/impl/arguments/type_rules.hpp>
 
 namespace clef::detail {
 
-/// Asks the driver what each parameter wants, unless that is already known.
 CLEF_COLD void describe_parameters(KernelState& state) {
-    if (state.is_described) {
+    if (state.context) {
         return;
     }
     Attempt attempt;
     cl_kernel kernel = state.kernel.raw();
     std::vector<Parameter> parameters(ask<KernelInfo::num_args>(attempt, kernel));
+    cl_context context = ask<KernelInfo::context>(attempt, kernel);
     const bool has_info = offers<c::GetKernelArgInfo>(attempt, kernel);
     for (cl_uint i = 0; i < parameters.size() && has_info && !attempt.failed(); ++i) {
         parameters[i].wanted = type_of(parameter_info(attempt, kernel, i));
@@ -23,10 +24,9 @@ CLEF_COLD void describe_parameters(KernelState& state) {
     attempt.throw_if_failed();
     find_image_calls(kernel, parameters);
     state.parameters = std::move(parameters);
-    state.is_described = true;
+    state.context = context;
 }
 
-/// A parameter's declaration for a message, such as "float* x".
 CLEF_COLD std::string declaration_text(const KernelState& state, cl_uint index) {
     const ArgumentType::Kind kind = state.parameters[index].wanted.kind;
     if (kind == ArgumentType::Kind::unknown) {
@@ -54,7 +54,7 @@ CLEF_COLD std::string mismatch_text(const KernelState& state, cl_uint index, con
         Attempt attempt;
         const std::string name = named_type(parameter_info(attempt, state.kernel.raw(), index));
         text += concat("; on the device, ", name.empty() ? "it" : name, " is ",
-                       type_text({ArgumentType::Kind::value, wanted.value}));
+                       type_text({ArgumentType::Kind::value, wanted.value}), wanted.is_array ? "[]" : "");
     }
     return text;
 }
@@ -62,10 +62,17 @@ CLEF_COLD std::string mismatch_text(const KernelState& state, cl_uint index, con
 /// Whether it matters to an argument what the parameter's typedef or struct is, and that has yet to be asked.
 CLEF_COLD bool needs_resolving(const ParameterType& wanted, const ArgumentType& given) noexcept {
     using Kind = ArgumentType::Kind;
+    if (wanted.value.size != 0 || wanted.alignment != 0) {
+        return false;
+    }
+    if (wanted.kind == Kind::image) {
+        return wanted.image == MemObjectType{};
+    }
     const bool is_bytes =
         given.kind != Kind::value && given.kind != Kind::pipe && given.value.size * given.value.lanes == 1;
-    return wanted.kind == given.kind && wanted.value.size == 0 && wanted.alignment == 0 && given.value.size != 0 &&
-           !is_bytes;
+    const bool is_object = given.kind == Kind::sampler || given.kind == Kind::queue;
+    return (wanted.kind == given.kind && given.value.size != 0 && !is_bytes) ||
+           (wanted.kind == Kind::value && is_object);
 }
 
 /// Throws unless the kernel has a parameter of this index that can take the argument.
@@ -81,8 +88,25 @@ CLEF_COLD void check_new_type(KernelState& state, std::size_t position, const Ar
     if (!state.is_trusted && needs_resolving(wanted, given)) {
         resolve_type(kernel, index, wanted);
     }
+    const bool is_pointer = wanted.kind == ArgumentType::Kind::memory || wanted.kind == ArgumentType::Kind::local;
+    if (Attempt attempt;
+        is_pointer && !accepts(wanted, given) && guesses_pointees(attempt, ask<KernelInfo::program>(attempt, kernel))) {
+        wanted.value = {};
+    }
     if (!accepts(wanted, given)) {
         fail(checking_arguments, ErrorCode::invalid_arg_value, mismatch_text(state, index, given));
+    }
+    if (const StructMember* const member = misplaced_member(wanted, given.value)) {
+        fail(checking_arguments, ErrorCode::invalid_arg_value, mismatch_text(state, index, given), ", whose ",
+             member->layout.built_in, ' ', member->name, " starts at byte ", member->offset,
+             "; the host's struct has padding in that member, so give it the device's types, such as cl_",
+             member->layout.built_in.substr(0, member->layout.built_in.find('[')));
+    }
+    if (wanted.kind == ArgumentType::Kind::value && may_be_packed(wanted) &&
+        has_quirk(Quirk::misreads_packed_arguments, kernel)) {
+        fail(checking_arguments, ErrorCode::invalid_arg_value, parameter_text(state, index),
+             " may be a packed struct, which ", driver_name(kernel),
+             " misreads if it is passed by value; pass it in a buffer");
     }
     if (wanted.kind == ArgumentType::Kind::value && given.kind == ArgumentType::Kind::sampler &&
         has_quirk(Quirk::crashes_on_sampler_typedef, kernel)) {

@@ -8,7 +8,12 @@ namespace clef::detail {
 
 CLEF_INLINE KernelOwner::KernelOwner(Adopt tag, cl_kernel raw, cl_program program) {
     if (Handle<cl_kernel> kernel{tag, raw}; raw) {
-        state_ = new KernelState{retained(program), std::move(kernel), program == nullptr};
+        std::unique_ptr<KernelState> state{new KernelState{retained(program), std::move(kernel), program == nullptr}};
+        if (program && has_quirk(Quirk::rebuilds_under_kernels, program)) {
+            count_kernel(program);
+            state->is_counted = true;
+        }
+        state_ = state.release();
     }
 }
 
@@ -18,7 +23,12 @@ CLEF_INLINE KernelOwner& KernelOwner::operator=(KernelOwner&& other) noexcept {
     return *this;
 }
 
-CLEF_INLINE KernelOwner::~KernelOwner() { delete state_; }
+CLEF_INLINE KernelOwner::~KernelOwner() {
+    if (state_ && state_->is_counted) {
+        uncount_kernel(state_->program.raw());
+    }
+    delete state_;
+}
 
 CLEF_INLINE cl_kernel KernelOwner::raw() const noexcept { return state_ ? state_->kernel.raw() : nullptr; }
 

@@ -16,6 +16,18 @@ CLEF_INLINE cl_sampler sampler_of(const ArgumentValue& value) noexcept {
     return static_cast<cl_sampler>(const_cast<void*>(value.data));
 }
 
+/// Whether an argument is an object of another context than the kernel's. Some drivers take one, and lose its contents.
+CLEF_INLINE bool is_foreign(Attempt& attempt, const KernelState& state, const ArgumentType& type,
+                            const ArgumentValue& value) noexcept {
+    cl_context context = nullptr;
+    if (is_memory_object(type) && memory_of(value)) {
+        context = ask<MemInfo::context>(attempt, memory_of(value));
+    } else if (type.kind == ArgumentType::Kind::sampler) {
+        context = ask<SamplerInfo::context>(attempt, sampler_of(value));
+    }
+    return context && context != state.context;
+}
+
 /// Throws the attempt's failure to set an argument, with its cause if Clef can find one.
 [[noreturn]] CLEF_COLD void refuse_argument(Attempt& attempt, const KernelState& state, cl_uint index,
                                             const ArgumentType& given, const ArgumentValue& value) {
@@ -26,13 +38,7 @@ CLEF_INLINE cl_sampler sampler_of(const ArgumentValue& value) noexcept {
     const std::string type = type_text(given);
     const ParameterType& wanted = state.parameters[index].wanted;
     const ErrorCode code = attempt.code();
-    cl_context context = nullptr;
-    if (is_memory_object(given) && memory_of(value)) {
-        context = ask<MemInfo::context>(diagnosis, memory_of(value));
-    } else if (given.kind == Kind::sampler) {
-        context = ask<SamplerInfo::context>(diagnosis, sampler_of(value));
-    }
-    if (context && context != ask<KernelInfo::context>(diagnosis, kernel) && !diagnosis.failed()) {
+    if (is_foreign(diagnosis, state, given, value)) {
         attempt.explain("the ", type, " for ", parameter, " belongs to another context than the kernel");
     }
     if (given.kind == Kind::local && value.size == 0) {
@@ -87,6 +93,9 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
         call<c::SetKernelArg>(attempt, kernel, index, value.size, value.data);
     } else if (!value.data) {
         refuse_empty_argument(index);
+    } else if (is_foreign(attempt, state, type, value)) {
+        attempt.record(c::SetKernelArg::name,
+                       to_c(type.kind == Kind::sampler ? ErrorCode::invalid_sampler : ErrorCode::invalid_mem_object));
     } else {
         if (checks_buffer_arguments && memory) {
             check_sub_buffer_offset(state, index, memory);
@@ -104,6 +113,7 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
     if (type.kind == Kind::sampler && is_watched) {
         parameter.sampler = retained(sampler_of(value));
     }
+    parameter.is_set = true;
     parameter.last = value;
     parameter.handle = handle;
     parameter.valueless_size = type.kind == Kind::local || (is_memory_object(type) && !memory) ? value.size : 0;

@@ -12,14 +12,20 @@ CLEF_COLD ParameterInfo parameter_info(Attempt& attempt, cl_kernel kernel, cl_ui
                        ask<KernelArgInfo::type_qualifier>(attempt, kernel, index)};
     if (attempt.code() == ErrorCode::kernel_arg_info_not_available) {
         attempt.forget_failure();
+        info = {};
+    } else if (info.type.starts_with("__opaque")) {
+        // Some drivers make up such names for a binary that has no argument info. They say only what is a pointer.
+        info = info.type.starts_with("__opaque_ptr")
+                   ? ParameterInfo{"void*", info.name, info.address, KernelArgAccessQualifier::none}
+                   : ParameterInfo{};
     } else if (!info.type.empty() || attempt.failed()) {
         return info;
     }
     const std::string name = ask<KernelInfo::function_name>(attempt, kernel);
-    return read_record(ask<KernelInfo::program>(attempt, kernel), [&](const ProgramRecord& record) {
+    return read_record(attempt, ask<KernelInfo::program>(attempt, kernel), [&](const ProgramRecord& record) {
         const auto found = record.parameters.find(name);
         const bool is_recorded = found != record.parameters.end() && index < found->second.size();
-        return is_recorded ? found->second[index] : ParameterInfo{};
+        return is_recorded ? found->second[index] : info;
     });
 }
 
@@ -58,29 +64,6 @@ CLEF_COLD ArgumentType::Kind kind_of(const ParameterInfo& info) {
     return info.address == KernelArgAddressQualifier::local ? Kind::local : Kind::memory;
 }
 
-/// An image type of OpenCL C.
-struct ImageName {
-    std::string_view name;
-    MemObjectType type;
-};
-
-inline constexpr ImageName image_names[] = {{"image1d_t", MemObjectType::image1d},
-                                            {"image1d_buffer_t", MemObjectType::image1d_buffer},
-                                            {"image1d_array_t", MemObjectType::image1d_array},
-                                            {"image2d_t", MemObjectType::image2d},
-                                            {"image2d_array_t", MemObjectType::image2d_array},
-                                            {"image3d_t", MemObjectType::image3d}};
-
-/// The kind of image that a name such as "image2d_array_t" stands for. It is none for a typedef.
-CLEF_COLD MemObjectType parse_image_type(std::string_view name) noexcept {
-    for (const ImageName& image : image_names) {
-        if (name == image.name) {
-            return image.type;
-        }
-    }
-    return {};
-}
-
 CLEF_COLD ParameterType type_of(const ParameterInfo& info) {
     const bool reads = info.access != KernelArgAccessQualifier::write_only;
     const bool writes = info.access != KernelArgAccessQualifier::read_only;
@@ -92,6 +75,9 @@ CLEF_COLD std::string named_type(const ParameterInfo& info) {
     using Kind = ArgumentType::Kind;
     const Kind kind = kind_of(info);
     const bool is_pointer = kind == Kind::memory || kind == Kind::local;
+    if (kind == Kind::image) {
+        return info.type.starts_with("image") && info.type.ends_with("_t") ? "" : info.type;
+    }
     if ((!is_pointer && kind != Kind::value && kind != Kind::pipe) || parse_value_type(info.type).size != 0 ||
         info.type == "void*") {
         return {};

@@ -26,6 +26,15 @@ CLEF_COLD ValueType parse_value_type(std::string_view name) {
     return {};
 }
 
+CLEF_COLD MemObjectType parse_image_type(std::string_view name) noexcept {
+    for (const ImageName& image : image_names) {
+        if (name == image.name) {
+            return image.type;
+        }
+    }
+    return {};
+}
+
 CLEF_COLD std::string type_text(const ArgumentType& type) {
     const bool is_wrapper = type.value.form == ValueType::Form::wrapper;
     std::string value =
@@ -33,6 +42,8 @@ CLEF_COLD std::string type_text(const ArgumentType& type) {
     for (const ScalarName& scalar : scalar_names) {
         if (scalar.family == type.value.family && scalar.size == type.value.size) {
             value = built_in_name(scalar, type.value.lanes);
+        } else if (scalar.family == type.value.number_family && scalar.size == type.value.number_size) {
+            value = concat(scalar.name, '[', type.value.size / scalar.size, ']');
         }
     }
     if (type.kind == ArgumentType::Kind::value) {

@@ -94,7 +94,9 @@ CLEF_COLD std::optional<Program> program_from(const Context& context, std::strin
     }
     judge_kernels(program->raw(), source, key.options);
     // A rebuild is better than launches without checks.
-    return restore_parameters(program->raw(), entry.parameters) ? std::optional{std::move(*program)} : std::nullopt;
+    return restore_parameters(program->raw(), entry.parameters, source, key.options)
+               ? std::optional{std::move(*program)}
+               : std::nullopt;
 }
 
 } // namespace clef::detail::cache

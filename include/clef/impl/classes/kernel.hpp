@@ -3,6 +3,24 @@
 #include <clef/detail/arguments/kernel_state.hpp>
 
 namespace clef {
+namespace detail {
+
+CLEF_COLD void check_built_for(const char* action, cl_kernel kernel, cl_device_id device) {
+    if (Attempt attempt; is_unbuilt_for(attempt, ask<KernelInfo::program>(attempt, kernel), device)) {
+        fail(action, ErrorCode::invalid_device, "the kernel's program isn't built for ",
+             ask<DeviceInfo::name>(attempt, device));
+    }
+}
+
+/// The handle of a device that a kernel can be asked about. Throws for any other.
+CLEF_INLINE cl_device_id device_to_ask(const char* action, cl_kernel kernel, const Device& device) {
+    if (has_quirk(Quirk::kernel_query_needs_code, non_empty(action, device.raw()))) [[unlikely]] {
+        check_built_for(action, kernel, device.raw());
+    }
+    return device.raw();
+}
+
+} // namespace detail
 
 CLEF_INLINE Kernel Kernel::clone() const {
     using detail::ask;
@@ -20,7 +38,7 @@ CLEF_INLINE Kernel Kernel::clone() const {
     cloned.is_trusted = state.is_trusted;
     if (copies_arguments) {
         cloned.is_exposed = state.is_exposed.load();
-        cloned.is_described = state.is_described;
+        cloned.context = state.context;
         cloned.parameters = state.parameters;
     }
     return clone;
@@ -32,11 +50,12 @@ CLEF_INLINE KernelArgInfoView Kernel::arg_info(cl_uint index) const {
 
 CLEF_INLINE KernelWorkGroupInfoView Kernel::work_group_info(const Device& device) const {
     return KernelWorkGroupInfoView{KernelOwner::raw(),
-                                   detail::non_empty("clef::Kernel::work_group_info", device.raw())};
+                                   detail::device_to_ask("clef::Kernel::work_group_info", KernelOwner::raw(), device)};
 }
 
 CLEF_INLINE KernelSubGroupInfoView Kernel::sub_group_info(const Device& device) const {
-    return KernelSubGroupInfoView{KernelOwner::raw(), detail::non_empty("clef::Kernel::sub_group_info", device.raw())};
+    return KernelSubGroupInfoView{KernelOwner::raw(),
+                                  detail::device_to_ask("clef::Kernel::sub_group_info", KernelOwner::raw(), device)};
 }
 
 } // namespace clef

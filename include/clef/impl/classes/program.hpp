@@ -1,23 +1,15 @@
 // The ways to make a program, and its kernels.
 #pragma once
 
-#include <clef/detail/program/records.hpp>
+#include <clef/detail/program/build_checks.hpp>
+#include <clef/detail/program/sources.hpp>
 
 namespace clef {
-namespace detail {
-
-CLEF_COLD Program create_from_source(Attempt& attempt, cl_context context, std::string_view source) noexcept {
-    // To OpenCL, a length of 0 means "look for the terminator".
-    const std::size_t size = source.size();
-    const char* text = size == 0 ? "" : source.data();
-    return {Adopt{}, forget_record(call<c::CreateProgramWithSource>(attempt, context, 1U, &text, &size))};
-}
-
-} // namespace detail
 
 CLEF_COLD Program Program::from_source(const Context& context, Text source) {
     detail::Attempt attempt;
-    return attempt.value(detail::create_from_source(attempt, context.raw(), source));
+    auto program = attempt.value(detail::create_from_source(attempt, context.raw(), source));
+    return {detail::Adopt{}, detail::Access::disown(program)};
 }
 
 CLEF_COLD Program Program::from_il_bytes(const Context& context, const void* il, std::size_t size) {
@@ -38,6 +30,7 @@ CLEF_COLD Result<Program> Program::from_binary_bytes(const Context& context, Lis
     std::vector<const unsigned char*> pointers;
     std::vector<std::size_t> sizes;
     for (const std::string_view binary : binaries) {
+        detail::check_binary(attempt, devices[sizes.size()].raw(), binary);
         pointers.push_back(reinterpret_cast<const unsigned char*>(binary.data()));
         sizes.push_back(binary.size());
     }
@@ -67,6 +60,10 @@ CLEF_COLD Program Program::from_built_in_kernels(const Context& context, List<De
         detail::fail(Command::name, ErrorCode::invalid_value, "asked for '", names,
                      "'; no device given has built-in kernels");
     }
+    if (detail::has_quirk(detail::Quirk::built_in_kernels_crash, context.raw())) {
+        detail::fail(Command::name, ErrorCode::invalid_operation, "asked for '", names, "'; ",
+                     detail::driver_name(context.raw()), " crashes on built-in kernels, so build one from source");
+    }
     cl_program program = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
                                                std::string{names}.c_str());
     attempt.explain("asked for '", names, "'; the device has ", offered);
@@ -85,6 +82,10 @@ CLEF_COLD void Program::specialize(cl_uint id, std::size_t size, const void* val
     }
     if (!takes_il) {
         attempt.refuse(Command::name, ErrorCode::invalid_operation, "no device of the context takes SPIR-V");
+    }
+    if (!attempt.failed() && detail::has_quirk(detail::Quirk::ignores_specialization_constants, raw())) {
+        attempt.refuse(Command::name, ErrorCode::invalid_operation, detail::driver_name(raw()),
+                       " ignores specialization constants; make the module with the value in it");
     }
     detail::call<Command>(attempt, raw(), id, size, value);
     attempt.explain("setting constant ", id, " to a value of ", size, " bytes");

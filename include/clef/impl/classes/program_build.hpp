@@ -2,8 +2,10 @@
 #pragma once
 
 #include <clef/detail/arguments/type_probe.hpp>
+#include <clef/detail/base/words.hpp>
+#include <clef/detail/program/build_checks.hpp>
 #include <clef/detail/program/build_log.hpp>
-#include <clef/detail/program/records.hpp>
+#include <clef/detail/program/sources.hpp>
 
 namespace clef {
 namespace detail {
@@ -17,7 +19,7 @@ CLEF_COLD std::string build_log_of(cl_program program, cl_device_id device) {
 }
 
 /// The attempt's failure, with the logs of `program` if there is one. Nothing that goes wrong here may hide it.
-CLEF_COLD BuildError build_error(Attempt& attempt, cl_program program) {
+CLEF_COLD BuildError build_error(Attempt& attempt, cl_program program, std::string_view options) {
     std::vector<BuildError::Log> logs;
     ignore_exceptions([&] {
         Attempt diagnosis;
@@ -29,15 +31,20 @@ CLEF_COLD BuildError build_error(Attempt& attempt, cl_program program) {
                 cause += concat(cause.empty() ? "" : "\n", "the log of ", log.device_name, ":\n", log.text);
             }
         }
+        const ErrorCode code = attempt.code();
+        if (code == ErrorCode::invalid_build_options || code == ErrorCode::invalid_compiler_options ||
+            code == ErrorCode::invalid_linker_options) {
+            cause = concat("the options are '", options, '\'', cause.empty() ? "" : "\n", cause);
+        }
         attempt.explain(cause);
     });
     return {attempt.error(), std::move(logs)};
 }
 
 /// The program, or else the attempt's failure with that program's logs.
-CLEF_COLD Result<Program, BuildError> build_result(Attempt& attempt, Program program) {
+CLEF_COLD Result<Program, BuildError> build_result(Attempt& attempt, Program program, std::string_view options) {
     if (attempt.failed()) {
-        return build_error(attempt, program.raw());
+        return build_error(attempt, program.raw(), options);
     }
     return program;
 }
@@ -58,10 +65,22 @@ CLEF_COLD std::string with_argument_info(Attempt& attempt, cl_context context, c
     return concat("-cl-kernel-arg-info", options.empty() ? "" : " ", options);
 }
 
+/// Drops a program's record after a build or a compile, unless that was refused and so changed nothing. A driver gives
+/// one code for all such refusals, so this tells them apart.
+CLEF_COLD void settle_rebuild(Attempt& attempt, cl_program program, bool is_wrong_kind) noexcept {
+    if (attempt.code() == ErrorCode::invalid_operation) {
+        attempt.explain(is_wrong_kind ? "the program was made from a binary, and has no source to compile"
+                                      : "a program can't be built while it has kernels, or commands that run them; "
+                                        "destroy those first, or make a new Program");
+    } else if (!attempt.is_explained()) {
+        forget_record(program);
+    }
+}
+
 /// Builds a program of source or SPIR-V.
 CLEF_COLD void build_program(Attempt& attempt, cl_context context, cl_program program, const std::string& options,
                              List<cl_device_id> devices) {
-    forget_record(program);
+    check_source_types(attempt, c::BuildProgram::name, context, program, options);
     call<c::BuildProgram>(attempt, program, devices.count(), devices.data(),
                           with_argument_info(attempt, context, options).c_str(), nullptr, nullptr);
     // Such a program is built again without that info, and only the number of its kernels' arguments is checked.
@@ -74,17 +93,6 @@ CLEF_COLD void build_program(Attempt& attempt, cl_context context, cl_program pr
             call<c::BuildProgram>(attempt, program, devices.count(), devices.data(), options.c_str(), nullptr, nullptr);
         }
     }
-    if (!attempt.failed()) {
-        probe_while_files_last(program);
-    }
-}
-
-/// Sets a member of a built program's record, and fails the attempt if that fails.
-template <class Member>
-void record_build(Attempt& attempt, cl_program program, Member ProgramRecord::* member, Member value) {
-    if (!attempt.failed() && !set_recorded(program, member, std::move(value))) {
-        attempt.refuse(c::BuildProgram::name, ErrorCode::out_of_host_memory, "the build could not be recorded");
-    }
 }
 
 /// Builds a program that was made from a binary. Its options must be null, or those that the binary was built with.
@@ -93,20 +101,16 @@ CLEF_COLD void build_binary(Attempt& attempt, cl_context context, cl_program pro
     call<c::BuildProgram>(attempt, program, devices.count(), devices.data(),
                           options.empty() ? nullptr : with_argument_info(attempt, context, options).c_str(), nullptr,
                           nullptr);
-    forget_record(program);
-    if (!ask<ProgramInfo::source>(attempt, program).empty()) {
-        record_build(attempt, program, &ProgramRecord::is_from_binary, true);
-    }
 }
 
 /// Records which devices a build was for, if the driver won't tell.
 CLEF_COLD void record_targets(Attempt& attempt, cl_program program, List<cl_device_id> targets) {
-    if (!targets.empty() && has_quirk(Quirk::build_succeeds_for_other_devices, program)) {
+    if (!attempt.failed() && !targets.empty() && has_quirk(Quirk::build_succeeds_for_other_devices, program)) {
         std::vector<cl_device_id> roots;
         for (cl_device_id target : targets) {
             roots.push_back(root_of(target));
         }
-        record_build(attempt, program, &ProgramRecord::built_for, std::move(roots));
+        set_recorded(attempt, program, &ProgramRecord::built_for, std::move(roots));
     }
 }
 
@@ -125,6 +129,23 @@ CLEF_COLD std::string link_options(Attempt& attempt, cl_context context, const s
     return needs_option ? with_argument_info(attempt, context, options) : options;
 }
 
+/// Records what a linked program is made of. Its sources stay unknown unless those of every input are known.
+CLEF_COLD void record_link(Attempt& attempt, cl_program linked, List<cl_program> inputs) {
+    std::vector<ProgramSource> sources;
+    bool are_known = true;
+    bool are_guessed = false;
+    for (cl_program input : attempt.failed() ? List<cl_program>{} : inputs) {
+        const std::vector<ProgramSource> own = recorded(attempt, input, &ProgramRecord::sources);
+        sources.insert(sources.end(), own.begin(), own.end());
+        are_known = are_known && !own.empty();
+        are_guessed = are_guessed || (own.empty() && guesses_pointees(attempt, input));
+    }
+    sources.resize(are_known ? sources.size() : 0);
+    set_recorded(attempt, linked, &ProgramRecord::is_linked, true);
+    set_recorded(attempt, linked, &ProgramRecord::guesses_pointees, are_guessed);
+    set_recorded(attempt, linked, &ProgramRecord::sources, sources);
+}
+
 } // namespace detail
 
 CLEF_COLD Program Program::build(const Context& context, Text source, Text options) {
@@ -133,9 +154,17 @@ CLEF_COLD Program Program::build(const Context& context, Text source, Text optio
 
 CLEF_COLD Result<Program, BuildError> Program::try_build(const Context& context, Text source, Text options) {
     detail::Attempt attempt;
-    Program program = detail::create_from_source(attempt, context.raw(), source);
-    detail::build_program(attempt, context.raw(), program.raw(), std::string{options}, {});
-    return detail::build_result(attempt, std::move(program));
+    const char* const action = detail::c::BuildProgram::name;
+    auto created = detail::create_from_source(attempt, context.raw(), source);
+    Program program{detail::Adopt{}, detail::Access::disown(created)};
+    const std::string checked =
+        detail::checked_options(attempt, action, ErrorCode::invalid_build_options, context.raw(), options);
+    detail::check_buildable(attempt, action, context.raw(), program.raw());
+    detail::build_program(attempt, context.raw(), program.raw(), checked, {});
+    if (!attempt.failed()) {
+        detail::probe_while_files_last(program.raw(), source);
+    }
+    return detail::build_result(attempt, std::move(program), checked);
 }
 
 CLEF_COLD Program Program::build(Text options, List<Device> devices) const {
@@ -146,15 +175,27 @@ CLEF_COLD Result<Program, BuildError> Program::try_build(Text options, List<Devi
     detail::Attempt attempt;
     Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
     const List<cl_device_id> targets(devices);
-    detail::refuse_empty(attempt, detail::c::BuildProgram::name, targets);
+    const char* const action = detail::c::BuildProgram::name;
+    detail::refuse_empty(attempt, action, targets);
     cl_context context = detail::ask<ProgramInfo::context>(attempt, raw());
-    if (detail::is_from_binary(attempt, raw())) {
-        detail::build_binary(attempt, context, raw(), std::string{options}, targets);
+    const std::string checked =
+        detail::checked_options(attempt, action, ErrorCode::invalid_build_options, context, options);
+    detail::check_buildable(attempt, action, context, raw());
+    const std::string source = detail::ask<ProgramInfo::source>(attempt, raw());
+    const bool is_binary = detail::is_from_binary(attempt, raw());
+    if (is_binary) {
+        detail::build_binary(attempt, context, raw(), checked, targets);
     } else {
-        detail::build_program(attempt, context, raw(), std::string{options}, targets);
+        detail::build_program(attempt, context, raw(), checked, targets);
     }
+    detail::settle_rebuild(attempt, raw(), false);
     detail::record_targets(attempt, raw(), targets);
-    return detail::build_result(attempt, std::move(program));
+    if (is_binary && !source.empty()) {
+        detail::set_recorded(attempt, raw(), &detail::ProgramRecord::is_from_binary, true);
+    } else if (!attempt.failed()) {
+        detail::probe_while_files_last(raw(), source);
+    }
+    return detail::build_result(attempt, std::move(program), checked);
 }
 
 CLEF_COLD Program Program::compile(Text options, List<ProgramHeader> headers, List<Device> devices) const {
@@ -168,30 +209,31 @@ CLEF_COLD Result<Program, BuildError> Program::try_compile(Text options, List<Pr
     Program program{detail::Adopt{}, detail::add_reference(attempt, raw())};
     detail::require<Command>(attempt, raw());
     cl_context context = detail::ask<ProgramInfo::context>(attempt, raw());
-    std::vector<Program> sources;
-    std::vector<std::string> names;
-    std::vector<const char*> c_names;
-    names.reserve(headers.size()); // The pointers in `c_names` must stay valid.
-    for (const ProgramHeader& header : headers) {
-        sources.push_back(detail::create_from_source(attempt, context, header.source));
-        c_names.push_back(names.emplace_back(header.name).c_str());
-    }
     const List<cl_device_id> targets(devices);
     detail::refuse_empty(attempt, Command::name, targets);
-    const auto compile_with = [&](const std::string& all_options) {
-        detail::call<Command>(attempt, raw(), targets.count(), targets.data(), all_options.c_str(), headers.count(),
-                              List<cl_program>(sources).data(), headers.empty() ? nullptr : c_names.data(), nullptr,
-                              nullptr);
-    };
-    const std::string own_options{options};
-    compile_with(detail::with_argument_info(attempt, context, own_options));
+    const std::string checked =
+        detail::checked_options(attempt, Command::name, ErrorCode::invalid_compiler_options, context, options);
+    detail::check_buildable(attempt, Command::name, context, raw());
+    detail::check_source_types(attempt, Command::name, context, raw(), checked);
+    const bool is_binary = detail::is_from_binary(attempt, raw());
+    detail::ProgramSource source{detail::ask<ProgramInfo::source>(attempt, raw()),
+                                 detail::with_argument_info(attempt, context, checked)};
+    for (const ProgramHeader& header : headers) {
+        source.headers.push_back({std::string{header.name}, std::string{header.source}});
+    }
+    detail::compile_program(attempt, context, raw(), targets, source);
     // With this quirk the failure comes at the link, when it is too late to try again, and leaves no log to say why. So
     // the argument info stays only where a trial succeeds.
     if (!attempt.failed() && detail::has_quirk(detail::Quirk::argument_info_breaks_empty_kernels, context) &&
         !detail::links_alone(context, raw(), targets)) {
-        compile_with(own_options);
+        source.options = checked;
+        detail::compile_program(attempt, context, raw(), targets, source);
     }
-    return detail::build_result(attempt, std::move(program));
+    detail::settle_rebuild(attempt, raw(), is_binary);
+    if (!is_binary && !source.text.empty()) {
+        detail::set_recorded(attempt, raw(), &detail::ProgramRecord::sources, {std::move(source)});
+    }
+    return detail::build_result(attempt, std::move(program), checked);
 }
 
 CLEF_COLD Program Program::link(const Context& context, List<Program> programs, Text options, List<Device> devices) {
@@ -202,19 +244,26 @@ CLEF_COLD Result<Program, BuildError> Program::try_link(const Context& context, 
                                                         List<Device> devices) {
     using Command = detail::c::LinkProgram;
     detail::Attempt attempt;
-    if (programs.empty()) {
-        attempt.refuse(Command::name, ErrorCode::invalid_value, "it needs at least one program");
-    }
-    detail::refuse_empty(attempt, Command::name, List<cl_program>(programs));
+    detail::check_link_inputs(attempt, context.raw(), programs);
     detail::refuse_empty(attempt, Command::name, List<cl_device_id>(devices));
-    const std::string all_options = detail::link_options(attempt, context.raw(), std::string{options});
+    const std::string checked =
+        detail::checked_options(attempt, Command::name, ErrorCode::invalid_linker_options, context.raw(), options);
+    const std::string all_options = detail::link_options(attempt, context.raw(), checked);
     // A failed link may still give a program, which holds the log, so this function's status is passed by hand.
     cl_int status = 0;
     cl_program linked = detail::call<Command>(attempt, context.raw(), devices.count(), detail::handles(devices.data()),
                                               all_options.empty() ? nullptr : all_options.c_str(), programs.count(),
                                               detail::handles(programs.data()), nullptr, nullptr, &status);
     attempt.record(Command::name, status);
-    return detail::build_result(attempt, {detail::Adopt{}, detail::forget_record(linked)});
+    Program program{detail::Adopt{}, detail::forget_record(linked)};
+    detail::record_link(attempt, linked, programs);
+    detail::record_targets(attempt, linked, devices);
+    if (!attempt.failed() && !detail::has_word(checked, "-create-library")) {
+        for (const detail::ProgramSource& source : detail::recorded(attempt, linked, &detail::ProgramRecord::sources)) {
+            detail::probe_while_files_last(linked, source.text);
+        }
+    }
+    return detail::build_result(attempt, std::move(program), checked);
 }
 
 } // namespace clef

@@ -5,10 +5,9 @@
 
 namespace clef::detail {
 
-/// Checks and queues a range that has work-items.
+/// Queues a range that has work-items.
 inline Handle<cl_event> submit_range(Attempt& attempt, const QueueSink& sink, KernelState& state,
                                      const WorkSizes& sizes) {
-    check_launch(attempt, state, sink.queue, sizes);
     if (may_be_unlucky(state, sizes)) [[unlikely]] {
         return submit_in_parts(attempt, sink, state, sizes);
     }
@@ -20,12 +19,17 @@ inline Handle<cl_event> submit_range(Attempt& attempt, const QueueSink& sink, Ke
 CLEF_INLINE Handle<cl_event> launch_kernel(const QueueSink& sink, KernelState& state, const NDRange& range,
                                            const ArgumentType* types, ArgumentValues values) {
     const std::scoped_lock lock{state.mutex};
-    const WorkSizes& sizes = Access::sizes(range);
     Attempt attempt;
     pass_arguments(attempt, state, types, values);
-    Handle<cl_event> event = range.empty() ? sink.skip(attempt) : submit_range(attempt, sink, state, sizes);
+    const WorkSizes* sizes = &Access::sizes(range);
+    std::optional<WorkSizes> checked;
+    if (!range.empty() && !(state.runs_anywhere && state.checked_queue == sink.queue && is_modest(*sizes)))
+        [[unlikely]] {
+        sizes = &checked.emplace(checked_sizes(attempt, state, sink.queue, *sizes));
+    }
+    Handle<cl_event> event = range.empty() ? sink.skip(attempt) : submit_range(attempt, sink, state, *sizes);
     if (attempt.failed()) [[unlikely]] {
-        refuse_launch(attempt, state, sink.queue, sizes);
+        refuse_launch(attempt, state, sink.queue, *sizes);
     }
     return event;
 }

@@ -4,16 +4,30 @@
 #include <clef/detail/arguments/kernel_state.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace clef::detail {
 
-/// Whether a range is too small for any count or ID of its work-items to overflow, even 32 bits for an ID.
-CLEF_INLINE bool is_modest(const WorkSizes& sizes) noexcept {
-    return ((sizes.global[0] | sizes.offset[0] | sizes.offset[1] | sizes.offset[2]) >> 30U |
-            (sizes.global[1] | sizes.global[2]) >> 16U) == 0;
+/// Fails the attempt if some work-item along a dimension would see a wrong ID on a queue's device.
+CLEF_COLD void check_ids(Attempt& attempt, const char* action, cl_command_queue queue, cl_ulong offset, cl_ulong size) {
+    const cl_ulong last = offset + size - 1;
+    if (attempt.failed() || last <= INT32_MAX) {
+        return;
+    }
+    cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue);
+    const ErrorCode code = offset == 0 ? ErrorCode::invalid_global_work_size : ErrorCode::invalid_global_offset;
+    if (last > UINT32_MAX && ask<DeviceInfo::address_bits>(attempt, device) == 32) {
+        attempt.refuse(action, code, "the global ID ", last, " doesn't fit in the device's 32 bits");
+    } else if (has_quirk(Quirk::ids_have_31_bits, device)) {
+        attempt.refuse(action, code, "the global IDs reach ", last, ", but ", driver_name(device),
+                       " gets those from 2^31 on wrong; use two dimensions, or let each work-item do more");
+    } else if (size > UINT32_MAX && has_quirk(Quirk::ranges_have_32_bits, device)) {
+        attempt.refuse(action, ErrorCode::invalid_global_work_size, driver_name(device), " cuts the size ", size,
+                       " to 32 bits; use two dimensions, or let each work-item do more");
+    }
 }
 
-CLEF_COLD void check_range(Attempt& attempt, const char* action, const WorkSizes& sizes) noexcept {
+CLEF_COLD void check_range(Attempt& attempt, const char* action, cl_command_queue queue, const WorkSizes& sizes) {
     double items = 1;
     for (cl_uint i = 0; i < sizes.dimensions; ++i) {
         items *= static_cast<double>(sizes.global[i]);
@@ -28,36 +42,76 @@ CLEF_COLD void check_range(Attempt& attempt, const char* action, const WorkSizes
         attempt.refuse(action, ErrorCode::invalid_global_work_size, "the range has ", rounded,
                        " work-items, more than any device can count; was a size negative?");
     }
+    for (cl_uint i = 0; i < sizes.dimensions; ++i) {
+        check_ids(attempt, action, queue, sizes.offset[i], sizes.global[i]);
+    }
 }
 
-/// The local memory that each launch of a kernel on a device must be held to, or 0 if none need be. That is for CPUs
-/// only: their drivers may overrun their memory, while a GPU's refuses, and counts bytes of its own as the kernel's.
-CLEF_COLD std::size_t local_limit_of(Attempt& attempt, const KernelState& state, cl_device_id device) noexcept {
-    if (!has(ask<DeviceInfo::type>(attempt, device), DeviceType::cpu)) {
+CLEF_COLD std::array<std::size_t, 3> required_group_size(Attempt& attempt, cl_kernel kernel, cl_device_id device) {
+    auto sizes = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
+    if (sizes[0] == 0 && !attempt.failed() && has_quirk(Quirk::hides_required_group_size, device)) {
+        // The attributes still have it, as "reqd_work_group_size(8, 1, 1 )".
+        const std::string attributes = ask<KernelInfo::attributes>(attempt, kernel);
+        std::size_t position = attributes.find("reqd_work_group_size");
+        for (std::size_t& size : sizes) {
+            position = attributes.find_first_of("(,", position);
+            size = position == std::string::npos ? 0 : std::strtoul(&attributes[++position], nullptr, 10);
+        }
+    }
+    return sizes;
+}
+
+/// The bytes of the local arguments that Clef has set.
+CLEF_INLINE cl_ulong local_argument_bytes(const KernelState& state) noexcept {
+    cl_ulong total = 0;
+    for (const Parameter& parameter : state.parameters) {
+        const cl_ulong bytes = parameter.last.data ? 0 : parameter.valueless_size;
+        total = bytes > CL_ULONG_MAX - total ? CL_ULONG_MAX : total + bytes;
+    }
+    return total;
+}
+
+CLEF_INLINE cl_ulong local_memory_used(Attempt& attempt, const KernelState& state, cl_device_id device) noexcept {
+    // Some drivers leave the arguments out of their answer.
+    const cl_ulong answer = ask<KernelWorkGroupInfo::local_mem_size>(attempt, state.kernel.raw(), device);
+    const cl_ulong arguments = state.is_exposed ? 0 : local_argument_bytes(state);
+    return answer > arguments ? answer : arguments;
+}
+
+/// The local memory that each launch of a kernel on a device must be held to, or 0 if none need be.
+CLEF_COLD cl_ulong local_limit_of(Attempt& attempt, const KernelState& state, cl_device_id device) noexcept {
+    if (has_quirk(Quirk::local_size_has_overhead, device)) {
         return 0;
     }
     const cl_ulong limit = ask<DeviceInfo::local_mem_size>(attempt, device);
-    bool may_exceed =
-        !state.is_described || ask<KernelWorkGroupInfo::local_mem_size>(attempt, state.kernel.raw(), device) > limit;
+    bool may_exceed = local_memory_used(attempt, state, device) > limit;
     for (const Parameter& parameter : state.parameters) {
         const ArgumentType::Kind kind = parameter.wanted.kind;
         may_exceed = may_exceed || kind == ArgumentType::Kind::local || kind == ArgumentType::Kind::unknown;
     }
-    return may_exceed ? static_cast<std::size_t>(limit) : 0;
+    return may_exceed ? limit : 0;
 }
 
 /// Asks what limits a kernel's launches on each device of its context.
 CLEF_COLD void learn_limits(Attempt& attempt, KernelState& state) {
+    describe_parameters(state);
     Attempt own;
     cl_kernel kernel = state.kernel.raw();
     cl_program program = ask<KernelInfo::program>(own, kernel);
-    const std::vector<cl_device_id> devices = ask<ContextInfo::devices>(own, ask<KernelInfo::context>(own, kernel));
+    const std::vector<cl_device_id> devices = ask<ContextInfo::devices>(own, state.context);
     std::vector<DeviceLimits> all;
     bool runs_anywhere = true;
     for (cl_device_id device : devices) {
-        const bool has_code = devices.size() == 1 || !is_unbuilt_for(own, program, device);
-        all.push_back({device, has_code, has_code ? local_limit_of(own, state, device) : 0});
-        runs_anywhere = runs_anywhere && has_code && all.back().local_memory == 0;
+        DeviceLimits limits{device, devices.size() == 1 || !is_unbuilt_for(own, program, device)};
+        if (limits.has_code) {
+            limits.local_memory = local_limit_of(own, state, device);
+            limits.required_group = required_group_size(own, kernel, device);
+        }
+        if (!is_exhausted(own)) {
+            own.forget_failure();
+        }
+        runs_anywhere = runs_anywhere && limits.has_code && limits.local_memory == 0 && limits.required_group[0] == 0;
+        all.push_back(limits);
     }
     if (is_exhausted(own)) {
         attempt.inherit(own);
@@ -68,8 +122,8 @@ CLEF_COLD void learn_limits(Attempt& attempt, KernelState& state) {
 }
 
 /// A kernel's limits on a device, or null if the device is none of its context's.
-CLEF_INLINE const DeviceLimits* limits_on(const KernelState& state, cl_device_id device) noexcept {
-    for (const DeviceLimits& limits : state.limits) {
+CLEF_INLINE DeviceLimits* limits_on(KernelState& state, cl_device_id device) noexcept {
+    for (DeviceLimits& limits : state.limits) {
         if (limits.device == device) {
             return &limits;
         }
@@ -86,31 +140,67 @@ CLEF_COLD void refuse_unbuilt(Attempt& attempt, cl_kernel kernel, cl_device_id d
                    ask<DeviceInfo::name>(own, device), "; name it in the build");
 }
 
-CLEF_INLINE void check_device(Attempt& attempt, KernelState& state, cl_command_queue queue) {
-    if (state.limits.empty()) {
-        learn_limits(attempt, state);
+/// Fails the attempt if a kernel's present arguments take more local memory than a device has.
+CLEF_INLINE void check_local_memory(Attempt& attempt, const KernelState& state, DeviceLimits& limits) noexcept {
+    const cl_ulong arguments = local_argument_bytes(state);
+    if (limits.local_arguments_that_fit == arguments && !state.is_exposed) {
+        return;
     }
-    Attempt own;
-    cl_kernel kernel = state.kernel.raw();
-    cl_device_id device = ask<CommandQueueInfo::device>(own, queue);
-    const DeviceLimits* const limits = device ? limits_on(state, device) : nullptr;
-    if (limits && !limits->has_code) {
-        refuse_unbuilt(attempt, kernel, device);
-    } else if (limits && limits->local_memory != 0 &&
-               ask<KernelWorkGroupInfo::local_mem_size>(own, kernel, limits->device) > limits->local_memory) {
+    if (local_memory_used(attempt, state, limits.device) > limits.local_memory) {
         attempt.record(c::EnqueueNDRangeKernel::name, to_c(ErrorCode::out_of_resources));
-    } else if (is_exhausted(own)) {
-        attempt.inherit(own);
+    } else if (!attempt.failed()) {
+        limits.local_arguments_that_fit = arguments;
     }
 }
 
-CLEF_INLINE void check_launch(Attempt& attempt, KernelState& state, cl_command_queue queue, const WorkSizes& sizes) {
-    if (!is_modest(sizes)) [[unlikely]] {
-        check_range(attempt, c::EnqueueNDRangeKernel::name, sizes);
+/// Gives a range the groups that a kernel requires, and fails the attempt if it has others. Left to themselves, some
+/// drivers refuse such a range, and some run it in groups of another size.
+CLEF_INLINE void apply_required_group(Attempt& attempt, const std::array<std::size_t, 3>& required,
+                                      WorkSizes& sizes) noexcept {
+    for (cl_uint i = 0; i < 3; ++i) {
+        if (i >= sizes.dimensions ? required[i] != 1 : sizes.has_local && sizes.local[i] != required[i]) {
+            attempt.record(c::EnqueueNDRangeKernel::name, to_c(ErrorCode::invalid_work_group_size));
+            return;
+        }
     }
-    if (!state.runs_anywhere) [[unlikely]] {
-        check_device(attempt, state, queue);
+    sizes.has_local = true;
+    for (cl_uint i = 0; i < sizes.dimensions; ++i) {
+        sizes.local[i] = required[i];
     }
+}
+
+CLEF_INLINE WorkSizes checked_sizes(Attempt& attempt, KernelState& state, cl_command_queue queue, WorkSizes sizes) {
+    const char* const action = c::EnqueueNDRangeKernel::name;
+    if (state.limits.empty()) {
+        learn_limits(attempt, state);
+    }
+    if (!queue) {
+        refuse_empty(attempt, action, HandleKind::queue);
+    } else if (queue != state.checked_queue) {
+        if (ask<CommandQueueInfo::context>(attempt, queue) != state.context) {
+            attempt.record(action, to_c(ErrorCode::invalid_context));
+        }
+        state.checked_queue = attempt.failed() ? nullptr : queue;
+    }
+    if (!is_modest(sizes)) {
+        check_range(attempt, action, queue, sizes);
+    }
+    if (state.runs_anywhere || attempt.failed()) {
+        return sizes;
+    }
+    DeviceLimits* const limits = state.limits.size() == 1
+                                     ? state.limits.data()
+                                     : limits_on(state, ask<CommandQueueInfo::device>(attempt, queue));
+    if (limits && !limits->has_code) {
+        refuse_unbuilt(attempt, state.kernel.raw(), limits->device);
+    }
+    if (limits && limits->local_memory != 0) {
+        check_local_memory(attempt, state, *limits);
+    }
+    if (limits && limits->required_group[0] != 0) {
+        apply_required_group(attempt, limits->required_group, sizes);
+    }
+    return sizes;
 }
 
 CLEF_INLINE void check_native_launch(Attempt& attempt, cl_command_queue queue, List<cl_mem> buffers) noexcept {
@@ -122,52 +212,6 @@ CLEF_INLINE void check_native_launch(Attempt& attempt, cl_command_queue queue, L
     if (!has(ask<DeviceInfo::execution_capabilities>(attempt, device), DeviceExecCapabilities::native_kernel)) {
         attempt.refuse(action, ErrorCode::invalid_operation, "the device runs no native kernels");
     }
-}
-
-/// Sizes for a message, such as "1024 x 768".
-CLEF_COLD std::string sizes_text(const std::size_t* sizes, cl_uint count) {
-    std::string text;
-    for (cl_uint i = 0; i < count; ++i) {
-        text += concat(i > 0 ? " x " : "", sizes[i]);
-    }
-    return text;
-}
-
-CLEF_COLD void refuse_launch(Attempt& attempt, const KernelState& state, cl_command_queue queue,
-                             const WorkSizes& sizes) {
-    Attempt diagnosis;
-    cl_kernel kernel = state.kernel.raw();
-    std::string text = concat("kernel '", ask<KernelInfo::function_name>(diagnosis, kernel), "' over ",
-                              sizes_text(sizes.global, sizes.dimensions));
-    std::size_t group_size = 1;
-    if (sizes.has_local) {
-        bool divides = true;
-        for (cl_uint i = 0; i < sizes.dimensions; ++i) {
-            group_size *= sizes.local[i];
-            divides = divides && sizes.local[i] > 0 && sizes.global[i] % sizes.local[i] == 0;
-        }
-        text += concat(" in groups of ", sizes_text(sizes.local, sizes.dimensions),
-                       divides ? "" : ", which don't divide it (see NDRange::rounded_up)");
-    }
-    if (attempt.code() == ErrorCode::invalid_kernel_args) {
-        text += concat("; not all of its ", ask<KernelInfo::num_args>(diagnosis, kernel), " arguments are set");
-    }
-    cl_device_id device = ask<CommandQueueInfo::device>(diagnosis, queue);
-    const auto required = ask<KernelWorkGroupInfo::compile_work_group_size>(diagnosis, kernel, device);
-    const std::size_t largest = ask<KernelWorkGroupInfo::work_group_size>(diagnosis, kernel, device);
-    const cl_ulong used = ask<KernelWorkGroupInfo::local_mem_size>(diagnosis, kernel, device);
-    const cl_ulong available = ask<DeviceInfo::local_mem_size>(diagnosis, device);
-    if (required[0] != 0) {
-        text += concat("; its reqd_work_group_size is ", sizes_text(required.data(), 3));
-    }
-    if (!diagnosis.failed() && group_size > largest) {
-        text += concat("; ", group_size, " work-items exceed its work_group_size of ", largest);
-    }
-    if (!diagnosis.failed() && used > available) {
-        text += concat("; ", used, " bytes exceed the device's local_mem_size of ", available);
-    }
-    attempt.explain(text);
-    attempt.raise();
 }
 
 } // namespace clef::detail

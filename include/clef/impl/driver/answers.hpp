@@ -26,6 +26,11 @@ CLEF_COLD void mend_answer(Attempt& attempt, const char* name, cl_int status, vo
                            std::size_t answered, Shape shape) noexcept {
     attempt.record(name, status);
     auto* const bytes = static_cast<unsigned char*>(value);
+    // Some drivers write the value, but give its size as 0. The memory was zeroed, so any other byte is theirs.
+    const std::string_view written{static_cast<const char*>(value), size};
+    if (answered == 0 && !attempt.failed() && written.find_first_not_of('\0') != std::string_view::npos) {
+        return;
+    }
     const bool is_integer = shape == Shape::unsigned_integer || (shape == Shape::signed_integer && answered > 0);
     const void* const null = nullptr;
     if (answered < size && is_integer) {

@@ -1,12 +1,19 @@
 #pragma once
 
+#include <clef/detail/commands/launch.hpp>
+#include <clef/detail/program/records.hpp>
+
 namespace clef::detail {
 
 CLEF_COLD RequiredSize::RequiredSize(cl_kernel kernel) {
     Attempt attempt;
     bool is_first = true;
-    for (cl_device_id device : ask<ProgramInfo::devices>(attempt, ask<KernelInfo::program>(attempt, kernel))) {
-        const auto sizes = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
+    cl_program program = ask<KernelInfo::program>(attempt, kernel);
+    for (cl_device_id device : ask<ProgramInfo::devices>(attempt, program)) {
+        if (is_unbuilt_for(attempt, program, device)) {
+            continue;
+        }
+        const auto sizes = required_group_size(attempt, kernel, device);
         if (!is_first && sizes != sizes_) {
             sizes_ = {};
             break;

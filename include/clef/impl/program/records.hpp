@@ -2,8 +2,7 @@
 
 namespace clef::detail {
 
-CLEF_COLD std::size_t fingerprint_of(cl_program program) {
-    Attempt attempt;
+CLEF_COLD std::size_t fingerprint_of(Attempt& attempt, cl_program program) {
     std::string facts = ask<ProgramInfo::source>(attempt, program);
     // OpenCL 1.2 brought this function, and the queries of a binary's type and of the kernels' names.
     const bool is_1_2 = offers<c::GetKernelArgInfo>(attempt, program);
@@ -29,6 +28,27 @@ CLEF_COLD cl_program forget_record(cl_program program) noexcept {
     return program;
 }
 
+CLEF_COLD void count_kernel(cl_program program) {
+    auto& table = process_wide<ProgramRecords>();
+    const std::scoped_lock lock{table.mutex};
+    ++table.kernel_counts[program];
+}
+
+CLEF_COLD void uncount_kernel(cl_program program) noexcept {
+    auto& table = process_wide<ProgramRecords>();
+    const std::scoped_lock lock{table.mutex};
+    if (const auto found = table.kernel_counts.find(program);
+        found != table.kernel_counts.end() && --found->second == 0) {
+        table.kernel_counts.erase(found);
+    }
+}
+
+CLEF_COLD bool has_counted_kernels(cl_program program) noexcept {
+    auto& table = process_wide<ProgramRecords>();
+    const std::scoped_lock lock{table.mutex};
+    return table.kernel_counts.contains(program);
+}
+
 CLEF_COLD cl_device_id root_of(cl_device_id device) noexcept {
     Attempt attempt;
     while (cl_device_id parent = ask<DeviceInfo::parent_device>(attempt, device)) {
@@ -47,27 +67,31 @@ CLEF_COLD bool is_from_binary(Attempt& attempt, cl_program program) {
         is_binary =
             is_binary || (has_code && (!has_source || (is_new && !has_quirk(Quirk::garbage_binary_type, device))));
     }
+    is_binary = is_binary || (has_source && recorded(own, program, &ProgramRecord::is_from_binary));
     if (is_exhausted(own)) {
         attempt.inherit(own);
     }
-    return is_binary || (has_source && recorded(program, &ProgramRecord::is_from_binary));
+    return is_binary;
 }
 
 CLEF_COLD bool is_unbuilt_for(Attempt& attempt, cl_program program, cl_device_id device) {
     cl_device_id root = root_of(device);
-    const std::vector<cl_device_id> targets = recorded(program, &ProgramRecord::built_for);
+    const std::vector<cl_device_id> targets = recorded(attempt, program, &ProgramRecord::built_for);
     bool is_target = targets.empty();
     for (cl_device_id target : targets) {
         is_target = is_target || target == root;
     }
-    const std::vector<cl_device_id> all = ask<ProgramInfo::devices>(attempt, program);
-    for (cl_device_id each : all) {
-        if (is_target && root_of(each) == root &&
-            ask<ProgramBuildInfo::status>(attempt, program, each) == BuildStatus::success) {
-            return false;
+    bool is_listed = false;
+    for (cl_device_id each : ask<ProgramInfo::devices>(attempt, program)) {
+        if (root_of(each) == root) {
+            if (is_target && ask<ProgramBuildInfo::status>(attempt, program, each) == BuildStatus::success) {
+                return false;
+            }
+            is_listed = true;
         }
     }
-    return !attempt.failed() && !all.empty();
+    // Some drivers list only the devices of the last build, and keep the code of earlier ones.
+    return !attempt.failed() && (is_listed || has_quirk(Quirk::build_succeeds_for_other_devices, program));
 }
 
 CLEF_COLD std::vector<std::string> kernel_names_of(Attempt& attempt, cl_program program) {

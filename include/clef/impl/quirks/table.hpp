@@ -26,10 +26,13 @@ inline constexpr Driver llvmpipe{"rusticl on llvmpipe", "rusticl", "llvmpipe"};
 inline constexpr Driver rusticl{"rusticl", "rusticl"};
 inline constexpr Driver oclgrind{"Oclgrind", "Oclgrind"};
 inline constexpr Driver nvidia{"NVIDIA's driver", "NVIDIA CUDA"};
+inline constexpr Driver intel_cpu{"Intel's CPU runtime", "Intel(R)", "(Build "};
+inline constexpr Driver intel_gpu{"Intel's GPU runtime", "Intel(R)", " NEO"};
 inline constexpr Driver intel{"Intel's runtime", "Intel(R)"};
 
 /// A device goes by the name of the first that matches it, and has the quirks of all that do.
-inline constexpr const Driver* all[] = {&pocl_remote, &pocl, &llvmpipe, &rusticl, &oclgrind, &nvidia, &intel};
+inline constexpr const Driver* all[] = {&pocl_remote, &pocl,      &llvmpipe,  &rusticl, &oclgrind,
+                                        &nvidia,      &intel_cpu, &intel_gpu, &intel};
 
 } // namespace drivers
 
@@ -50,6 +53,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::pocl, Quirk::aborts_on_failure_without_event},
     {drivers::pocl, Quirk::marker_waits_for_all},
     {drivers::pocl, Quirk::no_image_on_sub_buffer},
+    {drivers::pocl, Quirk::exports_its_compiler},
     {drivers::pocl, Quirk::build_succeeds_for_other_devices},
     {drivers::pocl, Quirk::misreads_slice_pitch},
     {drivers::pocl, Quirk::copy_mishandles_sub_buffer, {7, 0}},
@@ -69,6 +73,13 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::rusticl, Quirk::no_callback_for_failed_command},
     {drivers::rusticl, Quirk::waits_only_for_unflushed},
     {drivers::rusticl, Quirk::no_image_on_sub_buffer},
+    {drivers::rusticl, Quirk::crashes_on_stray_option},
+    {drivers::rusticl, Quirk::exits_on_rare_types},
+    {drivers::rusticl, Quirk::aborts_on_foreign_binary, {23, 0}},
+    {drivers::rusticl, Quirk::misreads_packed_arguments},
+    {drivers::rusticl, Quirk::ranges_have_32_bits},
+    {drivers::rusticl, Quirk::calls_exported_compiler, {23, 0}},
+    {drivers::rusticl, Quirk::quotes_only_whole_options},
     {drivers::rusticl, Quirk::struct_argument_lacks_padding},
     {drivers::rusticl, Quirk::no_image_on_wrapped_memory},
     {drivers::rusticl, Quirk::copy_misreads_slice_pitch},
@@ -82,6 +93,9 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::oclgrind, Quirk::unusable_after_thread_end},
     {drivers::oclgrind, Quirk::commands_hold_references},
     {drivers::oclgrind, Quirk::no_callback_for_ended_event},
+    {drivers::oclgrind, Quirk::rebuilds_under_kernels},
+    {drivers::oclgrind, Quirk::garbage_kernel_attributes},
+    {drivers::oclgrind, Quirk::crashes_on_stray_option},
     {drivers::oclgrind, Quirk::flush_blocks},
     {drivers::oclgrind, Quirk::ignores_order_commands},
     {drivers::oclgrind, Quirk::times_without_profiling},
@@ -95,11 +109,21 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::flush_starves_threads},
     {drivers::nvidia, Quirk::wait_overlooks_failed_user_event},
     {drivers::nvidia, Quirk::slow_copy_host_ptr},
+    {drivers::nvidia, Quirk::local_size_has_overhead},
     {drivers::nvidia, Quirk::misreads_slice_pitch},
     {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},
 
     {drivers::intel, Quirk::frees_sub_device_of_queue},
     {drivers::intel, Quirk::small_write_returns_early},
+
+    {drivers::pocl_remote, Quirk::link_crashes},
+    {drivers::pocl_remote, Quirk::built_in_kernels_crash},
+    {drivers::pocl_remote, Quirk::hides_required_group_size},
+    {drivers::pocl_remote, Quirk::ignores_specialization_constants},
+
+    {drivers::intel_cpu, Quirk::ids_have_31_bits},
+
+    {drivers::intel_gpu, Quirk::kernel_query_needs_code},
 };
 
 } // namespace clef::detail
