@@ -10,7 +10,7 @@ function(clef_add_suite name)
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
 
     if(arg_REAL_DRIVERS)
-        set(libraries clef_test_device_main ${arg_LIBRARIES})
+        set(libraries clef_test_device_main clef_test_sanitized ${arg_LIBRARIES})
         clef_add_test_program(${name} "${sources}" "${libraries};clef_test_driver_setup")
         clef_add_driver_tests(${name} NO_DEVICE_ARGS [no-device])
     else()

@@ -1,6 +1,10 @@
 function(add_example name)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE clef::clef ${ARGN})
+    # With this, CLEF_TEST_SANITIZER=1 runs it under a clef::Sanitizer.
+    if(BUILD_TESTING)
+        target_link_libraries(${name} PRIVATE clef_test_sanitized)
+    endif()
 endfunction()
 
 find_package(Threads REQUIRED)

@@ -13,5 +13,6 @@
 #include <clef/pool.hpp>
 #include <clef/profiler.hpp>
 #include <clef/program_cache.hpp>
+#include <clef/sanitizer.hpp>
 #include <clef/source.hpp>
 #include <clef/staging.hpp>

@@ -39,7 +39,9 @@ public:
 
     /// A buffer of `count` elements with no defined value, which costs what it does in C.
     Buffer(const Context& context, Count count, Uninitialized /*tag*/, MemFlags flags = MemFlags::read_write)
-        : Buffer(create(context, flags, count, nullptr)) {}
+        : Buffer(create(context, flags, count, nullptr)) {
+        detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, this->raw(), sizeof(T));
+    }
 
     /// A buffer with a copy of a contiguous range. On some drivers a large one is written to the device at once, and
     /// its flags() then lack MemFlags::copy_host_ptr.
@@ -72,7 +74,11 @@ public:
     }
     static Result<Buffer> try_create(const Context& context, detail::AnyCount count, Uninitialized /*tag*/,
                                      MemFlags flags = MemFlags::read_write, const MemProperties& properties = {}) {
-        return try_create_with(context, flags, count, nullptr, properties);
+        Result<Buffer> made = try_create_with(context, flags, count, nullptr, properties);
+        if (made && !detail::may_import_memory(properties.data())) {
+            detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, made->raw(), sizeof(T));
+        }
+        return made;
     }
     template <detail::HostRange Range>
     static Result<Buffer> try_create(const Context& context, const Range& range, MemFlags flags = MemFlags::read_write,

@@ -83,6 +83,8 @@ private:
         Svm made{std::move(owner), detail::allocate_svm<T>(attempt, queue.raw(), flags, count), count};
         if (initially == detail::Initially::zero) {
             detail::zero_svm(attempt, queue.raw(), flags, made.data(), made.size_bytes());
+        } else {
+            detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, made.data(), sizeof(T));
         }
         return attempt.result(std::move(made));
     }

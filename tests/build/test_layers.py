@@ -23,7 +23,7 @@ LAYERS = {
     "handles": ("handles callbacks extensions", "views api api/*"),
     "commands": ("memory program arguments split commands", ""),
     "classes": ("classes", "clef async"),
-    "opt-in": ("", "format reflect reflect/* pinned pool staging program_cache source profiler ext/*"),
+    "opt-in": ("", "format reflect reflect/* pinned pool staging program_cache source profiler sanitizer ext/*"),
 }
 RANK = {layer: rank for rank, layer in enumerate(LAYERS)}
 BODIES = re.compile(r"#if CLEF_DEFINE_BODIES\n((?:#include <clef/impl/[^>]+>\n)+)#endif\s*\Z")

@@ -21,6 +21,10 @@ foreach(part main device_main driver_setup fake_main)
     target_precompile_headers(clef_test_${part} REUSE_FROM clef_test_support)
 endforeach()
 
+add_library(clef_test_sanitized OBJECT sanitized.cpp)
+target_include_directories(clef_test_sanitized PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(clef_test_sanitized PRIVATE clef::clef)
+
 target_sources(clef_test_fake_main PRIVATE allocations.cpp)
 if(NOT WIN32)
     set_property(SOURCE fake_main.cpp PROPERTY COMPILE_DEFINITIONS

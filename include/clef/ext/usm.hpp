@@ -44,6 +44,7 @@ public:
                                   const MemPropertiesIntel& properties = {}) {
         const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
         const Result<T*> memory = heap ? (*heap)->template allocate<T>(count) : heap.error();
+        detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, memory.value_or(nullptr), sizeof(T));
         return memory ? Result<Usm>{Usm{*heap, *memory, count}} : memory.error();
     }
 

@@ -187,6 +187,8 @@ const Calls& calls() {
         FROZEN(reflected_values, clef::reflect::ask(my.device, "name").value()),
         FROZEN(extension_functions, my.platform),
         {"printing", printing},
+        // sanitizing.cpp
+        FROZEN(sanitizing, ),
         // sharing.cpp
         FROZEN(acquiring, my),
         FROZEN(opengl, my, clef::GlSharing{my.platform}, flags, foreign<__GLsync>()),

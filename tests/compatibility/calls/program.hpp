@@ -14,6 +14,7 @@
 #include "compatibility/program/profiling.cpp"
 #include "compatibility/program/programs.cpp"
 #include "compatibility/program/reflection.cpp"
+#include "compatibility/program/sanitizing.cpp"
 #include "compatibility/program/sharing.cpp"
 #include "compatibility/program/speed.cpp"
 #include "compatibility/program/streams.cpp"

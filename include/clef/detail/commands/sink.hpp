@@ -42,6 +42,9 @@ struct QueueSink {
             call<Command>(attempt, arguments..., waits.count(), waits.data(), wanted);
             keep(is_kept, event);
             report(observer, Command::name, event, arguments...);
+            if constexpr (!Command::is_core) {
+                tell_sanitizer(&SanitizerHooks::add_extension_command, queue, Command::name);
+            }
         } else {
             const auto created = call<Command>(attempt, arguments..., waits.count(), waits.data(), wanted);
             keep(is_kept, event);

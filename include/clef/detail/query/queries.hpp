@@ -148,6 +148,8 @@ private:
             // A loop that polls for the end would otherwise never see it.
             if (value == CommandExecutionStatus::queued) {
                 Access::flush(static_cast<const Self&>(*this));
+            } else if (value == CommandExecutionStatus::complete && !attempt.failed()) {
+                tell_sanitizer(&SanitizerHooks::add_seen_end, this->raw());
             }
         }
         return value;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/base/concat.hpp>
+#include <clef/detail/process/sanitizer_hooks.hpp>
 #include <clef/detail/types/c_names.hpp>
 #include <clef/result.hpp>
 

@@ -60,6 +60,9 @@ CLEF_INLINE cl_ulong Event::duration_ns() const {
     }
     const cl_ulong start = detail::ask<ProfilingInfo::start>(attempt, detail::first_part_of(raw()));
     detail::explain_profiling(attempt);
+    if (!attempt.failed()) {
+        detail::tell_sanitizer(&detail::SanitizerHooks::add_seen_end, raw());
+    }
     return attempt.value(end - start);
 }
 

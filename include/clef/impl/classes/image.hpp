@@ -183,7 +183,11 @@ CLEF_INLINE Result<Image> Image::try_create(const Context& context, ImageFormat 
 
 CLEF_INLINE Result<Image> Image::try_create(const Context& context, ImageFormat format, const ImageDesc& desc,
                                             Uninitialized /*tag*/, MemFlags flags, const MemProperties& properties) {
-    return detail::create_image({context.raw(), flags, format, desc, properties.data()});
+    Result<Image> made = detail::create_image({context.raw(), flags, format, desc, properties.data()});
+    if (made && !desc.mem_object && !detail::may_import_memory(properties.data())) {
+        detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, made->raw(), 0U);
+    }
+    return made;
 }
 
 CLEF_INLINE ImageRegion Image::region(Origin origin, Extent extent) const& {

@@ -28,7 +28,7 @@ CLEF_INLINE cl_platform_id non_empty(Attempt& attempt, cl_platform_id platform) 
 CLEF_INLINE void* exported_address(Entry& entry) noexcept {
     void* address = entry.exported.load();
     if (!address) [[unlikely]] {
-        address = library().find(entry.name);
+        address = intercepted(entry.name, library().find(entry.name));
         entry.exported.store(address);
     }
     return address;

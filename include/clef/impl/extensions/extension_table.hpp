@@ -39,7 +39,7 @@ CLEF_COLD void* find_extension_function(Attempt& attempt, cl_platform_id platfor
         return call<c::GetExtensionFunctionAddress>(without_loader, name);
     }
     if (void* const address = extension_address(attempt, platform, name)) {
-        return address;
+        return intercepted(name, address);
     }
     // OpenGL's sharing functions have no suffix, and a driver may leave them to the loader's exports. No others are
     // safe to take from there: the loader exports more than a driver fills in.

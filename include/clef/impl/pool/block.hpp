@@ -28,10 +28,15 @@ struct BlockState {
     BlockState() = default;
     BlockState(const BlockState&) = delete;
     BlockState& operator=(const BlockState&) = delete;
-    ~BlockState() { ::operator delete(host_memory, alignment); }
+    ~BlockState() { ::operator delete(allocated, alignment); }
+
+    /// The host memory that is lent.
+    [[nodiscard]] void* host_memory() const noexcept { return static_cast<char*>(allocated) + margin; }
 
     std::atomic<bool> is_held{false};
-    void* host_memory = nullptr;
+    void* allocated = nullptr;
+    /// The room at either end of the host memory, for a Sanitizer's guard zones.
+    std::size_t margin = sanitizer_hooks.load() ? guard_bytes : 0;
 };
 
 /// Either a buffer, which is lent as a sub-buffer, or host memory, which is lent as a buffer that wraps it.
@@ -99,8 +104,9 @@ public:
     [[nodiscard]] PoolBlock make_block(Attempt& attempt, std::size_t size) const {
         PoolBlock block{size, uses_host_memory() ? Handle<cl_mem>{} : make_buffer(attempt, size, Initially::undefined)};
         if (uses_host_memory()) {
-            block.state->host_memory = ::operator new(size, BlockState::alignment, std::nothrow);
-            if (!block.state->host_memory) {
+            block.state->allocated =
+                ::operator new(size + 2 * block.state->margin, BlockState::alignment, std::nothrow);
+            if (!block.state->allocated) {
                 attempt.refuse(pool_action, ErrorCode::out_of_host_memory, "allocating ", size, " bytes");
             }
         }
@@ -125,15 +131,16 @@ public:
                                       Initially initially) const {
         const bool is_zeroed = initially == Initially::zero && !attempt.failed();
         if (is_zeroed && uses_host_memory()) {
-            std::memset(block.state->host_memory, 0, bytes);
+            std::memset(block.state->host_memory(), 0, bytes);
         }
         const BufferRegion region{0, bytes};
         Handle<cl_mem> lent{Adopt{},
                             uses_host_memory()
                                 ? create_buffer(attempt, context_.raw(), MemFlags::read_write | MemFlags::use_host_ptr,
-                                                bytes, 1, block.state->host_memory)
+                                                bytes, 1, block.state->host_memory())
                                 : call<c::CreateSubBuffer>(attempt, block.buffer.raw(), cl_ulong{0},
                                                            to_c(BufferCreateType::region), &region)};
+        tell_sanitizer(&SanitizerHooks::add_loan, lent.raw(), block.state->margin);
         if (is_zeroed && !uses_host_memory()) {
             zero_buffer(attempt, context_.raw(), device_.raw(), lent.raw(), bytes);
         }

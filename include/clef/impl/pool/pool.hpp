@@ -142,6 +142,9 @@ CLEF_INLINE cl_mem BufferPool::lend(detail::Attempt& attempt, std::size_t count,
         return nullptr;
     }
     detail::Handle<cl_mem> lent = state_->lend(attempt, bytes, initially, loan);
+    if (initially == detail::Initially::undefined) {
+        detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, lent.raw(), element_size);
+    }
     return detail::Access::disown(lent);
 }
 

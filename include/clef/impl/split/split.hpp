@@ -73,6 +73,7 @@ CLEF_COLD Handle<cl_event> submit_in_parts(Attempt& attempt, QueueSink sink, Ker
     }
     Handle<cl_event> events[Parts::most];
     sink.is_reported = false;
+    tell_sanitizer(&SanitizerHooks::set_parts, count, &sizes.global[0]);
     for (cl_uint i = 0; i < count; ++i) {
         if (i > 0 && events[i - 1].raw()) {
             waits.back() = events[i - 1].raw();
@@ -89,6 +90,7 @@ CLEF_COLD Handle<cl_event> submit_in_parts(Attempt& attempt, QueueSink sink, Ker
             }
         }
     }
+    tell_sanitizer(&SanitizerHooks::set_parts, 0U, nullptr);
     // A Profiler that was made between two parts has no event for the first.
     const Observer* const observer = current_observer.load();
     if (observer && events[0].raw() && events[count - 1].raw()) {

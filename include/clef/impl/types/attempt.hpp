@@ -43,10 +43,18 @@ CLEF_COLD void Attempt::qualify_action(std::string_view qualifier) noexcept {
 }
 
 CLEF_COLD Error Attempt::error() const {
+    if (const SanitizerHooks* const hooks = sanitizer_hooks.load(); hooks && status_ == mistake_status) {
+        return hooks->take_mistake();
+    }
     return details_ ? make_error(concat(action_, details_->qualifier), code(), details_->cause)
                     : make_error(action_, code());
 }
 
-CLEF_COLD void Attempt::raise() const { throw_error(error()); }
+CLEF_COLD void Attempt::raise() const {
+    if (status_ == mistake_status) {
+        tell_sanitizer(&SanitizerHooks::throw_mistake);
+    }
+    throw_error(error());
+}
 
 } // namespace clef::detail
