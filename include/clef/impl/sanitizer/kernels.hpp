@@ -27,7 +27,7 @@ CLEF_COLD ParameterFacts describe_parameter(cl_kernel kernel, cl_uint index, con
     const ParameterType type = attempt.failed() ? ParameterType{} : type_of(info);
     ValueType value = type.value;
     if (types && types->contains(named_type(info))) {
-        const NamedType& named = types->at(named_type(info));
+        const TypeLayout& named = types->at(named_type(info)).layout;
         value = named.built_in.empty() ? ValueType{.size = named.size} : parse_value_type(named.built_in);
     }
     ParameterFacts facts{.kind = type.kind};
