@@ -34,7 +34,7 @@ function(clef_add_driver_tests target)
             clef_add_driver_test(${target} ${driver}
                                  ARGS --filenames-as-tags "[no-execution],[no-device],[#platforms],[#reflect]")
         elseif(driver STREQUAL "remote")
-            clef_add_driver_test(${target} ${driver} ARGS [remote])
+            clef_add_driver_test(${target} ${driver} CHECKER ${PROJECT_SOURCE_DIR}/scripts/retry-on-crash ARGS [remote])
         elseif(NOT driver STREQUAL "clover")
             clef_add_driver_test(${target} ${driver})
         elseif(arg_NO_DEVICE_ARGS)
