@@ -14,6 +14,7 @@ Choice = tuple[str, ...]
 API = "CL_VERSION_"
 LANGUAGE = "OPENCL_C_"
 FIRST_VERSION = "CL_VERSION_1_0"
+NEWER_BY_DEFAULT = f"{LANGUAGE}NEWER_BY_DEFAULT"
 
 DOUBLES = "cl_khr_fp64"
 IMAGE_WRITES_3D = "cl_khr_3d_image_writes"
@@ -87,6 +88,8 @@ def simplest(names: Iterable[str]) -> Choice:
 def describe(name: str) -> str:
     if version := version_of(name, LANGUAGE):
         return f"OpenCL C {version[0]}.{version[1]}"
+    if name == NEWER_BY_DEFAULT:
+        return "OpenCL C 2.0 or later by default"
     if name.startswith(vendors.PREFIX):
         return vendors.title(name)
     if plain := features.TITLES.get(_FEATURE_OF.get(name, name)):
@@ -104,6 +107,8 @@ def has(api: Api, device: Device, name: str) -> bool | None:
         return device.own.version >= version if device.own.version else None
     if version := version_of(name, LANGUAGE):
         return device.compiles(version)
+    if name == NEWER_BY_DEFAULT:
+        return None
     if name.startswith(vendors.PREFIX):
         return vendors.has_compiler(device, name)
     if name == features.INT64:

@@ -6,11 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from clefgen.audit.capabilities import Choice, describe, describe_choice
+from clefgen.audit.capabilities import DOUBLES, Choice, describe, describe_choice
+from clefgen.audit.features import HALVES
 from clefgen.audit.source.logic import About, Fact
 from clefgen.audit.source.scan import Scan
 from clefgen.audit.source.uses import Demand, Kind, Use, spelt
 from clefgen.audit.table import Cell, Table
+
+_PRAGMAS = (f"#pragma {DOUBLES}", f"#pragma {HALVES}")
 
 Has = Callable[[str], bool | None]
 """Whether a device has a capability. None means that it is not known."""
@@ -75,11 +78,20 @@ def _least(shortfalls: dict[Choice, Shortfall], others: Sequence[Choice] = ()) -
     ]
 
 
+def _as_evidence(use: Use) -> Demand:
+    """Drivers only warn of a pragma for doubles or halves that they lack. It is the values that they refuse."""
+    demand = use.demand
+    if use.name not in _PRAGMAS or demand.when is None:
+        return demand
+    doubt = Fact(About.DOUBT, "only a pragma asks for it, which a driver may ignore", place=f"{use.file}:{use.line}")
+    return demand._replace(when=demand.when | {doubt} if demand.kind.is_firm else None)
+
+
 def judge(scan: Scan, label: str, has: Has) -> Verdict:
     has = cache(has)
     first_uses: dict[Demand, Use] = {}
     for use in scan.clang.corrected(scan.uses, has) if scan.clang else scan.uses:
-        first_uses.setdefault(use.demand, use)
+        first_uses.setdefault(_as_evidence(use), use)
     lacks: dict[Choice, Shortfall] = {}
     not_known: dict[Choice, Shortfall] = {}
     for demand, use in first_uses.items():

@@ -33,6 +33,7 @@ ADDS_OVERLOADS = re.compile(
 # The members by which an allocator, or one of its traits, gets memory.
 ALLOCATING = ("allocate", "getSVMMemFlags")
 NOT_CALLED = re.compile(r"(?:&|is_same_v<\w+,)\Z")
+UNLESS_QUIRK = re.compile(r"!(?:detail::)?has_quirk\([^;{]*\{\s*return;")
 COUNTS = re.compile(r"clRetain|clRelease")
 DECLARED = re.compile(r"\b(?!__)([A-Za-z]\w*)\s*\((?=[^;{}]*\)\s*;)|typedef[^;{}]*?\b(\w+)\s*;|\b(memory_\w+)\s*[=,]")
 
@@ -127,6 +128,8 @@ class Library:
             if (name := self.spellings.get(match[0])) and not NOT_CALLED.search(unit.before(match.start())):
                 found.add(name)
                 is_tested = re.search(r"offers<(?:detail::)?\Z", unit.before(match.start()))
+                # What follows a test for a quirk is done only on the drivers that have it.
+                is_tested = is_tested or UNLESS_QUIRK.search(unit.bare, node.start_byte, match.start())
                 if is_tested or unit.branch_at(match.start()) is not unit.branch_at(node.start_byte):
                     optional.add(name)
         return found, optional
@@ -229,7 +232,9 @@ def clef():
     )
 
     def is_public(scope):
-        return scope and ("detail" not in scope or scope[-1] == "Commands")
+        # A class within another is a part of its body.
+        is_nested = len(scope) > 1 and scope[-2][:1].isupper()
+        return scope and not is_nested and ("detail" not in scope or scope[-1] == "Commands")
 
     return Library(map(read, paths), api()).table("include/clef", is_public)
 

@@ -220,6 +220,18 @@ def test_a_setting_switches_code_off_and_on(setting, test, value, verdict):
     assert judged(program(f"if ({test}) {EITHER}", '#include "config.h"', config_h=config)).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("config", "verdict"), [("/* #define EXACT */", RUNS), ("#define EXACT", LACKS), ("", NOT_KNOWN)]
+)
+def test_a_setting_that_is_commented_out_is_off(config, verdict):
+    assert judged(program('#ifdef EXACT\nbuild(d, WIDE_KERNEL, "");\n#endif', config)).verdict == verdict
+
+
+@pytest.mark.parametrize(("body", "verdict"), [("", RUNS), ("do {} while (0)", RUNS), ("x", LACKS)])
+def test_a_macro_may_drop_its_argument(body, verdict):
+    assert judged(program('VERIFY(build(d, WIDE_KERNEL, ""));', f"#define VERIFY(x) {body}")).verdict == verdict
+
+
 def test_a_setting_of_the_build_is_not_known_until_its_flag_is_given():
     files = program(f"if (USE_EXACT) {EITHER}")
     (open_,) = judged(files).not_known
@@ -351,11 +363,20 @@ PACKED = zlib.compress(WIDE_TEXT.encode())
         (f'const char* packed = "{base64.b64encode(PACKED).decode()}";', "unpack(packed)", NOT_KNOWN),
         ("extern const char _binary_k_start[];", "_binary_k_start", NOT_KNOWN),
         ("", 'read("mean.txt")', NOT_KNOWN),
+        ('#include "mean_cl.h"', "mean_cl", NOT_KNOWN),
         (f"const char samples[] = {{{numbers(PACKED)}}};", "PLAIN_KERNEL", RUNS),
     ],
 )
 def test_a_program_whose_text_was_not_read_is_not_said_to_run(before, text, verdict):
     assert judged(program(f'{PLAIN} upload(samples); build(d, {text}, "");', before)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "made", ["cl::Program p(context, unpack(packed));", "clef::Program::from_il(context, packed);"]
+)
+def test_the_same_through_a_class(made):
+    files = program(f"{PLAIN} {made}", f"const char packed[] = {{{numbers(PACKED)}}};")
+    assert judged(files, lambda _: True).verdict == NOT_KNOWN
 
 
 def in_kernel(statement, before=""):
@@ -418,6 +439,27 @@ def test_a_variable_of_the_program_must_be_constant(declaration, verdict):
     assert judged(in_kernel("", declaration)).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x[0] = x[0] * 2654435761 >> 32;",
+        "x[0] = upsample(x[0], x[1]) >> 7;",
+        "atomic_load_explicit(a, memory_order_acquire, memory_scope_work_group);",
+        "atomic_load_explicit(a, memory_order_relaxed, memory_scope_device);",
+    ],
+)
+def test_what_may_compile_without_its_feature_is_not_known(statement):
+    assert judged(in_kernel(statement), with_clang=True).verdict == NOT_KNOWN
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"), [("-cl-std=CL3.0", RUNS), ("", NOT_KNOWN), ("-cl-std=CL3.0 -cl-nv-verbose", LACKS)]
+)
+def test_the_options_of_a_build_count(options, verdict):
+    kernel = in_kernel("atomic_load_explicit(a, memory_order_relaxed, memory_scope_work_group);")
+    assert judged(program(f'build(d, read("k.cl"), "{options}");') | kernel).verdict == verdict
+
+
 def test_a_vendor_s_code_is_guarded_by_the_host_s_test_of_the_vendor():
     body = 'std::string o; if (strstr(vendor, "NVIDIA")) o += " -DUSE_PTX"; build(d, read("k.cl"), o);'
     assert judged(program(body) | in_kernel(f"#ifdef USE_PTX\n{PTX}\n#endif")).verdict == RUNS
@@ -429,7 +471,7 @@ def test_a_vendor_s_code_is_guarded_by_the_host_s_test_of_the_vendor():
         ("clear(x);", "void clear(uint* p) { *p = 0; }", RUNS, LACKS),
         ("ADD(a, 1u, memory_order_relaxed);", "#define ADD atomic_fetch_add_explicit", RUNS, LACKS),
         ("x[0] = one.n;", "typedef struct { int n; } S; const S one = {1};", RUNS, LACKS),
-        ("", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable", LACKS, RUNS),
+        ("", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable", NOT_KNOWN, RUNS),
         ("FIRST(float, double) y = 1;", "#define FIRST(a, b) a", LACKS, RUNS),
         # Clang is not asked where a macro is open, and has no answer where the code compiles for no device.
         ("#ifndef FAST\ndouble y;\n#endif", "", NOT_KNOWN, NOT_KNOWN),

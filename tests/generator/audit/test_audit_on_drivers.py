@@ -77,6 +77,14 @@ IN_KERNELS = {
         "write_imagei(p, (int2)0, read_imagei(p, (int2)1));",
     ),
 }
+WITHOUT_A_NAME = {
+    "a static variable": "kernel void k(global int* p) { static global int count; *p = count++; }",
+    "a table that is not constant": "static const int t[] = {1, 2}; kernel void k(global int* p) { *p = t[p[1]]; }",
+    "a default scope": "kernel void k(global atomic_int* p) { atomic_store_explicit(p, 1, memory_order_relaxed); }",
+    "a default order": "kernel void k(global atomic_int* p) { atomic_store(p, 1); }",
+    "a pointer without an address space": "void f(int* q) { *q = 1; } kernel void k(global int* p) { f(p); }",
+    "a built-in of AMD's": "kernel void k(global int* p) { *p = __builtin_amdgcn_readfirstlane(p[1]); }",
+}
 # For each feature: its query, and a call that fails without it.
 IN_HOST_CODE = {
     "SVM": ("SVM_CAPABILITIES", "!clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0)"),
@@ -119,6 +127,11 @@ def bodies():
         "doubles under the wrong test",
         f"{asking('IMAGE_SUPPORT')} {building('kernel void k(global double* p) { *p = 1; }')}",
     )
+    yield "a pragma alone", building(ENABLE.format("cl_khr_fp64") + "kernel void k() {}")
+    for name, kernel in WITHOUT_A_NAME.items():
+        yield name, building(kernel, "-cl-std=CL3.0")
+    numbers = ", ".join(map(hex, b"kernel void k(global double* p) { *p = 1; }"))
+    yield "doubles in bytes", f'static const char text[] = {{{numbers}, 0}}; failed = build(text, "");'
     yield "doubles in dead code", building("#if 0\ndouble x;\n#endif\nkernel void k() {}")
 
 

@@ -6,16 +6,16 @@ from functools import cached_property
 
 from clefgen.audit import vendors
 from clefgen.audit.source import kernel
-from clefgen.audit.source.data_flow import origins
+from clefgen.audit.source.clef_kernels import INSTANCE
 from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase
 from clefgen.audit.source.flow import Flow
-from clefgen.audit.source.index import Index, Site, arguments_of, innermost, nodes_at
+from clefgen.audit.source.index import Index
 from clefgen.audit.source.kernel_text import Kernels
 from clefgen.audit.source.logic import ALWAYS
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import LANGUAGE_MACRO
-from clefgen.audit.source.syntax import text_of
-from clefgen.audit.source.text import File, Unit, words_in
+from clefgen.audit.source.text import File, Unit
+from clefgen.audit.source.unread_texts import UnreadTexts
 from clefgen.audit.source.vocabulary import Vocabulary
 
 _MAKES_PROGRAM = re.compile(
@@ -28,12 +28,6 @@ _LOADED_FILES = re.compile(r"load_source\s*\(\s*(\{[^{}]*\}|[^,)]*)")
 _QUOTED_FILE = re.compile(r'(?<=["/\\])[\w+-][\w.+-]*\.\w+(?=")')
 # A file's name and then its text, as join_source takes them and `clefgen kernels` writes them.
 _WITH_ITS_TEXT = r'["/]%s",\s*(?:R"|"[^"\n]*\\[n"])'
-# Which argument is the program's text.
-_TEXT_ARGUMENT = {"clCreateProgramWithSource": 2, "clCreateProgramWithIL": 1, "clCreateProgramWithBinary": 4}
-_OTHER_FILE = re.compile(r'(?<=["/\\])[\w+-][\w.+-]*\.[A-Za-z]\w{1,6}(?=")')
-_COMPILED_KERNELS = re.compile(r"\.(?:spv|spir|aocx|xclbin)\Z")
-_NUMBERS = re.compile(r"=?\s*\{(?:\s*(?:-?[0-9]\w*|'.'\s*)\s*,){8}|\[[^\]]*\]\s*=\s*\{\s*\}|\"[A-Za-z0-9+/=]{60}")
-_EXTERN_TEXT = re.compile(r"extern\s[\w\s\"]*\b(?:char|uint8_t|uint32_t)\b[\w\s*]*\Z")
 _FAMILY = re.compile(r"CL_[A-Z]+_|cl[A-Z][a-z]+")
 _SUFFIXED = re.compile(r"CL_\w+_([A-Z]+)|cl[A-Z]\w*[a-z]([A-Z]+)")
 
@@ -55,12 +49,14 @@ class BlindSpots:
     def unseen(self) -> Iterator[str]:
         missing = _first_places(self._missing_files())
         yield from (f"{name}, named at {place}, was not scanned" for name, place in missing.items())
-        for name, place in _first_places(self._undefined_types()).items():
+        for name, place in _first_places(self._undefined_types()).items() if not self._has_templates else ():
             yield f"nothing defines the type {name} at {place}; give it with -D {name}=TYPE"
         if not missing and not self._kernels.sure and (made := next(self._programs(), None)):
             yield f"no kernel was found for the program made at {made}"
         elif not missing:
-            for name, place in _first_places(self._unread_texts()).items():
+            for name, place in _first_places(
+                UnreadTexts(self._base, self._index, self._kernels, self._flow, self._was_seen).find()
+            ).items():
                 yield f"a program is made from {name} at {place}, which is not OpenCL C that was scanned"
 
     def unchecked(self) -> Iterator[str]:
@@ -84,47 +80,10 @@ class BlindSpots:
                 if not self._was_seen(name, unit.file) and self._preprocessor.at(unit, offset) == ALWAYS:
                     yield name, unit.file, offset
 
-    def _unread_texts(self) -> Iterator[tuple[str, File, int]]:
-        """What a program's text comes from, if it is no kernel that was read: packed bytes, SPIR-V, another file."""
-        for command, position in _TEXT_ARGUMENT.items():
-            for file, offset in self._index.few_mentions(command) or ():
-                call = innermost(nodes_at(file, offset), "call_expression")
-                for text in arguments_of(call)[position:][:1] if self._flow.at(file, offset) else ():
-                    for site in origins(self._index, Site(file, text)):
-                        names = (
-                            self._unread_in(site, is_binary=position > 2)
-                            if self._flow.at(site.file, site.node.start_byte)
-                            else ()
-                        )
-                        yield from ((name, site.file, site.node.start_byte) for name in names)
-
-    def _unread_in(self, site: Site, *, is_binary: bool) -> Iterator[str]:
-        unit, text = self._kernels.units.get(site.file), site.text
-        is_read = unit and any(site.node.start_byte <= start < site.node.end_byte for start, _ in unit.pieces)
-        if is_read:
-            return
-        if _NUMBERS.search(text) and not self._includes_kernel(site):
-            yield "an array"
-        # A binary is mostly one that the program has saved itself.
-        for name in _OTHER_FILE.findall(text):
-            if (not is_binary or _COMPILED_KERNELS.search(name)) and not self._was_seen(name, site.file):
-                yield name
-        for name in dict.fromkeys(words_in(text_of(site.node))) if not self._has_unnamed_kernels else ():
-            places = self._index.few_mentions(name) or ()
-            is_extern = any(_EXTERN_TEXT.search(file.host.before(at, 80)) for file, at in places)
-            if is_extern and not any(
-                re.match(r"\w+(?:\[[^\]]*\])?\s*=", file.host.bare[at : at + 200]) for file, at in places
-            ):
-                yield name
-
-    def _includes_kernel(self, site: Site) -> bool:
-        names = (name for start, name in site.file.host.includes if site.node.start_byte < start < site.node.end_byte)
-        return any(file in self._kernels.units for name in names for file in self._base.named(name, site.file))
-
     @cached_property
-    def _has_unnamed_kernels(self) -> bool:
-        """Whether there are files of kernels that the build may embed."""
-        return any(not unit.is_embedded and not self._index.naming(unit.file) for unit in self._kernels.sure)
+    def _has_templates(self) -> bool:
+        """Whether typed kernels are given their type in C++, as in Kernels<float>."""
+        return any(INSTANCE.search(file.host.bare) for file in self._index.with_word("Kernels"))
 
     @cached_property
     def _stems(self) -> set[str]:

@@ -33,6 +33,8 @@ from clefgen.audit.source.text import File, words_in
 from clefgen.audit.source.vocabulary import Vocabulary
 
 QUOTED_CAPABILITY = re.compile(r'" ?(cl(?:es)?_[a-z]+_\w+|__opencl_c_\w+) ?"')
+# Clef's has_feature also takes a feature without its prefix.
+QUOTED_FEATURE = re.compile(r'has_feature\s*\(\s*"(?!__|cl_)(\w+)"')
 QUOTED_COMMAND = re.compile(r'"(cl[A-Z]\w+)"')
 
 _WRITTEN = re.compile(
@@ -63,6 +65,14 @@ _TEXT_QUERIES = {
     "CL_PLATFORM_VENDOR": (vendors.PREFIX,),
 }
 _LIST_QUERIES = ("CL_DEVICE_EXTENSIONS", "CL_DEVICE_EXTENSIONS_WITH_VERSION", "CL_DEVICE_OPENCL_C_FEATURES")
+# A name, but not a namespace, and not the object of which a member is read.
+_NAME = re.compile(r"\b[A-Za-z_]\w*+(?!::|(?:\.|->)\w++(?!\s*\())")
+_NO_TEXT = re.compile(
+    r"\[[^\]]*\]|\bstd::[\w:]+|\b(?:[mc]alloc|sizeof|strlen)\s*\([^;]*|\b(?:char|const|return|void)\b"
+)
+_DECLARES_NUMBER = re.compile(
+    r"(?:static |const |unsigned )*(?:int|long|size_t|float|double|bool|cl_\w*(?:int|long))\s+\w+\s*[=;,]"
+)
 _MOST_STEPS = 5
 _MOST_CALLERS = 3
 _MOST_NAMES = 200
@@ -137,6 +147,8 @@ class Answers:
         found: list[tuple[File, int, str]] = []
         asking = self._words.probes | self._words.name_macros
         for file in self._index.files:
+            for one in QUOTED_FEATURE.finditer(file.host.code) if "has_feature" in file.words else ():
+                found.append((file, one.start(), canonical(f"__opencl_c_{one[1]}")))
             if QUOTED_CAPABILITY.search(file.text):
                 found += ((file, one.start(), canonical(one[1])) for one in QUOTED_CAPABILITY.finditer(file.host.code))
             for word in sorted(file.words & asking.keys()):
@@ -218,14 +230,17 @@ class Answers:
 
 
 def origins(index: Index, start: Site) -> Iterator[Site]:
-    """The expressions and statements from which the value of an expression may come, itself first."""
+    """The expressions and statements from which a text may come, itself first."""
     seen: set[Variable] = set()
     waiting = deque([start])
     while waiting and len(seen) < _MOST_NAMES:
         site = waiting.popleft()
+        code = text_of(site.node)
+        if _DECLARES_NUMBER.match(code):
+            continue
         yield site
         function = function_at(site.file, site.node.start_byte)
-        for name in dict.fromkeys(re.findall(r"\b[A-Za-z_]\w*", text_of(site.node))):
+        for name in dict.fromkeys(_NAME.findall(_NO_TEXT.sub(" ", code))):
             is_text = not (_NO_ANSWER.fullmatch(name) or _LENGTH.fullmatch(name))
             if is_text and (variable := _variable(site.file, function, name)) not in seen:
                 seen.add(variable)
@@ -238,6 +253,8 @@ def _settings(index: Index, variable: Variable) -> Iterator[Site]:
     for file, function in index.functions(name) if is_shared else ():
         yield from (Site(file, statement_of(nodes_at(file, at))) for at in mentions_in(file, function, "return"))
     for file, offset in _mentions(index, variable):
+        if file.host.macro_at(offset):
+            continue
         if is_shared and not re.match(r"\w+(?:\[[^\]]*\])*\s*(?:\+?=(?!=)|\{)", file.host.bare[offset : offset + 80]):
             continue
         nodes = nodes_at(file, offset)

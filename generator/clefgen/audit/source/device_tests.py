@@ -9,7 +9,7 @@ from tree_sitter import Node
 from clefgen.audit import features
 from clefgen.audit.capabilities import canonical
 from clefgen.audit.origins import Version
-from clefgen.audit.source.data_flow import QUOTED_CAPABILITY, QUOTED_COMMAND, Answers
+from clefgen.audit.source.data_flow import QUOTED_CAPABILITY, QUOTED_COMMAND, QUOTED_FEATURE, Answers
 from clefgen.audit.source.exits import Exits, leaves
 from clefgen.audit.source.index import Index, arguments_of, nodes_at, parameters_of, tree_of
 from clefgen.audit.source.logic import (
@@ -62,7 +62,7 @@ class DeviceTests:
         self._index, self._words, self._preprocessor = index, words, preprocessor
         self._answers, self._exits = answers, exits
         self._values = Values(index, answers, self.truth, self.reached)
-        self._asking = {*words.probes, *words.name_macros}
+        self._asking = {"has_feature", *words.probes, *words.name_macros}
         self._in_progress: set[tuple[str, int]] = set()
         self._truths: dict[tuple[File, int, int], Condition] = {}
         self._leaving_tests = cache(self._leaving_tests_uncached)
@@ -288,6 +288,7 @@ class DeviceTests:
         words = words_in(text)
         names = {self._words.probes[word] for word in words if word in self._words.probes}
         names.update(map(canonical, QUOTED_CAPABILITY.findall(text)))
+        names.update(canonical(f"__opencl_c_{name}") for name in QUOTED_FEATURE.findall(text))
         found = [fact(About.DEVICE, name) for name in sorted(names)]
         found += (
             self._having(self._words.c[one][0])

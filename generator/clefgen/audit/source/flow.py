@@ -38,6 +38,7 @@ from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File
 
 _TEXT_ONLY = re.compile(r'(?:[\s"+,{}()]|std::|string(?:_view)?|(?<=")sv?)*')
+_NOTHING = re.compile(r"[\s();{}0]*(?:(?:void|do|while)[\s();{}0]*)*")
 _EXPORTED = re.compile(r"extern|export|visibility|\b[A-Z][A-Z0-9_]{2,}\b")
 _STARTS_OPENCL = ("clGetPlatformIDs", "clCreateContext", "clCreateContextFromType", "clef", "Platform")
 _DEEPEST_CALL = 30
@@ -182,9 +183,19 @@ class Flow:
             else:
                 key = (file, node.start_byte, node.end_byte, inner.start_byte if inner else offset)
                 if key not in self._passed:
-                    self._passed[key] = without_flow(self._tests.passed(file, node, offset))
+                    self._passed[key] = without_flow(
+                        both(self._tests.passed(file, node, offset), self._expanded(file, node, offset))
+                    )
                 condition = both(condition, self._passed[key])
         return condition
+
+    def _expanded(self, file: File, node: Node, offset: int) -> Condition:
+        """When the offset is not in the arguments of a macro that drops them, as `#define TRACE(x)` does."""
+        name = last_name(node) if node.type == "call_expression" and holds(part(node, "arguments"), offset) else ""
+        if not any(_NOTHING.fullmatch(macro.body) for macro in self._index.macros(name)):
+            return ALWAYS
+        found = self._preprocessor.definitions(file.host, offset, name)
+        return negated(any_of(one.condition for one in found if _NOTHING.fullmatch(one.value)))
 
     def _survivors(self, file: File, block: Node) -> tuple[list[int], list[Condition]]:
         """The offsets in a block after which less of it runs, and when the rest does."""

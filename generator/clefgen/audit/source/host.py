@@ -181,6 +181,8 @@ class HostScanner:
         nodes = nodes_at(file, offset)
         if handler_of(self._exits, file, nodes, offset):
             return Exit.MOVES_ON
+        if not file.host.bare.startswith("CL_", offset):
+            return Exit.STOPS  # Clef's getters throw.
         call = innermost(nodes[nodes.index(statement_of(nodes)) :], "call_expression")
         if call is None:
             return self._after_listed_query(file) if innermost(nodes, "initializer_list") else Exit.STOPS

@@ -12,7 +12,6 @@ from clefgen.audit.source.text import Unit, words_in
 from clefgen.audit.source.uses import Found, Needs
 
 _LANGUAGE_2 = language_from((2, 0))
-_WIDTHS = ("", "2", "3", "4", "8", "16")
 _HALVES: Needs = ((features.HALVES,),)
 _BASE_ATOMICS, _EXTENDED_ATOMICS = ("cl_khr_int64_base_atomics",), ("cl_khr_int64_extended_atomics",)
 
@@ -20,9 +19,6 @@ _BASE_ATOMICS, _EXTENDED_ATOMICS = ("cl_khr_int64_base_atomics",), ("cl_khr_int6
 _IN_THE_COMPILER: dict[str, Needs] = {
     "double": ((DOUBLES,),),
     "long ulong long2 long3 long4 long8 long16 ulong2 ulong3 ulong4 ulong8 ulong16": ((features.INT64,),),
-    " ".join(f"{verb}_{sign}long{width}" for verb in ("as", "convert") for sign in ("", "u") for width in _WIDTHS): (
-        (features.INT64,),
-    ),
     "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t": ((features.IMAGES,),),
     "image2d_depth_t image2d_array_depth_t": ((features.IMAGES,), ("cl_khr_depth_images",)),
     "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t": ((features.IMAGES,), ("cl_khr_gl_msaa_sharing",)),

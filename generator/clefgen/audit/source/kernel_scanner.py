@@ -13,7 +13,7 @@ from clefgen.audit.source.index import Index, declares, nodes_at, statement_of
 from clefgen.audit.source.kernel_text import ENTRY_POINT, Kernels
 from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, any_of, both, either, fact, negated
 from clefgen.audit.source.options import KernelPreprocessor
-from clefgen.audit.source.text import Unit, words_in
+from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.uses import Hit
 
 _DEEPEST = 30
@@ -136,6 +136,11 @@ class KernelScanner:
     def built(self, unit: Unit, offset: int) -> Condition:
         if not unit.is_embedded:
             return self._remembered(unit, "")
+        if unit.file.is_typed_kernels and (
+            namespace := re.search(r"^namespace (\w+)", unit.file.host.bare, re.MULTILINE)
+        ):
+            places = self._typed_kernels(namespace[1])
+            return any_of(self._flow.at(*place) for place in places) if places else ALWAYS
         is_doubtful = unit in self._kernels.doubtful
         doubt = fact(About.DOUBT, "the string may not be OpenCL C", unit.file.place(offset)) if is_doubtful else ALWAYS
         return both(self._flow.at(unit.file, offset), doubt)
@@ -173,6 +178,7 @@ class KernelScanner:
         places = [
             place for suffix in ("cl", "ocl", "src", "source") for place in self._index.mentions(f"{stem}_{suffix}")
         ]
+        places += self._typed_kernels(stem)
         for file in self._index.with_word(stem):
             places += ((file, match.start()) for match in re.finditer(rf'["/]{stem}"', file.host.code))
         used = [(file, offset) for file, offset in places if not declares(nodes_at(file, offset))]
@@ -187,6 +193,11 @@ class KernelScanner:
             if topics and self._has_choice
             else ALWAYS
         )
+
+    def _typed_kernels(self, namespace: str) -> list[tuple[File, int]]:
+        """Where the host names the typed kernels of a namespace."""
+        places = (place for place in self._index.mentions("Kernels") if not place[0].is_typed_kernels)
+        return [(file, at) for file, at in places if re.search(rf"\b{namespace}::\Z", file.host.before(at))]
 
     @cached_property
     def _programs(self) -> list[Unit]:

@@ -21,6 +21,7 @@ _TYPE_MACRO = re.compile(r"[A-Z_][A-Z0-9_]*")
 
 _WIDE_LITERAL = re.compile(r"(?<![\w.])(?:0[xX]([0-9a-fA-F]+)|([0-9]+))([uU]?[lL][lL]?[uU]?|[uU]?)(?![\w.])")
 _MAY_BE_WIDE = re.compile(r"(?:0[xX][0-9a-fA-F]{9,}|[0-9]{10,})\w*|[0-9]\w*[lL][uU]?")
+_TO_LONG = re.compile(r"(?:as|convert)_u?long[0-9]*(?:_sat)?(?:_rt[ezpn])?")
 _ASSEMBLY = re.compile(r"(?:__)?asm(?:__)?\s*(?:(?:__)?volatile(?:__)?\s*)?\(")
 _EXPLICIT_ATOMIC = re.compile(r"atomic_(\w+)_explicit\s*\(")
 _BRACKET_OR_COMMA = re.compile(r"[(),\[\]{}]")
@@ -44,6 +45,7 @@ _PROMISES = {
 def find(unit: Unit) -> Iterator[Found]:
     yield from _global_variables(unit)
     yield from _wide_literals(unit)
+    yield from _wide_results(unit)
     yield from _assembly(unit)
     yield from _atomics(unit)
 
@@ -85,9 +87,20 @@ def _wide_literals(unit: Unit) -> Iterator[Found]:
     """One that has the suffix L, or doesn't fit 32 bits, makes its expression a 64-bit one."""
     if any(word[0] <= "9" and _MAY_BE_WIDE.fullmatch(word) for word in unit.file.words):
         for match in _WIDE_LITERAL.finditer(unit.bare):
-            is_large = int(match[1], 16) >> 32 if match[1] else len(match[2]) > 10 or int(match[2]) >> 32
-            if (is_large or "l" in match[3].lower()) and unit.is_code(match.start()):
-                yield match.start(), match[0], ((features.INT64,),), ""
+            value = int(match[1], 16) if match[1] else int(match[2][:20])
+            needs: Needs = ((features.INT64,),)
+            if (value >> 32 or "l" in match[3].lower()) and unit.is_code(match.start()):
+                yield match.start(), match[0], needs, ""
+            elif value >> 31 and match[2] and not match[3] and unit.is_code(match.start()):
+                yield match.start(), match[0], needs, "without the suffix u, this number is a long"
+
+
+def _wide_results(unit: Unit) -> Iterator[Found]:
+    for name in sorted(word for word in unit.file.words if "long" in word and _TO_LONG.fullmatch(word)):
+        yield from ((offset, name, ((features.INT64,),), "") for offset in unit.mentions(name))
+    for offset in unit.mentions("upsample") if "upsample" in unit.file.words else ():
+        if not re.search(r"char|short", unit.bare[offset : offset + 200].partition(";")[0]):
+            yield offset, "upsample", ((features.INT64,),), "it gives a long if its operands have 32 bits"
 
 
 def _assembly(unit: Unit) -> Iterator[Found]:

@@ -19,6 +19,8 @@ _LIKE_CODE = re.compile(r"[;{}][ \t]*$|^[ \t]*#[ \t]*(?:if|el|endif|define|undef
 _OTHER_LANGUAGE = re.compile(r"__(?:global|device|shared)__|#version\s|metal_stdlib")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _ESCAPED = {"\\n": " \n", '\\"': ' "', "\\'": " '", "\\\\": " \\"}
+_OF_AN_INSTANCE = re.compile(r"SourcePiece>? before_")
+_USERS_PIECES = re.compile(r"SourcePiece (?:sources|headers)\[\][^;]*")
 _LONGEST_GAP = 200
 _PARENTHESIS = re.compile(r"[()]")
 _MACRO_CALLED = re.compile(r"\b[A-Z_][A-Z0-9_]*\Z")
@@ -120,6 +122,8 @@ class Kernels:
             # A file that is one literal is written to be included in the host's code.
             is_quoted = file.host.literals and not file.host.code[: file.host.literals[0][0]].strip()
             return _embedded(file, list(strings(file.host)), is_whole_file=True) if is_quoted else _whole(file)
+        if file.is_typed_kernels and _OF_AN_INSTANCE.search(file.host.bare):
+            return _embedded(file, list(_users_text(file.host)), is_whole_file=False)
         arrays = _in_bytes(file)
         if not arrays and '"' not in file.text and file.words.isdisjoint(("kernel", "__kernel", "OPENCL")):
             return None
@@ -137,6 +141,12 @@ class Kernels:
         if not _SURELY_OPENCL.search(unit.code):
             self.doubtful.add(unit)
         return unit
+
+
+def _users_text(host: Unit) -> Iterator[tuple[int, str]]:
+    """That of typed kernels, without what is added for each argument of a template: the C++ chooses among those."""
+    arrays = [match.span() for match in _USERS_PIECES.finditer(host.bare)]
+    return (piece for piece in _code_strings(host) if any(start < piece[0] < end for start, end in arrays))
 
 
 def _code_strings(host: Unit) -> Iterator[tuple[int, str]]:

@@ -21,6 +21,8 @@ _OPTION = re.compile(r"(?<!\S)(?:-D ?(?P<name>[A-Za-z_]\w*)(?P<value>=\S*)?|-cl-
 _LANGUAGE = re.compile(r"CL([1-9])\.([0-9])")
 # What is joined to a string: `" REAL`, `" TEXT_OF(REAL)`, `" + std::to_string(BITS)`.
 _JOINED_MACRO = re.compile(r"[\s)]*(?:\+|<<)?\s*(?:[\w:]+\(\s*)*([A-Z_][A-Z0-9_]*)\b(?!\s*\()")
+# A string that is compared or searched for is not passed.
+_SOUGHT = re.compile(r"(?:[=!]=|\b(?:find|compare|starts_with)\s*\(|\bstr(?:str|n?cmp)\s*\([^()]*,)\Z")
 _FORMAT = re.compile(r"%[-+ #0-9.]*(?:hh?|ll?|z)?[a-zA-Z]")
 _COMPUTED_NAME = re.compile(r"-D ?(?:\w*%|\w*_\s*\Z)|#define \w*%")
 
@@ -65,7 +67,7 @@ def _giver(file: File, start: int, text: str, end: int) -> str:
 def find_options(index: Index, preprocessor: Preprocessor) -> Iterator[Option]:
     for file in index.files:
         for start, text in strings(file.host) if "-D" in file.text or "-cl-std" in file.text else ():
-            for match in _OPTION.finditer(text):
+            for match in _OPTION.finditer(text) if not _SOUGHT.search(file.host.before(start)) else ():
                 offset, macro = start + match.start(), match["name"] or LANGUAGE_MACRO
                 value = (match["value"] or "=1")[1:] if match["name"] else match["language"]
                 values = [Definition("" if "%" in value else value, ALWAYS)]
@@ -122,7 +124,9 @@ class KernelPreprocessor(Preprocessor):
 
     def _may_be_given(self, name: str) -> bool:
         """A kernel's macros come from the driver and from the host, and never from the host's build script."""
-        return name.startswith(("_", "CL_", "cl_", "FP_")) or not self.shows_its_options or self._is_named_by_host(name)
+        if name.startswith(("_", "CL_", "cl_", "FP_")) or self._is_named_by_host(name):
+            return True
+        return not self.shows_its_options and super()._may_be_given(name)
 
     def _is_named_by_host_uncached(self, name: str) -> bool:
         word = re.compile(rf"(?:\b|-D){name}\b")

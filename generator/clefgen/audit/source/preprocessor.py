@@ -130,6 +130,7 @@ class Preprocessor:
         self._in_progress: set[str] = set()
         self._inheriting: set[Unit] = set()
         self._inherited = cache(self._inherited_uncached)
+        self._is_commented_out = cache(self._is_commented_out_uncached)
         self._entered = cache(self._entered_uncached)
         self._compiled = cache(self._compiled_uncached)
 
@@ -164,8 +165,12 @@ class Preprocessor:
         return [*self._in_source(_Place(includer, offset), name, inherited, but=unit.file), *inherited]
 
     def _may_be_given(self, name: str) -> bool:
-        """Whether a build that can't be seen may define the macro."""
-        return True
+        """Whether a build that can't be seen may define the macro. One that is commented out is set by editing."""
+        return not self._is_commented_out(name)
+
+    def _is_commented_out_uncached(self, name: str) -> bool:
+        line = re.compile(rf"^[ \t]*(?://|/\*)[ \t]*#[ \t]*(?:define|undef)[ \t]+{name}\b", re.MULTILINE)
+        return any(line.search(file.text) for file in self._base.with_word(name)[:_MOST_INCLUDERS])
 
     def _passed(self, unit: Unit, name: str) -> Iterable[Definition]:
         """What reaches the unit from outside its includes."""

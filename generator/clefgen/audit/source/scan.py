@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clefgen.audit.source.blind_spots import BlindSpots
 from clefgen.audit.source.clang_check import ClangCheck
+from clefgen.audit.source.clef_kernels import ClefKernels
 from clefgen.audit.source.data_flow import Answers
 from clefgen.audit.source.device_tests import DeviceTests
 from clefgen.audit.source.exits import Exits
@@ -19,7 +20,7 @@ from clefgen.audit.source.loaders import Loaders
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import Defines, Preprocessor
 from clefgen.audit.source.refusals import refusals
-from clefgen.audit.source.splices import splices
+from clefgen.audit.source.splices import splices, unasked_language
 from clefgen.audit.source.uses import Hit, Use, uses_of
 from clefgen.audit.source.vocabulary import Vocabulary, build_vocabulary
 from clefgen.model import Api
@@ -66,7 +67,9 @@ def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> No
             scan.gaps.append(f"{file.name} is nested too deeply to be read")
         else:
             hits += sorted(found, key=lambda hit: hit[1:3])
+    hits += list(unasked_language(hits, kernel_preprocessor))
     hits += splices(index, kernels, kernel_preprocessor, flow)
+    hits += ClefKernels(index, preprocessor, flow).hits()
     scan.uses += uses_of(hits)
     scan.clang = ClangCheck(base, kernels, kernel_preprocessor, in_kernels)
     blind_spots = BlindSpots(base, index, words, kernels, kernel_preprocessor, flow)

@@ -1,9 +1,9 @@
-"""The types that host code puts into its kernels: by -D, by a macro among its strings, or by a string of their name."""
+"""What host code adds to its kernels' needs: its build options, and the types that it puts into their text."""
 
 import re
 from collections.abc import Iterator
 
-from clefgen.audit.capabilities import LANGUAGE, version_name
+from clefgen.audit.capabilities import LANGUAGE, NEWER_BY_DEFAULT, language_from, version_name
 from clefgen.audit.source import kernel
 from clefgen.audit.source.data_flow import origins
 from clefgen.audit.source.flow import Flow
@@ -42,9 +42,14 @@ def splices(index: Index, kernels: Kernels, preprocessor: KernelPreprocessor, fl
             yield Hit(file, offset, spelling, needs, preprocessor.taken(option))
     if not kernels.sure:
         return
+    for file in (one for one in index.with_word("nv") if "-cl-nv-" in one.text):
+        for match in re.finditer(r"-cl-nv-[\w-]+", file.host.code):
+            yield Hit(
+                file, match.start(), match[0], (("cl_nv_compiler_options",),), preprocessor.chosen(file, match.start())
+            )
     open_options = [option for option in preprocessor.options if not option.value]
     splicing = dict.fromkeys([*(option.file for option in open_options), *(unit.file for unit in embedded)])
-    for file in splicing:
+    for file in (one for one in splicing if not one.is_typed_kernels):
         yield from _type_names(file, flow)
     for unit in embedded:
         yield from _macros_among(unit, preprocessor, flow)
@@ -58,6 +63,15 @@ def splices(index: Index, kernels: Kernels, preprocessor: KernelPreprocessor, fl
         yield from (
             hit for site in origins(index, statement) if site.file not in splicing for hit in _quoted_types(site, flow)
         )
+
+
+def unasked_language(hits: list[Hit], preprocessor: KernelPreprocessor) -> Iterator[Hit]:
+    """Without -cl-std, the specification gives OpenCL C 1.x. Some drivers give their newest all the same."""
+    newer = [hit for hit in hits if language_from((2, 0)) in hit.needs]
+    if newer and preprocessor.shows_its_options and all(one.macro != LANGUAGE_MACRO for one in preprocessor.options):
+        for hit in newer:
+            doubt = fact(About.DOUBT, "no build is given -cl-std", hit.file.place(hit.offset))
+            yield hit._replace(needs=((NEWER_BY_DEFAULT,),), condition=both(hit.condition, doubt))
 
 
 def _type_names(file: File, flow: Flow) -> Iterator[Hit]:
