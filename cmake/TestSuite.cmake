@@ -24,6 +24,10 @@ function(clef_add_suite name)
         set_tests_properties(${name} PROPERTIES ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 300)
     endif()
 
+    if(arg_REAL_DRIVERS OR arg_FAKE_DRIVER)
+        add_dependencies(driver_suites ${name})
+    endif()
+
     # The files of a suite share most of their headers and template instances, so a few large units build far faster.
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
 
@@ -40,6 +44,9 @@ function(clef_add_suite name)
         target_link_libraries(${name}.${stem} PRIVATE ${library})
     endforeach()
 endfunction()
+
+# Every suite that runs on a driver, real or fake.
+add_custom_target(driver_suites)
 
 function(clef_add_test_program name sources libraries)
     add_executable(${name} ${sources})

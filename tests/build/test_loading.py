@@ -79,9 +79,7 @@ def test_no_driver_means_no_platforms_and_advice(run, program: Path) -> None:
     assert "pocl-opencl-icd" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("libabsent.so", "cannot open"), ("libm.so.6", "not an OpenCL library")]
-)
+@pytest.mark.parametrize(("name", "cause"), [("libabsent.so", "cannot open"), ("libm.so.6", "not an OpenCL library")])
 def test_unusable_library_is_named_and_not_replaced(run, program: Path, name: str, cause: str) -> None:
     result = run(program, CLEF_OPENCL_LIBRARY=name)
     assert (result.returncode, result.stdout) == (1, "platforms: 0\n")

@@ -13,15 +13,17 @@ HEADER_ONLY_APP = APP.replace("clef::clef", "clef::header_only")
 ADD_SUBDIRECTORY = documented("add_subdirectory", "cmake")
 
 
-def test_fetch_content(user):
+def test_fetch_content_compiles_no_library_for_the_headers_alone(user):
     require("git")
     repository = user.check_out_clef().rename(user.home / "clef.git")
     git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in (["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=Clef"]):
         user.run(*git, *command)
     user.typed_project(documented("FetchContent", "cmake"))
+    lists = user.folder / "CMakeLists.txt"
+    lists.write_text(lists.read_text().replace("clef::clef", "clef::header_only"))
     user.configure(f"-Dclef_url={repository.as_uri()}", CLEFGEN)
-    assert sorted(re.findall(r"Building CXX object \S+/(\S+)", user.build())) == ["clef.cpp.o", "main.cpp.o"]
+    assert re.findall(r"Building CXX object (\S+)", user.build()) == ["CMakeFiles/app.dir/main.cpp.o"]
     user.check_typed_program()
 
 
@@ -104,6 +106,7 @@ def test_without_tests_nothing_but_a_compiler_is_needed(user):
     assert not re.search(r"^_?(Python|Catch2)", (user.folder / "build/CMakeCache.txt").read_text(), re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_a_library_installs_clef_beside_itself(user):
     clef = user.check_out_clef()
     user.project(documented("In a library that you install", "cmake"), "export(EXPORT solverTargets)")

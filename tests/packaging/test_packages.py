@@ -13,6 +13,7 @@ def test_two_include_folders(user):
     assert user.output_on_driver("app") == SAXPY_OUTPUT
 
 
+@pytest.mark.slow
 def test_one_more_source_file(user):
     user.check_out_clef()
     user.write("main.cpp", saxpy())

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
 from consumer import ROOT, documented
 
 sys.path.append(str(ROOT / "tests/generator"))
@@ -28,6 +29,7 @@ def build_fake_driver(user):
     return user.folder / "fake.so"
 
 
+@pytest.mark.slow
 def test_a_private_extension(user_of_wheel, installed, registry):
     user = user_of_wheel
     user.write("cl.xml", with_private_extension(registry))
