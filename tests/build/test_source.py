@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 
 import pytest
@@ -12,8 +13,12 @@ SEEDS = range(int(os.environ.get("CLEF_INCLUDE_SEEDS", "20")))
 
 
 @pytest.fixture(scope="module")
-def load_source(library, tmp_path_factory):
-    program = Compiler("g++").link("tests/build/join.cpp", tmp_path_factory.mktemp("join") / "join", library=library())
+def program(library, tmp_path_factory):
+    return Compiler("g++").link("tests/build/join.cpp", tmp_path_factory.mktemp("join") / "join", library=library())
+
+
+@pytest.fixture(scope="module")
+def load_source(program):
     return lambda root, sources: subprocess.check_output([program, INCLUDE_FOLDER, *sources], cwd=root)
 
 
@@ -92,3 +97,17 @@ def test_unusual_guards_spare_copies(join, tmp_path, header):
     joined = join(tmp_path, [f"{count - 1}.h"])
     assert joined.count(b"body") < count**2
     assert_preprocesses_alike(tmp_path, [f"{count - 1}.h"], joined, 0)
+
+
+@pytest.mark.slow
+def test_too_many_directives_are_refused_in_bounded_memory(program, tmp_path):
+    (tmp_path / "a.cl").write_text("#if A\n#endif\n" * ((60 << 20) // 13))
+    done = subprocess.run(
+        [program, ".", "a.cl"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=False,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20)),
+    )
+    assert '"a.cl" brings the text to more than 1000000 directives' in done.stderr

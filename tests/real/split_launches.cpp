@@ -140,13 +140,56 @@ TEST_CASE_METHOD(Fixture, "private arrays that fit only in small groups don't ov
     if (!clef_test::driver().starts_with("pocl")) {
         clef_test::skip_unsupported("PoCL's stack");
     }
-    const Program large = Program::build(context, R"(kernel void k(global int* p) {
-        int i = get_global_id(0), a[65536];
-        for (int j = 0; j < 65536; j += 4096) a[j + p[i]] = 7;
-        p[i] = a[p[i]];
+    const auto parts_with = [&](const char* size) {
+        const Program sized = Program::build(context, R"(
+            #define ZEROED(name) int name[SIZE] = {0}
+            kernel void k(global int* p) {
+                ZEROED(a);
+                int i = get_global_id(0);
+                for (int j = 0; j < SIZE; j += 500) a[j + p[i]] = 7;
+                p[i] = a[p[i]];
+            })",
+                                             size);
+        queue.fill(counts, 0);
+        const std::size_t parts = PartCounter::parts_of([&] { queue.launch(sized.kernel("k"), prime, counts); });
+        CHECK(is_all(counts, 7));
+        return parts;
+    };
+    CHECK(parts_with("-DSIZE=65536") == 1);
+    CHECK(parts_with("-DSIZE=1000") == 2);
+}
+
+TEST_CASE_METHOD(Fixture, "neighbours that each loop long finish their loops") {
+    // Some drivers end a loop once the work-items that run side by side have made 65,535 rounds between them.
+    const Program looping = Program::build(context, R"(kernel void k(global int* p) {
+        int id = get_global_id(0), sum = 0;
+        for (int round = 0; round < 2 + p[id]; ++round) {
+            for (int i = 0; i < (id == round ? 40000 : 0); ++i) sum += 1 + (sum >> 30);
+        }
+        p[id] = sum;
     })");
-    queue.launch(large.kernel("k"), prime, counts);
-    CHECK(is_all(counts, 7));
+    queue.launch(looping.kernel("k"), prime, counts);
+    const std::vector<int> sums = queue.read(counts);
+    CHECK(sums[0] == 40000);
+    CHECK(sums[1] == 40000);
+}
+
+TEST_CASE_METHOD(Fixture, "each kernel is split or left whole by what it reaches") {
+    const Program mixed = Program::build(context, R"(
+        #define ASK(what) get_global_##what(0)
+        typedef struct { float unused[65536]; } Table;
+        #ifdef SERIAL
+        uint total(void) { return 1; }
+        #else
+        ulong (total(void)) { return ASK(size); }
+        #endif
+        int to_pipeline(int x) { return x + 1; }
+        kernel void plain(global int* p) { p[ASK(id)] = to_pipeline(p[ASK(id)]); }
+        kernel void tell(global int* p) { p[ASK(id)] = total(); })");
+    CHECK(PartCounter::parts_of([&] { queue.launch(mixed.kernel("plain"), prime, counts); }) == 2);
+    CHECK(is_all(counts, 1));
+    queue.launch(mixed.kernel("tell"), prime, counts);
+    CHECK(is_all(counts, static_cast<int>(prime)));
 }
 
 TEST_CASE_METHOD(Fixture, "a profiler sees one command for all the parts, and advises where there can be none") {

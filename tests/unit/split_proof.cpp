@@ -100,7 +100,8 @@ TEST_CASE("a kernel is judged by what its names stand for, and not by how they l
           "#if 0\nint f(int x) { return get_local_id(x); }\n#else\nint f(int x) { return x; }\n#endif\n",
           "#define DROP(x, ...) (__VA_ARGS__)\n#define f(x) DROP(barrier(0), x)\n",
           "int f(int x) {\n#if A\nif (x) {\n#else\nif (!x) {\n#endif\nreturn 1; } _Pragma(\"unroll\") return 0; }",
-          "typedef local int* Shared; int f(int x) { return x; }"}) {
+          "typedef local int* Shared; int f(int x) { return x; }",
+          "void g(void) {\n#pragma of_a_vendor\n}\n#define f abs\n"}) {
         CAPTURE(before);
         CHECK(is_proved(before + kernel_with("*p = f(0);")));
     }
@@ -113,6 +114,7 @@ TEST_CASE("a kernel is judged by what its names stand for, and not by how they l
           "#ifndef cl_khr_subgroups\nint sub_group_all(int x) { return x; }\n#endif\n#define f sub_group_all\n",
           "__attribute__((overloadable)) int sin(int x) { return get_local_id(x); }\n#define f sin\n",
           "typedef local int* Shared; int f(int x) { Shared s; return x; }",
+          "int f(int x) {\n#pragma of_a_vendor\nreturn x; }",
           "typedef struct S T; struct S { volatile int a; }; int f(global T* t) { while (t->a) {} return 0; }"}) {
         CAPTURE(before);
         CHECK_FALSE(is_proved(before + kernel_with("*p = f(0);")));
@@ -152,15 +154,18 @@ TEST_CASE("a kernel's stack is at least as large as its arrays, however they are
                                    "char c __attribute__((aligned(4096)));",
                                    "int a<:1000:>;",
                                    "int\n#if A\na\n#else\nb[1000]\n#endif\n;",
-                                   "new_t a[1000];"}) {
+                                   "new_t a[1000];",
+                                   "enum { K = 1 }; { enum { J = 999, K }; int a[K]; }"}) {
         CAPTURE(body);
         const KernelFacts facts = facts_of(types + kernel_with(body));
         CHECK(facts.is_independent);
         CHECK(facts.private_bytes >= 4000);
     }
-    for (const char* const body : {"int i = p[0], j = max(p[1000], 2) * p[2]; p[p[i]] ^= i * p[j]; p[1000]++;",
-                                   "global Big* b = (global Big*)p; *p = b->a[99][9];",
-                                   "float m[3][3], w[] = {1, 2, 1};", "constant int table[1000] = {0};"}) {
+    for (const char* const body :
+         {"int i = p[0], j = max(p[1000], 2) * p[2]; p[p[i]] ^= i * p[j]; p[1000]++;",
+          "global Big* b = (global Big*)p; *p = b->a[99][9];", "float m[3][3], w[] = {1, 2, 1};",
+          "constant int table[1000] = {0};", "enum { R, G = 2, COUNT }; float c[COUNT];",
+          "global int (*const rows)[1000] = (global int (*)[1000])p;"}) {
         CAPTURE(body);
         CHECK(facts_of(types + "constant int far[1000] = {0};" + kernel_with(body)).private_bytes < 100);
     }

@@ -51,8 +51,9 @@ public:
         }
         if (!pass.answers.empty()) {
             Answers& answers = answers_[macro];
+            answer_count_ += pass.answers.size();
             answers.merge(pass.answers);
-            pass.is_intricate = answers.size() > most_answers;
+            pass.is_intricate = answers.size() > most_answers || answer_count_ > most_includes;
         }
         if (pass.is_intricate || (pass.passes_parameter && pass.uses_parameter)) {
             answers_.erase(macro);
@@ -147,6 +148,7 @@ private:
     std::set<std::string, std::less<>> wrappers_;
     /// The answers that were put into each macro.
     std::map<std::string, Answers, std::less<>> answers_;
+    std::size_t answer_count_ = 0;
 };
 
 } // namespace clef::detail::source

@@ -7,10 +7,6 @@
 
 namespace clef::detail::proof {
 
-/// A value that fits an int. Anything else is `unknown`, and so is a name.
-using Value = std::int64_t;
-inline constexpr Value unknown = INT64_MIN;
-
 class Evaluator {
 public:
     CLEF_COLD Evaluator(const Ids& tokens, Symbols& symbols) noexcept : tokens_(tokens), symbols_(symbols) {}
@@ -147,7 +143,7 @@ private:
         if (token.kind == Token::Kind::word || token.kind == Token::Kind::literal) {
             is_malformed_ = token.text == "defined";
             skip_arguments();
-            return unknown;
+            return checked(token.value);
         }
         is_malformed_ = !has_word("+ - ~ !", token.text);
         const Value inner = operand(depth + 1);

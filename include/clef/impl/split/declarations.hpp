@@ -1,8 +1,8 @@
 // Cuts preprocessed OpenCL C into its declarations, and finds what each defines, names, calls and puts on the stack.
 //
 // It reads every alternative of a choice from the same state, and goes on from a merger of the states that they end in.
-// It knows declarators of the form `* name [size]` and `* name (parameters)`, and calls of the form `name(...)`. Any
-// other form marks its declaration as unread, so that no kernel which reaches that one is proved.
+// It knows declarators of the form `* name [size]`, `(*name)[size]` and `* name (parameters)`, and calls of the form
+// `name(...)`. Any other form marks its declaration as unread, so that no kernel which reaches that one is proved.
 #pragma once
 
 #include <clef/impl/split/constant.hpp>
@@ -132,14 +132,17 @@ private:
         }
     }
 
+    /// An unknown pragma in a function is taken to concern that function alone.
     CLEF_COLD void read_pragma() {
-        if (ahead(1).sign == '(' && ahead(2).kind == Token::Kind::literal && ahead(3).sign == ')') {
-            const std::string_view text = ahead(2).text;
-            check_pragma(Tokenizer{text.substr(1, text.size() - 2)}, symbols_);
-            position_ += 3;
-        } else {
-            symbols_.give_up("it has an unknown #pragma");
+        const std::string_view text = ahead(2).text;
+        const bool is_whole = ahead(1).sign == '(' && text.size() > 1 && text[0] == '"' && ahead(3).sign == ')';
+        if (!is_whole || !is_plain_pragma(Tokenizer{text.substr(1, text.size() - 2)}, symbols_)) {
+            mark_unread();
+            if (!is_whole || !level().is_in_function) {
+                symbols_.give_up("it has an unknown #pragma");
+            }
         }
+        position_ += 3;
     }
 
     CLEF_COLD void read_attribute(std::string_view name) {
@@ -150,22 +153,38 @@ private:
         }
     }
 
-    /// The greatest value of the expression in the brackets that open this far ahead.
-    CLEF_COLD std::uint64_t size_at(std::size_t distance) {
-        constexpr std::size_t longest_size = 256;
+    /// The values of the expression that starts behind the token this far ahead, and ends at a comma or a bracket.
+    CLEF_COLD ValueRange values_behind(std::size_t distance) {
+        const bool is_size = ahead(distance).sign != '=';
+        constexpr std::size_t longest_expression = 256;
         Ids expression;
-        for (std::size_t open = 1; expression.size() < longest_size && position_ + ++distance < tokens_.size();) {
+        for (int open = 0; expression.size() < longest_expression && position_ + ++distance < tokens_.size();) {
             const char sign = ahead(distance).sign;
-            open += sign == '(' || sign == '[' ? 1U : 0U;
-            open -= sign == ')' || sign == ']' ? 1U : 0U;
-            if (open == 0) {
-                const ValueRange range = values_of(expression, symbols_);
-                return range.least < 0 ? unbounded : static_cast<std::uint64_t>(range.most);
+            if (open == 0 && (sign == ')' || sign == ']' || sign == '}' || (sign == ',' && !is_size))) {
+                return values_of(expression, symbols_);
             }
+            open += (sign == '(' || sign == '[' ? 1 : 0) - (sign == ')' || sign == ']' ? 1 : 0);
             expression.push_back(tokens_[position_ + distance]);
         }
-        symbols_.spend(longest_size);
-        return unbounded;
+        symbols_.spend(longest_expression);
+        return {};
+    }
+
+    /// The greatest size in the brackets that open this far ahead.
+    CLEF_COLD std::uint64_t size_at(std::size_t distance) {
+        const ValueRange range = values_behind(distance);
+        return range.least < 0 ? unbounded : static_cast<std::uint64_t>(range.most);
+    }
+
+    /// The value of the enumerator whose name is the token before.
+    CLEF_COLD Value take_enumerator_value() {
+        Level& here = level();
+        const ValueRange range =
+            ahead(0).sign == '=' ? values_behind(0) : ValueRange{here.next_enumerator, here.next_enumerator};
+        const bool is_known = range.least == range.most && range.least >= 0 && here.follows == Follows::name &&
+                              has_word("= , }", ahead(0).text);
+        here.next_enumerator = is_known ? range.least + 1 : unknown;
+        return is_known ? range.least : unknown;
     }
 
     /// Records the kind of token that a level has gained.
@@ -197,10 +216,12 @@ private:
     /// Takes the name before for a variable or a typedef's name, if it stands in a declarator.
     CLEF_COLD void take_names_as_objects() {
         Level& here = level();
-        const bool declares =
-            (here.is_declarator || here.kind == Kind::enumerators) && (here.follows & Follows::name) != 0;
+        const bool is_enumerator = here.kind == Kind::enumerators && !here.is_in_value;
+        const bool declares = (here.is_declarator || is_enumerator) && (here.follows & Follows::name) != 0;
+        const Value value = declares && is_enumerator ? take_enumerator_value() : unknown;
         for (std::size_t i = 0; declares && i < here.names.size(); ++i) {
             Symbol& symbol = symbols_[here.names[i]];
+            symbol.value = symbol.is_declared ? unknown : value;
             symbol.is_declared = true;
             here.declared.push_back(here.names[i]);
             if (here.is_typedef) {
@@ -367,6 +388,7 @@ private:
         Level& here = level();
         end_declarator();
         here.follows = Follows::other;
+        here.is_in_value = sign == '=';
         if (sign == '=') {
             here.is_declarator = false;
         } else if (sign == ';' || here.kind == Kind::parameters) {
@@ -424,6 +446,31 @@ private:
         inner.item_bytes = outer.item_bytes;
     }
 
+    /// Reads the `(*const name)` in `float (*const name)[3]`, if that comes here, within a function or its parameters.
+    CLEF_COLD bool read_pointer_to_array() {
+        Level& here = level();
+        const unsigned after_type = Follows::specifier | Follows::tag | Follows::other;
+        if (!here.is_in_function || !here.is_declarator || !here.has_type || here.is_typedef ||
+            (here.follows & ~after_type) != 0 || ahead(1).sign != '*') {
+            return false;
+        }
+        std::size_t length = 2;
+        while (ahead(length).meaning.role == Role::qualifier && ahead(length).meaning.effects == 0) {
+            ++length;
+        }
+        const bool has_name = ahead(length).kind == Token::Kind::word && ahead(length).meaning.role == Role::name;
+        length += has_name ? 1 : 0;
+        if (ahead(length).sign != ')' || ahead(length + 1).sign != '[') {
+            return false;
+        }
+        position_ += length;
+        if (has_name) {
+            read_name(tokens_[position_ - 1]);
+        }
+        here.is_pointer = here.points_to_array = true;
+        return true;
+    }
+
     CLEF_COLD void open_parentheses() {
         Level& here = level();
         if (here.expects_attribute || here.kind == Kind::attribute) {
@@ -435,6 +482,9 @@ private:
         add_content(Holds::more);
         if (here.follows == Follows::control) {
             open(Kind::control, ')');
+            return;
+        }
+        if (read_pointer_to_array()) {
             return;
         }
         const bool is_function = here.kind == Kind::file && here.is_declarator && (here.follows & Follows::name) != 0;
@@ -463,7 +513,7 @@ private:
         if (here.is_declarator && ahead(1).sign == ']') {
             here.is_unsized = true;
         } else if (here.is_declarator) {
-            here.element_count = bounded(here.element_count * size_at(0));
+            here.element_count = bounded(here.element_count * (here.points_to_array ? 1 : size_at(0)));
         } else if ((here.follows & ~(Follows::name | Follows::wrapped_name | Follows::value)) != 0) {
             // It is a designator, as in `a[] = {[999] = 1}`, or the subscript of a string.
             charge(here.item_bytes > 0 ? unbounded : 0);

@@ -224,6 +224,10 @@ private:
                 arguments[index].push_back(token);
             }
         }
+        // The spare list tells that the last arguments are missing, and not just empty.
+        if (macro.is_variadic && index + 1 < macro.parameter_count) {
+            arguments.back().push_back(no_symbol);
+        }
         return arguments;
     }
 
@@ -259,7 +263,7 @@ private:
             }
             const bool is_rest = macro.is_variadic && token != index && index + 1 == macro.parameter_count;
             if (pastes && !was_empty) {
-                paste(result, piece, is_rest && macro.parameter_count > 1);
+                paste(result, piece, is_rest && !arguments.back().empty());
             } else {
                 append(result, piece);
             }
@@ -287,11 +291,11 @@ private:
         return symbols_.id_of(text += '"', Token::Kind::literal);
     }
 
-    /// Appends a piece, and makes one token of the two that meet. With `is_rest`, an empty piece takes a comma away,
+    /// Appends a piece, and makes one token of the two that meet. With `is_missing`, it takes a comma away instead,
     /// as compilers do for `, ## __VA_ARGS__`.
-    CLEF_COLD void paste(Ids& result, const Ids& piece, bool is_rest) {
+    CLEF_COLD void paste(Ids& result, const Ids& piece, bool is_missing) {
         if (piece.empty()) {
-            if (is_rest && symbol(result.back()).sign == ',') {
+            if (is_missing && symbol(result.back()).sign == ',') {
                 result.pop_back();
             }
             return;

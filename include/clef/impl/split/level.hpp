@@ -74,10 +74,13 @@ struct Level {
     bool is_declarator = false;
     bool is_typedef = false;
     bool is_enum = false;
-    /// These three are set only if they hold for certain.
+    /// Whether an enumerator's `=` has been passed.
+    bool is_in_value = false;
+    /// These four are set only if they hold for certain.
     bool has_type = false;
     bool is_off_stack = false;
     bool is_pointer = false;
+    bool points_to_array = false;
     /// Whether the declarator at hand has `[]`.
     bool is_unsized = false;
     /// The names in the declarator at hand, and the structs that the declaration may start with.
@@ -90,6 +93,7 @@ struct Level {
     std::uint64_t member_bytes = 0;
     /// What each item of an initializer adds to an array with `[]`.
     std::uint64_t item_bytes = 0;
+    Value next_enumerator = 0;
 
     /// Whether nothing but declarations stands here.
     [[nodiscard]] CLEF_COLD bool has_only_declarations() const noexcept {
@@ -97,7 +101,7 @@ struct Level {
     }
 
     CLEF_COLD void start_declarator() noexcept {
-        is_pointer = is_unsized = false;
+        is_pointer = points_to_array = is_unsized = false;
         element_count = 1;
         declared.clear();
     }
@@ -124,9 +128,15 @@ struct Level {
         is_declarator = is_declarator || other.is_declarator;
         is_typedef = is_typedef || other.is_typedef;
         is_enum = is_enum && other.is_enum;
+        if (is_in_value != other.is_in_value) {
+            is_in_value = false;
+            next_enumerator = unknown;
+        }
         has_type = has_type && other.has_type;
         is_off_stack = is_off_stack && other.is_off_stack;
         is_pointer = is_pointer && other.is_pointer;
+        points_to_array = points_to_array && other.points_to_array;
+        next_enumerator = next_enumerator == other.next_enumerator ? next_enumerator : unknown;
         is_unsized = is_unsized || other.is_unsized;
         symbols.unite(declared, other.declared);
         symbols.unite(tags, other.tags);

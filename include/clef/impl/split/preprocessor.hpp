@@ -119,7 +119,12 @@ private:
             set_definitions(id_of(tokens_.peek()), Ids(1, undefined));
             skip_line();
         } else if (name == "pragma") {
-            check_pragma(tokens_, symbols_);
+            if (!is_plain_pragma(tokens_, symbols_)) {
+                result_.push_back(symbols_.id_of("_Pragma"));
+                result_.push_back(symbols_.id_of("(", Token::Kind::punctuator));
+                result_.push_back(symbols_.id_of("\"unknown\"", Token::Kind::literal));
+                result_.push_back(symbols_.id_of(")", Token::Kind::punctuator));
+            }
             skip_line();
         } else {
             symbols_.give_up("it has an #include or an unknown directive");
@@ -163,8 +168,7 @@ private:
         if (symbols_[token].text == "__VA_OPT__") {
             symbols_.give_up("only some compilers know __VA_OPT__");
         }
-        symbols_.spend(parameters.size() / 8);
-        for (Id i = 0; i < parameters.size(); ++i) {
+        for (Id i = 0; i < parameters.size() && symbols_.spend(1); ++i) {
             if (parameters[i] == token) {
                 return i | Macro::parameter_bit;
             }

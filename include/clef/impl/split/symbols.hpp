@@ -25,6 +25,10 @@ inline constexpr Id no_symbol = 3;
 inline constexpr Id undefined = 0;
 inline constexpr Id drivers_macro = 1;
 
+/// A number that fits an int, or else `unknown`.
+using Value = std::int64_t;
+inline constexpr Value unknown = INT64_MIN;
+
 /// How deep brackets, conditionals and macros' arguments may nest.
 inline constexpr std::size_t most_depth = 200;
 
@@ -66,6 +70,8 @@ struct Symbol {
     /// Whether it is a type or a variable at program scope. Unlike a function, those are used without a call.
     bool is_object = false;
     bool has_body = false;
+    /// The value of an enumerator, as long as nothing else has its name.
+    Value value = unknown;
     /// The structs that a typedef may stand for. Their members may come later.
     Ids tags;
 };
@@ -134,16 +140,17 @@ private:
     const char* obstacle_ = nullptr;
 };
 
-/// Gives up unless a pragma, which starts at `tokens`, is known to leave every name its meaning. Others can give a
-/// function a second name, or bring a macro back.
-CLEF_COLD void check_pragma(Tokenizer tokens, Symbols& symbols) {
-    std::string word = tokens.next().spelling();
-    if (word == "clang" || word == "GCC") {
-        word = tokens.next().spelling();
+/// Whether a pragma, which starts at `tokens`, is known to change no kernel's meaning. It gives up at one that may give
+/// a function a second name, or bring a macro back.
+CLEF_COLD bool is_plain_pragma(Tokenizer tokens, Symbols& symbols) {
+    const std::string first = tokens.next().spelling();
+    const bool is_compilers = has_word("clang GCC", first);
+    const std::string word = is_compilers ? tokens.next().spelling() : first;
+    const bool is_plain = has_word("OPENCL STDC unroll nounroll ivdep loop fp diagnostic message once pack", word);
+    if (!is_plain && (is_compilers || has_word("push_macro pop_macro weak redefine_extname omp", word))) {
+        symbols.give_up("it has a #pragma that can change what a name means");
     }
-    if (!word.empty() && !has_word("OPENCL STDC unroll nounroll ivdep loop fp diagnostic message once pack", word)) {
-        symbols.give_up("it has an unknown #pragma");
-    }
+    return is_plain;
 }
 
 } // namespace clef::detail::proof

@@ -57,7 +57,8 @@ struct Meaning {
 /// word of these lists stands between two spaces, so that one search finds it.
 inline constexpr std::string_view plain_words =
     " true false NULL INFINITY NAN MAXFLOAT __FILE__ __LINE__ __COUNTER__ __func__ __FUNCTION__ __OPENCL_VERSION__ "
-    "__OPENCL_C_VERSION__ __ENDIAN_LITTLE__ __builtin_expect __builtin_offsetof __builtin_types_compatible_p "
+    "__OPENCL_C_VERSION__ __ENDIAN_LITTLE__ __builtin_assume __builtin_expect __builtin_unreachable __builtin_offsetof "
+    "__builtin_types_compatible_p "
     "get_global_id get_work_dim acos acosh acospi asin asinh asinpi atan atanh atanpi atan2pi cbrt ceil "
     "copysign cos cosh cospi erf erfc exp expm fabs fdim floor fma fmax fmin fmod fract frexp hypot ilogb ldexp lgamma "
     "lgamma_r log log1p logb mad maxmag minmag modf nan nextafter pow pown powr remainder remquo rint rootn round "
