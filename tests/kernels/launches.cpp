@@ -8,6 +8,7 @@
 
 #include <clef/ext/command_buffer.hpp>
 #include <clef/ext/usm.hpp>
+#include <clef/detail/split/proof.hpp>
 #include <clef/program_cache.hpp>
 #include <clef/svm.hpp>
 
@@ -94,9 +95,9 @@ struct Checks {
 
     void splitting() const {
         const std::string source = kernels.program().source();
-        clef::detail::SplitProof proof{source.data(), source.size(), ""};
-        CHECK(proof.holds_for("values"));
-        CHECK(!proof.holds_for("group"));
+        const auto facts = clef::detail::prove_kernels(source, "", {"values", "group"}).kernels;
+        CHECK(facts[0].is_independent);
+        CHECK(!facts[1].is_independent);
     }
 
     void recording() const {
