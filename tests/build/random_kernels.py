@@ -18,6 +18,8 @@ PLAIN_STATEMENTS = [
     "{ enum { K = N, L }; int a[L], (*const p)[2] = (int (*)[2])a; }",
     "switch (x) { case 1: x = $; default: break; }",
     "\n#if ?\nif (x) {\n#else\nif ($) {\n#endif\n++x; }",
+    "\n#ifdef B\nif ($) {\n#endif\nx = $;\n#ifdef B\n}\n#endif\n",
+    "{ int größe = $; x += größe; }",
     "\n#if ?\nx = $;\n#elif ?\nx = $;\n#endif\n",
 ]
 OTHER_STATEMENTS = [

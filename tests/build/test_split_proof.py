@@ -23,7 +23,7 @@ def test_no_proof_claims_more_than_clang_sees(program, tmp_path):
     outcomes = set()
     for seed in range(ROUNDS):
         kernels = Kernels(seed, is_plain=False)
-        path.write_text(kernels.text)
+        path.write_text(kernels.text, encoding="utf-8")
         proved = prove(program, path, [], kernels.names)
         for macros in DRIVERS:
             true = judge(path, macros)
@@ -37,7 +37,7 @@ def test_plain_kernels_are_all_proved(program, tmp_path):
     path = tmp_path / "kernels.cl"
     for seed in range(ROUNDS):
         kernels = Kernels(seed, is_plain=True)
-        path.write_text(kernels.text)
+        path.write_text(kernels.text, encoding="utf-8")
         unproved = [name for name, facts in prove(program, path, [], kernels.names).items() if not facts.is_independent]
         assert not unproved, f"seed {seed}:\n{kernels.text}"
 

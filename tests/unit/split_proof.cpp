@@ -186,6 +186,7 @@ TEST_CASE("what Clef can't see spoils the proof") {
     for (const std::string& before :
          {std::string{"#include \"a.h\"\n"}, std::string{"#import <a.h>\n"}, std::string{"#pragma weak a = b\n"},
           std::string{"// \0\n", 5}, std::string{"/*"}, std::string{"#if 1\n"}, std::string{"#endif\n"},
+          std::string{"int\xC2\xA0g(void);"}, std::string{"#define F(...) __VA_OPT__(;)\nF()"},
           std::string{"int f(void) asm(\"g\");"}, std::string{"#if A\nvoid f(void) {\n#endif\n}"},
           std::string(clef::detail::longest_proved_source, ' ')}) {
         CAPTURE(before.substr(0, 40));

@@ -34,6 +34,9 @@ public:
 
     [[nodiscard]] CLEF_COLD const std::vector<Declaration>& declarations() const noexcept { return declarations_; }
 
+    /// Where the choice starts whose alternatives leave different brackets open, if the reading has ended at one.
+    [[nodiscard]] CLEF_COLD std::size_t uneven_choice() const noexcept { return uneven_choice_; }
+
 private:
     /// The size of the largest built-in type, and a guess at that of a driver's own.
     static constexpr std::uint64_t largest_vector = 128;
@@ -41,6 +44,7 @@ private:
 
     /// A choice whose end is yet to come.
     struct Choice {
+        std::size_t position = 0;
         std::vector<Level> start;
         /// The merger of the alternatives so far.
         std::vector<Level> end;
@@ -90,7 +94,7 @@ private:
     CLEF_COLD void read_choice_mark(Id mark) {
         symbols_.spend(levels_.size() * 4);
         if (mark == choice_begin) {
-            choices_.emplace_back();
+            choices_.emplace_back().position = position_;
         }
         Choice& choice = choices_.back();
         if (is_within_declaration() && !choice.is_blurred) {
@@ -104,6 +108,7 @@ private:
         if (choice.end.empty()) {
             choice.end = levels_;
         } else if (choice.end.size() != levels_.size()) {
+            uneven_choice_ = choice.position;
             symbols_.give_up("the branches of a conditional leave different brackets open");
         } else {
             for (std::size_t i = 0; i < levels_.size(); ++i) {
@@ -602,6 +607,7 @@ private:
     std::vector<Level> levels_;
     std::vector<Choice> choices_;
     std::size_t blurred_choices_ = 0;
+    std::size_t uneven_choice_ = SIZE_MAX;
     std::vector<Declaration> declarations_;
 
     /// Of the declaration at hand: whether its head has a form that hides what it defines. It then counts as defining

@@ -244,6 +244,9 @@ private:
         bool pastes = false;
         bool was_empty = true;
         for (std::size_t i = 0; i < macro.body.size() && symbols_.spend(1); ++i) {
+            if (is_operator(macro, i, "__VA_OPT__")) {
+                symbols_.give_up("only some compilers know __VA_OPT__");
+            }
             if (is_operator(macro, i, "##")) {
                 pastes = true;
                 continue;

@@ -36,6 +36,16 @@ public:
 
     [[nodiscard]] CLEF_COLD const Ids& result() const noexcept { return result_; }
 
+    /// The X of the `#ifdef X` or `#ifndef X` whose choice starts at this position of the result, or `no_symbol`.
+    [[nodiscard]] CLEF_COLD Id name_tested_at(std::size_t position) const noexcept {
+        for (std::size_t i = choice_positions_.size(); i > 0; --i) {
+            if (choice_positions_[i - 1] == position) {
+                return choice_names_[i - 1];
+            }
+        }
+        return no_symbol;
+    }
+
 private:
     /// An #if whose #endif is yet to come.
     struct Conditional {
@@ -65,11 +75,15 @@ private:
 
     CLEF_COLD Id id_of(const Token& token) {
         const std::string spelled = token.spelling();
-        // One character beyond ASCII has several spellings, and some are blanks to a compiler.
+        // These start the characters that are blanks to a compiler, and a backslash spells a letter in a second way.
+        constexpr std::string_view unclear =
+            "\\ \xC2\x85 \xC2\xA0 \xE1\x9A \xE1\xA0 \xE2\x80 \xE2\x81 \xE3\x80 \xEF\xBB";
+        bool is_plain = true;
         for (const char letter : token.kind == Token::Kind::literal ? std::string_view{} : spelled) {
-            if (letter == '\\' || static_cast<unsigned char>(letter) > 127) {
-                symbols_.give_up("its code has a character beyond ASCII");
-            }
+            is_plain = is_plain && letter != '\\' && static_cast<unsigned char>(letter) < 128;
+        }
+        if (!is_plain && matches_any(spelled, unclear, true)) {
+            symbols_.give_up("its code has a backslash, or a blank beyond ASCII");
         }
         symbols_.spend(1);
         return symbols_.id_of(spelled, token.kind);
@@ -165,9 +179,6 @@ private:
     }
 
     CLEF_COLD Id as_in_body(Id token, const Ids& parameters) noexcept {
-        if (symbols_[token].text == "__VA_OPT__") {
-            symbols_.give_up("only some compilers know __VA_OPT__");
-        }
         for (Id i = 0; i < parameters.size() && symbols_.spend(1); ++i) {
             if (parameters[i] == token) {
                 return i | Macro::parameter_bit;
@@ -308,6 +319,8 @@ private:
         conditional.first_token = result_.size();
         if (test == unknown && !conditional.is_choice) {
             conditional.is_choice = true;
+            choice_positions_.push_back(static_cast<Id>(result_.size()));
+            choice_names_.push_back(conditional.tested);
             result_.push_back(choice_begin);
             ++conditional.first_token;
         }
@@ -400,6 +413,9 @@ private:
     /// The code since the last directive.
     Ids code_;
     Ids result_;
+    /// Where each conditional's choice starts in the result, and the name that it tests.
+    Ids choice_positions_;
+    Ids choice_names_;
     std::vector<Conditional> conditionals_;
     /// Each change of a name's definitions, with those that it had before.
     Ids changed_names_;

@@ -29,41 +29,75 @@ CLEF_COLD std::string prelude_for(std::string_view options, Symbols& symbols) {
     return prelude;
 }
 
+CLEF_COLD KernelFacts facts_of(Id kernel, const Reach& reach, Symbols& symbols) noexcept {
+    const unsigned effects = reach.effects_of(kernel);
+    if (!symbols[kernel].has_body || (effects & Effects::is_unread) != 0) {
+        return {};
+    }
+    const bool loops = (effects & Effects::loops) != 0;
+    const bool may_wait = loops && (effects & Effects::shares) != 0;
+    return {(effects & Effects::sees_groups) == 0 && !may_wait, loops, reach.private_bytes_of(kernel)};
+}
+
+/// Reads the source once, after the directives `assumptions`. If it ends at an #ifdef whose branches leave different
+/// brackets open, `uneven_macro` becomes the name that this tests.
+CLEF_COLD SourceFacts read_once(std::string_view assumptions, std::string_view source, std::string_view options,
+                                const std::vector<std::string>& kernels, std::string& uneven_macro) {
+    Symbols symbols{steps_for(source.size())};
+    Preprocessor preprocessor{symbols};
+    preprocessor.read(concat(assumptions, prelude_for(options, symbols)));
+    preprocessor.read(source);
+    const DeclarationReader reader{preprocessor.result(), symbols};
+    Ids names;
+    for (const std::string& kernel : kernels) {
+        names.push_back(symbols.id_of(kernel));
+    }
+    SourceFacts facts{std::vector<KernelFacts>(kernels.size()), symbols.obstacle()};
+    if (facts.obstacle) {
+        uneven_macro = symbols[preprocessor.name_tested_at(reader.uneven_choice())].text;
+        return facts;
+    }
+    const Reach reach{reader.declarations(), symbols};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        facts.kernels[i] = facts_of(names[i], reach, symbols);
+    }
+    return facts;
+}
+
+/// A bracket may open under one `#ifdef X` and close under another. Such a source is read both for a driver that has
+/// no X and for one that has, and what holds of a kernel is what holds in both.
+CLEF_COLD SourceFacts read_by_cases(const std::string& assumptions, std::string_view source, std::string_view options,
+                                    const std::vector<std::string>& kernels, int macros_left) {
+    std::string macro;
+    SourceFacts facts = read_once(assumptions, source, options, kernels, macro);
+    if (macro.empty() || macros_left == 0) {
+        return facts;
+    }
+    facts = read_by_cases(concat(assumptions, "#undef ", macro, '\n'), source, options, kernels, macros_left - 1);
+    if (facts.obstacle) {
+        return facts;
+    }
+    const SourceFacts other = read_by_cases(concat(assumptions, "#ifndef ", macro, "\n#error\n#endif\n"), source,
+                                            options, kernels, macros_left - 1);
+    facts.obstacle = other.obstacle;
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        KernelFacts& kernel = facts.kernels[i];
+        kernel.is_independent = kernel.is_independent && other.kernels[i].is_independent;
+        kernel.may_loop = kernel.may_loop || other.kernels[i].may_loop;
+        raise_to(kernel.private_bytes, other.kernels[i].private_bytes);
+    }
+    return facts;
+}
+
 } // namespace proof
 
 CLEF_COLD SourceFacts prove_kernels(std::string_view source, std::string_view options,
                                     const std::vector<std::string>& kernels) {
-    using proof::Effects;
-    SourceFacts facts{std::vector<KernelFacts>(kernels.size())};
+    constexpr int most_uneven_macros = 3;
     if (source.size() > longest_proved_source) {
-        facts.obstacle = "it is too long";
-        return facts;
+        return {std::vector<KernelFacts>(kernels.size()), "it is too long"};
     }
-    proof::Symbols symbols{proof::steps_for(source.size())};
-    proof::Preprocessor preprocessor{symbols};
-    const std::string prelude = proof::prelude_for(options, symbols);
-    preprocessor.read(prelude);
-    preprocessor.read(source);
-    const proof::DeclarationReader reader{preprocessor.result(), symbols};
-    proof::Ids names;
-    for (const std::string& kernel : kernels) {
-        names.push_back(symbols.id_of(kernel));
-    }
-    facts.obstacle = symbols.obstacle();
-    if (facts.obstacle) {
-        return facts;
-    }
-    const proof::Reach reach{reader.declarations(), symbols};
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const unsigned effects = symbols[names[i]].has_body ? reach.effects_of(names[i]) : Effects::is_unread;
-        const bool loops = (effects & Effects::loops) != 0;
-        const bool may_wait = loops && (effects & Effects::shares) != 0;
-        if ((effects & Effects::is_unread) == 0) {
-            facts.kernels[i] = {(effects & Effects::sees_groups) == 0 && !may_wait, loops,
-                                reach.private_bytes_of(names[i])};
-        }
-    }
-    return facts;
+    return proof::read_by_cases("", source, options, kernels, most_uneven_macros);
 }
 
 } // namespace clef::detail
