@@ -16,7 +16,8 @@ public:
     /// Ends the event, and so lets the commands that wait for it start. Throws Error if it has already ended.
     void complete() const;
 
-    /// Ends the event with an error, and so fails the commands that wait for it. Throws Error if it has already ended.
+    /// Ends the event with an error, and so fails the commands that wait for it. Throws Error if it has already ended,
+    /// or an out-of-order queue waits for it on a driver that can't survive that.
     void fail(ErrorCode code = ErrorCode::invalid_operation) const;
 };
 

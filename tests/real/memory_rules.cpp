@@ -224,4 +224,19 @@ TEST_CASE_METHOD(MemoryRules, "a user event ends once") {
     CHECK_THAT(refusal(ErrorCode::invalid_operation, [&] { failed.complete(); }), contains("already failed"));
 }
 
+TEST_CASE_METHOD(MemoryRules, "a driver that breaks when an out-of-order queue's user event fails is spared that") {
+    if (!driver_is("Intel(R)") || !clef::has(device.type(), clef::DeviceType::cpu)) {
+        clef_test::skip_unsupported("only Intel's CPU runtime needs the check");
+    }
+    const clef::Queue any_order{context, device, clef::CommandQueueProperties::out_of_order_exec_mode_enable};
+    const Buffer<int> x{context, {0}};
+    const clef::UserEvent gate{context};
+    const clef::Event first = any_order.async(gate).fill(x, 1);
+    const clef::Event second = any_order.async(first, gate).fill(x, 2);
+    CHECK_THAT(refusal(ErrorCode::invalid_operation, [&] { gate.fail(); }), contains("complete() it"));
+    gate.complete();
+    second.wait();
+    CHECK(queue.read(x) == Ints{2});
+}
+
 } // namespace memory_rules_test

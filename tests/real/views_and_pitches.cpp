@@ -152,9 +152,18 @@ TEST_CASE_METHOD(Views, "commands and kernels share the pixels of an image on a 
     CHECK(queue.read_one(out) == 1.0F);
 
     const Image hidden{context, bytes, clef::image_1d_buffer(storage, 4), clef::MemFlags::host_no_access};
-    if (!skips_on(clef_test::oclgrind_21, "the flags of an image on a buffer")) {
+    const char* const part = "the flags of an image on a buffer";
+    if (!skips_on(clef_test::oclgrind_21, part) && !skips_on(clef_test::pocl_7, part)) {
         CHECK_THAT(refusal([&] { return queue.read<int>(hidden); }), contains("CL_MEM_HOST_NO_ACCESS"));
     }
+}
+
+TEST_CASE_METHOD(Views, "a sub-buffer or an image may outlive the buffer that it was made on") {
+    CHECK(queue.read(counting_sub_buffer(2 * step).sub_buffer(step, 1)) == Ints{static_cast<int>(step)});
+    const Image image{context, bytes, clef::image_1d_buffer(Buffer<int>{context, counting(4)}, 4)};
+    const Buffer<int> copy{context, 2};
+    queue.copy(image.region({1}, {2}), copy);
+    CHECK(queue.read(copy) == Ints{1, 2});
 }
 
 TEST_CASE_METHOD(Views, "an image on a sub-buffer has its pixels, or is refused") {

@@ -15,6 +15,8 @@ enum class Quirk {
     unusable_after_thread_end,
     /// A sub-device that the program has released is freed or refused, though a queue still has it.
     frees_sub_device_of_queue,
+    /// A buffer that the program has released is refused, though its sub-buffers or images live.
+    refuses_released_parent,
     /// A queued command counts among a memory object's references.
     commands_hold_references,
     /// A memory object's destructor callback comes before its release has ended, and reusing its parent then crashes.
@@ -36,6 +38,8 @@ enum class Quirk {
     marker_waits_for_all,
     /// In an out-of-order queue, a barrier holds nothing back, and a marker waits only for its list.
     ignores_order_commands,
+    /// Failing a user event that an out-of-order queue waits for crashes, or keeps that queue from ever finishing.
+    breaks_on_failure_out_of_order,
     /// A small blocking write that has no event returns before other queues can see its bytes.
     small_write_returns_early,
     /// clFinish and blocking commands wait only for the commands that nobody has flushed yet.

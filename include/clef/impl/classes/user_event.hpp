@@ -1,6 +1,8 @@
 #pragma once
 
+#include <clef/detail/commands/progress.hpp>
 #include <clef/detail/commands/queue_handle.hpp>
+#include <clef/impl/commands/gates.hpp>
 
 namespace clef {
 namespace detail {
@@ -19,6 +21,27 @@ CLEF_INLINE void end_user_event(cl_event event, cl_int status) {
     attempt.throw_if_failed();
 }
 
+/// Whether commands in an out-of-order queue wait for the user event, directly or through others.
+CLEF_COLD bool holds_back_out_of_order_queue(cl_event user_event) {
+    QueueTable& table = process_wide<QueueTable>();
+    std::vector<cl_command_queue> gated;
+    std::unique_lock lock{table.mutex};
+    for (const QueueRecord& record : table.records) {
+        for (const std::shared_ptr<Gate>& gate : record.facts.gates) {
+            if (gate->user_event.raw() == user_event) {
+                gated.push_back(record.queue.load());
+            }
+        }
+    }
+    lock.unlock();
+    for (cl_command_queue queue : gated) {
+        if (Attempt own; !is_in_order(own, queue)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace detail
 
 CLEF_INLINE UserEvent::UserEvent(const Context& context)
@@ -32,6 +55,12 @@ CLEF_INLINE void UserEvent::complete() const {
 CLEF_COLD void UserEvent::fail(ErrorCode code) const {
     if (detail::to_c(code) >= 0) {
         detail::fail("clef::UserEvent::fail", ErrorCode::invalid_value, detail::to_c(code), " is not an error");
+    }
+    if (raw() && detail::has_quirk(detail::Quirk::breaks_on_failure_out_of_order, raw()) &&
+        detail::holds_back_out_of_order_queue(raw())) {
+        detail::fail("clef::UserEvent::fail", ErrorCode::invalid_operation, detail::driver_name(raw()),
+                     " crashes or hangs if an event fails that an out-of-order queue waits for; complete() it, or use "
+                     "an in-order queue");
     }
     detail::prepare_to_fail(raw());
     detail::end_user_event(raw(), detail::to_c(code));

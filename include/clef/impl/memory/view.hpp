@@ -52,7 +52,7 @@ CLEF_INLINE cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion
     }
     Handle<cl_mem> created{Adopt{}, call<c::CreateSubBuffer>(attempt, parent ? parent : buffer, to_c(flags),
                                                              to_c(BufferCreateType::region), &region)};
-    if (parent) {
+    if (parent || (!attempt.failed() && has_quirk(Quirk::refuses_released_parent, buffer))) {
         keep_base(attempt, created.raw(), buffer);
     }
     attempt.throw_if_failed();
@@ -81,7 +81,11 @@ CLEF_INLINE std::optional<BufferBytes> in_buffer(const ImageBox& box) {
     Attempt attempt;
     // An image that an extension has made, as from a texture, may have no buffer.
     cl_mem buffer = attempt.value(ask<MemInfo::associated_memobject>(attempt, box.image));
-    return buffer ? std::optional{BufferBytes{buffer, box.origin[0] * box.pixel_size, box.size_bytes()}} : std::nullopt;
+    if (!buffer ||
+        (has_quirk(Quirk::refuses_released_parent, box.image) && ask<MemInfo::size_bytes>(attempt, buffer) == 0)) {
+        return std::nullopt;
+    }
+    return BufferBytes{buffer, box.origin[0] * box.pixel_size, box.size_bytes()};
 }
 
 } // namespace clef::detail

@@ -113,8 +113,10 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::misreads_slice_pitch},
     {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},
 
-    {drivers::intel, Quirk::frees_sub_device_of_queue},
-    {drivers::intel, Quirk::small_write_returns_early},
+    {drivers::intel_cpu, Quirk::frees_sub_device_of_queue},
+    {drivers::intel_cpu, Quirk::small_write_returns_early},
+    {drivers::intel_cpu, Quirk::refuses_released_parent},
+    {drivers::intel_cpu, Quirk::breaks_on_failure_out_of_order},
 
     {drivers::pocl_remote, Quirk::link_crashes},
     {drivers::pocl_remote, Quirk::built_in_kernels_crash},
