@@ -41,7 +41,10 @@ CLEF_INLINE void check_view_flags(Attempt& attempt, const char* action, MemFlags
     }
     check_flags(attempt, action, flags);
     const MemFlags of_base = ask<MemInfo::flags>(attempt, base);
-    // A view may allow less than its base, but not more.
+    // A view may allow less than its base, but not more, unless an extension's flag lifts that.
+    if (has(of_base, MemFlags::access_flags_unrestricted_intel)) {
+        return;
+    }
     const MemFlags limits_kernels = of_base & (MemFlags::read_only | MemFlags::write_only);
     const MemFlags limits_host = of_base & host_access_flags;
     for (const auto& [limit, asked] : {std::pair{limits_kernels, flags & kernel_access_flags},
