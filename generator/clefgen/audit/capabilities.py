@@ -106,7 +106,9 @@ def has(api: Api, device: Device, name: str) -> bool | None:
     if version := version_of(name, API):
         return device.own.version >= version if device.own.version else None
     if version := version_of(name, LANGUAGE):
-        return device.compiles(version)
+        # Most 3.x drivers take -cl-std=CL2.0 without listing it, and some don't.
+        is_unlisted = version == (2, 0) and not device.compiles(version) and device.compiles((3, 0))
+        return None if is_unlisted else device.compiles(version)
     if name == NEWER_BY_DEFAULT:
         return None
     if name.startswith(vendors.PREFIX):

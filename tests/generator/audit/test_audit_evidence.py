@@ -460,6 +460,11 @@ def test_the_options_of_a_build_count(options, verdict):
     assert judged(program(f'build(d, read("k.cl"), "{options}");') | kernel).verdict == verdict
 
 
+def test_an_option_that_is_only_spoken_of_is_not_passed():
+    body = 'puts("pass such options as -cl-nv-verbose or -DBITS=64"); if (option == "-DBITS=64") warn();'
+    assert judged(program(f'{body} build(d, read("k.cl"), "-DBITS=32");', k_cl=IF_WIDE)).verdict == RUNS
+
+
 def test_a_vendor_s_code_is_guarded_by_the_host_s_test_of_the_vendor():
     body = 'std::string o; if (strstr(vendor, "NVIDIA")) o += " -DUSE_PTX"; build(d, read("k.cl"), o);'
     assert judged(program(body) | in_kernel(f"#ifdef USE_PTX\n{PTX}\n#endif")).verdict == RUNS

@@ -42,6 +42,22 @@ def test_a_test_of_the_version_guards_no_feature(ask):
     assert verdicts(ask(code, card("Old", "1.2"), card("Bare", svm_capabilities="0"))) == ["runs", "lacks"]
 
 
+def test_a_driver_may_take_a_language_that_it_does_not_list(ask):
+    code = 'void f() { build("kernel void k() {}", "-cl-std=CL2.0"); }'
+    cards = [
+        card(version, version, opencl_c_version=f"OpenCL C {c}")
+        for version, c in [("1.2", 1.2), ("2.0", 2.0), ("3.0", 1.2)]
+    ]
+    arguments = ask(code, *cards)
+    assert verdicts(arguments) == ["lacks", "runs", "not known"]
+    assert audit(*arguments, "--allow", "CL_VERSION_3_0").status == 1
+
+
+def test_what_is_not_known_has_its_line_and_its_flag(ask, tmp_path):
+    text = audit(*ask(f"#ifdef SHARED\n{SVM}\n#endif", card("Old", "1.2")), "--format", "csv", "--table", "verdict").out
+    assert re.search(r"if SHARED \(see \S+main.c:1\); settle it with -D SHARED or -U SHARED", text)
+
+
 def test_a_header_s_macro_says_nothing_of_the_device(ask):
     arguments = ask(f"#ifdef CL_VERSION_2_0\n{SVM}\n#endif\nvoid g() {{ clFinish(q); }}", card("Old", "1.2"))
     assert [verdicts([*arguments, *flags]) for flags in ([], ["-DCL_VERSION_2_0"], ["-U", "CL_VERSION_2_0"])] == [

@@ -23,6 +23,7 @@ _LANGUAGE = re.compile(r"CL([1-9])\.([0-9])")
 _JOINED_MACRO = re.compile(r"[\s)]*(?:\+|<<)?\s*(?:[\w:]+\(\s*)*([A-Z_][A-Z0-9_]*)\b(?!\s*\()")
 # A string that is compared or searched for is not passed.
 _SOUGHT = re.compile(r"(?:[=!]=|\b(?:find|compare|starts_with)\s*\(|\bstr(?:str|n?cmp)\s*\([^()]*,)\Z")
+_PROSE = re.compile(r"(?<!\S)[A-Za-z]+ [a-z]+ [a-z]+\b")
 _FORMAT = re.compile(r"%[-+ #0-9.]*(?:hh?|ll?|z)?[a-zA-Z]")
 _COMPUTED_NAME = re.compile(r"-D ?(?:\w*%|\w*_\s*\Z)|#define \w*%")
 
@@ -64,10 +65,18 @@ def _giver(file: File, start: int, text: str, end: int) -> str:
     return joined[1] if joined else ""
 
 
+def option_strings(index: Index, sign: str) -> Iterator[tuple[File, int, str]]:
+    """The strings with this sign of an option that may be passed to a build, as a text of help is not."""
+    for file in (one for one in index.files if sign in one.text):
+        for start, text in strings(file.host):
+            if sign in text and not _PROSE.search(text) and not _SOUGHT.search(file.host.before(start)):
+                yield file, start, text
+
+
 def find_options(index: Index, preprocessor: Preprocessor) -> Iterator[Option]:
-    for file in index.files:
-        for start, text in strings(file.host) if "-D" in file.text or "-cl-std" in file.text else ():
-            for match in _OPTION.finditer(text) if not _SOUGHT.search(file.host.before(start)) else ():
+    for sign in ("-D", "-cl-std"):
+        for file, start, text in option_strings(index, sign):
+            for match in (one for one in _OPTION.finditer(text) if one[0].startswith(sign)):
                 offset, macro = start + match.start(), match["name"] or LANGUAGE_MACRO
                 value = (match["value"] or "=1")[1:] if match["name"] else match["language"]
                 values = [Definition("" if "%" in value else value, ALWAYS)]
@@ -102,11 +111,16 @@ class KernelPreprocessor(Preprocessor):
     @cached_property
     def shows_its_options(self) -> bool:
         """Whether the host's source shows all that it gives its kernels: it names them, and spells out each -D."""
-        is_named = any(unit.is_embedded or self._index.naming(unit.file) for unit in self._kernels.sure)
+        is_named = any(map(self._is_taken_as_it_is, self._kernels.sure))
         builds = [call for name in ("clBuildProgram", "clCompileProgram") for call in self._builds(name)]
         given = [Site(file, one) for file, call in builds for one in arguments_of(call)[3:4]]
         texts = [site.text for one in given for site in origins(self._index, one)]
         return is_named and bool(given) and not any(map(self._is_open, texts))
+
+    def _is_taken_as_it_is(self, unit: Unit) -> bool:
+        """Whether the host has the text, or names its file or the array that `xxd -i` makes of it."""
+        array = re.sub(r"\W", "_", unit.file.path.name)
+        return unit.is_embedded or bool(self._index.naming(unit.file) or self._index.with_word(array))
 
     def _builds(self, name: str) -> Iterator[Site]:
         for file, offset in self._index.few_mentions(name) or ():

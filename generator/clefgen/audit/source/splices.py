@@ -10,7 +10,7 @@ from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, Site, nodes_at, statement_of
 from clefgen.audit.source.kernel_text import Kernels, stringified, strings
 from clefgen.audit.source.logic import About, both, fact
-from clefgen.audit.source.options import KernelPreprocessor, host_values
+from clefgen.audit.source.options import KernelPreprocessor, host_values, option_strings
 from clefgen.audit.source.preprocessor import LANGUAGE_MACRO
 from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.uses import Hit, Needs
@@ -42,11 +42,10 @@ def splices(index: Index, kernels: Kernels, preprocessor: KernelPreprocessor, fl
             yield Hit(file, offset, spelling, needs, preprocessor.taken(option))
     if not kernels.sure:
         return
-    for file in (one for one in index.with_word("nv") if "-cl-nv-" in one.text):
-        for match in re.finditer(r"-cl-nv-[\w-]+", file.host.code):
-            yield Hit(
-                file, match.start(), match[0], (("cl_nv_compiler_options",),), preprocessor.chosen(file, match.start())
-            )
+    for file, start, text in option_strings(index, "-cl-nv-"):
+        for match in re.finditer(r"-cl-nv-[\w-]+", text):
+            offset = start + match.start()
+            yield Hit(file, offset, match[0], (("cl_nv_compiler_options",),), preprocessor.chosen(file, offset))
     open_options = [option for option in preprocessor.options if not option.value]
     splicing = dict.fromkeys([*(option.file for option in open_options), *(unit.file for unit in embedded)])
     for file in (one for one in splicing if not one.is_typed_kernels):
