@@ -398,6 +398,7 @@ PTX = 'asm volatile("mov.u32 %0, %%laneid;" : "=r"(x[0]));'
         ('asm volatile("" ::: "memory"); x[0] = __builtin_popcount(x[1]);', None),
         (f"#ifdef __NV_CL_C_VERSION\n{PTX}\n#endif", None),
         (f"#ifdef cl_nv_pragma_unroll\n{PTX}\n#endif", None),
+        (f"#if PLATFORM == PLATFORM_NVIDIA\n{PTX}\n#endif", None),
         (f"#if IS_NVIDIA\n{PTX}\n#endif", None),
         ("#if __has_builtin(__builtin_amdgcn_s_sleep)\n__builtin_amdgcn_s_sleep(0);\n#endif", None),
         ("atomic_load_explicit(a, memory_order_relaxed);", "__opencl_c_atomic_scope_device"),
@@ -465,9 +466,13 @@ def test_an_option_that_is_only_spoken_of_is_not_passed():
     assert judged(program(f'{body} build(d, read("k.cl"), "-DBITS=32");', k_cl=IF_WIDE)).verdict == RUNS
 
 
-def test_a_vendor_s_code_is_guarded_by_the_host_s_test_of_the_vendor():
-    body = 'std::string o; if (strstr(vendor, "NVIDIA")) o += " -DUSE_PTX"; build(d, read("k.cl"), o);'
-    assert judged(program(body) | in_kernel(f"#ifdef USE_PTX\n{PTX}\n#endif")).verdict == RUNS
+@pytest.mark.parametrize(
+    ("test", "verdict"),
+    [('strstr(vendor, "NVIDIA")', RUNS), ("!info.nvCompute.empty()", RUNS), ("info.nvCompute.empty()", NOT_KNOWN)],
+)
+def test_a_vendor_s_code_is_guarded_by_the_host_s_test_of_the_vendor(test, verdict):
+    body = f'std::string o; if ({test}) o += " -DUSE_PTX"; build(d, read("k.cl"), o);'
+    assert judged(program(body) | in_kernel(f"#ifdef USE_PTX\n{PTX}\n#endif")).verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -239,7 +239,14 @@ class DeviceTests:
         cases = self._values.of(file, node)
         if cases and all(isinstance(value, int) for value, _ in cases):
             return any_of(when for value, when in cases if value)
-        return self._operand(file, node) or self.unread(file, node, text)
+        if known := self._operand(file, node):
+            return known
+        # `!nvidia_name.empty()` speaks for NVIDIA.
+        return (
+            negated(self.unread(file, node, f"!{text}"))
+            if last_name(node) == "empty"
+            else self.unread(file, node, text)
+        )
 
     def _comparison(self, file: File, left: Node, sign: str, right: Node) -> Condition:
         if sign == "!=":

@@ -31,6 +31,7 @@ class KernelScanner:
         answers: Answers,
     ) -> None:
         self._index, self._answers = index, answers
+        self._named_by_stem = cache(self._named_by_stem_uncached)
         self._suppliers = cache(self._suppliers_uncached)
         self._base, self._kernels, self._preprocessor, self._flow = base, kernels, preprocessor, flow
         self._known: dict[tuple[Unit, str], Condition] = {}
@@ -172,17 +173,18 @@ class KernelScanner:
             return self._loaded_unseen(unit)
         return first if first == ALWAYS else any_of([first, any_of(ways)])
 
-    def _loaded_unseen(self, unit: Unit) -> Condition:
-        """A file that nothing names in full may be named by its stem, or by a variable that the build makes of it."""
+    def _named_by_stem_uncached(self, unit: Unit) -> list[tuple[File, int]]:
+        """Where the host names a file without its suffix, or a variable or typed kernels that the build makes of it."""
         stem = re.sub(r"\W", "_", unit.file.path.name.partition(".")[0])
-        places = [
-            place for suffix in ("cl", "ocl", "src", "source") for place in self._index.mentions(f"{stem}_{suffix}")
-        ]
-        places += self._typed_kernels(stem)
-        for file in self._index.with_word(stem):
+        variables = (f"{stem}_{suffix}" for suffix in ("cl", "ocl", "src", "source"))
+        places = [*(place for name in variables for place in self._index.mentions(name)), *self._typed_kernels(stem)]
+        for file in self._index.with_word(stem) if not places else ():
             places += ((file, match.start()) for match in re.finditer(rf'["/]{stem}"', file.host.code))
-        used = [(file, offset) for file, offset in places if not declares(nodes_at(file, offset))]
-        if used:
+        return [(file, offset) for file, offset in places if not declares(nodes_at(file, offset))]
+
+    def _loaded_unseen(self, unit: Unit) -> Condition:
+        """When a file is built that nothing names in full."""
+        if used := self._named_by_stem(unit):
             return any_of(self._flow.at(*place) for place in used)
         place = unit.file.place(0)
         if self._names_its_kernels:
@@ -214,7 +216,7 @@ class KernelScanner:
 
     @cached_property
     def _names_its_kernels(self) -> bool:
-        return any(self._index.naming(unit.file) for unit in self._programs)
+        return any(self._index.naming(unit.file) or self._named_by_stem(unit) for unit in self._programs)
 
     def _ways_to(self, unit: Unit) -> Iterator[Condition]:
         name = unit.file.path.name

@@ -130,7 +130,9 @@ class KernelPreprocessor(Preprocessor):
     def _is_open(self, text: str) -> bool:
         """Whether a part of the options comes from the build, a file or a name that is put together."""
         bare = re.sub(r'"[^"]*"', "", text)
-        macros = (word for word in words_in(bare) if word.isupper() and not word.startswith(("CL_", "NULL")))
+        is_text = '"' in text or bare.strip().isidentifier()
+        macros = (word for word in words_in(bare) if word.isupper() and (is_text or re.search("OPT|FLAG|DEF", word)))
+        macros = (word for word in macros if not word.startswith(("CL_", "NULL")))
         is_undefined = any(not self._base.defines(word) and len(self._index.with_word(word)) < 2 for word in macros)
         return is_undefined or bool(
             _COMPUTED_NAME.search(text) or re.search(r"fread|getline|ifstream|fgets|read_?file", bare, re.I)

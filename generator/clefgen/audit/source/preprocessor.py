@@ -227,6 +227,13 @@ class Preprocessor:
         return place.switch(text)
 
     def _comparison(self, place: _Place, left: Node, sign: str, right: Node) -> Condition:
+        compared, text = self._compared(place, left, sign, right), f"{text_of(left)} {sign} {text_of(right)}"
+        # In a kernel, `PLATFORM == NVIDIA` is taken to mean what it says.
+        if place.unit.is_kernel and sign == "==" and is_about(compared, About.SWITCH) and names_a_vendor(text):
+            return fact(About.VENDOR, text, place.unit.file.place(place.offset), text_of(left))
+        return compared
+
+    def _compared(self, place: _Place, left: Node, sign: str, right: Node) -> Condition:
         compare, text = COMPARISONS[sign], f"{text_of(left)} {sign} {text_of(right)}"
         first, second = self._fixed(place, left), self._fixed(place, right)
         if first is not None and second is not None:

@@ -29,22 +29,26 @@ _ANY_CAPABILITY = r"extension|feature"
 _ANY = re.compile(
     "|".join([*_TOPICS.values(), _ANY_CAPABILITY, *(one.words for one in vendors.VENDORS.values())]), re.I
 )
+_ANY_VENDOR = re.compile(rf"(?<![a-z])(?:{'|'.join(one.words for one in vendors.VENDORS.values())})", re.I)
 
 
 def is_about_devices(test: str) -> bool:
-    return _ANY.search(test) is not None
+    return _ANY.search(test) is not None or names_a_vendor(test)
+
+
+def _spaced(test: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", test)
 
 
 def names_a_vendor(test: str) -> bool:
-    return any(names_vendor_of(test, vendors.compiler_of(key)) for key in vendors.VENDORS)
+    return _ANY_VENDOR.search(_spaced(test)) is not None
 
 
 def names_vendor_of(test: str, capability: str) -> bool:
     if capability == vendors.UNKNOWN:
         return names_a_vendor(test)
     vendor = vendors.VENDORS.get(vendors.key_of(capability))
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", test)
-    return vendor is not None and re.search(rf"(?<![a-z])(?:{vendor.words})", spaced, re.I) is not None
+    return vendor is not None and re.search(rf"(?<![a-z])(?:{vendor.words})", _spaced(test), re.I) is not None
 
 
 def tells_of(topic: str, capability: str) -> bool:
