@@ -21,7 +21,8 @@ struct ProgramHeader {
 /// Device code. It has a getter for each ProgramInfo.
 ///
 /// Building, compiling and linking block, and on failure throw a BuildError with the logs. Each has a try_ form that
-/// returns the failure in place of throwing it. Where they take devices, none means all.
+/// returns the failure in place of throwing it. Where they take devices, none means all. Any white space separates
+/// options, and double quotes keep a value together.
 class Program : public detail::ProgramInfoGetters<detail::Object<Program, detail::Handle<cl_program>, ProgramInfo>> {
     using Text = detail::Text;
 
@@ -76,7 +77,8 @@ public:
         specialize(id, sizeof stored, &stored);
     }
 
-    /// Builds this program and returns it, for chaining: `Program::from_il(context, il).build()`.
+    /// Builds this program and returns it, for chaining: `Program::from_il(context, il).build()`. It fails while the
+    /// program has kernels, and for one that came from link().
     Program build(Text options = {}, List<Device> devices = {}) const;
     Result<Program, BuildError> try_build(Text options = {}, List<Device> devices = {}) const;
 
