@@ -164,7 +164,6 @@ TEST_CASE_METHOD(Types, "a linked program's typedefs are those of each kernel's 
 }
 
 TEST_CASE_METHOD(Types, "a type that can't be asked about doesn't hide the others", "[no-execution]") {
-    const clef_test::ExpectDriverErrors failed_probe;
     const char* const source = R"(
         typedef float real;
         struct State;
@@ -173,6 +172,11 @@ TEST_CASE_METHOD(Types, "a type that can't be asked about doesn't hide the other
     const Program program = Program::build(context, source, "-cl-std=CL1.1");
     CHECK_THAT(verdict<int>(program, "scale"), contains("real is float"));
     CHECK(verdict<Buffer<int>>(program, "advance") == "taken");
+
+    // Here only the compiler can tell that the struct is undefined, by failing.
+    const clef_test::ExpectDriverErrors failed_probe;
+    const std::string misleading = std::string{"#if 0\nstruct State { int absent; };\n#endif\n"} + source;
+    CHECK_THAT(verdict<int>(Program::build(context, misleading, "-cl-std=CL1.1"), "scale"), contains("real is float"));
 }
 
 TEST_CASE_METHOD(Types, "a cache entry that has no types gets them from the source", "[no-execution]") {

@@ -20,6 +20,8 @@ struct StructIndex {
     std::vector<std::size_t> next;
     /// For "Ray" or "struct Ray", the position of its `typedef` or its brace. It is `npos` if there are several.
     std::unordered_map<std::string, std::size_t> definitions;
+    /// Whether it has an #include, and so may use structs that it doesn't define.
+    bool includes_files = false;
 };
 
 /// How far the reading of a typedef looks beyond a token.
@@ -35,6 +37,7 @@ CLEF_COLD void read_tokens(std::string_view source, StructIndex& index) {
     Tokenizer tokenizer{source};
     for (Token token = tokenizer.next(); token.kind != Token::Kind::end; token = tokenizer.next()) {
         const bool is_kept = !token.ends_line() && !(token.starts_directive() && tokenizer.take("line"));
+        index.includes_files = index.includes_files || (token.starts_directive() && tokenizer.take("include"));
         while (token.starts_directive() && !tokenizer.next().ends_line()) {
         }
         if (!is_kept) {
@@ -97,25 +100,36 @@ CLEF_COLD std::vector<std::string> read_members(const StructIndex& index, std::s
     return names;
 }
 
-/// The members of a type such as "Ray" or "struct Ray". There are none if it is no struct, or is in doubt.
-CLEF_COLD std::vector<std::string> members_of(const StructIndex& index, std::string type) {
+/// What a source tells of one type.
+struct FoundStruct {
+    /// There are none if it is no struct, or is in doubt.
+    std::vector<std::string> members{};
+    /// Whether it is a struct that is only declared.
+    bool is_undefined = false;
+};
+
+/// Looks up a type such as "Ray" or "struct Ray".
+CLEF_COLD FoundStruct find_struct(const StructIndex& index, std::string type) {
     constexpr int most_aliases = 8;
     const std::vector<std::string>& tokens = index.tokens;
     for (int step = 0; step < most_aliases; ++step) {
         const auto found = index.definitions.find(type);
-        if (found == index.definitions.end() || found->second == std::string::npos) {
+        if (found == index.definitions.end()) {
+            return {{}, type.starts_with("struct ") && !index.includes_files};
+        }
+        if (found->second == std::string::npos) {
             break;
         }
         const std::size_t start = found->second;
         if (tokens[start] == "{") {
-            return read_members(index, start);
+            return {read_members(index, start)};
         }
         // It is `typedef struct [Tag] {...} Name;`, `typedef struct Tag Name;`, `typedef Other Name;`, or no struct.
         const std::size_t end = end_of_typedef(index, start);
         const bool is_struct = tokens[start + 1] == "struct";
         const std::size_t body = start + (is_identifier(tokens[start + 2]) ? 3 : 2);
         if (is_struct && tokens[body] == "{" && index.next[body] + 1 == end) {
-            return read_members(index, body);
+            return {read_members(index, body)};
         }
         type = end == start + (is_struct ? 4 : 3) ? (is_struct ? "struct " : "") + tokens[end - 2] : "";
     }

@@ -33,7 +33,9 @@ CLEF_COLD void add_members(std::vector<TypeQuestion>& questions, const std::vect
     const StructIndex index = index_structs(text);
     for (TypeQuestion& question : questions) {
         if (question.source == source) {
-            question.members = members_of(index, question.name);
+            FoundStruct found = find_struct(index, question.name);
+            question.is_undefined = found.is_undefined;
+            question.members = std::move(found.members);
             question.members.resize(question.members.size() < most_members ? question.members.size() : most_members);
         }
     }

@@ -13,7 +13,8 @@ namespace clef::detail {
 ///
 /// CLEF_DESCRIBE(x, T, E, known) is two parameters: T's size and alignment, and the number of the built-in type E.
 /// CLEF_SIZED(n, T) declares clef_type_n as T, or as char if T is void or never defined, and so has no size. Only
-/// __builtin_object_size can test for that without an error.
+/// __builtin_object_size can test for that without an error, and only from OpenCL C 1.2 on. Before it,
+/// CLEF_UNDEFINED(T) puts void in place of a struct that seems undefined.
 /// CLEF_ELEMENT(T) is the element of an array, and any other type itself. An array is what decays to another type.
 inline constexpr const char* probe_macros = R"(
 #pragma clang diagnostic ignored "-Weverything"
@@ -30,7 +31,9 @@ inline constexpr const char* probe_macros = R"(
 #define CLEF_HAS_SIZE(n, T) extern CLEF_IF(CLEF_IS(T, void) || CLEF_IS(T, half), char, T) clef_object_##n; \
     enum { clef_known_##n = __builtin_constant_p(__builtin_object_size(&clef_object_##n, 0)) \
         ? !CLEF_IS(T, void) && __builtin_object_size(&clef_object_##n, 0) + 1 > 1 : 0 };
+#define CLEF_UNDEFINED(T) T
 #else
+#define CLEF_UNDEFINED(T) void
 #define CLEF_HAS_SIZE(n, T) enum { clef_known_##n = !CLEF_IS(T, void) };
 #endif
 #define CLEF_SIZED(n, T) CLEF_HAS_SIZE(n, T) typedef CLEF_IF(clef_known_##n, T, char) clef_type_##n; \
@@ -73,6 +76,8 @@ struct TypeQuestion {
     std::size_t source = 0;
     /// Its members, if it is a struct that was found in that source.
     std::vector<std::string> members{};
+    /// Whether it is a struct of which that source seems to have only a declaration.
+    bool is_undefined = false;
 };
 
 /// The names of the scalars, the vectors and then the images. The answers number them from 1.
@@ -126,7 +131,8 @@ CLEF_COLD std::string question_text(std::size_t n, const TypeQuestion& question,
         // A bare name that is passed by value has a size, and may be a sampler, which nothing can point to.
         answers = concat("CLEF_DESCRIBE(", n, ", ", name, ", ", name, ", 1)");
     } else {
-        text += concat("CLEF_SIZED(", n, ", ", name, ")\n");
+        text += concat("CLEF_SIZED(", n, question.is_undefined ? ", CLEF_UNDEFINED(" : ", ", name,
+                       question.is_undefined ? "))\n" : ")\n");
         answers = concat("CLEF_DESCRIBE(", n, ", clef_type_", n, ", clef_element_", n, ", clef_known_", n, ')');
     }
     for (std::size_t i = 0; with_members && i < question.members.size(); ++i) {
