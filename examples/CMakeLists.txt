@@ -37,11 +37,13 @@ execute_process(COMMAND "${CLEF_CLEFGEN}" kernels --name sim --out "${CMAKE_CURR
 if(status EQUAL 0)
     add_example(typed_kernels)
     clef_add_kernels(typed_kernels NAME sim SOURCES typed_kernels/move.cl typed_kernels/energy.cl DEFINES REAL=float)
+    add_example(generic_kernels)
+    clef_add_kernels(generic_kernels NAME series SOURCES generic_kernels/series.cl TEMPLATE REAL=float,double WERROR)
 elseif(BUILD_TESTING AND "$ENV{CLEF_REQUIRE_ALL}" STREQUAL "1")
-    message(FATAL_ERROR "CLEF_REQUIRE_ALL=1 forbids leaving out the example typed_kernels: clefgen[kernels] does not "
+    message(FATAL_ERROR "CLEF_REQUIRE_ALL=1 forbids leaving out the typed examples: clefgen[kernels] does not "
                         "run. `scripts/install-venv dev` installs it.\n${reason}")
 else()
-    message(STATUS "Leaving out the example typed_kernels: clefgen[kernels] does not run")
+    message(STATUS "Leaving out the typed examples: clefgen[kernels] does not run")
 endif()
 
 if(BUILD_TESTING)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/clef.hpp>
+#include <clef/detail/kernels/embedded_program.hpp>
 #include <clef/detail/kernels/generated_kernel.hpp>
 #include <clef/detail/types/device_struct.hpp>
 #include <clef/source.hpp>
@@ -9,6 +10,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
 
@@ -22,16 +24,19 @@ namespace detail {
 /// function, SourcePiece, KernelSet with its constructors and `find`, GeneratedKernel, KernelSignature with `fits`, and
 /// Value, Half, Object, Pointer and Local in `takes`. It provides `version`, `sources` and `headers` in its Source, and
 /// `has_required_size` and `check` in each signature, so Clef may ask it for nothing else.
-constexpr bool takes_kernels_format(int format) noexcept { return format == 1; }
+///
+/// Format 2 also names `find_optional`, OptionalKernel, EmbeddedProgram with its parts, and DeviceStruct. Its Source
+/// has only `program()`, and beside its types it declares `clef_type_identity` and `clef_device_struct`.
+constexpr bool takes_kernels_format(int format) noexcept { return format == 1 || format == 2; }
 
-/// An embedded file, or a part of one. The parts of a file follow each other.
-struct SourcePiece {
-    std::string_view name;
-    std::string_view text;
-};
+/// The text of a program for a context's driver, from its embedded files.
+std::string join_embedded(const EmbeddedProgram& program, const Context& context);
 
-/// The text of a program, from its embedded files.
-std::string join_embedded(List<SourcePiece> sources, List<SourcePiece> headers);
+/// The program, whose record now has its kernels' traits for the split and the sanitizer.
+Program with_traits(Program program, List<EmbeddedKernel> kernels);
+
+/// The program's kernel of that name with its traits, if it has one. `name` must be static.
+OptionalKernel find_optional_kernel(const Program& program, List<EmbeddedKernel> all, const char* name);
 
 /// The options, after the option `version` unless they choose a language version themselves.
 std::string with_language_version(std::string_view version, std::string_view options);
@@ -46,12 +51,13 @@ public:
     /// Builds the embedded program for every device of the context. Throws BuildError if it fails, or if the device or
     /// the options give the kernels other types than the generated header has.
     explicit KernelSet(const Context& context, Text options = {})
-        : program_(Program::build(context, text(), with_version(options))) {}
+        : program_(with_traits(Program::build(context, text(context), with_version(options)), embedded().kernels)) {}
 
     /// Builds it likewise through a ProgramCache.
     template <std::same_as<ProgramCache> Cache>
     KernelSet(const Context& context, const Cache& cache, Text options = {})
-        : program_(cache.build(Trusted{}, context, text(), with_version(options))) {}
+        : program_(
+              with_traits(cache.build(Trusted{}, context, text(context), with_version(options)), embedded().kernels)) {}
 
     KernelSet(Trusted /*tag*/, Program program) noexcept : program_(std::move(program)) {}
 
@@ -64,9 +70,21 @@ public:
 protected:
     [[nodiscard]] Kernel find(std::string_view name) const { return program_ ? program_.kernel(name) : Kernel{}; }
 
+    [[nodiscard]] OptionalKernel find_optional(const char* name) const {
+        return program_ ? find_optional_kernel(program_, embedded().kernels, name) : OptionalKernel{};
+    }
+
 private:
-    static std::string text() { return join_embedded(Source::sources, Source::headers); }
-    static std::string with_version(Text options) { return with_language_version(Source::version, options); }
+    static EmbeddedProgram embedded() noexcept {
+        if constexpr (requires { Source::program(); }) {
+            return Source::program();
+        } else {
+            return {Source::version, {}, Source::sources, {}, Source::headers, {}};
+        }
+    }
+
+    static std::string text(const Context& context) { return join_embedded(embedded(), context); }
+    static std::string with_version(Text options) { return with_language_version(embedded().version, options); }
 
     Program program_;
 };

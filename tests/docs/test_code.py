@@ -35,6 +35,8 @@ def test_no_block_escapes_the_compiler() -> None:
 def test_the_fragments_and_the_reference_compile(tmp_path: Path) -> None:
     kernels = [str(path) for path in sorted(ROOT.glob("examples/typed_kernels/*.cl"))]
     assert main(["kernels", "--name", "sim", "--out", str(tmp_path / "sim.hpp"), "-DREAL=float", *kernels]) == 0
+    generic = ["--template", "REAL=float,double", str(ROOT / "examples/generic_kernels/series.cl")]
+    assert main(["kernels", "--name", "series", "--out", str(tmp_path / "series.hpp"), *generic]) == 0
     flags = ["-DCLEF_COMPILED", "-Itests", f"-I{tmp_path}", "-fsyntax-only"]
     compile_source(fragments.unit() + reference_checks.unit(), *flags)
 

@@ -1,31 +1,21 @@
-// Launches generated kernels on the default device. Its argument is a folder for a ProgramCache.
+// Launches generated kernels on the default device. Its argument is a folder for a ProgramCache, or --overrun to
+// write past a buffer under a simulator.
 #include "check.hpp"
 #include "counted_builds.hpp"
 #include "every.hpp"
+#include "generic.hpp"
 #include "layouts.hpp"
 #include "modern.hpp"
 #include "picture.hpp"
 
+#include <clef/detail/program/records.hpp>
+#include <clef/detail/split/proof.hpp>
 #include <clef/ext/command_buffer.hpp>
 #include <clef/ext/usm.hpp>
-#include <clef/detail/split/proof.hpp>
 #include <clef/program_cache.hpp>
 #include <clef/svm.hpp>
 
 namespace {
-
-template <class Action>
-bool fails_with(const char* words, Action action) {
-    try {
-        action();
-    } catch (const clef::Error& error) {
-        if (std::strstr(error.what(), words)) {
-            return true;
-        }
-        std::puts(error.what());
-    }
-    return false;
-}
 
 struct Checks {
     clef::Device device = clef::default_device();
@@ -44,6 +34,9 @@ struct Checks {
         CHECK(queue.read(out) == std::vector<float>{-2, 3, 4, 5, 7, 8, -6});
         CHECK(fails_with("parameter 1",
                          [&] { queue.launch(kernels.values, 1, out, 300, 3, 4, vector, every::slow, body); }));
+
+        CHECK(fails_with("parameter 2",
+                         [&] { queue.launch(kernels.values, 1, out, -2, -3, 4, vector, every::slow, body); }));
 
         queue.launch(kernels.halves, 1, clef::Buffer<cl_half>{context, {0x4100}}, out);
         CHECK(queue.read(out)[0] == 2.5f);
@@ -94,10 +87,13 @@ struct Checks {
     }
 
     void splitting() const {
+        // What is added to the user's text must not keep the proof from reading it.
         const std::string source = kernels.program().source();
         const auto facts = clef::detail::prove_kernels(source, "", {"values", "group"}).kernels;
-        CHECK(facts[0].is_independent);
-        CHECK(!facts[1].is_independent);
+        CHECK(facts[0].is_independent && !facts[1].is_independent);
+        const own::Kernels<float> generic{context};
+        CHECK(clef::detail::prove_kernels(generic.program().source(), "", {"shift"}).kernels[0].is_independent);
+        CHECK(clef::detail::traits_of(kernels.program().raw(), "group").sees_groups);
     }
 
     void recording() const {
@@ -176,8 +172,14 @@ struct Checks {
 int main(int /*count*/, char** arguments) try {
     count_builds();
     const Checks checks;
+    if (std::string_view{arguments[1]} == "--overrun") {
+        checks.queue.launch(checks.kernels.delete_, 2, checks.nine, nullptr, checks.scratch);
+        checks.queue.finish();
+        return 0;
+    }
     const clef::ProgramCache cache{{.folder = arguments[1]}};
     std::puts(checks.device.name().c_str());
+    check_generic_kernels(checks.context, checks.queue);
     check_layouts(checks.context, checks.queue);
     checks.one_build(cache);
     checks.false_assumptions(cache);

@@ -39,7 +39,32 @@ def header_of(files: dict[str, str | bytes], *options: object) -> str:
         ("#include <stdint.h>\n" + PLAIN, [], "k.cl:1:10: error: 'stdint.h' can't be embedded"),
         ('#include "k.cl"\n', [], "#include nested too deeply"),
         ("struct S; kernel void k(global struct S* s) {}", [], "no kernel in k.cl can be typed"),
-        ("typedef struct { int n; } S;\n#define n 3\n" + PLAIN, [], "#undef it at the end"),
+        ("typedef struct { int n; } S;\nkernel void k(S s) {}\n#define n 3", [], "#undef it at the end"),
+        ("#if __has_include(NAME)\n#endif\n" + PLAIN, [], "k.cl:1: a __has_include must spell out its file"),
+        ("kernel void k(global REAL* x) {}", [], "if build options give REAL, also give it a value with -D"),
+        (
+            "struct { int a; } __attribute__((aligned(N))) typedef S;\n" + PLAIN,
+            [],
+            "error: use of undeclared identifier 'N'",
+        ),
+        ("kernel void k(int n, REAL x) {}\n" + PLAIN.replace(" k(", " m("), [], "error: unknown type name 'REAL'"),
+        ("kernel void k(global int (*x)[N]) {}", [], "error: use of undeclared identifier 'N'"),
+        ("enum { a = N };\n" + PLAIN, [], "k.cl:1:12: error: use of undeclared identifier 'N'"),
+        ("kernel void k(global int* x) { *x = TILE * widht; }", [], "error: use of undeclared identifier 'widht'"),
+        ("kernel void k(global int* x) { *x = TILE;\n*x = 1 }", [], "k.cl:2:7: error: expected ';'"),
+        (
+            "kernel void k(global int* x) { *x = amd_own(1); *x = sqr(2); }",
+            [],
+            "error: use of undeclared identifier 'sqr'",
+        ),
+        ('// Quoted.\nR"x(\n\nkernel void k(void) { a; })x"', [], "k.cl:4:23: error: use of undeclared identifier 'a'"),
+        ("STR(\\n#define A\\n#define B\\n\nkernel void k(void) {\na; })", [], "k.cl:3:1: error: use of undeclared"),
+        ("int f(void) {}\n" + PLAIN, ["--werror"], "k.cl:1:14: error: non-void function does not return a value"),
+        (PLAIN, ["--template", "T=float,3"], "must all be integers, or all scalar and vector types"),
+        (PLAIN, ["--template", "T=float3,float4"], "two of its values are the same to C++"),
+        (PLAIN, ["--template", "T=int", "-DT=int"], "T is given by both"),
+        ("kernel void k(T x) { x %= 2; }", ["--template", "T=int,float"], "don't compile with T=float"),
+        (PLAIN, ["--types-from", "empty.h"], "empty.h: it is no header of this `clefgen kernels`"),
         ("kernel void k(read_only pipe int p) {}", [], "they do with --std CL3.0"),
         ("typedef " + "struct { " * 70 + "int x; " + "} m; " * 70 + PLAIN, [], "more than 63 deep"),
         (PLAIN.encode("utf-16-le"), [], "save it as UTF-8"),
@@ -69,6 +94,8 @@ def test_it_says_what_to_install() -> None:
     ("declaration", "parameter", "reason"),
     [
         ("struct S;", "global struct S* s", "'struct S' has no definition"),
+        ("typedef struct { int a[N]; } S;", "global S* s", "its struct needs a macro"),
+        ("struct S { REAL a; }; struct T { struct S s; };", "struct T s", "its struct needs a macro"),
         ("struct S {};", "struct S s", "'struct S' is empty"),
         ("struct S { int n; int rest[]; };", "global struct S* s", "C++ has no type for 'int[]'"),
         ("struct __attribute__((packed)) S { union { int a; }; };", "struct S s", "anonymous member that is packed"),
@@ -79,7 +106,7 @@ def test_it_says_what_to_install() -> None:
 def test_one_odd_kernel_is_left_untyped(declaration, parameter, reason, capsys) -> None:
     header = header_of({"k.cl": f"{declaration}\nkernel void odd({parameter}) {{}}\n{PLAIN}"}, "--std", "CL2.0")
     warning = capsys.readouterr().err
-    assert re.match(r"k\.cl:2:\d+: warning: kernel 'odd' is left untyped, because of its parameter 's'", warning)
+    assert re.search(r"k\.cl:2:\d+: warning: kernel 'odd' is left untyped, because of its parameter 's'", warning)
     assert reason in warning
     assert "clef::Kernel odd{" in header
     assert "GeneratedKernel<detail::k_signature> k{" in header

@@ -12,9 +12,9 @@ SEED = int(os.environ.get("CLEF_LAYOUT_SEED", "1"))
 STRUCTS = int(os.environ.get("CLEF_LAYOUT_STRUCTS", "30"))
 # The optional parts that launches.cpp must report for each driver.
 PARTS = {
-    "pocl": {"svm", "commands", "images"},
+    "pocl": {"doubles", "svm", "commands", "images"},
     "pocl7": {"svm", "commands", "images"},
-    "intel": {"svm", "usm", "commands", "images", "pipes"},
+    "intel": {"doubles", "svm", "usm", "commands", "images", "pipes"},
     "rusticl": {"images"},
     "oclgrind": {"images"},
 }
@@ -30,8 +30,15 @@ def build(folder: Path, library: str) -> None:
     assert generate(folder / "every.hpp", SOURCES / "every.cl") == 0
     assert generate(folder / "picture.hpp", SOURCES / "picture.cl") == 0
     assert generate(folder / "modern.hpp", SOURCES / "modern.cl", "--std", "CL2.0") == 0
-    done = compile_cpp("g++", folder, HERE / "launches.cpp", library, "-o", folder / "launches", "-pthread", "-ldl")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert generate(folder / "twin.hpp", SOURCES / "twin.cl") == 0
+    template = ("--template", "REAL=float,double")
+    assert generate(folder / "common.hpp", SOURCES / "points.h", *template) == 0
+    assert generate(folder / "own.hpp", SOURCES / "generic.cl", *template, "--out-source", folder / "own.cpp") == 0
+    assert generate(folder / "taken.hpp", SOURCES / "generic.cl", *template, "--types-from", folder / "common.hpp") == 0
+    done = compile_cpp(
+        "g++", folder, HERE / "launches.cpp", folder / "own.cpp", library, "-o", folder / "launches", "-pthread", "-ldl"
+    )
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
 
 
 @pytest.fixture(scope="session")
@@ -50,8 +57,16 @@ def test_launches_and_layouts_are_right(built: Path, driver: str, tmp_path: Path
     assert set(done.stdout.split()) >= PARTS.get(driver, set())
 
 
+def test_oclgrind_quotes_the_line_of_a_fault(built: Path) -> None:
+    command = [ROOT / "scripts/on-driver", "oclgrind", built / "launches", "--overrun"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode == 77:
+        pytest.skip(done.stderr)
+    assert "this[get_global_id(0)] = scratch[0];" in done.stderr
+
+
 def test_the_layouts_hold_with_clang_on_32_bits(built: Path) -> None:
     if "/32/" not in subprocess.check_output(["g++", "-m32", "-print-file-name=libstdc++.a"], text=True):
         pytest.skip("g++-multilib is not installed")
     done = compile_cpp("clang++", built, "-m32", "-fsyntax-only", HERE / "launches.cpp")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr

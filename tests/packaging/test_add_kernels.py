@@ -1,5 +1,6 @@
 """clef_add_kernels"""
 
+import re
 import time
 
 import pytest
@@ -42,6 +43,51 @@ def test_the_header_follows_its_files(user_of_package: Consumer, generator: str)
     edit(user, "shared headers/real.h", "typedef double real_t;\n")
     user.build()
     assert "using real_t = double;" in header.read_text()
+
+
+SPLIT = """add_executable(app)
+add_subdirectory(kernels)
+target_sources(app PRIVATE main.cpp)
+target_link_libraries(app PRIVATE clef::clef)"""
+SPLIT_KERNELS = """clef_add_kernels(app NAME common SOURCES point.h TEMPLATE REAL=float,double)
+clef_add_kernels(app NAME sim SOURCES set.cl TEMPLATE REAL=float,double TYPES_FROM common WERROR)"""
+SPLIT_MAIN = """#include "sim.hpp"
+int main() {
+    const clef::Context context{clef::default_device()};
+    const clef::Queue queue{context, clef::default_device()};
+    const clef::Buffer<common::Point<double>> points{context, 1};
+    queue.launch(sim::Kernels<double>{context}.set, 1, points);
+    const sim::Point<double> point = queue.read_one(points);
+    __builtin_printf("%g", point.x);
+}"""
+
+
+def set_kernel(header: str, value: int) -> str:
+    return f'#include "point.h"\n#include "{header}"\nkernel void set(global Point* p) {{ p->x = {value}; }}\n'
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_a_new_body_recompiles_no_host_file(user_of_package: Consumer, generator: str) -> None:
+    require("make")
+    user = user_of_package
+    user.environment["CMAKE_GENERATOR"] = generator
+    user.write("kernels/CMakeLists.txt", SPLIT_KERNELS)
+    user.write("kernels/point.h", "typedef struct { REAL x; } Point;\n")
+    old = user.write("kernels/old.h", "")
+    user.write("kernels/set.cl", set_kernel("old.h", 1))
+    user.write("main.cpp", SPLIT_MAIN)
+    user.project("find_package(clef REQUIRED)", SPLIT)
+    user.configure(CLEFGEN)
+    assert "main.cpp" in user.build()
+
+    old.rename(old.with_name("new.h"))
+    edit(user, "kernels/set.cl", set_kernel("new.h", 2))
+    assert "main.cpp" not in user.build()
+    assert user.output_on_driver("build/app") == "2"
+    assert not re.search("Typing|Building|Linking", user.build())
+
+    edit(user, "kernels/new.h", "void unused(int x) { x == 1; }")
+    assert "new.h:1:24: error: equality comparison result unused" in user.refusal("cmake", "--build", "build")
 
 
 def test_a_missing_clefgen_is_named(user_of_package: Consumer) -> None:

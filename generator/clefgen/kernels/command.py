@@ -34,8 +34,19 @@ def add_kernels_command(commands: "argparse._SubParsersAction[argparse.ArgumentP
     add("files", nargs="+", type=Path, metavar="FILE", help="OpenCL C, joined in this order")
     add("--name", required=True, help="the header's namespace")
     add("--out", required=True, type=Path, metavar="HEADER", help="left alone if it would not change")
+    add("--out-source", type=Path, metavar="FILE", help="a C++ file for the kernels' text, in place of the header")
     add("-I", dest="folders", action="append", default=[], type=Path, metavar="DIR", help="search it for includes")
     add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help="define a macro")
+    add(
+        "--template",
+        dest="templates",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE,...",
+        help="type the kernels for each value",
+    )
+    add("--types-from", action="append", default=[], type=Path, metavar="HEADER", help="use that header's structs")
+    add("--werror", action="store_true", help="make warnings errors")
     add("--std", choices=["CL1.1", "CL1.2", "CL2.0", "CL3.0"], help="the version of OpenCL C; default: CL1.2")
     add("--without", action="append", default=[], metavar="EXTENSION", help="an extension or feature to assume absent")
     add("--address-bits", type=int, choices=[32, 64], default=64, help="the width of the device's size_t; default: 64")

@@ -2,18 +2,23 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from clang.cindex import Config, Diagnostic, SourceLocation, TranslationUnit, TranslationUnitLoadError
 
 from clefgen.errors import InputError
-from clefgen.kernels.sources import Sources
+from clefgen.kernels.libclang import inclusions, presumed_place
+from clefgen.kernels.sources import File, Sources
+from clefgen.kernels.unchecked import Excuses, is_vendors_function
 
 _FOLDER = "/clefgen-embedded"
-# Only this header declares Intel's functions. Reading it takes ten times as long as the rest, so it waits for a need.
+_MAIN = f"{_FOLDER}/main.cl"
+_ENDING = f"{_FOLDER}/ending"
+# Only this header declares the vendors' functions. It takes ten times as long as the rest, so it waits for a need.
 _FULL_HEADER = "opencl-c.h"
+_MOST_ERRORS = 20
 
 
 class CompileError(InputError):
@@ -31,71 +36,125 @@ class Target:
     address_bits: int
 
 
+@dataclass(frozen=True)
+class Compiled:
+    unit: TranslationUnit
+    warnings: list[str]
+    unchecked: list[SourceLocation]
+    """The places of the errors that the device's compiler may not share."""
+
+
 class Compiler:
     def __init__(self, sources: Sources, folders: Sequence[Path], definitions: str, target: Target) -> None:
-        names = {file: f"{_FOLDER}/{index}" for index, file in enumerate(sources.files)}
-        self._texts = {name: file.redirected(lambda other: f'"{names[other]}"') for file, name in names.items()}
-        self._texts[f"{_FOLDER}/definitions"] = definitions
-        self._shown = {name: str(file.path) for file, name in names.items()} | {f"{_FOLDER}/definitions": "-D"}
-        self._main = "".join(
-            f'#include "{name}"\n' for name in (f"{_FOLDER}/definitions", *map(names.get, sources.given))
-        )
+        self._names = {file: f"{_FOLDER}/{index}" for index, file in enumerate(sources.files)}
+        self._files = {name: file for file, name in self._names.items()}
+        self._definitions = {f"{_FOLDER}/definitions": definitions}
+        self._shown = {name: str(file.path) for name, file in self._files.items()} | {f"{_FOLDER}/definitions": "-D"}
+        included = (*self._definitions, *map(self._names.get, sources.given), _ENDING)
+        self._main = "".join(f'#include "{name}"\n' for name in included)
         # An include that wasn't embedded is still found, so that the message can say what is wrong with it.
         self._flags = [*_flags(target), *(f"-I{path}" for path in (*folders, *(f.path.parent for f in sources.given)))]
 
-    def compile(self, ending: str = "") -> TranslationUnit:
-        try:
-            return self._compile(ending)
-        except CompileError as error:
-            if _FULL_HEADER in self._flags or not any("'intel_" in line for line in error.diagnostics):
-                raise
-        self._flags += ["-include", _FULL_HEADER]
-        return self._compile(ending)
+    def compile(self) -> Compiled:
+        """Raises CompileError for the errors that a device's compiler would report too."""
+        unit = self._parse()
+        if more := list(dict.fromkeys(_flags_for(_errors(unit)))):
+            self._flags += more
+            unit = self._parse()
+        excuses = Excuses(unit, _errors(unit), self._code_at)
+        errors = list(self._unembedded(unit))
+        for error in excuses.unexcused[:_MOST_ERRORS]:
+            errors += self._lines(error, "error")
+        if errors:
+            raise CompileError(errors + [f"{self.place(place)}: note: {words}" for place, words in excuses.advice])
+        warnings = [f"{self.place(place)}: warning: {words}" for place, words in excuses.warnings]
+        for one in unit.diagnostics:
+            if one.severity == Diagnostic.Warning:
+                warnings.append("\n".join(self._lines(one, "warning")))
+        return Compiled(unit, warnings, excuses.places)
 
-    def _compile(self, ending: str) -> TranslationUnit:
-        texts = self._texts | {f"{_FOLDER}/main.cl": self._main + ending}
-        # libclang's bindings take every name and comment for valid UTF-8.
-        files = [(name, text.encode(errors="replace")) for name, text in texts.items()]
-        try:
-            unit = TranslationUnit.from_source(f"{_FOLDER}/main.cl", list(map(os.fsencode, self._flags)), files)
-        except TranslationUnitLoadError as error:
-            raise InputError("Clang could not read the kernels") from error
-        if errors := [*self._unembedded(unit), *self._errors(unit)]:
-            raise CompileError(errors)
-        return unit
+    def declare(self, ending: str) -> TranslationUnit:
+        """Reads more declarations after the files. It skips the bodies of functions, and tolerates errors."""
+        return self._parse(ending, options=TranslationUnit.PARSE_SKIP_FUNCTION_BODIES)
+
+    def check(self, ending: str, insertions: Callable[[File], Iterable[tuple[int, str]]]) -> None:
+        """Raises CompileError if the ending doesn't compile after the files."""
+        unit = self._parse(ending, insertions)  # Its diagnostics don't keep it alive.
+        errors = (one for one in _errors(unit) if _file_name(one.location) == _ENDING)
+        if lines := [line for error in errors for line in self._lines(error, "error")]:
+            raise CompileError(lines)
+
+    def file_at(self, location: SourceLocation) -> File | None:
+        return self._files.get(_file_name(location))
 
     def place(self, location: SourceLocation) -> str:
         if not location.file:
             return "clang"
-        return f"{self._shown.get(location.file.name, Path(location.file.name).name)}:{location.line}:{location.column}"
+        name, line, column = presumed_place(location)
+        return f"{self._shown.get(name, Path(name).name)}:{line}:{column}"
 
-    def _errors(self, unit: TranslationUnit) -> Iterator[str]:
-        for error in unit.diagnostics:
-            if error.severity >= Diagnostic.Error:
-                yield f"{self.place(error.location)}: error: {self._with_real_names(error.spelling)}"
-                for note in error.children:
-                    if not note.spelling.startswith(f"in file included from {_FOLDER}/main.cl"):
-                        yield f"{self.place(note.location)}: note: {self._with_real_names(note.spelling)}"
+    def _parse(
+        self, ending: str = "", insertions: Callable[[File], Iterable[tuple[int, str]]] = lambda _: (), options: int = 0
+    ) -> TranslationUnit:
+        texts = self._definitions | {_MAIN: self._main, _ENDING: ending}
+        for file, name in self._names.items():
+            texts[name] = file.redirected(lambda other: f'"{self._names[other]}"', insertions(file))
+        # libclang's bindings take every name and comment for valid UTF-8.
+        files = [(name, text.encode(errors="replace")) for name, text in texts.items()]
+        try:
+            return TranslationUnit.from_source(_MAIN, list(map(os.fsencode, self._flags)), files, options)
+        except TranslationUnitLoadError as error:
+            raise InputError("Clang could not read the kernels") from error
+
+    def _code_at(self, location: SourceLocation) -> str:
+        file = self.file_at(location)
+        return file.code_of_lines(location.line, location.line) if file else ""
+
+    def _lines(self, diagnostic: Diagnostic, severity: str) -> Iterator[str]:
+        option = f" [{diagnostic.option}]" if diagnostic.option and severity == "warning" else ""
+        yield f"{self.place(diagnostic.location)}: {severity}: {self._with_real_names(diagnostic.spelling)}{option}"
+        for note in diagnostic.children:
+            if not note.spelling.startswith(f"in file included from {_MAIN}"):
+                yield f"{self.place(note.location)}: note: {self._with_real_names(note.spelling)}"
 
     def _with_real_names(self, message: str) -> str:
         return re.sub(rf"{_FOLDER}/\w+", lambda found: self._shown.get(found[0], found[0]), message)
 
     def _unembedded(self, unit: TranslationUnit) -> Iterator[str]:
-        for inclusion in unit.get_includes():
-            location = inclusion.location
-            if location.file and location.file.name in self._shown and inclusion.include.name not in self._texts:
+        for name, place in inclusions(unit):
+            if self.file_at(place) and name not in self._files:
                 yield (
-                    f"{self.place(location)}: error: '{Path(inclusion.include.name).name}' can't be embedded: an "
-                    "#include must spell out, on one line, a file of an include folder or a quoted one beside it"
+                    f"{self.place(place)}: error: '{Path(name).name}' can't be embedded: "
+                    "an #include must spell out, on one line, a file of an include folder or a quoted one beside it"
                 )
+
+
+def _file_name(location: SourceLocation) -> str:
+    return str(location.file.name) if location.file else ""
+
+
+def _errors(unit: TranslationUnit) -> list[Diagnostic]:
+    return [one for one in unit.diagnostics if one.severity >= Diagnostic.Error]
+
+
+def _flags_for(errors: Iterable[Diagnostic]) -> Iterator[str]:
+    """What teaches Clang the words that these errors miss."""
+    for error in errors:
+        for name in re.findall(r"'(\w+)'", error.spelling):
+            if name == "asm":
+                yield "-Dasm=__asm__"
+            elif is_vendors_function(name):
+                yield f"-include{_FULL_HEADER}"
 
 
 def _flags(target: Target) -> list[str]:
     flags = ["-x", "cl", f"-cl-std={target.std or 'CL1.2'}", "-fparse-all-comments", "-fno-spell-checking"]
-    flags += ["-target", "spir64" if target.address_bits == 64 else "spir"]
+    flags += ["-target", "spir64" if target.address_bits == 64 else "spir", "-ferror-limit=0"]
     flags += ["-isystem", f"{Config.resource_dir}/include"]
     # Most drivers hold an older Clang, which only warns of these.
-    flags += [f"-Wno-{name}" for name in ("implicit-int", "incompatible-pointer-types", "int-conversion")]
+    flags += [f"-Wno-error={name}" for name in ("implicit-int", "incompatible-pointer-types", "int-conversion")]
+    # A device may know an extension that Clang doesn't, and the files' text isn't always UTF-8.
+    flags += ["-Wno-ignored-pragmas", "-Wno-invalid-source-encoding"]
     for name in target.without:
         # Clang defines some of these macros itself, and others in its header.
         flags += ["-Xclang", f"-cl-ext=-{name}", f"-D__undef_{name}"]

@@ -1,10 +1,17 @@
 """What a program offers its host. `c` is a spelling in OpenCL C, and `cpp` one in C++."""
 
+import hashlib
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 EXTENSIONS = {"half": "cl_khr_fp16", "double": "cl_khr_fp64"}
 """What a device needs for these scalars and their vectors."""
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def integer(value: int) -> str:
@@ -31,6 +38,18 @@ class Type:
     portable: str = ""
     """A spelling in OpenCL C that needs only `definitions`, and has one size on every device."""
     definitions: tuple[str, ...] = ()
+    uses: frozenset[str] = frozenset()
+    """The `c` of each of the program's declarations that it is made of."""
+
+    @property
+    def name(self) -> str:
+        """`cpp` without template arguments."""
+        return self.cpp.partition("<")[0]
+
+    @property
+    def identity(self) -> str:
+        """What a struct, union or enum has in common with just those of other programs that are declared alike."""
+        return digest(self.name, self.portable, self.definitions)
 
     @property
     def brackets(self) -> str:
@@ -76,6 +95,10 @@ class Record:
     comment: str
     kind: Literal["record"] = "record"
 
+    @property
+    def name(self) -> str:
+        return self.type.name
+
 
 @dataclass(frozen=True)
 class Enumerator:
@@ -83,6 +106,8 @@ class Enumerator:
     cpp: str
     value: int
     comment: str
+    condition: str
+    """An #if expression for the devices that have it. It is empty if all do."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +119,11 @@ class Enum:
     comment: str
     kind: Literal["enum"] = "enum"
 
+    @property
+    def name(self) -> str:
+        """That of its first enumerator, if it has none."""
+        return self.type.name if self.type else self.enumerators[0].cpp
+
 
 @dataclass(frozen=True)
 class Alias:
@@ -102,6 +132,44 @@ class Alias:
     target: Type
     comment: str
     kind: Literal["alias"] = "alias"
+
+    @property
+    def name(self) -> str:
+        return self.cpp.partition("<")[0]
+
+
+@dataclass(frozen=True)
+class Constant:
+    c: str
+    cpp: str
+    type: str
+    """In C++."""
+    value: int | float
+    comment: str
+    is_default: bool = False
+    """Whether a build option or the device may give it another value."""
+    is_derived: bool = False
+    """Whether it follows from a type or an enumerator, so that the device must confirm it."""
+    is_enum: bool = False
+    kind: Literal["constant"] = "constant"
+
+    @property
+    def name(self) -> str:
+        return self.cpp
+
+    @property
+    def literal(self) -> str:
+        """For C++, and for OpenCL C too if the value is finite."""
+        if isinstance(self.value, int):
+            return str(bool(self.value)).lower() if self.type == "bool" else integer(self.value)
+        if not math.isfinite(self.value):
+            special = "quiet_NaN" if math.isnan(self.value) else "infinity"
+            return f"{'-' * (self.value < 0)}std::numeric_limits<{self.type}>::{special}()"
+        # Nine digits tell every float from its neighbours.
+        return f"{float(f'{self.value:.9g}')!r}f" if self.type == "float" else repr(self.value)
+
+
+Declaration = Record | Enum | Alias | Constant
 
 
 @dataclass(frozen=True)
@@ -118,6 +186,16 @@ class Parameter:
 
 
 @dataclass(frozen=True)
+class Traits:
+    """As in clef::detail::KernelTraits. Parameters go by their index."""
+
+    written: frozenset[int]
+    only_read: frozenset[int]
+    sees_groups: bool
+    private_bytes: int
+
+
+@dataclass(frozen=True)
 class Kernel:
     c: str
     cpp: str
@@ -126,6 +204,11 @@ class Kernel:
     parameters: list[Parameter]
     has_required_size: bool
     comment: str
+    condition: str
+    """An #if expression for the devices that have it. It is empty if all do."""
+    casts: frozenset[str]
+    """Like Type.uses, for the structs as which its body reads a buffer."""
+    traits: Traits
 
 
 @dataclass
@@ -133,4 +216,24 @@ class Program:
     declarations: list[Record | Enum | Alias] = field(default_factory=list)
     """Each comes after those that it uses."""
     kernels: list[Kernel] = field(default_factory=list)
+    constants: list[Constant] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    defaults: str = ""
+    """The name of the namespace for the constants that a build may change."""
+    template_parameter: str = ""
+
+    @property
+    def named_types(self) -> list[Type]:
+        """Its structs, unions and enums."""
+        return [one.type for one in self.declarations if not isinstance(one, Alias) and one.type]
+
+    @property
+    def names(self) -> Iterator[str]:
+        """Those of its kernels, types, members and enumerators in C++."""
+        yield from (one.cpp for one in self.kernels)
+        for one in self.declarations:
+            yield one.name
+            if isinstance(one, Enum):
+                yield from (each.cpp for each in one.enumerators)
+            elif isinstance(one, Record):
+                yield from (each.cpp for each in one.body.fields)

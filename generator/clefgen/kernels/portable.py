@@ -1,15 +1,10 @@
 """Types in OpenCL C that needs nothing of the user's files, so that other programs can use them."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from clefgen.kernels.model import EXTENSIONS, Body, Enumerator, Field, Type, integer
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:8]
+from clefgen.kernels.model import EXTENSIONS, Body, Enumerator, Field, Type, digest, integer
 
 
 def with_enumerators(enum: Type, underlying: Type, enumerators: Iterable[Enumerator]) -> Type:
@@ -22,7 +17,7 @@ def with_body(record: Type, name: str, body: Body) -> Type:
     """The record under a name that only this layout has. `name` is the user's, and empty if there is none."""
     needed = dict.fromkeys(text for field in body.fields for text in _needs(field.type))
     text = _braces(body)
-    unique = f"clef_{re.sub(r'[^A-Za-z0-9]', '', name)}_{digest(name, text)}"
+    unique = f"clef_{re.sub(r'[^A-Za-z0-9]', '', name)}_{digest(name, text)[:8]}"
     own = [_guarded(f"CLEF_HAS_{unique}", f"typedef {text} {unique};")]
     if name:
         own.append(_users_name(name, f"typedef {unique} {name};"))

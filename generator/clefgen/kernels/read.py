@@ -5,19 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from clang.cindex import (
-    Cursor,
-    CursorKind,
-    PrintingPolicy,
-    PrintingPolicyProperty,
-    SourceLocation,
-    TranslationUnit,
-    TypeKind,
-)
+from clang.cindex import Cursor, CursorKind, PrintingPolicy, PrintingPolicyProperty, TypeKind
 from clang.cindex import Type as ClangType
 
-from clefgen.kernels.model import Kernel, Parameter, Program, Type
+from clefgen.kernels.constants import Constants
+from clefgen.kernels.effects import Effects, EffectsReader
+from clefgen.kernels.model import Kernel, Parameter, Program, Traits, Type
 from clefgen.kernels.names import Scope
+from clefgen.kernels.places import Places
 from clefgen.kernels.read_types import SCALARS, InexpressibleError, TypeReader, comment_of, unqualified
 
 _TYPES = (CursorKind.TYPEDEF_DECL, CursorKind.ENUM_DECL, CursorKind.STRUCT_DECL, CursorKind.UNION_DECL)
@@ -26,33 +21,64 @@ _OBJECTS = {"sampler_t": "Sampler", "queue_t": "Queue"}
 _TAKES = "clef::detail::takes"
 
 
-def read(unit: TranslationUnit, place: Callable[[SourceLocation], str]) -> Program:
-    program, scope, members = Program(), Scope(), Scope("clone", "program")
-    types = TypeReader(program, scope)
-    own = [cursor for cursor in unit.cursor.get_children() if not cursor.location.is_in_system_header]
-    for cursor in own:
-        # A struct with no name is read through the typedef that follows it.
-        if cursor.kind in _TYPES and (cursor.kind == CursorKind.ENUM_DECL or not cursor.is_anonymous()):
-            # Only a kernel that takes such a type is worth a warning.
-            with suppress(InexpressibleError):
-                types.read(cursor.type)
-    for cursor in filter(_is_kernel, own):
-        name = cursor.spelling
-        parameters, signature = [], None
-        try:
-            for argument in cursor.get_arguments():
-                parameters.append(_parameter(argument, types))
-            signature = scope.add(f"{name}_signature")
-        except InexpressibleError as error:
-            program.warnings.append(
-                f"{place(argument.location)}: warning: kernel '{name}' is left untyped, because of its parameter "
-                f"'{argument.spelling}': {error}"
+class Reader:
+    """Reads one compilation. It can do so again with other spellings, once it is known which types are templates."""
+
+    def __init__(self, places: Places, constants: Constants) -> None:
+        self._places = places
+        self._constants = constants
+        self._effects = EffectsReader(places, constants.changeable_code)
+
+    def read(self, spell: Callable[[str], str] = str) -> Program:
+        program, scope, members = Program(), Scope(), Scope("clone", "program")
+        types = TypeReader(program, scope, spell, self._places.condition)
+        for cursor in self._places.own:
+            # A struct with no name is read through the typedef that follows it.
+            if cursor.kind in _TYPES and (cursor.kind == CursorKind.ENUM_DECL or not cursor.is_anonymous()):
+                # Only a kernel that takes such a type is worth a warning.
+                with suppress(InexpressibleError):
+                    types.read(cursor.type)
+        for cursor in filter(_is_kernel, self._places.own):
+            name = cursor.spelling
+            parameters, signature = [], None
+            try:
+                for argument in cursor.get_arguments():
+                    parameters.append(_parameter(argument, types))
+                signature = scope.add(f"{name}_signature")
+            except InexpressibleError as error:
+                program.warnings.append(
+                    f"{self._places.compiler.place(argument.location)}: warning: kernel '{name}' is left untyped, "
+                    f"because of its parameter '{argument.spelling}': {error}"
+                )
+                parameters = []
+            effects = self._effects.of_kernel(cursor)
+            program.kernels.append(
+                Kernel(
+                    c=name,
+                    cpp=members.add(name),
+                    signature=signature,
+                    parameters=parameters,
+                    has_required_size=self._has_required_size(cursor),
+                    comment=comment_of(cursor),
+                    condition=self._places.condition(cursor),
+                    casts=frozenset().union(*map(types.uses_of, effects.casts)),
+                    traits=_traits(effects, cursor),
+                )
             )
-            parameters = []
-        program.kernels.append(
-            Kernel(name, members.add(name), signature, parameters, _has_required_size(cursor), comment_of(cursor))
-        )
-    return program
+        program.defaults = scope.add("defaults")
+        program.constants = [replace(one, cpp=scope.add(one.c)) for one in self._constants.all]
+        program.template_parameter = scope.add("T")
+        return program
+
+    def _has_required_size(self, kernel: Cursor) -> bool:
+        # libclang exposes this attribute only in print. It may stand on the prototype alone.
+        policy = PrintingPolicy.create(kernel)
+        policy.set_property(PrintingPolicyProperty.TerseOutput, True)
+        if any("reqd_work_group_size(" in one.pretty_printed(policy) for one in (kernel, kernel.canonical)):
+            return True
+        # Clang drops the attribute if a size is a macro of the build options.
+        body = [*kernel.get_children()][-1]
+        return any(place < body.extent.start for place in self._places.unchecked_in(kernel))
 
 
 def _is_kernel(cursor: Cursor) -> bool:
@@ -60,11 +86,10 @@ def _is_kernel(cursor: Cursor) -> bool:
     return bool(is_function and "__attribute__((device_kernel))" in cursor.type.get_canonical().spelling)
 
 
-def _has_required_size(kernel: Cursor) -> bool:
-    # libclang exposes this attribute only in print. It may stand on the prototype alone.
-    policy = PrintingPolicy.create(kernel)
-    policy.set_property(PrintingPolicyProperty.TerseOutput, True)
-    return any("reqd_work_group_size(" in one.pretty_printed(policy) for one in (kernel, kernel.canonical))
+def _traits(effects: Effects, kernel: Cursor) -> Traits:
+    pointers = {index for index, one in enumerate(kernel.get_arguments()) if one.type.get_canonical().kind in _POINTERS}
+    only_read = pointers - effects.escaped if effects.is_complete else set()
+    return Traits(frozenset(effects.written), frozenset(only_read), effects.sees_groups, effects.private_bytes)
 
 
 def _parameter(argument: Cursor, types: TypeReader) -> Parameter:

@@ -1,6 +1,7 @@
 """Clang's types to the model's, with the layout that the device gives them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from math import prod
 
@@ -9,6 +10,7 @@ from clang.cindex import Type as ClangType
 
 from clefgen.errors import InputError
 from clefgen.kernels import portable
+from clefgen.kernels.libclang import is_invalid
 from clefgen.kernels.model import Alias, Body, Enum, Enumerator, Field, Program, Record, Type
 from clefgen.kernels.names import Scope
 
@@ -75,7 +77,12 @@ def _refuse_deep_nesting(record: Cursor) -> None:
 class TypeReader:
     """Adds a declaration to the program for each typedef, enum, struct and union that it meets."""
 
-    def __init__(self, program: Program, scope: Scope) -> None:
+    def __init__(
+        self, program: Program, scope: Scope, spell: Callable[[str], str], condition: Callable[[Cursor], str]
+    ) -> None:
+        """`spell` adds the template argument to a name that needs one, and `condition` gives an Enumerator's."""
+        self._spell = spell
+        self._condition = condition
         self._declarations = program.declarations
         self._scope = scope
         self._known: dict[Cursor, Type | InexpressibleError] = {}
@@ -106,6 +113,11 @@ class TypeReader:
             return scalar
         raise InexpressibleError(f"C++ has no type for '{spelling}'")
 
+    def uses_of(self, declaration: Cursor) -> frozenset[str]:
+        """Type.uses, if the type has been read."""
+        known = self._known.get(declaration)
+        return known.uses if isinstance(known, Type) else frozenset()
+
     def _declared(self, declaration: Cursor, stand_in: tuple[str, str] | None) -> Type:
         if declaration not in self._known:
             try:
@@ -134,8 +146,9 @@ class TypeReader:
             return target
         if target.c in (f"struct {name}", f"union {name}", f"enum {name}") and not target.extents:
             return replace(target, c=name)
-        alias = Alias(name, self._scope.add(name), target, comment_of(declaration))
+        alias = Alias(name, self._spell(self._scope.add(name)), target, comment_of(declaration))
         self._declarations.append(alias)
+        target = replace(target, uses=target.uses | {name})
         return target if target.extents else replace(target, c=name, cpp=alias.cpp)
 
     def _named(self, declaration: Cursor, stand_in: tuple[str, str] | None) -> Type | None:
@@ -143,7 +156,8 @@ class TypeReader:
         if not names:
             return None
         c, cpp = names
-        return Type(c, c, self._scope.add(cpp), declaration.type.get_size(), declaration.type.get_align())
+        size, align = declaration.type.get_size(), declaration.type.get_align()
+        return Type(c, c, self._spell(self._scope.add(cpp)), size, align, uses=frozenset({c}))
 
     def _enum(self, declaration: Cursor, stand_in: tuple[str, str] | None) -> Type:
         if not declaration.is_definition():
@@ -153,25 +167,35 @@ class TypeReader:
             return underlying
         named = self._named(declaration, stand_in)
         enumerators = [
-            Enumerator(child.spelling, self._scope.add(child.spelling), child.enum_value, comment_of(child))
+            Enumerator(
+                child.spelling,
+                self._scope.add(child.spelling),
+                child.enum_value,
+                comment_of(child),
+                self._condition(child),
+            )
             for child in declaration.get_children()
             if child.kind == CursorKind.ENUM_CONSTANT_DECL
         ]
-        self._declarations.append(Enum(named, underlying, enumerators, comment_of(declaration)))
         enum = replace(named, host_aligns_it=underlying.host_aligns_it) if named else underlying
-        return portable.with_enumerators(enum, underlying, enumerators)
+        enum = portable.with_enumerators(enum, underlying, enumerators)
+        self._declarations.append(Enum(enum if named else None, underlying, enumerators, comment_of(declaration)))
+        return enum
 
     def _record(self, declaration: Cursor, stand_in: tuple[str, str] | None) -> Type:
+        if is_invalid(declaration):
+            raise InexpressibleError("its struct needs a macro; give it with -D, in CMake DEFINES")
         if declaration.type.get_size() <= 0:
             lack = "is empty" if declaration.is_definition() else "has no definition"
             raise InexpressibleError(f"'{declaration.type.spelling}' {lack}")
         named = self._named(declaration, stand_in)
         if not named:
             raise InexpressibleError("its struct has no name")
-        body = self._body(declaration, named, Scope(named.cpp), 0)
+        body = self._body(declaration, named, Scope(named.name), 0)
         named = portable.with_body(named, "" if declaration.is_anonymous() else declaration.spelling, body)
         self._declarations.append(Record(named, body, comment_of(declaration)))
-        return replace(named, holds_unaligned=body.holds_unaligned)
+        uses = named.uses.union(*(field.type.uses for field in body.fields))
+        return replace(named, holds_unaligned=body.holds_unaligned, uses=uses)
 
     def _body(self, declaration: Cursor, owner: Type, scope: Scope, start: int) -> Body:
         _refuse_deep_nesting(declaration)
@@ -192,7 +216,7 @@ class TypeReader:
             else:
                 name = member.spelling
                 value = self.read(
-                    member.type, _stand_in(member.type, f"(({owner.c}*)0)->{name}", f"{owner.cpp}_{name}")
+                    member.type, _stand_in(member.type, f"(({owner.c}*)0)->{name}", f"{owner.name}_{name}")
                 )
                 size = value.size * prod(value.extents)
                 align = _alignment(value.align, body.align, end, offset)

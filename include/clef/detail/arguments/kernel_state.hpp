@@ -5,6 +5,7 @@
 #include <clef/detail/handles/handle.hpp>
 #include <clef/detail/process/watched_memory.hpp>
 #include <clef/detail/split/split_state.hpp>
+#include <clef/detail/types/kernel_traits.hpp>
 
 #include <array>
 #include <atomic>
@@ -66,6 +67,8 @@ struct KernelState {
     bool is_trusted = false;
     /// Whether count_kernel() has counted it.
     bool is_counted = false;
+    /// What `clefgen kernels` found in its body, if it is a typed kernel.
+    KernelTraits traits{};
 
     /// Guards the members below. A launch holds it from its first argument until it is queued, since a driver has only
     /// one set of arguments for a kernel.

@@ -62,6 +62,14 @@ private:
     std::array<std::size_t, 3> sizes_{};
 };
 
+/// A kernel of a program, or the name of one that an #if has left out of it.
+struct OptionalKernel {
+    Kernel kernel{};
+    const char* absent_name = nullptr;
+};
+
+[[noreturn]] void refuse_absent_kernel(const char* name);
+
 /// A member of a generated `Kernels`. A launch with a wrong argument doesn't compile. It has the queries of a
 /// TypedKernel.
 template <class Signature>
@@ -74,19 +82,26 @@ public:
     explicit GeneratedKernel(Kernel kernel) {
         if (kernel) {
             TypedKernel::operator=(TypedKernel{Trusted{}, std::move(kernel)});
-            required_ = Signature::has_required_size ? RequiredSize{raw()} : RequiredSize{};
+            required_ = Signature::has_required_size ? RequiredSize{Access::handle(untyped())} : RequiredSize{};
         }
+    }
+
+    explicit GeneratedKernel(OptionalKernel found) : GeneratedKernel(std::move(found.kernel)) {
+        absent_name_ = found.absent_name;
     }
 
     /// A kernel of its own, for another thread.
     // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the copy keeps its signature.
-    [[nodiscard]] GeneratedKernel clone() const { return GeneratedKernel{untyped().clone()}; }
+    [[nodiscard]] GeneratedKernel clone() const {
+        return GeneratedKernel{OptionalKernel{absent_name_ ? Kernel{} : untyped().clone(), absent_name_}};
+    }
 
     /// The range, grown to whole work-groups of the kernel's reqd_work_group_size. The kernel must leave out the
     /// work-items that this adds.
     [[nodiscard]] NDRange rounded_up(const NDRange& range) const
         requires Signature::has_required_size
     {
+        require_presence();
         return required_.apply(range).rounded_up();
     }
 
@@ -95,7 +110,14 @@ private:
     friend Completion launch_generated(const Launch&, const GeneratedKernel<Generated>&, const NDRange&,
                                        const Arguments&...);
 
+    void require_presence() const {
+        if (absent_name_) [[unlikely]] {
+            refuse_absent_kernel(absent_name_);
+        }
+    }
+
     RequiredSize required_;
+    const char* absent_name_ = nullptr;
 };
 
 /// Converts the arguments, and hands them to `launch(kernel, range, arguments...)`.
@@ -103,6 +125,7 @@ template <class Completion, class Launch, class Signature, class... Arguments>
 Completion launch_generated(const Launch& launch, const GeneratedKernel<Signature>& kernel, const NDRange& range,
                             const Arguments&... arguments) {
     Signature::template check<Arguments...>();
+    kernel.require_presence();
     constexpr std::make_integer_sequence<cl_uint, sizeof...(Arguments)> indices;
     if constexpr (!Signature::template all_fit<Arguments...>()) {
         std::abort(); // `check` has failed the compilation, and this keeps further errors from burying its message.

@@ -22,10 +22,18 @@ constexpr bool is_same_integer() noexcept {
     }
 }
 
+/// Whether two generated headers each declare one struct, union or enum alike, as they do from a shared file.
+template <class Given, class Wanted>
+concept TwinOf = requires {
+    requires sizeof(Given) == sizeof(Wanted);
+    requires clef_type_identity(static_cast<const Given*>(nullptr)) ==
+                 clef_type_identity(static_cast<const Wanted*>(nullptr));
+};
+
 /// Whether memory of `Given` elements serves a pointer to `Wanted`. A kernel may read scalars as vectors.
 template <class Given, class Wanted>
 constexpr bool is_element_for() noexcept {
-    if constexpr (std::is_same_v<Given, Wanted> || std::is_void_v<Wanted>) {
+    if constexpr (std::is_same_v<Given, Wanted> || std::is_void_v<Wanted> || TwinOf<Given, Wanted>) {
         return true;
     } else if constexpr (KhronosVector<Wanted>) {
         return is_element_for<Given, std::remove_extent_t<decltype(Wanted::s)>>();
@@ -79,7 +87,10 @@ using Half = Object<cl_half>;
 
 /// A vector, an enum, a struct or a union.
 template <class T>
-struct Value : Object<T> {};
+struct Value : AsItIs {
+    template <class Given>
+    static constexpr bool fits = std::is_same_v<Given, T> || TwinOf<Given, T>;
+};
 
 /// A number. Any other converts to it, except a fraction to an integer.
 template <class T>
@@ -94,7 +105,10 @@ struct Value<T> {
 
     template <class Given>
     static T pass(Given argument, [[maybe_unused]] const Kernel& kernel, [[maybe_unused]] cl_uint index) {
-        if constexpr (std::is_integral_v<T> && sizeof(Given) > sizeof(T)) {
+        // A char has no sure sign, and an unsigned integer may be the bits of a signed one.
+        constexpr bool may_be_negative = std::is_signed_v<decltype(+argument)> && !std::is_same_v<Given, char>;
+        if constexpr (std::is_integral_v<T> &&
+                      (sizeof(Given) > sizeof(T) || (may_be_negative && std::is_unsigned_v<T>))) {
             if (!std::in_range<T>(+argument)) [[unlikely]] {
                 refuse_overflow(Access::state(kernel), index);
             }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/process/instance.hpp>
+#include <clef/detail/types/kernel_traits.hpp>
 #include <clef/enums.hpp>
 #include <clef/flags.hpp>
 
@@ -65,6 +66,11 @@ struct ProgramSource {
     std::vector<Header> headers{};
 };
 
+struct NamedTraits {
+    std::string kernel;
+    KernelTraits traits;
+};
+
 /// The parameters of kernels, by the kernel's name.
 using KernelParameters = std::unordered_map<std::string, std::vector<ParameterInfo>>;
 /// Typedefs and structs, by their names in a parameter: "real", "struct Ray".
@@ -89,6 +95,8 @@ struct ProgramRecord {
     std::optional<NamedTypes> types{};
     /// The names of the kernels that can be launched in parts, once the proof has run.
     std::optional<std::vector<std::string>> splittable_kernels{};
+    /// What `clefgen kernels` found in the bodies, if these are typed kernels.
+    std::vector<NamedTraits> traits{};
 };
 
 /// The records of the process's programs. A Program is nothing but its handle, and few drivers say when one is

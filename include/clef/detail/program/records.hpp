@@ -95,6 +95,9 @@ bool is_from_binary(Attempt& attempt, cl_program program);
 /// Whether a program surely has no code for a device. A device and its sub-devices can share theirs.
 bool is_unbuilt_for(Attempt& attempt, cl_program program, cl_device_id device);
 
+/// What `clefgen kernels` found in a kernel's body. It is nothing unless the kernel is typed.
+KernelTraits traits_of(cl_program program, std::string_view kernel);
+
 /// The names of a built program's kernels. There are none before OpenCL 1.2.
 std::vector<std::string> kernel_names_of(Attempt& attempt, cl_program program);
 

@@ -99,6 +99,8 @@ enum class Quirk {
     crashes_on_sampler_typedef,
     /// A kernel crashes on memory that is misaligned for its vectors of 16 bytes or more.
     crashes_on_misaligned_vectors,
+    /// The report of a kernel's fault takes the line's number from a #line, and quotes that line of the whole text.
+    quotes_wrong_line,
     /// A work-group's private arrays share one stack, and their size isn't reported.
     private_arrays_share_stack,
     /// A build for some of a program's devices reports success for all, and a launch on another crashes.

@@ -240,10 +240,27 @@ CLEF_INLINE void check_count(const KernelState& state, cl_uint index, const Argu
          "gives");
 }
 
+[[noreturn]] CLEF_COLD void refuse_read_only_buffer(const KernelState& state, cl_uint index) {
+    fail(checking_arguments, ErrorCode::invalid_arg_value, parameter_text(state, index),
+         " is written through, so it can't take a buffer made with MemFlags::read_only");
+}
+
+/// Throws if a kernel may only read this buffer.
+CLEF_INLINE void check_writable(const KernelState& state, cl_uint index, cl_mem buffer) {
+    Attempt attempt;
+    if (buffer && has(attempt.value(ask<MemInfo::flags>(attempt, buffer)), MemFlags::read_only)) [[unlikely]] {
+        refuse_read_only_buffer(state, index);
+    }
+}
+
 CLEF_INLINE bool check_value(const KernelState& state, cl_uint index, const ArgumentType& type,
                              const ArgumentValue& value) {
     using Kind = ArgumentType::Kind;
     const ParameterType& wanted = state.parameters[index].wanted;
+    const bool is_written = type.kind == Kind::memory && !type.set && state.traits.writes(index);
+    if (is_written) {
+        check_writable(state, index, memory_of(value));
+    }
     if (type.may_be_truncated && wanted.value.family == ValueType::Family::floating) {
         if (static_cast<const ShortOrHalf*>(value.data)->is_truncated) {
             refuse_truncated_half(state, index);
@@ -253,7 +270,7 @@ CLEF_INLINE bool check_value(const KernelState& state, cl_uint index, const Argu
     } else if (type.kind == Kind::image || type.kind == Kind::unknown) {
         check_object(state, index, memory_of(value));
     } else {
-        return false;
+        return is_written;
     }
     return true;
 }

@@ -36,6 +36,7 @@ CLEF_INLINE Kernel Kernel::clone() const {
     Kernel clone{detail::Adopt{}, attempt.value(made), state.program.raw()};
     detail::KernelState& cloned = detail::Access::state(clone);
     cloned.is_trusted = state.is_trusted;
+    cloned.traits = state.traits;
     if (copies_arguments) {
         cloned.is_exposed = state.is_exposed.load();
         cloned.context = state.context;

@@ -24,4 +24,9 @@ CLEF_COLD RequiredSize::RequiredSize(cl_kernel kernel) {
     attempt.throw_if_failed();
 }
 
+CLEF_COLD void refuse_absent_kernel(const char* name) {
+    fail("launching a kernel", ErrorCode::invalid_kernel, "an #if has left kernel '", name,
+         "' out, on this device or with these build options; it tests false");
+}
+
 } // namespace clef::detail

@@ -94,6 +94,15 @@ CLEF_COLD bool is_unbuilt_for(Attempt& attempt, cl_program program, cl_device_id
     return !attempt.failed() && (is_listed || has_quirk(Quirk::build_succeeds_for_other_devices, program));
 }
 
+CLEF_COLD KernelTraits traits_of(cl_program program, std::string_view kernel) {
+    for (const NamedTraits& named : recorded(program, &ProgramRecord::traits)) {
+        if (named.kernel == kernel) {
+            return named.traits;
+        }
+    }
+    return {};
+}
+
 CLEF_COLD std::vector<std::string> kernel_names_of(Attempt& attempt, cl_program program) {
     // OpenCL 1.2 brought both this function and the query.
     const std::string all =

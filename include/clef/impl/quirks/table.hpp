@@ -102,6 +102,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::oclgrind, Quirk::overlooks_other_context},
     {drivers::oclgrind, Quirk::overlooks_memory_limits},
     {drivers::oclgrind, Quirk::new_image_ignores_pitches},
+    {drivers::oclgrind, Quirk::quotes_wrong_line},
     {drivers::oclgrind, Quirk::garbage_binary_type},
 
     {drivers::nvidia, Quirk::destructor_callback_before_release},

@@ -62,6 +62,11 @@ CLEF_COLD std::vector<std::string> judge_by_own_source(Attempt& attempt, cl_prog
 CLEF_COLD bool is_splittable(Attempt& attempt, cl_kernel kernel) {
     cl_program program = ask<KernelInfo::program>(attempt, kernel);
     const std::string name = ask<KernelInfo::function_name>(attempt, kernel);
+    // Clang saw which functions are called and how large each array is, where the proof must estimate.
+    if (const KernelTraits traits = traits_of(program, name);
+        !allows_split({!traits.sees_groups, false, traits.private_bytes}, program)) {
+        return false;
+    }
     const auto known = recorded(program, &ProgramRecord::splittable_kernels);
     for (const std::string& splittable : known ? *known : judge_by_own_source(attempt, program)) {
         if (splittable == name) {
