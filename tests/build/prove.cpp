@@ -1,6 +1,7 @@
 // prove FILE OPTIONS KERNEL...: prints what the split's proof knows of each kernel, a line for each.
 // prove FILE OPTIONS: prints the tokens that its preprocessor gives.
 // If the proof gives up on the file, it prints the cause and fails.
+#undef CLEF_COMPILED // The preprocessor is among the bodies.
 #include <clef/detail/split/proof.hpp>
 
 #include <fstream>

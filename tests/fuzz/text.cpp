@@ -4,8 +4,7 @@
 #include <clef/detail/cache/directives.hpp>
 #include <clef/detail/program/build_log.hpp>
 #include <clef/detail/split/proof.hpp>
-#include <clef/impl/source/joiner.hpp>
-#include <clef/impl/source/named_files.hpp>
+#include <clef/source.hpp>
 
 #include <cstdio>
 
@@ -13,12 +12,7 @@ namespace {
 
 /// Joins two texts, which can include each other as "a" and "b". It gives nothing if they are refused.
 std::string joined(std::string_view a, std::string_view b) try {
-    clef::detail::source::NamedFiles texts;
-    texts.add("a", a);
-    texts.add("b", b);
-    clef::detail::source::Joiner joiner{texts};
-    joiner.add(*texts.open("a"));
-    return std::move(joiner).text();
+    return clef::join_source({{"a", a}}, {{"b", b}});
 } catch (const clef::Error&) {
     return "";
 }

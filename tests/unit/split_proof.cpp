@@ -89,6 +89,7 @@ TEST_CASE("a form that the proof doesn't know spoils only the kernels that reach
     CHECK(is_proved(total + kernel_with("int total = *p; if (total) (*p)++; *p = (int)(total) * (total);")));
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long sources take two lines.
 TEST_CASE("a kernel is judged by what its names stand for, and not by how they look") {
     for (const char* const before :
          {"int f(int barrier_height) { return barrier_height; }",
@@ -120,6 +121,7 @@ TEST_CASE("a kernel is judged by what its names stand for, and not by how they l
         CHECK_FALSE(is_proved(before + kernel_with("*p = f(0);")));
     }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST_CASE("a loop is found through helpers and macros") {
     CHECK(facts_of("int f(int n) { while (n) --n; return n; }" + kernel_with("*p = f(*p);")).may_loop);
@@ -220,7 +222,7 @@ TEST_CASE("a source that nests or expands without bound is given up") {
     }
     std::string nested;
     for (int i = 0; i < 300; ++i) {
-        nested = "F(" + nested + ")";
+        nested = clef::detail::concat("F(", nested, ")");
     }
     const auto obstacle = [](const std::string& source) {
         return clef::detail::prove_kernels(source, "", {}).obstacle;

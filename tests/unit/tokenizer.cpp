@@ -12,7 +12,7 @@ using Texts = std::vector<std::string>;
 const std::string& pick(std::mt19937& random, const Texts& texts) { return texts[random() % texts.size()]; }
 
 /// Whole tokens, and what may stand between two.
-const Texts pieces{"a",    "_b9",   "R", "caf\xC3\xA9", "1",   "0x1p-3", "1.5e+3f", ".5", "\"\"", "\"/* \\\" //\"",
+const Texts pieces{"a",    "_b9",   "R", "caf\xC3\xA9", "1",   "0x1p-3", "1.5e+3f", ".5", "\"\"", R"("/* \" //")",
                    "'\"'", "'\\''", "(", ")",           "<<=", "...",    "->",      "##", "#",    "/",
                    "*",    "%",     "<", "\n"};
 const Texts blanks{" ", "\t", " /**/", " /* \" \n ' */", " /***/ ", " /*/ */"};

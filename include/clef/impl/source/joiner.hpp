@@ -119,7 +119,7 @@ private:
         const std::string expression = write_condition(file, directive);
         const File* const guarded = directive.is_guard ? &file : guarded_from_outside(file, index);
         // An earlier copy that is still open hasn't yet included all that it will.
-        const bool is_guard = guarded && times_open(*guarded) == (directive.is_guard ? 1U : 0U);
+        const bool is_guard = guarded != nullptr && times_open(*guarded) == (directive.is_guard ? 1U : 0U);
         const auto test = is_guard ? conditions_.test_guard(expression, *guarded) : conditions_.test(expression);
         conditions_.enter(test);
         conditionals_.push_back({test, 1, test.outcome ? MacroTest{} : macro_test(directive.operands), marks});

@@ -184,9 +184,8 @@ struct ValueRange {
     Value most = unknown;
 };
 
-/// The values of an expression, over every alternative of each choice in it.
-CLEF_COLD ValueRange values_of(const Ids& tokens, Symbols& symbols, std::size_t choices_left = 8) {
-    // The marks of the first choice.
+/// The positions of the marks of the first choice among the tokens.
+CLEF_COLD Ids first_choice_in(const Ids& tokens) {
     Ids marks;
     std::size_t depth = 0;
     for (Id i = 0; i < tokens.size() && (marks.empty() || depth > 0); ++i) {
@@ -196,7 +195,14 @@ CLEF_COLD ValueRange values_of(const Ids& tokens, Symbols& symbols, std::size_t 
         }
         depth -= depth > 0 && tokens[i] == choice_end ? 1U : 0U;
     }
-    if (!symbols.spend(tokens.size()) || depth > 0 || choices_left == 0) {
+    return marks;
+}
+
+/// The values of an expression, over every alternative of each choice in it.
+CLEF_COLD ValueRange values_of(const Ids& tokens, Symbols& symbols, std::size_t choices_left = 8) {
+    const Ids marks = first_choice_in(tokens);
+    const bool is_cut_short = !marks.empty() && tokens[marks.back()] != choice_end;
+    if (!symbols.spend(tokens.size()) || is_cut_short || choices_left == 0) {
         return {};
     }
     if (marks.empty()) {

@@ -106,7 +106,7 @@ CLEF_COLD Token Tokenizer::take_header_name() noexcept {
     if (!chars::is_one_of(ahead.look(), "\"<")) {
         return {};
     }
-    const int closing = ahead.look() == '<' ? '>' : '"';
+    const char closing = ahead.look() == '<' ? '>' : '"';
     for (ahead.advance(); ahead.look() != closing; ahead.advance()) {
         if (ahead.look() == no_character || chars::is_line_break(ahead.look())) {
             return {};
@@ -150,7 +150,7 @@ CLEF_COLD int Tokenizer::look(int ahead) const noexcept {
 /// Takes one character, which must exist.
 CLEF_COLD void Tokenizer::advance() noexcept {
     // Of the trigraphs, these two can move the end of a comment or a literal.
-    const char letter = source_[position_];
+    const int letter = look();
     if (letter == '\0' || (letter == '?' && look(1) == '?' && chars::is_one_of(look(2), "/'"))) {
         met_ambiguity_ = true;
     }
