@@ -3,6 +3,7 @@
 #include <clef/detail/commands/mapped.hpp>
 #include <clef/event.hpp>
 
+#include <span>
 #include <utility>
 
 namespace clef {
@@ -25,8 +26,8 @@ public:
     T& operator[](std::size_t index) const noexcept { return data()[index]; }
 
     /// Refuses to make a std::span of a temporary, since the span would outlive the mapping.
-    template <template <class, std::size_t> class Span, class Element, std::size_t Extent>
-    operator Span<Element, Extent>() const&& = delete; // Keep the mapping in a variable, and make the span of that.
+    operator std::span<const T>() && = delete;      // Keep the mapping in a variable, and make the span of that.
+    operator std::span<const T>() const&& = delete; // Keep the mapping in a variable, and make the span of that.
 
     /// Unmaps now and waits for that, as the destructor would. Throws Error if it fails. The range is then empty.
     void unmap() { mapped_.unmap_and_wait(); }

@@ -201,8 +201,7 @@ public:
     template <PointerPart Source, PointerPart Target>
     Completion copy(const Source& source, const Target& target) const;
 
-    /// Frees the memory as a command, without waiting. In an out-of-order queue, only the events given to async() come
-    /// before it.
+    /// Frees the memory as its destructor would, but also after the events given to async(). It doesn't wait.
     template <class T>
     Completion free(Svm<T>&& memory) const;
 
@@ -219,7 +218,7 @@ public:
     [[nodiscard]] MapResult<Completion, ImageMapping<T>> map(const ImageRegion& image,
                                                              MapFlags flags = MapFlags::read | MapFlags::write) const;
 
-    /// Lets the host touch shared virtual memory, which must outlive the mapping. On a Queue it blocks.
+    /// Lets the host touch shared virtual memory, which the mapping keeps. On a Queue it blocks.
     template <class Part>
         requires SvmPart<std::remove_cvref_t<Part>>
     [[nodiscard]] MapResult<Completion, Mapping<typename std::remove_cvref_t<Part>::value_type>>

@@ -12,8 +12,8 @@ namespace clef {
 
 /// An array of T in shared virtual memory, which has the same address on the host and the devices.
 ///
-/// It belongs to a queue: the destructor frees it after the commands in that queue, without waiting. If other queues
-/// use it too, pass their events to `queue.async(events).free(std::move(svm))`.
+/// The destructor doesn't wait. The memory is freed after the commands that are by then in any queue of the context,
+/// and after its mappings.
 template <class T>
 class Svm {
     static_assert((detail::check_element<T>(), true));
@@ -42,17 +42,19 @@ public:
     }
 
     Svm(Svm&& other) noexcept
-        : queue_(std::move(other.queue_)), raw_(std::exchange(other.raw_, nullptr)), size_(other.size_) {}
+        : queue_(std::move(other.queue_)), raw_(std::exchange(other.raw_, nullptr)), size_(other.size_),
+          watch_(other.watch_) {}
     Svm& operator=(Svm&& other) noexcept {
         Svm taken{std::move(other)};
         std::swap(queue_, taken.queue_);
         std::swap(raw_, taken.raw_);
         std::swap(size_, taken.size_);
+        std::swap(watch_, taken.watch_);
         return *this;
     }
     ~Svm() {
         if (raw_) {
-            detail::free_svm(queue_.raw(), raw_);
+            detail::free_svm(queue_.raw(), raw_, watch_);
         }
     }
 
@@ -66,7 +68,7 @@ public:
         return slice().slice(offset, count);
     }
     [[nodiscard]] SvmSlice<T> slice(detail::Count offset) const& { return slice().slice(offset); }
-    [[nodiscard]] SvmSlice<T> slice() const& noexcept { return {raw_, size()}; }
+    [[nodiscard]] SvmSlice<T> slice() const& noexcept { return {raw_, size(), raw_ ? watch_ : detail::SharedWatch{}}; }
 
     /// A slice would outlive a temporary allocation.
     template <class... Counts>
@@ -75,7 +77,9 @@ public:
 private:
     friend detail::Access;
 
-    Svm(Queue&& queue, T* data, std::size_t size) noexcept : queue_(std::move(queue)), raw_(data), size_(size) {}
+    Svm(Queue&& queue, T* data, std::size_t size) noexcept
+        : queue_(std::move(queue)), raw_(data), size_(size),
+          watch_(data ? detail::watch_allocation(data) : detail::SharedWatch{}) {}
 
     static Result<Svm> create(const Queue& queue, std::size_t count, SvmMemFlags flags, detail::Initially initially) {
         detail::Attempt attempt;
@@ -92,6 +96,7 @@ private:
     Queue queue_;
     T* raw_;
     std::size_t size_;
+    detail::SharedWatch watch_;
 };
 
 template <class T>

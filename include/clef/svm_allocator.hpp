@@ -13,7 +13,7 @@ namespace clef {
 /// Puts a standard container's elements in shared virtual memory; pass them to a kernel as `SvmSlice{container}`.
 ///
 /// A container touches its elements whenever it likes, so the device must have fine-grained SVM; with coarse-grained,
-/// use Svm<T>. As there, memory is freed after the commands in the queue.
+/// use Svm<T>. As there, memory is freed after the commands in the context's queues.
 template <class T>
 class SvmAllocator {
 public:
@@ -38,13 +38,18 @@ public:
     /// Allocates `count` elements. Throws Error if the device has no fine-grained SVM, or no room.
     [[nodiscard]] T* allocate(std::size_t count) const {
         detail::Attempt attempt;
-        return count == 0 ? nullptr : attempt.value(detail::allocate_svm<T>(attempt, queue_.raw(), flags_, count));
+        T* const memory =
+            count == 0 ? nullptr : attempt.value(detail::allocate_svm<T>(attempt, queue_.raw(), flags_, count));
+        if (memory) {
+            detail::list_container_memory(memory);
+        }
+        return memory;
     }
 
-    /// Frees the elements after the commands in the queue, without waiting.
+    /// Frees the elements after the commands in the context's queues, without waiting.
     void deallocate(T* memory, std::size_t /*count*/) const noexcept {
         if (memory) {
-            detail::free_svm(queue_.raw(), memory);
+            detail::free_svm(queue_.raw(), memory, detail::unlist_container_memory(memory));
         }
     }
 

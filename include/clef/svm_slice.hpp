@@ -4,6 +4,7 @@
 #include <clef/detail/arguments/argument.hpp>
 #include <clef/detail/arguments/vector_alignment.hpp>
 #include <clef/detail/commands/sink.hpp>
+#include <clef/detail/commands/svm_free.hpp>
 #include <clef/detail/types/count.hpp>
 #include <clef/detail/types/host_range.hpp>
 
@@ -16,7 +17,8 @@ class Svm;
 template <class T>
 class SvmAllocator;
 
-/// Consecutive elements of shared virtual memory, for commands and as a kernel argument. It owns nothing.
+/// Consecutive elements of shared virtual memory, for commands and as a kernel argument. It owns nothing, and
+/// using it throws Error once its Svm or its container has freed the memory.
 template <class T>
 class SvmSlice {
 public:
@@ -26,12 +28,13 @@ public:
     /// The elements of a container that uses SvmAllocator.
     template <class Container>
         requires std::is_same_v<typename Container::allocator_type, SvmAllocator<T>>
-    explicit SvmSlice(Container& container) noexcept : data_(container.data()), size_(container.size()) {}
+    explicit SvmSlice(Container& container) noexcept
+        : data_(container.data()), size_(container.size()), watch_(detail::watch_container_memory(data_)) {}
 
     /// Memory from elsewhere: any host memory if the devices have fine_grain_system, or an allocation made in C.
     [[nodiscard]] static SvmSlice from_pointer(const Context& context, T* data, detail::Count count) {
         detail::require<detail::c::SetKernelArgSVMPointer>(context.raw());
-        return {data, count};
+        return {data, count, {}};
     }
 
     /// The address of the elements, and their size in elements and in bytes.
@@ -42,7 +45,7 @@ public:
     /// A part of this slice. Throws Error if it runs past the end.
     [[nodiscard]] SvmSlice slice(detail::Count offset, detail::Count count) const {
         detail::check_within("taking a slice", offset, count, size_);
-        return {data_ + offset, count};
+        return {data_ + offset, count, watch_};
     }
 
     /// The elements from `offset` to the end.
@@ -53,11 +56,13 @@ public:
 
 private:
     friend Svm<T>;
+    friend detail::Access;
 
-    SvmSlice(T* data, std::size_t size) noexcept : data_(data), size_(size) {}
+    SvmSlice(T* data, std::size_t size, detail::SharedWatch watch) noexcept : data_(data), size_(size), watch_(watch) {}
 
     T* data_;
     std::size_t size_;
+    detail::SharedWatch watch_;
 };
 
 template <class Container>
@@ -89,7 +94,11 @@ struct Route {};
 template <class T>
 struct Route<SvmSlice<T>> {
     template <class Sink>
-    static Sink through(const Sink& sink, SvmSlice<T> /*memory*/) noexcept {
+    static Sink through(const Sink& sink, SvmSlice<T> memory) {
+        check_not_freed(Access::watch(memory));
+        if constexpr (requires { sink.recording; }) {
+            sink.recording->keep(nullptr, 0, memory);
+        }
         return sink;
     }
 };

@@ -15,6 +15,7 @@ public:
     template <class T>
     void add(cl_uint index, const T& argument) {
         if constexpr (SvmPart<T>) {
+            check_not_freed(Access::watch(argument));
             svm_[svm_count_++] = {index, 0, argument.data()};
         } else if constexpr (!std::is_same_v<typename Argument<T>::Command, c::SetKernelArg>) {
             static_assert(!std::is_same_v<T, T>, "mutable dispatch has no way to pass USM or a device address");

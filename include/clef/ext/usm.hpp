@@ -10,7 +10,8 @@ namespace clef {
 /// An array of T in unified shared memory (cl_intel_unified_shared_memory). A queue's fill, copy, read, write and
 /// migrate take it, and so does a kernel. The host may touch the elements, unless their kind is `device`.
 ///
-/// The destructor waits for the commands in its queue, and for those in other queues that were given the memory.
+/// The destructor waits for the commands in the context's queues. If some are behind a user event, it returns at once,
+/// and the memory is freed after them.
 template <class T>
 class Usm {
     static_assert((detail::check_element<T>(), true));
@@ -45,20 +46,23 @@ public:
         const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
         const Result<T*> memory = heap ? (*heap)->template allocate<T>(count) : heap.error();
         detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, memory.value_or(nullptr), sizeof(T));
-        return memory ? Result<Usm>{Usm{*heap, *memory, count}} : memory.error();
+        return memory ? Result<Usm>{Usm{*heap, *memory, count, detail::watch_allocation(*memory)}} : memory.error();
     }
 
-    Usm(Usm&& other) noexcept : Usm(other.heap_, std::exchange(other.data_, nullptr), std::exchange(other.size_, 0)) {}
+    Usm(Usm&& other) noexcept
+        : Usm(other.heap_, std::exchange(other.data_, nullptr), std::exchange(other.size_, 0),
+              std::exchange(other.watch_, {})) {}
     Usm& operator=(Usm&& other) noexcept {
         Usm taken{std::move(other)};
         std::swap(heap_, taken.heap_);
         std::swap(data_, taken.data_);
         std::swap(size_, taken.size_);
+        std::swap(watch_, taken.watch_);
         return *this;
     }
     ~Usm() {
         if (data_) {
-            heap_->free(data_);
+            heap_->free(data_, watch_);
         }
     }
 
@@ -75,18 +79,22 @@ public:
     /// A part of the array, for a command or as a kernel argument. Throws if it runs past the end.
     [[nodiscard]] UsmSlice<T> slice(Count offset, Count count) const& { return slice().slice(offset, count); }
     [[nodiscard]] UsmSlice<T> slice(Count offset) const& { return slice().slice(offset); }
-    [[nodiscard]] UsmSlice<T> slice() const& noexcept { return {*heap_, data_, size_}; }
+    [[nodiscard]] UsmSlice<T> slice() const& noexcept { return {*heap_, data_, size_, watch_}; }
 
     /// A slice would outlive a temporary allocation.
     template <class... Counts>
     void slice(Counts...) const&& = delete;
 
 private:
-    Usm(const Heap& heap, T* data, std::size_t size) noexcept : heap_(heap), data_(data), size_(size) {}
+    friend detail::Access;
+
+    Usm(const Heap& heap, T* data, std::size_t size, detail::SharedWatch watch) noexcept
+        : heap_(heap), data_(data), size_(size), watch_(watch) {}
 
     Heap heap_;
     T* data_;
     std::size_t size_;
+    detail::SharedWatch watch_;
 };
 
 template <class T>

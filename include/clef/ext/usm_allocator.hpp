@@ -30,13 +30,17 @@ public:
 
     /// Allocates `count` elements. Throws Error if there is no room.
     [[nodiscard]] T* allocate(std::size_t count) const {
-        return count == 0 ? nullptr : heap_->allocate<T>(count).value();
+        T* const memory = count == 0 ? nullptr : heap_->allocate<T>(count).value();
+        if (memory) {
+            detail::list_container_memory(memory);
+        }
+        return memory;
     }
 
     /// Waits for pending commands, and frees the elements.
     void deallocate(T* memory, std::size_t /*count*/) const noexcept {
         if (memory) {
-            heap_->free(memory);
+            heap_->free(memory, detail::unlist_container_memory(memory));
         }
     }
 

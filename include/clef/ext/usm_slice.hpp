@@ -10,7 +10,8 @@ class Usm;
 template <class T>
 class UsmAllocator;
 
-/// Consecutive elements of unified shared memory, for commands and as a kernel argument. It owns nothing.
+/// Consecutive elements of unified shared memory, for commands and as a kernel argument. It owns nothing, and
+/// using it throws Error once its Usm or its container has freed the memory.
 template <class T>
 class UsmSlice {
 public:
@@ -21,7 +22,8 @@ public:
     template <class Container>
         requires std::is_same_v<typename Container::allocator_type, UsmAllocator<T>>
     explicit UsmSlice(Container& container) noexcept
-        : UsmSlice(*container.get_allocator().heap_, container.data(), container.size()) {}
+        : UsmSlice(*container.get_allocator().heap_, container.data(), container.size(),
+                   detail::watch_container_memory(container.data())) {}
 
     /// The address of the elements, and their size in elements and in bytes.
     [[nodiscard]] T* data() const noexcept { return data_; }
@@ -31,7 +33,7 @@ public:
     /// A part of this slice. Throws Error if it runs past the end.
     [[nodiscard]] UsmSlice slice(detail::Count offset, detail::Count count) const {
         detail::check_within("taking a slice", offset, count, size_);
-        return {*heap_, data_ + offset, count};
+        return {*heap_, data_ + offset, count, watch_};
     }
 
     /// The elements from `offset` to the end.
@@ -40,19 +42,24 @@ public:
     }
 
     /// What the driver knows of the allocation that holds these elements: type(), base_ptr(), size(), device().
-    [[nodiscard]] MemInfoIntelView info() const { return MemInfoIntelView{heap_->table, heap_->context, data_}; }
+    [[nodiscard]] MemInfoIntelView info() const {
+        detail::check_not_freed(watch_);
+        return MemInfoIntelView{heap_->table, heap_->context, data_};
+    }
 
 private:
     friend Usm<T>;
+    friend detail::Access;
     friend detail::Argument<UsmSlice>;
     friend detail::Route<UsmSlice>;
 
-    UsmSlice(const detail::UsmHeap& heap, T* data, std::size_t size) noexcept
-        : heap_(&heap), data_(data), size_(size) {}
+    UsmSlice(const detail::UsmHeap& heap, T* data, std::size_t size, detail::SharedWatch watch) noexcept
+        : heap_(&heap), data_(data), size_(size), watch_(watch) {}
 
     const detail::UsmHeap* heap_;
     T* data_;
     std::size_t size_;
+    detail::SharedWatch watch_;
 };
 
 template <class Container>
@@ -63,8 +70,9 @@ namespace detail {
 template <class T>
 struct Route<UsmSlice<T>> {
     template <class Sink>
-    static UsmSink through(const Sink& sink, UsmSlice<T> memory) noexcept {
+    static UsmSink through(const Sink& sink, UsmSlice<T> memory) {
         static_assert(std::is_base_of_v<QueueSink, Sink>, "a command buffer takes USM only as a kernel's argument");
+        check_not_freed(memory.watch_);
         return {sink, memory.heap_};
     }
 };

@@ -3,6 +3,7 @@
 
 #include <clef/detail/driver/call.hpp>
 #include <clef/detail/handles/handle.hpp>
+#include <clef/detail/process/shared_allocations.hpp>
 
 #include <cstring>
 #include <type_traits>
@@ -40,8 +41,9 @@ struct ArgumentType {
 
     // argument_types fills in the rest.
 
-    /// Sets an argument that clSetKernelArg can't, such as an address. It is null for all others.
-    void (*set)(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) = nullptr;
+    /// Sets an argument that clSetKernelArg can't, such as an address. It is null for all others. For shared
+    /// memory it returns what watches that.
+    SharedWatch (*set)(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) = nullptr;
     /// Whether it is a ShortOrHalf.
     bool may_be_truncated = false;
 };
@@ -169,14 +171,29 @@ struct ShortOrHalf {
 template <>
 struct Argument<ShortOrHalf> : Argument<cl_half> {};
 
+/// Sets an argument that clSetKernelArg can't. Shared memory that has been freed fails the attempt.
+template <class T>
+SharedWatch set_by_own_command(Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) {
+    const T& given = *static_cast<const T*>(argument);
+    SharedWatch watch;
+    if constexpr (requires { Access::watch(given); }) {
+        watch = Access::watch(given);
+        // An owner has no memory once it is moved from. A slice of an empty container is a null pointer.
+        if (watch.is_freed() || (!Argument<T>::is_copied && !given.data())) [[unlikely]] {
+            attempt.record(Argument<T>::Command::name, to_c(ErrorCode::invalid_arg_value));
+            return freed_memory();
+        }
+    }
+    Argument<T>::set(attempt, kernel, index, given);
+    return watch;
+}
+
 template <class T>
 constexpr ArgumentType argument_type() noexcept {
     ArgumentType type = Argument<T>::type;
     type.may_be_truncated = std::is_same_v<T, ShortOrHalf>;
     if constexpr (!std::is_base_of_v<PlainArgument, Argument<T>>) {
-        type.set = [](Attempt& attempt, cl_kernel kernel, cl_uint index, const void* argument) {
-            Argument<T>::set(attempt, kernel, index, *static_cast<const T*>(argument));
-        };
+        type.set = set_by_own_command<T>;
     }
     return type;
 }

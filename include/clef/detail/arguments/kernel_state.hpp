@@ -34,6 +34,8 @@ struct Parameter {
     const void* handle = nullptr;
     /// Tells whether a memory object still exists, if arguments are watched.
     std::shared_ptr<const MemoryLifetime> lifetime{};
+    /// The same for shared memory, which is always watched.
+    SharedWatch shared{};
     /// Its argument if that is a sampler, and arguments are watched. No callback tells of a sampler's end, and it takes
     /// no room to speak of, so it is kept.
     Handle<cl_sampler> sampler{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/svm_free.hpp>
 #include <clef/detail/memory/regions.hpp>
 
 #include <utility>
@@ -14,13 +15,14 @@ struct Mapped {
 
     Mapped(Mapped&& other) noexcept
         : queue(std::move(other.queue)), memory(std::move(other.memory)),
-          pointer(std::exchange(other.pointer, nullptr)) {}
+          pointer(std::exchange(other.pointer, nullptr)), shared(std::exchange(other.shared, nullptr)) {}
 
     Mapped& operator=(Mapped&& other) noexcept {
         Mapped taken{std::move(other)};
         std::swap(queue, taken.queue);
         std::swap(memory, taken.memory);
         std::swap(pointer, taken.pointer);
+        std::swap(shared, taken.shared);
         return *this;
     }
 
@@ -44,6 +46,8 @@ struct Mapped {
     /// It is empty for shared virtual memory, which has no memory object.
     Handle<cl_mem> memory;
     void* pointer = nullptr;
+    /// The allocation of shared virtual memory that it is a user of, if any.
+    SharedAllocation* shared = nullptr;
 };
 
 /// Where the rows of a mapped box lie, in bytes from the mapped pointer.
@@ -58,7 +62,8 @@ struct MappedRows {
 Handle<cl_event> map_buffer(const QueueSink& sink, Mapped& mapped, const BufferBytes& part, MapFlags flags);
 Handle<cl_event> map_image(const QueueSink& sink, Mapped& mapped, const ImageBox& box, MapFlags flags,
                            MappedRows& rows);
-Handle<cl_event> map_svm(const QueueSink& sink, Mapped& mapped, void* memory, std::size_t size, MapFlags flags);
+Handle<cl_event> map_svm(const QueueSink& sink, Mapped& mapped, void* memory, std::size_t size, SharedWatch watch,
+                         MapFlags flags);
 
 } // namespace clef::detail
 

@@ -48,7 +48,7 @@ Commands<Self, Completion>::map(Part&& memory, MapFlags flags) const {
     using Element = typename std::remove_cvref_t<Part>::value_type;
     const auto part = std::forward<Part>(memory).slice();
     Mapped mapped{own_sink().queue, nullptr};
-    Handle<cl_event> receipt = map_svm(own_sink(), mapped, part.data(), part.size_bytes(), flags);
+    Handle<cl_event> receipt = map_svm(own_sink(), mapped, part.data(), part.size_bytes(), Access::watch(part), flags);
     return map_result<Completion>(Mapping<Element>{std::move(mapped), part.size()}, std::move(receipt));
 }
 

@@ -19,6 +19,9 @@ void let_go_of_queue(cl_command_queue queue) noexcept;
 /// Makes a queue Clef's own. Its context and device may be null, and `is_in_order` false, if they are unknown.
 void own_queue(cl_command_queue queue, cl_context context, cl_device_id device, bool is_in_order) noexcept;
 
+/// Whether Clef has queued commands on another queue of this one's context.
+bool shares_context(cl_command_queue queue) noexcept;
+
 /// Gives the commands in front of a user event a second to end, where a driver can crash if one ends just as it fails.
 void prepare_to_fail(cl_event user_event);
 

@@ -54,6 +54,7 @@ Completion Commands<Self, Completion>::copy(const Source& source, const Target& 
     static_assert(std::is_same_v<typename Source::value_type, typename Target::value_type>,
                   "both allocations must have the same element type");
     static_assert(std::is_same_v<RouteOf<Source>, RouteOf<Target>>, "SVM and USM don't mix in one command");
+    static_cast<void>(sink_for(source)); // It throws if that memory has been freed.
     check_within("copying shared memory", 0, source.size(), target.size());
     refuse_overlap(source.data(), target.data(), source.size_bytes());
     return to_completion<Completion>(submit<c::EnqueueSVMMemcpy>(sink_for(target), source.size() > 0, 0U, target.data(),
@@ -72,8 +73,7 @@ Completion Commands<Self, Completion>::migrate(const Part& memory, MemMigrationF
 template <class Self, class Completion>
 template <class T>
 Completion Commands<Self, Completion>::free(Svm<T>&& memory) const {
-    void* pointer = memory.data();
-    Handle<cl_event> receipt = submit<c::EnqueueSVMFree>(own_sink(), memory.size() > 0, 1U, &pointer, nullptr, nullptr);
+    Handle<cl_event> receipt = submit_svm_free(own_sink(), memory.data(), Access::watch(memory));
     Access::disown(memory);
     return to_completion<Completion>(std::move(receipt));
 }

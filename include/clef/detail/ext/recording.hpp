@@ -29,15 +29,16 @@ struct Recording {
     void expect_finalized(const char* action, bool expected) const;
 
     /// Queues a run, and gives its receipt. Runs that may overlap are undefined from `pending_removed` on, unless the
-    /// buffer has the flag for that, so each then waits for the one before.
+    /// buffer has the flag for that, so each then waits for the one before. Throws if shared memory in it has been
+    /// freed.
     Handle<cl_event> run(QueueSink sink);
 
-    /// Keeps alive each argument that is an object, which some drivers fail to do. For a mutable `command`, they
-    /// replace what it kept for the parameters from `index` on.
+    /// Keeps alive each argument that is an object, which some drivers fail to do, and watches shared memory. For a
+    /// mutable `command`, they replace what it kept for the parameters from `index` on.
     template <class... Arguments>
     void keep([[maybe_unused]] cl_mutable_command_khr command, [[maybe_unused]] std::size_t index,
               const Arguments&... arguments) {
-        (keep_at(command, index++, keeper_of(arguments)), ...);
+        (keep_at(command, index++, keeper_of(arguments), watch_of(arguments)), ...);
     }
 
     Queue queue;
@@ -69,7 +70,17 @@ private:
         }
     }
 
-    void keep_at(cl_mutable_command_khr command, std::size_t index, std::shared_ptr<const void> argument);
+    template <class T>
+    static SharedWatch watch_of([[maybe_unused]] const T& argument) noexcept {
+        if constexpr (requires { Access::watch(argument); }) {
+            return Access::watch(argument);
+        } else {
+            return {};
+        }
+    }
+
+    void keep_at(cl_mutable_command_khr command, std::size_t index, std::shared_ptr<const void> argument,
+                 SharedWatch watch);
 
     std::unique_ptr<State> state_;
 };

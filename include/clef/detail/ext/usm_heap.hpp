@@ -39,9 +39,9 @@ struct UsmHeap {
     /// Sets new memory to zero, and blocks.
     void zero(Attempt& attempt, void* memory, std::size_t bytes) const noexcept;
 
-    /// Frees the memory, and blocks. The driver waits for the commands that it knows to use the memory, but can't know
-    /// of a kernel that reaches it through a stored pointer. So the queue is finished first.
-    void free(void* memory) const noexcept;
+    /// Frees the memory after the commands of the context's queues: the driver can't know of a kernel that reaches it
+    /// through a stored pointer. It blocks, unless one of those queues is behind a user event.
+    void free(void* memory, SharedWatch watch) const noexcept;
 };
 
 /// A queue's sink, with the commands for SVM sent to their counterparts for USM.

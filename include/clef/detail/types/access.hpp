@@ -52,6 +52,12 @@ struct Access {
         event.flush();
     }
 
+    /// What tells whether shared memory, or the memory of a slice of it, has been freed.
+    template <class Memory>
+    static auto watch(const Memory& memory) noexcept -> decltype(memory.watch_) {
+        return memory.watch_;
+    }
+
     /// The numbers of an NDRange.
     template <class Range>
     static auto& sizes(Range& range) noexcept {

@@ -38,6 +38,9 @@ CLEF_INLINE bool is_foreign(Attempt& attempt, const KernelState& state, const Ar
     const std::string type = type_text(given);
     const ParameterType& wanted = state.parameters[index].wanted;
     const ErrorCode code = attempt.code();
+    if (given.set && state.parameters[index].shared.is_freed()) {
+        attempt.explain("the ", type, " for ", parameter, " has been freed, or was moved from");
+    }
     if (is_foreign(diagnosis, state, given, value)) {
         attempt.explain("the ", type, " for ", parameter, " belongs to another context than the kernel");
     }
@@ -87,8 +90,9 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
     Parameter& parameter = state.parameters[index];
     cl_mem memory = is_memory_object(type) ? memory_of(value) : nullptr;
     const void* handle = nullptr;
+    parameter.shared = {};
     if (type.set) {
-        type.set(attempt, kernel, index, value.data);
+        parameter.shared = type.set(attempt, kernel, index, value.data);
     } else if (type.kind == Kind::value || type.kind == Kind::local) {
         call<c::SetKernelArg>(attempt, kernel, index, value.size, value.data);
     } else if (!value.data) {
@@ -136,14 +140,14 @@ CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, cl_
     const auto set = reinterpret_cast<c::SetKernelArg::Type>(
         find_function(attempt, c::SetKernelArg::entry, HandleKind::kernel, kernel));
     attempt.throw_if_failed();
-    const Parameter* parameter = &state.parameters[index];
+    Parameter* parameter = &state.parameters[index];
     for (const ArgumentValue& value : values) {
         const bool is_repeated = parameter->repeatable == type;
         cl_int status = 0;
         if (is_repeated && type->kind == Kind::value) {
             status = set(kernel, index, value.size, value.data);
         } else if (is_repeated && type->set) {
-            type->set(attempt, kernel, index, value.data);
+            parameter->shared = type->set(attempt, kernel, index, value.data);
         } else if (is_repeated && is_same_as_last(*parameter, value)) {
             status = set(kernel, index, value.size, value.data ? &parameter->handle : nullptr);
         } else {
@@ -192,7 +196,7 @@ CLEF_INLINE void pass_arguments(Attempt& attempt, KernelState& state, const Argu
         set_checked_arguments(attempt, state, 0, types, values);
     } else if (!state.is_exposed) {
         for (const Parameter& parameter : state.parameters) {
-            if (parameter.lifetime && parameter.lifetime->has_ended) [[unlikely]] {
+            if ((parameter.lifetime && parameter.lifetime->has_ended) || parameter.shared.is_freed()) [[unlikely]] {
                 refuse_destroyed_argument(state, parameter);
             }
         }

@@ -94,6 +94,10 @@ CLEF_COLD void add_gate(Attempt& attempt, QueueRecord& record, cl_event user_eve
     lock.unlock();
     gate = std::make_shared<Gate>(
         Gate{{Adopt{}, add_reference(attempt, user_event)}, queue_marker(attempt, record.queue.load())});
+    // Among commands that are flushed together, some drivers report the end of none before that of all.
+    if (!has_quirk(Quirk::flush_blocks, user_event)) {
+        call<c::Flush>(attempt, record.queue.load());
+    }
     if (!attempt.failed()) {
         lock.lock();
         gates.push_back(gate);

@@ -15,6 +15,11 @@ CLEF_INLINE Handle<cl_event> Mapped::unmap(Attempt& attempt, const QueueSink& si
     Handle<cl_event> event = memory.raw() ? sink.submit<c::EnqueueUnmapMemObject>(attempt, memory.raw(), pointer)
                                           : sink.submit<c::EnqueueSVMUnmap>(attempt, pointer);
     pointer = attempt.failed() ? pointer : nullptr;
+    if (!pointer && shared) {
+        if (void* const unused = leave_allocation(*std::exchange(shared, nullptr))) {
+            free_svm(sink.queue, unused);
+        }
+    }
     return event;
 }
 
@@ -106,11 +111,16 @@ CLEF_INLINE Handle<cl_event> map_image(const QueueSink& sink, Mapped& mapped, co
 }
 
 CLEF_INLINE Handle<cl_event> map_svm(const QueueSink& sink, Mapped& mapped, void* memory, std::size_t size,
-                                     MapFlags flags) {
+                                     SharedWatch watch, MapFlags flags) {
     check_map_flags(c::EnqueueSVMMap::name, flags);
+    check_not_freed(watch);
     Handle<cl_event> receipt =
         submit_transfer<c::EnqueueSVMMap>(sink, size > 0, blocking_flag(sink), to_c(flags), memory, size);
     mapped.pointer = size > 0 ? memory : nullptr;
+    if (mapped.pointer && watch.allocation) {
+        mapped.shared = watch.allocation;
+        ++mapped.shared->users;
+    }
     return receipt;
 }
 

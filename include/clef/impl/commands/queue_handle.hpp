@@ -124,6 +124,23 @@ std::vector<QueueVisit> visit_queues(const Predicate& is_wanted) {
     return visits;
 }
 
+CLEF_COLD bool shares_context(cl_command_queue queue) noexcept {
+    QueueTable& table = process_wide<QueueTable>();
+    Attempt attempt;
+    cl_context context = ask<CommandQueueInfo::context>(attempt, queue);
+    if (table.is_forked) {
+        return false;
+    }
+    const std::scoped_lock lock{table.mutex};
+    for (const QueueRecord& record : table.records) {
+        if (record.facts.is_used && record.queue.load() != queue &&
+            (attempt.failed() || record.facts.context == context)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 CLEF_COLD void resume_gated_queues() noexcept {
     if (is_in_callback()) {
         return;

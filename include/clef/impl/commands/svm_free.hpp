@@ -1,11 +1,14 @@
 #pragma once
 
 #include <clef/detail/process/disposal.hpp>
+#include <clef/impl/commands/deferred_free.hpp>
+
+#include <vector>
 
 namespace clef::detail {
 
-CLEF_INLINE void free_svm(cl_command_queue queue, void* memory) noexcept {
-    let_callback_return();
+/// Frees the memory by a command, after all that are now in the queue.
+CLEF_COLD void free_svm_in_queue(cl_command_queue queue, void* memory) noexcept {
     Attempt attempt;
     // The marker orders the free even in an out-of-order queue.
     const Handle<cl_event> marker =
@@ -13,13 +16,58 @@ CLEF_INLINE void free_svm(cl_command_queue queue, void* memory) noexcept {
     const QueueSink after_marker{.queue = queue, .waits = marker, .is_reported = false};
     after_marker.submit<c::EnqueueSVMFree>(attempt, 1U, &memory, nullptr, nullptr);
     if (!attempt.failed()) {
-        call<c::Flush>(attempt, queue);
+        flush_queue(attempt, queue);
         return;
     }
     // The free couldn't be queued, so this waits. If that fails too, a leak is the lesser harm.
     attempt.forget_failure();
     finish_queue(attempt, queue);
     call<c::SVMFree>(attempt, ask<CommandQueueInfo::context>(attempt, queue), memory);
+}
+
+CLEF_COLD void free_svm(cl_command_queue queue, void* memory) noexcept {
+    let_callback_return();
+    if (!shares_context(queue)) {
+        free_svm_in_queue(queue, memory);
+        return;
+    }
+    ignore_exceptions([&] {
+        Attempt attempt;
+        const Handle<cl_context> context = retained(attempt.value(ask<CommandQueueInfo::context>(attempt, queue)));
+        free_after(used_queues_of(context.raw()), [context, memory] {
+            Attempt ignored;
+            call<c::SVMFree>(ignored, context.raw(), memory);
+        });
+    });
+}
+
+CLEF_COLD void free_svm(cl_command_queue queue, void* memory, SharedWatch watch) noexcept {
+    if (end_allocation(watch)) {
+        free_svm(queue, memory);
+    }
+}
+
+CLEF_COLD Handle<cl_event> submit_svm_free(const QueueSink& sink, void* memory, SharedWatch watch) {
+    Attempt attempt;
+    if (!memory || !sink.queue) {
+        return attempt.value(sink.skip(attempt));
+    }
+    const bool is_mapped = watch.allocation != nullptr && watch.allocation->users > 1;
+    if (!is_mapped && is_in_order(attempt, sink.queue) && !shares_context(sink.queue)) {
+        Handle<cl_event> receipt =
+            attempt.value(sink.submit<c::EnqueueSVMFree>(attempt, 1U, &memory, nullptr, nullptr));
+        end_allocation(watch);
+        return receipt;
+    }
+    Handle<cl_event> receipt = attempt.value(sink.submit<c::EnqueueMarkerWithWaitList>(attempt));
+    free_svm(sink.queue, memory, watch);
+    return receipt;
+}
+
+CLEF_INLINE void check_not_freed(SharedWatch watch) {
+    if (watch.is_freed()) [[unlikely]] {
+        fail("using shared memory", ErrorCode::invalid_value, "it has been freed; its owner must outlive each use");
+    }
 }
 
 } // namespace clef::detail

@@ -8,8 +8,12 @@
 namespace clef::detail {
 
 struct Recording::State {
-    /// The arguments that are kept alive. The key is a mutable command and a parameter, or null and a serial number.
-    std::map<std::pair<cl_mutable_command_khr, std::size_t>, std::shared_ptr<const void>> kept;
+    /// A mutable command and a parameter, or null and a serial number.
+    using Place = std::pair<cl_mutable_command_khr, std::size_t>;
+
+    /// The arguments that are kept alive, and those that are shared memory.
+    std::map<Place, std::shared_ptr<const void>> kept;
+    std::map<Place, SharedWatch> shared;
     /// Whether each run must wait for the one before.
     bool orders_runs = false;
     std::mutex last_run_mutex;
@@ -75,6 +79,9 @@ CLEF_INLINE void Recording::expect_finalized(const char* action, bool expected) 
 }
 
 CLEF_INLINE Handle<cl_event> Recording::run(QueueSink sink) {
+    for (const auto& [place, watch] : state_->shared) {
+        check_not_freed(watch);
+    }
     Attempt attempt;
     const auto enqueue = [&] {
         const bool is_own = sink.queue == queue.raw();
@@ -97,10 +104,15 @@ CLEF_INLINE Handle<cl_event> Recording::run(QueueSink sink) {
 }
 
 CLEF_COLD void Recording::keep_at(cl_mutable_command_khr command, std::size_t index,
-                                  std::shared_ptr<const void> argument) {
-    if (command || argument) {
-        const std::size_t place = command ? index : state_->kept.size();
-        state_->kept[{command, place}] = std::move(argument);
+                                  std::shared_ptr<const void> argument, SharedWatch watch) {
+    if (!command && !argument && !watch.allocation) {
+        return;
+    }
+    const State::Place place{command, command ? index : state_->kept.size()};
+    state_->kept[place] = std::move(argument);
+    state_->shared.erase(place);
+    if (watch.allocation && !watch.is_freed()) {
+        state_->shared[place] = watch;
     }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
+#include <clef/impl/commands/deferred_free.hpp>
 #include <clef/impl/commands/spare_queue.hpp>
 #include <clef/impl/memory/host_zeros.hpp>
 
@@ -69,12 +71,30 @@ CLEF_COLD void UsmHeap::zero(Attempt& attempt, void* memory, std::size_t bytes) 
     }
 }
 
-CLEF_COLD void UsmHeap::free(void* memory) const noexcept {
+CLEF_COLD void UsmHeap::free(void* memory, SharedWatch watch) const noexcept {
+    end_allocation(watch);
     let_callback_return();
-    Attempt ignored;
-    finish_queue(ignored, queue.raw());
-    ignored.forget_failure();
-    call<Free>(ignored, &table, context, memory);
+    ignore_exceptions([&] {
+        const std::vector<QueueVisit> queues = used_queues_of(context);
+        const auto is_gated = [](const QueueVisit& visit) { return first_open_gate(*visit) != nullptr; };
+        if (is_in_callback() || std::any_of(queues.begin(), queues.end(), is_gated)) {
+            free_after(queues, [functions = table, kept = retained(context), memory] {
+                Attempt ignored;
+                call<Free>(ignored, &functions, kept.raw(), memory);
+            });
+            return;
+        }
+        Attempt ignored;
+        finish_queue(ignored, queue.raw());
+        for (const QueueVisit& visit : queues) {
+            ignored.forget_failure();
+            if (visit->queue.load() != queue.raw()) {
+                finish_queue(ignored, visit->queue.load());
+            }
+        }
+        ignored.forget_failure();
+        call<Free>(ignored, &table, context, memory);
+    });
 }
 
 } // namespace clef::detail
