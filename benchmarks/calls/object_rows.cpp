@@ -106,9 +106,9 @@ void memory_rows(Objects& o) {
             ok(clReleaseMemObject(create(clCreateBuffer, o.c.context, flags, Objects::bytes, host)));
         };
     };
-    row("create a buffer", buffer(0, nullptr), [&] { produce(Floats{o.context, o.host.size()}); });
+    row("create a buffer", buffer(0, nullptr), [&] { produce(Floats{o.context, o.host.size(), clef::uninitialized}); });
     row("try_create a buffer", buffer(0, nullptr),
-        [&] { produce(Floats::try_create(o.context, o.host.size()).value()); });
+        [&] { produce(Floats::try_create(o.context, o.host.size(), clef::uninitialized).value()); });
     row("create a buffer from a range", buffer(CL_MEM_COPY_HOST_PTR, o.c.host),
         [&] { produce(Floats{o.context, o.host}); });
     row("wrap a range", buffer(CL_MEM_USE_HOST_PTR, o.c.host), [&] { produce(Floats::wrap(o.context, o.host)); });
@@ -136,7 +136,10 @@ void memory_rows(Objects& o) {
     row(
         "create an image",
         [&] { ok(clReleaseMemObject(create(clCreateImage, o.c.context, 0U, &format, &desc, nullptr))); },
-        [&] { produce(clef::Image{o.context, o.format, clef::image_2d(Objects::side, Objects::side)}); });
+        [&] {
+            produce(
+                clef::Image{o.context, o.format, clef::image_2d(Objects::side, Objects::side), clef::uninitialized});
+        });
 
     // The memory is freed after the queue's commands, even in an out-of-order queue, without waiting for them.
     const auto svm_in_c = [&] {
@@ -148,7 +151,7 @@ void memory_rows(Objects& o) {
         ok(clFlush(o.c.queue));
         ok(clReleaseEvent(marker));
     };
-    row("create SVM", svm_in_c, [&] { produce(clef::Svm<float>{o.queue, Objects::count}); });
+    row("create SVM", svm_in_c, [&] { produce(clef::Svm<float>{o.queue, Objects::count, clef::uninitialized}); });
 }
 
 template <class Object, class Function>

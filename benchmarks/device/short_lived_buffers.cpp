@@ -53,8 +53,10 @@ struct ShortLivedBuffers : Peers {
             boost_kernel.set_args(scratch, boost_total);
             boost_queue.enqueue_1d_range_kernel(boost_kernel, 0, items, 0);
         });
-        measure("clef", [this] { touch(clef::Buffer<cl_uint>{context, count}); });
-        measure("clef_pool", [this] { touch(pool.acquire<cl_uint>(count)); });
+        measure("clef", [this] { touch(clef::Buffer<cl_uint>{context, count, clef::uninitialized}); });
+        measure("clef_pool", [this] { touch(pool.acquire<cl_uint>(count, clef::uninitialized)); });
+        measure("clef_zeroed", [this] { touch(clef::Buffer<cl_uint>{context, count}); });
+        measure("clef_pool_zeroed", [this] { touch(pool.acquire<cl_uint>(count)); });
         // The limit for any pool.
         repeat("buffers_1000_beside/kept_buffer", true, [this] { touch(*kept); });
     }

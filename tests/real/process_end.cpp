@@ -1,13 +1,22 @@
-// Objects that last until the process ends.
+// Objects and commands that last until the process ends.
 #include "support/device_fixture.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <random>
+#include <string>
 #include <vector>
+
+#ifdef __linux__
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 namespace process_end_test {
 
@@ -44,5 +53,67 @@ TEST_CASE("static objects work, and end with the process") {
     queue.copy(buffer, filled_in_later.emplace(context, 2));
     CHECK(queue.read(*filled_in_later) == std::vector{1, 2});
 }
+
+#ifdef __linux__
+
+/// Launches a kernel that prints, and that no driver has compiled before.
+void launch_printing(const clef::Queue& queue) {
+    const std::string source =
+        "kernel void k() { printf(\"ran %u\\n\", " + std::to_string(std::random_device{}()) + "u); }";
+    queue.launch(clef::Program::build(queue.context(), source).kernel("k"), 1);
+}
+
+TEST_CASE("leaving with a local queue", "[.]") { launch_printing(clef::Queue{clef::Context{clef::default_device()}}); }
+
+TEST_CASE("leaving with a static queue", "[.]") {
+    static const clef::Queue queue{clef::Context{clef::default_device()}};
+    launch_printing(queue);
+}
+
+TEST_CASE("leaving by exit behind a user event", "[.]") {
+    const clef::Context context{clef::default_device()};
+    const clef::Queue queue{context};
+    const clef::Queue follower{context};
+    const clef::UserEvent never{context};
+    launch_printing(queue);
+    static_cast<void>(follower.async(queue.async(never).marker()).marker());
+    std::exit(EXIT_SUCCESS); // NOLINT(concurrency-mt-unsafe)
+}
+
+TEST_CASE("a process that ends without finish() shows its kernel's output, and neither crashes nor hangs") {
+    const std::string how = GENERATE("with a local queue", "with a static queue", "by exit behind a user event");
+    CAPTURE(how);
+    // The child's driver may leak, and its commands behind the user event do.
+    const std::string command = "LSAN_OPTIONS=detect_leaks=0 timeout 100 '" +
+                                std::filesystem::read_symlink("/proc/self/exe").string() + "' 'leaving " + how + "'";
+    std::FILE* const child = popen(command.c_str(), "r");
+    REQUIRE(child != nullptr);
+    std::string output(4096, '\0');
+    output.resize(std::fread(output.data(), 1, output.size(), child));
+    CHECK(pclose(child) == 0);
+    CHECK(output.find("ran ") != std::string::npos);
+}
+
+TEST_CASE_METHOD(clef_test::DeviceFixture, "the child of a fork is refused its parent's queue, and new ones") {
+    const clef::Buffer<int> buffer{context, 1};
+    const auto is_refused = [](auto call) {
+        try {
+            call();
+        } catch (const clef::Error& error) {
+            return std::string{error.what()}.find("forked") != std::string::npos;
+        }
+        return false;
+    };
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        _exit(is_refused([&] { queue.write_one(buffer, 1); }) && is_refused([&] { clef::Queue{context}; }) ? 0 : 1);
+    }
+    int status = -1;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    CHECK(status == 0);
+}
+
+#endif
 
 } // namespace process_end_test

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -134,6 +135,27 @@ TEST_CASE_METHOD(Fixture, "the last Queue waits for its commands, but not behind
     CHECK(queue.read_one(x) == 2);
     clef::Queue{context, device}.fill(x, 4U);
     CHECK(queue.read_one(x) == 4);
+}
+
+TEST_CASE_METHOD(Fixture, "a call that would block inside a callback is refused") {
+    const clef::UserEvent trigger{context};
+    const clef::UserEvent never{context};
+    std::atomic<int> refusals{0};
+    const auto count_refusal = [&refusals](auto call) {
+        try {
+            call();
+        } catch (const clef::Error& error) {
+            refusals += std::string_view{error.what()}.find("must not block") != std::string_view::npos ? 1 : 0;
+        }
+    };
+    trigger.on_complete([&] {
+        count_refusal([&] { queue.finish(); });
+        count_refusal([&] { queue.write_one(x, 1U); });
+        count_refusal([&] { never.wait(); });
+    });
+    trigger.complete();
+    CHECK(eventually([&] { return refusals == 3; }));
+    never.complete();
 }
 
 TEST_CASE_METHOD(Fixture, "waiting for a user event that has failed throws, and the commands behind it don't run") {

@@ -62,7 +62,8 @@ public:
     /// The C handle, still owned by this object.
     [[nodiscard]] cl_semaphore_khr raw() const noexcept { return state_->raw; }
 
-    /// Queues a signal. `signal(queue.async(events...))` returns an Event. A binary semaphore needs no payload.
+    /// Queues a signal, and flushes. `signal(queue.async(events...))` returns an Event. A binary semaphore needs no
+    /// payload.
     template <detail::QueueOrAsync On>
     detail::CompletionOf<On> signal(const On& on, std::optional<cl_ulong> payload = {}) const {
         return enqueue<detail::c::EnqueueSignalSemaphoresKHR>(on, payload);
@@ -104,9 +105,13 @@ private:
     detail::CompletionOf<On> enqueue(const On& on, const std::optional<cl_ulong>& payload) const {
         const detail::QueueSink sink = detail::Access::sink(on);
         detail::Attempt attempt;
-        return detail::to_completion<detail::CompletionOf<On>>(
-            attempt.value(detail::enqueue_in<Command>(attempt, sink, state_->table, state_->context.raw(), sink.queue,
-                                                      1U, &state_->raw, payload ? &*payload : nullptr)));
+        detail::Handle<cl_event> receipt =
+            detail::enqueue_in<Command>(attempt, sink, state_->table, state_->context.raw(), sink.queue, 1U,
+                                        &state_->raw, payload ? &*payload : nullptr);
+        if constexpr (std::is_same_v<Command, detail::c::EnqueueSignalSemaphoresKHR>) {
+            detail::flush_queue(attempt, sink.queue);
+        }
+        return detail::to_completion<detail::CompletionOf<On>>(attempt.value(std::move(receipt)));
     }
 
     template <class Native>

@@ -17,15 +17,15 @@ bool returns_early(cl_command_queue queue) noexcept {
 inline cl_uint blocking_flag(const QueueSink& sink) noexcept { return sink.is_async ? 0 : 1; }
 
 /// Blocks until the commands of an out-of-order queue have ended, which gave no event for a blocking command to wait
-/// for. Throws if the driver refuses.
-void wait_unless_in_order(cl_command_queue queue);
+/// for. Throws if the driver refuses, or this is a callback.
+void prepare_to_block(const char* action, cl_command_queue queue);
 
 /// Submits a transfer or a map, as submit() does any command. Unless the sink is async, it has ended when this returns.
 /// Every blocking command passes through here.
 template <class Command, class Sink, class... Arguments>
 inline Handle<cl_event> submit_transfer(Sink sink, bool has_items, Arguments... arguments) {
     if (has_items && !sink.is_async) {
-        wait_unless_in_order(sink.queue);
+        prepare_to_block(Command::name, sink.queue);
     }
     const bool must_wait = has_items && !sink.is_async && returns_early<Command>(sink.queue);
     sink.is_async = sink.is_async || must_wait;

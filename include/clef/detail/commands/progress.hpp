@@ -26,6 +26,12 @@ void flush_for_event(cl_event event) noexcept;
 /// Whether the queue runs its commands in order.
 bool is_in_order(Attempt& attempt, cl_command_queue queue) noexcept;
 
+/// Throws for a call that would block inside a callback.
+[[noreturn]] void refuse_to_block(const char* action);
+
+/// Throws likewise, unless the events are known to have ended.
+void check_wait_in_callback(List<cl_event> events);
+
 /// Fails the attempt in the child of a process that had a queue, since a driver's threads don't survive fork().
 void refuse_after_fork(Attempt& attempt, const char* action) noexcept;
 

@@ -30,6 +30,8 @@ enum class Quirk {
     no_callback_for_ended_event,
     /// A callback is told of success though its command failed.
     callback_hides_failure,
+    /// Asking an event for its status, or waiting for it, deadlocks inside that event's callback.
+    status_deadlocks_in_callback,
     /// An event gives times though its queue has no profiling.
     times_without_profiling,
     /// A command that is queued behind an event that has already failed runs, or never ends.

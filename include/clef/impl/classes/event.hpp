@@ -35,6 +35,9 @@ CLEF_INLINE void Event::wait_all(List<cl_event> events) {
     if (events.empty()) {
         return;
     }
+    if (detail::is_in_callback()) [[unlikely]] {
+        detail::check_wait_in_callback(events);
+    }
     detail::Attempt attempt;
     detail::refuse_empty(attempt, detail::c::WaitForEvents::name, events);
     detail::call<detail::c::WaitForEvents>(attempt, events.count(), events.data());

@@ -126,6 +126,9 @@ CLEF_INLINE void Queue::flush() const {
 }
 
 CLEF_INLINE void Queue::finish() const {
+    if (detail::is_in_callback()) {
+        detail::refuse_to_block(detail::c::Finish::name);
+    }
     detail::Attempt attempt;
     detail::finish_queue(attempt, raw());
     attempt.throw_if_failed();

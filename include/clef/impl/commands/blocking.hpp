@@ -20,7 +20,10 @@ CLEF_INLINE void finish_queue(Attempt& attempt, cl_command_queue queue) noexcept
     }
 }
 
-CLEF_INLINE void wait_unless_in_order(cl_command_queue queue) {
+CLEF_INLINE void prepare_to_block(const char* action, cl_command_queue queue) {
+    if (is_in_callback()) {
+        refuse_to_block(action);
+    }
     Attempt attempt;
     if (queue && !is_in_order(attempt, queue)) {
         finish_queue(attempt, queue);

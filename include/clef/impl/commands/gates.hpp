@@ -35,10 +35,14 @@ CLEF_INLINE Handle<cl_event> queue_marker(Attempt& attempt, cl_command_queue que
     return marker;
 }
 
-/// Whether an event has yet to end. Inside a callback it is assumed to: some drivers deadlock on the question there.
+CLEF_INLINE bool can_ask_status(cl_event event) noexcept {
+    return !is_in_callback() || !has_quirk(Quirk::status_deadlocks_in_callback, event);
+}
+
+/// Whether an event has yet to end. It is assumed to, if it can't be asked.
 CLEF_INLINE bool is_pending(cl_event event) noexcept {
     Attempt ignored;
-    return is_in_callback() ||
+    return !can_ask_status(event) ||
            ask<EventInfo::command_execution_status>(ignored, event) > CommandExecutionStatus::complete;
 }
 

@@ -25,6 +25,20 @@ CLEF_INLINE void refuse_after_fork(Attempt& attempt, const char* action) noexcep
     }
 }
 
+CLEF_COLD void refuse_to_block(const char* action) {
+    fail(action, ErrorCode::invalid_operation,
+         "a callback or a native kernel must not block, since it may hold up the driver; use async(), or another "
+         "thread");
+}
+
+CLEF_COLD void check_wait_in_callback(List<cl_event> events) {
+    for (cl_event event : events) {
+        if (is_pending(event)) {
+            refuse_to_block(c::WaitForEvents::name);
+        }
+    }
+}
+
 /// With Quirk::flush_starves_threads, makes a thread that does nothing but flush one queue leave the others a turn.
 CLEF_INLINE void flush_fairly(Attempt& attempt, cl_command_queue queue) noexcept {
     using Clock = std::chrono::steady_clock;
@@ -64,10 +78,15 @@ CLEF_INLINE void flush_for_event(cl_event event) noexcept {
     if (!queue) {
         return;
     }
-    // The queue of an event that has ended may be gone. A callback can't ask, so it goes by Clef's own table. Nor can
-    // it flush, if that would run the queue from inside one of its commands.
-    if (is_in_callback() ? process_wide<QueueTable>().find(queue) != nullptr && !has_quirk(Quirk::flush_blocks, queue)
-                         : ask<EventInfo::command_execution_status>(attempt, event) == CommandExecutionStatus::queued) {
+    const bool is_known = process_wide<QueueTable>().find(queue) != nullptr;
+    // Such a flush would run the queue from inside one of its commands, or block behind a gate that Clef can't see.
+    if ((is_in_callback() || !is_known) && has_quirk(Quirk::flush_blocks, event)) {
+        return;
+    }
+    // The queue of an event that has ended may be gone, unless a Queue holds it.
+    if (can_ask_status(event)
+            ? ask<EventInfo::command_execution_status>(attempt, event) == CommandExecutionStatus::queued
+            : is_known) {
         flush_queue(attempt, queue);
     }
 }

@@ -71,6 +71,7 @@ inline constexpr QuirkRow quirk_table[] = {
 
     {drivers::rusticl, Quirk::commands_hold_references},
     {drivers::rusticl, Quirk::no_callback_for_failed_command},
+    {drivers::rusticl, Quirk::status_deadlocks_in_callback},
     {drivers::rusticl, Quirk::waits_only_for_unflushed},
     {drivers::rusticl, Quirk::no_image_on_sub_buffer},
     {drivers::rusticl, Quirk::crashes_on_stray_option},
