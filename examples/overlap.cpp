@@ -41,14 +41,11 @@ void stream(const Stages& stages, clef::Kernel& kernel, const std::vector<clef::
             downloads[chunk - buffers.size()].wait();
         }
 
-        // A queue must be flushed before another waits for one of its commands.
         const std::size_t size = buffer.size();
         uploads.push_back(stages.upload.async().write(buffer, in.subspan(chunk * size, size)));
-        stages.upload.flush();
         const clef::Event computed = stages.compute.async(uploads.back()).launch(kernel, size, buffer);
-        stages.compute.flush();
         downloads.push_back(stages.download.async(computed).read(buffer, out.subspan(chunk * size, size)));
-        stages.download.flush();
+        stages.download.flush(); // nothing waits for it yet, so a driver might hold it back
     }
     clef::Event::wait_all(downloads); // throws if one failed, which a destructor can't
 }

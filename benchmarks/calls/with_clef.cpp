@@ -24,7 +24,7 @@ void with_clef(const Measure& measure) {
     measure("four arguments and a launch", repeat([&] { queue.launch(kernel, n, 2.0F, 3, x, y); }));
     measure("the same, typed", repeat([&] { queue.launch(typed, n, 2.0F, 3, x, y); }));
     measure("launch after two events", repeat([&] { queue.async(first, second).launch(prepared, n); }));
-    measure("create and release a buffer", repeat([&] { const Floats buffer{context, n}; }));
+    measure("create and release a buffer", repeat([&] { const Floats buffer{context, n, clef::uninitialized}; }));
 }
 
 } // namespace calls

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(UsmFixture, "commands on USM wait for events and give them") {
     CHECK(target == vector{1, 2, 7});
 }
 
-TEST_CASE_METHOD(UsmFixture, "freeing USM waits for a pending command, in its own queue or another") {
+TEST_CASE_METHOD(UsmFixture, "USM outlives a pending command, in its own queue or another") {
     const clef::Queue other{context, device};
     const clef::Kernel kernel = axpy();
     for (const clef::Queue* const user : {static_cast<const clef::Queue*>(&queue), &other}) {
@@ -72,13 +72,8 @@ TEST_CASE_METHOD(UsmFixture, "freeing USM waits for a pending command, in its ow
         queue.write(*x, vector{3, 4});
         const clef::Event used = user->async(gate).launch(kernel, 2, 1, *x, y);
         user->flush();
-        std::thread opener{[&] {
-            std::this_thread::sleep_for(std::chrono::milliseconds{50});
-            gate.complete();
-        }};
         x.reset();
-        CHECK(gate.command_execution_status() == clef::CommandExecutionStatus::complete);
-        opener.join();
+        gate.complete();
         CHECK(user->read(y) == vector{4, 5});
     }
 }

@@ -30,6 +30,7 @@ struct Mapped {
         if (pointer) {
             Attempt ignored;
             unmap_and_wait(ignored);
+            leave_shared(queue.raw());
         }
     }
 
@@ -41,6 +42,9 @@ struct Mapped {
 
     /// The same as an attempt of its own, which throws if it fails.
     void unmap_and_wait();
+
+    /// Stops using the shared virtual memory, if any, and frees it if its owner has gone.
+    void leave_shared(cl_command_queue on) noexcept;
 
     Handle<cl_command_queue> queue;
     /// It is empty for shared virtual memory, which has no memory object.

@@ -1,4 +1,4 @@
-// Counts the Queue objects of each queue, so that its commands end before the program does.
+// Counts the Queue objects and stored async()s of each queue, so that its commands end before the program does.
 //
 // The last Queue waits for them. So does the end of the process, for the queues that are still alive. Neither waits
 // for a command that is behind a user event which hasn't ended: see impl/commands/gates.hpp.
@@ -19,7 +19,7 @@ void let_go_of_queue(cl_command_queue queue) noexcept;
 /// Makes a queue Clef's own. Its context and device may be null, and `is_in_order` false, if they are unknown.
 void own_queue(cl_command_queue queue, cl_context context, cl_device_id device, bool is_in_order) noexcept;
 
-/// Whether Clef has queued commands on another queue of this one's context.
+/// Whether Clef has queued commands on another queue that may be of this one's context.
 bool shares_context(cl_command_queue queue) noexcept;
 
 /// Gives the commands in front of a user event a second to end, where a driver can crash if one ends just as it fails.

@@ -26,6 +26,8 @@ struct QueueFacts {
     /// They are known once the queue is used, or from the start if Clef made it.
     cl_context context = nullptr;
     cl_device_id device = nullptr;
+    /// A reference to the context, for Quirk::refuses_released_context.
+    cl_context kept_context = nullptr;
     /// Idle queues of the same context and device, for Clef's own commands.
     std::vector<cl_command_queue> spares;
     /// The user events that its commands may be waiting for, oldest first.

@@ -15,6 +15,8 @@ enum class Quirk {
     unusable_after_thread_end,
     /// A sub-device that the program has released is freed or refused, though a queue still has it.
     frees_sub_device_of_queue,
+    /// A context that the program has released is refused, though a queue still has it.
+    refuses_released_context,
     /// A buffer that the program has released is refused, though its sub-buffers or images live.
     refuses_released_parent,
     /// A queued command counts among a memory object's references.

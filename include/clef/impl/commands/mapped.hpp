@@ -5,6 +5,12 @@
 
 namespace clef::detail {
 
+CLEF_INLINE void Mapped::leave_shared(cl_command_queue on) noexcept {
+    if (void* const unused = shared ? leave_allocation(*std::exchange(shared, nullptr)) : nullptr) {
+        free_svm(on, unused);
+    }
+}
+
 CLEF_INLINE Handle<cl_event> Mapped::unmap(Attempt& attempt, const QueueSink& sink) noexcept {
     if (!pointer) {
         return sink.skip(attempt);
@@ -15,10 +21,8 @@ CLEF_INLINE Handle<cl_event> Mapped::unmap(Attempt& attempt, const QueueSink& si
     Handle<cl_event> event = memory.raw() ? sink.submit<c::EnqueueUnmapMemObject>(attempt, memory.raw(), pointer)
                                           : sink.submit<c::EnqueueSVMUnmap>(attempt, pointer);
     pointer = attempt.failed() ? pointer : nullptr;
-    if (!pointer && shared) {
-        if (void* const unused = leave_allocation(*std::exchange(shared, nullptr))) {
-            free_svm(sink.queue, unused);
-        }
+    if (!pointer) {
+        leave_shared(sink.queue);
     }
     return event;
 }

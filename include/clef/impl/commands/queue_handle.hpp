@@ -84,6 +84,7 @@ CLEF_COLD void retire_queue(QueueRecord& record, std::unique_lock<std::mutex>& l
         drop_reference(spare);
     }
     drop_reference(ended.is_used ? queue : nullptr);
+    drop_reference(ended.kept_context);
 }
 
 CLEF_INLINE void let_go_of_queue(cl_command_queue queue) noexcept {
@@ -126,15 +127,14 @@ std::vector<QueueVisit> visit_queues(const Predicate& is_wanted) {
 
 CLEF_COLD bool shares_context(cl_command_queue queue) noexcept {
     QueueTable& table = process_wide<QueueTable>();
-    Attempt attempt;
-    cl_context context = ask<CommandQueueInfo::context>(attempt, queue);
     if (table.is_forked) {
         return false;
     }
     const std::scoped_lock lock{table.mutex};
+    const QueueRecord* const own = table.find(queue);
+    cl_context context = own ? own->facts.context : nullptr;
     for (const QueueRecord& record : table.records) {
-        if (record.facts.is_used && record.queue.load() != queue &&
-            (attempt.failed() || record.facts.context == context)) {
+        if (record.facts.is_used && record.queue.load() != queue && (!context || record.facts.context == context)) {
             return true;
         }
     }
@@ -229,11 +229,15 @@ CLEF_COLD void own_queue(cl_command_queue queue, cl_context context, cl_device_i
         return;
     }
     watch_for_exit();
+    Attempt ignored;
+    const bool keeps_context = context != nullptr && has_quirk(Quirk::refuses_released_context, context);
+    Handle<cl_context> kept{Adopt{}, keeps_context ? add_reference(ignored, context) : nullptr};
     const std::scoped_lock lock{table.mutex};
     ignore_exceptions([&] {
         QueueRecord& record = record_for(table, queue);
         record.facts.is_own = true;
         if (context) {
+            std::swap(record.facts.kept_context, Access::raw(kept));
             record.facts.context = context;
             record.facts.device = device;
             record.is_in_order = is_in_order;

@@ -115,6 +115,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::misreads_slice_pitch},
     {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},
 
+    {drivers::intel_cpu, Quirk::refuses_released_context},
     {drivers::intel_cpu, Quirk::frees_sub_device_of_queue},
     {drivers::intel_cpu, Quirk::small_write_returns_early},
     {drivers::intel_cpu, Quirk::refuses_released_parent},
