@@ -1,5 +1,5 @@
-// Launches generated kernels on the default device. Its argument is a folder for a ProgramCache, or --overrun to
-// write past a buffer under a simulator.
+// Launches generated kernels on the default device. Its argument is a folder for a ProgramCache, or else --build, for a
+// device that runs nothing, or --overrun, to write past a buffer under a simulator.
 #include "check.hpp"
 #include "counted_builds.hpp"
 #include "every.hpp"
@@ -13,6 +13,7 @@
 #include <clef/ext/command_buffer.hpp>
 #include <clef/ext/usm.hpp>
 #include <clef/program_cache.hpp>
+#include <clef/sanitizer.hpp>
 #include <clef/svm.hpp>
 
 namespace {
@@ -167,10 +168,34 @@ struct Checks {
     }
 };
 
+/// The sanitizer knows an input that lacks `const`.
+void check_sanitized() {
+    const clef::Sanitizer sanitizer;
+    const clef::Context context{clef::default_device()};
+    const clef::Queue queue{context, clef::default_device()};
+    const clef::Buffer<own::Point<float>> points{context, 1};
+    const clef::Buffer<float> fresh{context, 1, clef::uninitialized};
+    const own::Kernels<float> kernels{context};
+    CHECK(fails_with("reads parameter 1",
+                     [&] { queue.launch(kernels.shift, 1, points, fresh, own::Span{0, 1}, own::up); }));
+}
+
+void check_builds() {
+    const clef::Context context{clef::default_device()};
+    CHECK(every::Kernels{context, "-Werror"}.values && picture::Kernels{context}.sample);
+    CHECK(own::Kernels<float>{context, "-DOTHER=1 -Werror"}.either && !own::Kernels<float>{context, "-DOTHER=4"}.either);
+    CHECK(fails_with("was generated for", [&] { own::Kernels<float>{context, "-DOTHER=2"}; }));
+    CHECK(fails_with("was generated for", [&] { every::Kernels{context, "-DCOUNT=float"}; }));
+}
+
 } // namespace
 
 int main(int /*count*/, char** arguments) try {
     count_builds();
+    if (std::string_view{arguments[1]} == "--build") {
+        check_builds();
+        return failures == 0 ? 0 : 1;
+    }
     const Checks checks;
     if (std::string_view{arguments[1]} == "--overrun") {
         checks.queue.launch(checks.kernels.delete_, 2, checks.nine, nullptr, checks.scratch);
@@ -190,6 +215,7 @@ int main(int /*count*/, char** arguments) try {
     checks.recording();
     checks.images();
     checks.pipes_and_halves();
+    check_sanitized();
     return failures == 0 ? 0 : 1;
 } catch (const std::exception& error) {
     std::puts(error.what());

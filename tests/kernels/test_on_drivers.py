@@ -57,6 +57,14 @@ def test_launches_and_layouts_are_right(built: Path, driver: str, tmp_path: Path
     assert set(done.stdout.split()) >= PARTS.get(driver, set())
 
 
+def test_the_assertions_build_on_intels_gpus(built: Path) -> None:
+    command = [ROOT / "scripts/on-driver", "intel-gpu", built / "launches", "--build"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode == 77:
+        pytest.skip(done.stderr)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_oclgrind_quotes_the_line_of_a_fault(built: Path) -> None:
     command = [ROOT / "scripts/on-driver", "oclgrind", built / "launches", "--overrun"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

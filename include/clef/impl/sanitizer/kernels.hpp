@@ -55,12 +55,16 @@ CLEF_COLD KernelRecord record_for_launch(cl_kernel kernel) {
     KernelRecord record = with_state([&](State& known) { return known.kernels[kernel]; });
     if (!record.parameters) {
         Attempt attempt;
-        record.name = concat("kernel '", ask<KernelInfo::function_name>(attempt, kernel), '\'');
+        const std::string name = ask<KernelInfo::function_name>(attempt, kernel);
+        const KernelTraits traits = traits_of(ask<KernelInfo::program>(attempt, kernel), name);
+        record.name = concat("kernel '", name, '\'');
         const cl_uint count = ask<KernelInfo::num_args>(attempt, kernel);
         const auto types = recorded(ask<KernelInfo::program>(attempt, kernel), &ProgramRecord::types);
         std::vector<ParameterFacts> parameters;
         for (cl_uint i = 0; i < count; ++i) {
             parameters.push_back(describe_parameter(kernel, i, types));
+            // A typed kernel's pointer needs no `const` to be known as an input.
+            parameters.back().is_const = parameters.back().is_const || traits.only_reads(i);
         }
         record.parameters = std::make_shared<const std::vector<ParameterFacts>>(std::move(parameters));
     }
