@@ -183,7 +183,8 @@ void check_sanitized() {
 void check_builds() {
     const clef::Context context{clef::default_device()};
     CHECK(every::Kernels{context, "-Werror"}.values && picture::Kernels{context}.sample);
-    CHECK(own::Kernels<float>{context, "-DOTHER=1 -Werror"}.either && !own::Kernels<float>{context, "-DOTHER=4"}.either);
+    CHECK(own::Kernels<float>{context, "-DOTHER=1 -Werror"}.either &&
+          !own::Kernels<float>{context, "-DOTHER=4"}.either);
     CHECK(fails_with("was generated for", [&] { own::Kernels<float>{context, "-DOTHER=2"}; }));
     CHECK(fails_with("was generated for", [&] { every::Kernels{context, "-DCOUNT=float"}; }));
 }

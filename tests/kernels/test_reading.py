@@ -81,6 +81,7 @@ def test_only_what_no_build_changes_is_a_plain_constant() -> None:
 #define ID get_global_id(0)
 #define TYPE float
 #define OPEN {
+#define LIST 1, 2
 #define GONE 1
 #undef GONE
 #ifndef GROUP
@@ -104,6 +105,14 @@ kernel void k(void) {}
         "least": "-3",
     }
     assert defaults == {"GIVEN": "0.5", "K_CL": "1", "GROUP": "4", "AREA": "16", "sides": "16", "VERSION": "120"}
+
+
+def test_long_expressions_and_huge_macros_are_passed_over(capsys) -> None:
+    macros = "#define A0 1\n" + "".join(f"#define A{i + 1} (A{i} + A{i})\n" for i in range(60))
+    header = header_of(macros + "kernel void k(global int* x) { int y = " + " + ".join(["x[1]"] * 1500) + "; }")
+    assert re.findall(r"int32_t A\d+ = (\d+);", header) == ["1", "2", "4", "8", "16", "32", "64"]
+    assert ".only_read = 0b0" in header
+    assert capsys.readouterr().err == ""
 
 
 def test_only_the_types_that_kernels_use_are_asserted() -> None:

@@ -17,6 +17,7 @@ _DEFINITION = re.compile(r"\s*(\w+)(\([^)]*\))?(.*)", re.DOTALL)
 _WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 # The macros by which a device's compiler describes itself.
 _DEVICES_OWN = re.compile(r"cl_|__opencl_|__[A-Z]")
+_MOST_EXPANSIONS = 200
 _PROBE = "clef_value_of_"
 
 
@@ -65,7 +66,8 @@ class Constants:
             return ""
         name, parameters, body = found.groups()
         self._bodies[name].add(" ".join(body.split()))
-        if body.strip() and not parameters and not re.match("_[_A-Z]", name):
+        is_list = "," in re.sub(r"\(.*\)|'.*'", "", body)
+        if body.strip() and not parameters and not is_list and not re.match("_[_A-Z]", name):
             self._candidates[name] = None
         return name
 
@@ -82,8 +84,19 @@ class Constants:
                 pending += users[name]
         return found
 
+    def _is_small(self, macro: str) -> bool:
+        """Whether it expands quickly. Each of a few lines can double a macro's length."""
+        pending = [macro]
+        for _ in range(_MOST_EXPANSIONS):
+            pending += (
+                word for body in self._bodies[pending.pop()] for word in _WORD.findall(body) if word in self._macros
+            )
+            if not pending:
+                return True
+        return False
+
     def _read(self) -> Iterator[Constant]:
-        names = [name for name in self._candidates if name not in self._unreadable]
+        names = [name for name in self._candidates if name not in self._unreadable and self._is_small(name)]
         # A macro that is no constant expression makes only its own line an error.
         probes = "".join(
             f"#ifdef {name}\nconstant __typeof__(({name})) {_PROBE}{index} = ({name});\n#endif\n"

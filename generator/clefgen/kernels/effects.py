@@ -1,7 +1,8 @@
 """What the body of a kernel does, as far as that is sure for every device and all build options."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from clang.cindex import BinaryOperator, Cursor, CursorKind, TypeKind
@@ -23,6 +24,7 @@ _SEES_GROUPS = re.compile(
     r"get_(?:local|group|num_groups|enqueued|global_size|global_offset)|barrier|.*(?:work|sub)_group"
 )
 _WRITES_FIRST = re.compile(r"atom(?:ic)?_(?:fetch_|add|sub|inc|dec|xchg|exchange|min|max|and|or|xor|store)")
+_DEEPEST = 120
 _READS = re.compile(r"vload|prefetch")
 
 
@@ -43,16 +45,31 @@ class Effects:
     """Whether no device and no option can give it code that Clang hasn't seen."""
 
 
+class _TooDeepError(Exception):
+    """An expression has so many terms, or calls nest so deeply, that Python's stack would not hold them."""
+
+
 class EffectsReader:
     def __init__(self, places: Places, changeable_code: Collection[str]) -> None:
         self.places = places
         self.changeable_code = changeable_code
         self._known: dict[Cursor, Effects | None] = {}
+        self._depth = 0
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        self._depth += 1
+        try:
+            if self._depth > _DEEPEST:
+                raise _TooDeepError
+            yield
+        finally:
+            self._depth -= 1
 
     def of_kernel(self, kernel: Cursor) -> Effects:
         try:
             return self.of(kernel) or Effects(is_complete=False)
-        except RecursionError:  # An expression of many hundred terms.
+        except _TooDeepError:
             return Effects(is_complete=False)
 
     def of(self, function: Cursor) -> Effects | None:
@@ -116,6 +133,20 @@ class _Walk:
         self._is_reached = outer
 
     def _visit(self, node: Cursor) -> None:
+        with self._reader.deeper():
+            self._visit_kind(node)
+
+    def _pointer(self, node: Cursor) -> int | None:
+        """Visits an expression, and gives the root of its value."""
+        with self._reader.deeper():
+            return self._root_of_value(node)
+
+    def _object(self, node: Cursor) -> int | None:
+        """Visits an expression, and gives the root of the memory that it stands for."""
+        with self._reader.deeper():
+            return self._root_of_object(node)
+
+    def _visit_kind(self, node: Cursor) -> None:
         kind, children = node.kind, list(node.get_children())
         unary = unary_operator(node) if kind == CursorKind.UNARY_OPERATOR else None
         binary = node.binary_operator if kind == CursorKind.BINARY_OPERATOR else None
@@ -193,8 +224,7 @@ class _Walk:
             self.effects.casts |= called.casts
             self.effects.private_bytes = max(self.effects.private_bytes, called.private_bytes)
 
-    def _pointer(self, node: Cursor) -> int | None:
-        """Visits an expression, and gives the root of its value."""
+    def _root_of_value(self, node: Cursor) -> int | None:
         kind, children = node.kind, list(node.get_children())
         if kind == CursorKind.DECL_REF_EXPR:
             return self._roots.get(node.referenced)
@@ -217,8 +247,7 @@ class _Walk:
         self._visit(node)
         return None
 
-    def _object(self, node: Cursor) -> int | None:
-        """Visits an expression, and gives the root of the memory that it stands for."""
+    def _root_of_object(self, node: Cursor) -> int | None:
         kind, children = node.kind, list(node.get_children())
         if kind == CursorKind.DECL_REF_EXPR:
             if (root := self._roots.get(node.referenced)) is not None:
