@@ -84,6 +84,12 @@ FALLBACKS = {
     ),
     "a flag that is cleared": program(f"bool ok = true; if (!HAS) ok = false; if (ok) {EITHER}"),
     "a parameter": program("run(d, HAS != NULL);", "", f"void run(D d, bool exact) {{ if (exact) {EITHER} }}"),
+    "a constructor": program(
+        f"Gpu gpu(d); if (gpu.precise()) {EITHER}",
+        "struct Gpu { Gpu(D d); bool precise() const { return exact_; } bool exact_; };",
+        "Gpu::Gpu(D d) : exact_(HAS != nullptr) {}",
+    ),
+    "an option": program('build(d, read("k.cl"), "-Damd_bitalign=mine");', k_cl=SHIFT),
     "a macro": program(f"if (CAN(d)) {EITHER}", "#define CAN(d) HAS"),
     "a text that is replaced": program(
         'const char* text = WIDE_KERNEL; if (!HAS) text = PLAIN_KERNEL; build(d, text, "");'
@@ -125,6 +131,10 @@ UNREAD_FALLBACKS = {
     "a table of needs": program(
         'for (int i = 0; i < 2; ++i) if (strstr(extensions(d), rows[i].need)) build(d, rows[i].text, "");',
         'Row rows[] = {{"cl_khr_fp64", WIDE_KERNEL}, {"", PLAIN_KERNEL}};',
+    ),
+    "a build that is tried": program("bool ok = tryCompile(d, WIDE_KERNEL); note(ok);"),
+    "a name that speaks of it": program(
+        f"if (use_double(d)) {EITHER}", "", "bool use_double(D d) { return tuned(ask(d, CL_DEVICE_VENDOR)); }"
     ),
     "a second try": program("if (!attempt(d, WIDE_KERNEL)) attempt(d, PLAIN_KERNEL);"),
     "a handler in a caller": program(
@@ -212,6 +222,7 @@ def test_any_function_of_a_library_may_be_called():
         ("constexpr bool exact = N;", "exact"),
         ("static const int kExact = N;", "kExact != 0"),
         ("enum { EXACT = N };", "EXACT"),
+        ("#define EXACT N\nstatic int wants_exact() { return EXACT; }", "wants_exact()"),
     ],
 )
 @pytest.mark.parametrize(("value", "verdict"), [("0", RUNS), ("1", LACKS)])
@@ -230,6 +241,31 @@ def test_a_setting_that_is_commented_out_is_off(config, verdict):
 @pytest.mark.parametrize(("body", "verdict"), [("", RUNS), ("do {} while (0)", RUNS), ("x", LACKS)])
 def test_a_macro_may_drop_its_argument(body, verdict):
     assert judged(program('VERIFY(build(d, WIDE_KERNEL, ""));', f"#define VERIFY(x) {body}")).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("body", "when_off"),
+    [
+        (f"int exact = EXACT; if (exact) {EITHER}", RUNS),
+        ('switch (EXACT) { case 1: build(d, WIDE_KERNEL, ""); }', RUNS),
+        ('while (EXACT) build(d, WIDE_KERNEL, "");', RUNS),
+        ('for (int i = 0; i < EXACT; ++i) build(d, WIDE_KERNEL, "");', NOT_KNOWN),
+    ],
+)
+def test_a_setting_outside_an_if(body, when_off):
+    assert [judged(program(body, f"#define EXACT {value}")).verdict for value in (0, 1)] == [when_off, LACKS]
+
+
+@pytest.mark.parametrize(
+    "body", [f"int exact = EXACT; if (exact) {EITHER}", 'switch (EXACT) { case 1: build(d, WIDE_KERNEL, ""); }']
+)
+def test_a_build_may_override_a_default(body):
+    files = program(body, "#ifndef EXACT\n#define EXACT 0\n#endif")
+    assert [judged(files, **given).verdict for given in ({}, {"EXACT": None}, {"EXACT": "1"})] == [
+        NOT_KNOWN,
+        RUNS,
+        LACKS,
+    ]
 
 
 def test_a_setting_of_the_build_is_not_known_until_its_flag_is_given():
@@ -272,6 +308,12 @@ def test_a_type_that_another_file_names_is_not_missed():
     assert judged(program(body, other='auto real_name() { return "double"; }', k_cl=TYPED)).verdict == NOT_KNOWN
 
 
+def test_a_type_that_only_the_build_gives_is_not_known_until_its_flag_is_given():
+    files = program('build(d, read("k.cl"), "-DREAL=" TEXT_OF(PRECISION));', TEXT_OF, k_cl=TYPED)
+    verdicts = [judged(files, **given).verdict for given in ({}, {"PRECISION": "float"}, {"PRECISION": "double"})]
+    assert verdicts == [NOT_KNOWN, RUNS, LACKS]
+
+
 STOPPERS = """
 void give_up(const char* why) { puts(why); exit(1); }
 void bail(const char* why) { give_up(why); }
@@ -281,6 +323,10 @@ void note(cl_int status) { if (status != CL_SUCCESS) puts("failed"); }
 #define QUIT(why) do { puts(why); exit(2); } while (0)
 #define TRACE(status) note(status)
 bool precise(D d) { return HAS != NULL; }
+[[noreturn]] void leave(const char* why);
+void need(D d, const char* name) { if (!strstr(extensions(d), name)) exit(1); }
+void wish(D d, const char* name) { if (!strstr(extensions(d), name)) puts(name); }
+void ask_lanes(D d) { last_error = WARP; }
 int start(D d) { if (!HAS) return -1; return prepare(d); }
 int lanes_status(D d) { return WARP; }
 bool lanes_known(D d) { int e = WARP; if (e) return false; return true; }
@@ -302,6 +348,17 @@ unsigned tried(D d, int query) { unsigned n = 0; clGetDeviceInfo(d, query, 4, &n
         ('if (HAS) { work(); return 0; } puts("no"); return 1;', LACKS),
         ("if (!HAS) goto failed; return 0; failed: return 1;", LACKS),
         ("D best = NULL; for (D d : all) { if (!HAS) continue; best = d; } if (!best) exit(1);", LACKS),
+        ('if (!HAS) leave("no");', LACKS),
+        ("int rc = 0; if (!HAS) rc = 1; return rc;", LACKS),
+        ('need(d, "cl_khr_fp64");', LACKS),
+        ('wish(d, "cl_khr_fp64");', RUNS),
+        (
+            'const char* all[] = {"cl_khr_fp64"}; for (auto one : all) if (!strstr(extensions(d), one)) exit(1);',
+            NOT_KNOWN,
+        ),
+        ("bool ok = true; if (WARP != CL_SUCCESS) ok = false; if (!ok) exit(1);", LACKS),
+        ("ask_lanes(d); if (last_error) exit(1);", NOT_KNOWN),
+        ("int lanes = 0; WARP; if (lanes == 0) exit(1);", NOT_KNOWN),
         ('if (!HAS) puts("no");', RUNS),
         ('if (start(d) != 0) puts("no");', RUNS),
         ('int e = WARP; puts("asked"); e |= other(); if (e < 0) bail("no");', LACKS),
@@ -483,6 +540,7 @@ def test_a_vendor_s_code_is_guarded_by_the_host_s_test_of_the_vendor(test, verdi
         ("x[0] = one.n;", "typedef struct { int n; } S; const S one = {1};", RUNS, LACKS),
         ("", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable", NOT_KNOWN, RUNS),
         ("FIRST(float, double) y = 1;", "#define FIRST(a, b) a", LACKS, RUNS),
+        ("x[0] = get_warp_id();", "", RUNS, LACKS),
         # Clang is not asked where a macro is open, and has no answer where the code compiles for no device.
         ("#ifndef FAST\ndouble y;\n#endif", "", NOT_KNOWN, NOT_KNOWN),
         ("#ifdef EXACT\ndouble y;\n#endif", "", NOT_KNOWN, NOT_KNOWN),
@@ -498,6 +556,10 @@ def test_clang_names_the_feature_and_the_line_in_a_header():
     files = {"k.cl": '#include "part.h"\nkernel void k() {}', "part.h": "typedef struct { int n; } S;\nS one;"}
     (lack,) = judged(files, with_clang=True).lacks
     assert (lack.any_of, lack.file, lack.line) == (("__opencl_c_program_scope_global_variables",), "part.h", 2)
+
+
+def test_clang_has_no_say_in_what_the_host_needs():
+    assert judged(program(f"{PLAIN} if (!HAS) return 1;"), with_clang=True).verdict == LACKS
 
 
 def test_the_audit_works_without_clang(monkeypatch):

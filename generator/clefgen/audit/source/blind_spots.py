@@ -100,8 +100,11 @@ class BlindSpots:
     def _undefined_types(self) -> Iterator[tuple[str, File, int]]:
         """The macros that kernels use as types and only a build script defines. One may stand for double."""
         known = {*self._preprocessor.defines, *(option.macro for option in self._preprocessor.options)}
+        from_build = {option.macro: option for option in self._preprocessor.options if option.undefined}
         for unit in self._kernels.sure:
             for match in kernel.MACRO_AS_TYPE.finditer(unit.bare):
+                if option := from_build.get(match[1]):
+                    yield option.undefined, option.file, option.offset
                 if match[1] not in known and unit.directive_at(match.start()) is None:
                     if any(self._defines(file, match[1]) for file in self._base.with_word(match[1])):
                         known.add(match[1])

@@ -48,6 +48,7 @@ _ENFORCED = (
 _ALWAYS_TOLD = (*_ENFORCED, SUB_GROUPS, features.INT64, features.ACQUIRE_RELEASE)
 _ATOMICS = [f"cl_khr_{space}_int32_{kind}_atomics" for space in ("global", "local") for kind in ("base", "extended")]
 _DEVICE_MACRO = re.compile(r"cl(?:es)?_[a-z]+_\w+|__opencl_c_\w+")
+_UNDECLARED = re.compile(r"use of undeclared identifier '([a-z_]\w*)'")
 # Clang is not told these.
 _OTHER_MACROS = re.compile(r"__OPENCL_(?:C_)?VERSION__|__EMBEDDED_PROFILE__|__has_builtin")
 
@@ -64,6 +65,9 @@ class _Program:
     capabilities: tuple[str, ...]
     """Those that may matter to it."""
 
+    def place_of(self, error: "Error") -> tuple[Unit, int]:
+        return self.units[error.text], error.offset + (self.start if error.text == 0 else 0)
+
     def has_line(self, file: str, line: int) -> bool:
         starts = [self.start, *[0] * (len(self.units) - 1)]
         return any(
@@ -74,9 +78,16 @@ class _Program:
 
 class ClangCheck:
     def __init__(
-        self, base: CodeBase, kernels: Kernels, preprocessor: KernelPreprocessor, scanner: KernelScanner
+        self,
+        base: CodeBase,
+        kernels: Kernels,
+        preprocessor: KernelPreprocessor,
+        scanner: KernelScanner,
+        hits: list[Hit],
     ) -> None:
+        """`hits` are those that the patterns found in kernels."""
         self._base, self._kernels, self._preprocessor, self._scanner = base, kernels, preprocessor, scanner
+        self._found = {(hit.file.name, hit.file.line(hit.offset), hit.name) for hit in hits}
         self._errors = cache(self._errors_uncached)
 
     def corrected(self, uses: Sequence[Use], has: Callable[[str], bool | None]) -> list[Use]:
@@ -89,13 +100,14 @@ class ClangCheck:
                 continue
             if not (errors := self._errors(program, missing)):
                 compiling.append(program)
-            elif not self._errors(program, ()):
-                hits += (hit for error in errors[:1] for hit in self._explained(program, missing, error))
+            elif anywhere := self._errors(program, ()):
+                hits += self._unknown_function(program, anywhere[0])
+            else:
+                hits += self._explained(program, missing, errors[0])
 
         def is_refuted(use: Use) -> bool:
-            if use.name.startswith("memory_") or not all(
-                one in _ENFORCED and has(one) is False for one in use.own_need
-            ):
+            is_enforced = use.own_need and all(one in _ENFORCED and has(one) is False for one in use.own_need)
+            if not is_enforced or use.name.startswith("memory_") or (use.file, use.line, use.name) not in self._found:
                 return False
             owners = [one for one in self._programs if one.has_line(use.file, use.line)]
             return bool(owners) and all(one in compiling for one in owners) and not self._is_shared(use.file, use.line)
@@ -110,10 +122,18 @@ class ClangCheck:
             key=lambda last: error[:2] in [one[:2] for one in self._errors(program, missing[: last + 1])],
         )
         if error.text >= 0 and missing[index] in _ENFORCED:
-            unit, offset = program.units[error.text], error.offset + (program.start if error.text == 0 else 0)
+            unit, offset = program.place_of(error)
             yield Hit(
                 unit.file, offset, f"Clang: {error.message}", ((missing[index],),), self._scanner.built(unit, offset)
             )
+
+    def _unknown_function(self, program: _Program, error: "Error") -> Iterator[Hit]:
+        """A function that neither Clang nor the code defines may be a built-in of some other compiler."""
+        if error.text >= 0 and (undeclared := _UNDECLARED.match(error.message)):
+            name, (unit, offset) = undeclared[1], program.place_of(error)
+            is_known = name in kernel.vocabulary() or vendors.for_built_in(name) or len(self._base.with_word(name)) > 1
+            if not is_known and offset in kernel.calls(unit, name) and name not in unit.macros:
+                yield Hit(unit.file, offset, name, ((vendors.UNKNOWN,),), self._scanner.at(unit, offset))
 
     @staticmethod
     def _errors_uncached(program: _Program, missing: tuple[str, ...]) -> "list[Error]":

@@ -189,6 +189,10 @@ class Answers:
             return
         nodes = nodes_at(file, offset)
         statement, function = statement_of(nodes), innermost(nodes, "function_definition")
+        if member := innermost(nodes, "field_initializer"):
+            if not holds(member.named_children[0], offset):
+                yield last_name(member.named_children[0]), None, 0
+            return
         is_test = holds(part(statement, "condition"), offset)
         if declares(nodes) or (not is_test and statement.type in ("compound_statement", "for_statement")):
             return

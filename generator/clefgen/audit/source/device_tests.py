@@ -43,6 +43,7 @@ _LANGUAGE_WORD = re.compile(r"language|(?<![a-z])c_?version|clc", re.I)
 _VERSION_NUMBER = re.compile(r"(?<![\w.])([1-3])(?:\s*[.,_]?\s*([0-2])(?:\s*,?\s*0)?)?[uf]?(?![\w.])")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PROFILE = re.compile(r'"(FULL|EMBEDDED)(?:_PROFILE)?"')
+_ZERO_BY_NAME = re.compile(r"NULL|FALSE|SUCCESS|OK|NONE|ZERO|MIN|FIRST|ERR")
 _MOST_SETTINGS = 12
 _LONGEST_TEST = 2000
 
@@ -61,7 +62,7 @@ class DeviceTests:
     ) -> None:
         self._index, self._words, self._preprocessor = index, words, preprocessor
         self._answers, self._exits = answers, exits
-        self._values = Values(index, answers, self.truth, self.reached)
+        self._values = Values(index, answers, preprocessor.defines, self.truth, self.reached)
         self._asking = {"has_feature", *words.probes, *words.name_macros}
         self._in_progress: set[tuple[str, int]] = set()
         self._truths: dict[tuple[File, int, int], Condition] = {}
@@ -92,7 +93,20 @@ class DeviceTests:
         topics = self._answers.topics_in(text_of(node), file, node.start_byte)
         if topics and not (hint and names_a_vendor(text)):
             return fact(About.ANSWER, text, place, topics=topics)
+        if off := self._switched_off(file, node):
+            return fact(About.DOUBT, f"`{text}` depends on {off}, which is 0", place)
         return hint or fact(About.FLOW, text, place)
+
+    def _switched_off(self, file: File, node: Node) -> str:
+        """A setting in a test that is 0, unless it is one of the values that something is compared with."""
+        code = text_of(node)[:_LONGEST_TEST]
+        names = (
+            (word for word in words_in(code) if word.isupper() and word.isidentifier())
+            if not re.search(r"[=!]=", code)
+            else ()
+        )
+        settings = (name for name in names if not _ZERO_BY_NAME.search(name) and self._is_setting(name))
+        return next((name for name in settings if not self._preprocessor.test(file.host, node.start_byte, name)), "")
 
     def reached(self, file: File, offset: int) -> Condition:
         """The tests around an offset, and that no earlier `if` of its function has left."""
@@ -127,6 +141,9 @@ class DeviceTests:
             if sign in ("&&", "and", "||", "or"):
                 truth = self.truth(file, node.children[0])
                 return truth if sign in ("&&", "and") else negated(truth)
+        elif node.type in ("while_statement", "for_statement") and holds(part(node, "body"), offset):
+            if (test := part(node, "condition")) and self._switched_off(file, test):
+                return self.truth(file, test)
         elif node.type == "case_statement":
             return self._case(file, node)
         elif node.type == "initializer_list" and (topics := QUOTED_CAPABILITY.findall(_spelling(file, node))):
@@ -165,7 +182,11 @@ class DeviceTests:
         return self._unread_case(file, subject, case)
 
     def _unread_case(self, file: File, subject: Node, case: Node) -> Condition:
-        label = text_of(part(case, "value")) or "default"
+        label, name = text_of(part(case, "value")) or "default", text_of(unwrapped(subject))
+        if all(word.isalnum() or word.isidentifier() for word in (name, label)) and self._is_setting(name):
+            if self._is_setting(label):
+                return self._preprocessor.test(file.host, subject.start_byte, f"{name} == {label}")
+            return fact(About.SWITCH, f"{name} == {label}", file.place(subject.start_byte), name)
         return self.unread(file, subject, f"{_spelling(file, unwrapped(subject))} == {label}")
 
     def _equality(self, file: File, left: Node, right: Node, sign: str = "==") -> Condition | None:
@@ -236,6 +257,8 @@ class DeviceTests:
         text = _spelling(file, node)
         if _TRUE.fullmatch(text) or (not node.named_children and _FALSE.fullmatch(text)):
             return ALWAYS if _TRUE.fullmatch(text) else NEVER
+        if giver := self._values.macro_behind(file, node):
+            return self.truth(*giver)
         cases = self._values.of(file, node)
         if cases and all(isinstance(value, int) for value, _ in cases):
             return any_of(when for value, when in cases if value)
@@ -374,6 +397,8 @@ class DeviceTests:
             value = part(node, "right") or part(node, "value") or part(node, "default_value")
             if node.type == "function_definition" and holds(target, offset) and last_name(target) == name:
                 yield from self._returned(file, node)
+            elif node.type == "field_initializer" and holds(node.named_children[0], offset):
+                yield any_of(self.truth(file, one) for one in node.named_children[-1].named_children[:1])
             elif node.type == "call_expression" and holds(part(node, "arguments"), offset):
                 if "&" in file.host.before(offset, 60).rpartition(",")[2]:
                     yield (

@@ -13,6 +13,7 @@ from clefgen.audit.source.index import (
     arguments_of,
     function_at,
     innermost,
+    is_local,
     mentions_in,
     name_of,
     nodes_at,
@@ -36,6 +37,11 @@ _KEYWORDS = frozenset({"if", "while", "for", "switch", "sizeof", "return"})
 _MAIN = re.compile(r"(?:w|_t|w?Win)?main", re.I)
 QUERY_CALL = re.compile(r"clGet\w+Info\w*")
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_statement")
+_SETS_FLAG = re.compile(
+    r"\w*(?:ok|fail|err|status|rc|ret|success|bad|result)\w*\s*=\s*(true|false|-?[01]|[A-Z_]+)\s*;", re.I
+)
+_ADDRESS = re.compile(r"&\s*(\w+)")
+_NO_RETURN = re.compile(r"no_?return[^;{}]*\Z", re.I)
 _DEEPEST = 4
 
 
@@ -58,6 +64,10 @@ def _called_in(text: str) -> list[str]:
     return [
         name for name in dict.fromkeys(one or other for one, other in _CALLED.findall(text)) if name not in _KEYWORDS
     ]
+
+
+def _target_of(setting: Node) -> str:
+    return last_name(part(setting, "left") or part(setting, "declarator"))
 
 
 def following(statement: Node) -> Iterator[Node]:
@@ -116,10 +126,39 @@ class Exits:
         """How one side of an `if` ends. Where the other side leaves, a mere report of failure after it is the else."""
         branch = part(statement, "consequence" if is_true else "alternative")
         if branch or not re.search(r"\breturn\b", text_of(statement)):
-            return self.of(file, branch)
+            return self.of(file, branch) or self._flagged(file, branch)
         rest = list(following(statement))
         is_else = self.of(file, part(statement, "consequence")) == Exit.MOVES_ON and only_reports(rest)
         return Exit.STOPS if is_else and self.of_first(file, rest) == Exit.STOPS else None
+
+    def _flagged(self, file: File, branch: Node | None) -> Exit | None:
+        """Reads `ok = false;` as a stop, if the flag's test ends the program."""
+        statements = (
+            branch.named_children if branch and branch.type in ("compound_statement", "else_clause") else [branch]
+        )
+        for statement in filter(None, statements):
+            if statement.type == "compound_statement":
+                return self._flagged(file, statement)
+            if flag := _SETS_FLAG.fullmatch(text_of(statement)):
+                setting, is_zero = statement.named_children[0], bool(_ZERO.fullmatch(flag[1]))
+                if Exit.STOPS in self._after_reads(file, _target_of(setting), setting, is_zero=is_zero):
+                    return Exit.STOPS
+        return None
+
+    def if_not_found(self, helper: str, position: int) -> Exit:
+        """What a helper such as need(device, name) does when its search for that argument finds nothing."""
+        ends = [Exit.STOPS] if _ASSERTS.fullmatch(helper) and not self._bodies(helper) else []
+        for file, function in self._index.functions(helper):
+            for parameter in filter(None, parameters_of(function)[position:][:1]):
+                for nodes in (nodes_at(file, offset) for offset in mentions_in(file, function, parameter)):
+                    search = innermost(nodes, "call_expression")
+                    if search and re.search(r"str|find|has|support|contain", last_name(search), re.I):
+                        ends += (
+                            []
+                            if statement_of(nodes).type == "return_statement"
+                            else [self._after(file, search, is_zero=True)]
+                        )
+        return max(ends, default=Exit.MOVES_ON)
 
     def stops_unless(self, name: str) -> bool | None:
         """For a helper such as require(ok, text), the truth that its first argument must have."""
@@ -138,7 +177,14 @@ class Exits:
         """What follows if the query fails that this call is given, be it the API's function or a wrapper of it."""
         name = last_name(call)
         if QUERY_CALL.fullmatch(name):
-            return self._after(file, call, is_zero=False)
+            answers = (_ADDRESS.fullmatch(text_of(one)) for one in arguments_of(call)[3:4])
+            unset = (self._after_reads(file, one[1], call, is_zero=True) for one in answers if one)
+            return max(
+                [
+                    self._after(file, call, is_zero=False),
+                    *(min(how, Exit.FAILS) for reads in unset for how in reads if how == Exit.STOPS),
+                ]
+            )
         wrappers = self._index.functions(name)
         if inner := [Site(one.file, query) for one in wrappers for query in queries_in(*one)]:
             # What is known of the wrapper holds for all its callers, and this is about one.
@@ -200,6 +246,7 @@ class Exits:
         """What the program does when an expression is zero, or is not."""
         key = (file, value.start_byte, value.end_byte, is_zero)
         if key not in self._known_after:
+            self._known_after[key] = Exit.MOVES_ON  # A cycle adds nothing.
             self._known_after[key] = self._follow(file, value, is_zero=is_zero)
         return self._known_after[key]
 
@@ -220,7 +267,7 @@ class Exits:
             return self._in_callers(name_of(function_at(file, value.start_byte)), is_zero=is_zero)
         if outer.type in ("assignment_expression", "init_declarator"):
             direct = self._after(file, outer, is_zero=is_zero) if sign else Exit.MOVES_ON
-            return max(direct, *self._after_reads(file, outer, is_zero=is_zero), Exit.MOVES_ON)
+            return max(direct, *self._after_reads(file, _target_of(outer), outer, is_zero=is_zero), Exit.MOVES_ON)
         if outer.type == "argument_list" and outer.parent:
             return self._after_check(file, outer.parent, is_zero=is_zero)
         if outer.type == "conditional_expression" and value == part(outer, "condition"):
@@ -242,9 +289,8 @@ class Exits:
         # The other operand decides, so the failure matters only if either outcome is grave.
         return min(max(self._after(file, outer, is_zero=zero) for zero in (True, False)), Exit.FAILS)
 
-    def _after_reads(self, file: File, setting: Node, *, is_zero: bool) -> Iterator[Exit]:
+    def _after_reads(self, file: File, name: str, setting: Node, *, is_zero: bool) -> Iterator[Exit]:
         """What each later read of a variable leads to, until it is set anew."""
-        name = last_name(part(setting, "left") or part(setting, "declarator"))
         function = function_at(file, setting.start_byte)
         for offset in mentions_in(file, function, name) if name and function else ():
             if offset >= setting.end_byte:
@@ -260,6 +306,24 @@ class Exits:
                     yield how
                     if leaves(part(statement_of(nodes), "consequence")):
                         return
+
+        # Which function reads a shared variable next is not known.
+        if name and function and setting.type != "call_expression" and not is_local(file, function, name):
+            others = (
+                place
+                for place in self._index.few_mentions(name) or ()
+                if place[0] is not file or not holds(function, place[1])
+            )
+            tests = (
+                Site(owner, nodes[-1])
+                for owner, at in others
+                if holds(part(statement_of(nodes := nodes_at(owner, at)), "condition"), at)
+            )
+            yield from (
+                min(self._after(*test, is_zero=is_zero), Exit.FAILS)
+                for test in tests
+                if not is_local(test.file, function_at(test.file, test.node.start_byte), name)
+            )
 
     def _after_check(self, file: File, call: Node, *, is_zero: bool) -> Exit:
         """What follows when the value is an argument."""
@@ -291,6 +355,8 @@ class Exits:
             return False
         functions, macros = self._index.functions(name), self._index.macros(name)
         if _STOPS.fullmatch(name) and (name != "err" or not (functions or macros)):
+            return True
+        if any(_NO_RETURN.search(file.host.before(at, 80)) for file, at in self._index.few_mentions(name) or ()):
             return True
         endings = [macro.body for macro in macros if not re.search(r"\bif\b|\?", macro.body)]
         for _, function in functions:

@@ -10,6 +10,8 @@ from clefgen.audit.source.logic import ALWAYS, About, Condition, fact
 from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File, words_in
 
+_TRIES = re.compile(r"[tT]ry_?(?:[cC]ompile|[bB]uild)")
+
 
 def fallback_at(exits: Exits, file: File, nodes: list[Node], offset: int) -> Condition:
     """A doubt, if the program may go on after a failure at the offset."""
@@ -17,6 +19,10 @@ def fallback_at(exits: Exits, file: File, nodes: list[Node], offset: int) -> Con
         return fact(About.DOUBT, "a handler catches its failure", file.place(handler.start_byte))
     if retry := _second_try(nodes, offset):
         return fact(About.DOUBT, "the program tries another way if it fails", file.place(retry.start_byte))
+    statement = statement_of(nodes)
+    calls = (one for one in nodes[nodes.index(statement) :] if one.type == "call_expression")
+    if any(_TRIES.match(last_name(call)) and holds(part(call, "arguments"), offset) for call in calls):
+        return fact(About.DOUBT, "the program only tries it", file.place(statement.start_byte))
     return ALWAYS
 
 

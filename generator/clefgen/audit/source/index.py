@@ -166,6 +166,14 @@ class Index:
         defined = (macro for file in self.with_word(name) for macro in file.host.macros.get(name, ()))
         return [macro for macro in defined if macro.directive.keyword == "define"]
 
+    def is_default(self, macro: str) -> bool:
+        """Whether a macro is defined under `#ifndef` of its own name, for a build to override."""
+        places = ((file, one) for file in self.with_word(macro) for one in file.host.macros.get(macro, ()))
+        branches = (file.host.branch_at(one.directive.start) for file, one in places)
+        return any(
+            branch and branch.sets_default and macro in words_in(branch.directive.argument) for branch in branches
+        )
+
     def _calls(self, name: str) -> list[Site] | None:
         """None if there are too many, or if the name is also used in a macro or without being called."""
         mentions = self.few_mentions(name) if name else None

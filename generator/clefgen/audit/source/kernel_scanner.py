@@ -11,13 +11,19 @@ from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, declares, nodes_at, statement_of
 from clefgen.audit.source.kernel_text import ENTRY_POINT, Kernels
-from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, any_of, both, either, fact, negated
+from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, any_of, both, either, fact, negated, rewritten
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.uses import Hit
 
 _DEEPEST = 30
+_AFTER_PROSE = re.compile(r"\b(?:a|an|the|of|to|in|as|is|with|use|\d+-(?:byte|bit))\Z")
 _IN_PROSE = re.compile(r"(?:double|half|long)[-.:]")
+
+
+def _is_prose(unit: Unit, offset: int) -> bool:
+    """Whether a word is in a message or a text of help: "double-buffered", "for 2-byte half float"."""
+    return bool(_IN_PROSE.match(unit.bare, offset) or _AFTER_PROSE.search(unit.before(offset, 40)))
 
 
 class KernelScanner:
@@ -51,7 +57,7 @@ class KernelScanner:
                 if is_common
                 else (offset, needs)
             )
-            if place not in seen and not (unit.is_embedded and _IN_PROSE.match(unit.bare, offset)):
+            if place not in seen and not (unit.is_embedded and _is_prose(unit, offset)):
                 seen.add(place)
                 is_built_in = self._is_built_in(unit, offset, name) if name.isidentifier() else ALWAYS
                 doubted = fact(About.DOUBT, doubt, unit.file.place(offset)) if doubt else ALWAYS
@@ -68,13 +74,15 @@ class KernelScanner:
     def _is_built_in(self, unit: Unit, offset: int, name: str) -> Condition:
         """When the name is the compiler's, and the program has not defined one in its place."""
         own = [one.condition for one in self._preprocessor.definitions(unit, offset, name)]
-        return both(negated(any_of(own)), self._suppliers(unit, name))
+        given = rewritten(any_of(own), lambda one: None if one.about == About.OPTION else one)
+        return both(negated(given), self._suppliers(unit, name))
 
     def _suppliers_uncached(self, unit: Unit, name: str) -> Condition:
         """When no other file supplies the name. One that is not surely built with the unit leaves a doubt."""
         unsupplied = ALWAYS
         for other, offset in self._definitions(name):
-            if other is not unit:
+            # The macros in the host's strings are among the unit's own definitions.
+            if other is not unit and not (other.is_embedded and name in other.macros):
                 missing = negated(self._preprocessor.at(other, offset))
                 if not self._are_joined(unit, other):
                     doubt = fact(About.DOUBT, f"another file may supply {name}", other.file.place(offset))

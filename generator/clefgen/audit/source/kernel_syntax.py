@@ -47,6 +47,7 @@ def find(unit: Unit) -> Iterator[Found]:
     yield from _wide_literals(unit)
     yield from _wide_results(unit)
     yield from _assembly(unit)
+    yield from _assembly_by_another_name(unit)
     yield from _atomics(unit)
 
 
@@ -83,16 +84,25 @@ def _is_whole(unit: Unit, offset: int) -> bool:
     return re.search(r"kernel\s+void", unit.bare[start:end]) is not None and bracket_balance(unit.bare[start:end]) == 0
 
 
-def _wide_literals(unit: Unit) -> Iterator[Found]:
+def needs_of_literal(text: str) -> Needs:
     """One that has the suffix L, or doesn't fit 32 bits, makes its expression a 64-bit one."""
-    if any(word[0] <= "9" and _MAY_BE_WIDE.fullmatch(word) for word in unit.file.words):
-        for match in _WIDE_LITERAL.finditer(unit.bare):
-            value = int(match[1], 16) if match[1] else int(match[2][:20])
-            needs: Needs = ((features.INT64,),)
-            if (value >> 32 or "l" in match[3].lower()) and unit.is_code(match.start()):
-                yield match.start(), match[0], needs, ""
-            elif value >> 31 and match[2] and not match[3] and unit.is_code(match.start()):
-                yield match.start(), match[0], needs, "without the suffix u, this number is a long"
+    match = _WIDE_LITERAL.fullmatch(text)
+    is_wide = match and (_value_of(match) >> 32 or "l" in match[3].lower())
+    return ((features.INT64,),) if is_wide else ()
+
+
+def _value_of(literal: re.Match[str]) -> int:
+    return int(literal[1], 16) if literal[1] else int(literal[2][:20])
+
+
+def _wide_literals(unit: Unit) -> Iterator[Found]:
+    if not any(word[0] <= "9" and _MAY_BE_WIDE.fullmatch(word) for word in unit.file.words):
+        return
+    for match in _WIDE_LITERAL.finditer(unit.bare):
+        is_signed_long = match[2] and not match[3] and _value_of(match) >> 31 == 1
+        if (is_signed_long or needs_of_literal(match[0])) and unit.is_code(match.start()):
+            doubt = "without the suffix u, this number is a long" if is_signed_long else ""
+            yield match.start(), match[0], ((features.INT64,),), doubt
 
 
 def _wide_results(unit: Unit) -> Iterator[Found]:
@@ -109,7 +119,16 @@ def _assembly(unit: Unit) -> Iterator[Found]:
             length = len(re.split(r"[:)]", unit.bare[match.end() : match.end() + 2000])[0])
             # Without instructions it is only a barrier to the optimizer, which any compiler takes.
             if template := unit.code[match.end() : match.end() + length].strip('" \t\n\\'):
-                yield match.start(), "assembly", ((vendors.for_assembly(template),),), ""
+                # The instructions may stand in a macro.
+                macros = (one.body for word in words_in(template) for one in unit.macros.get(word, ()))
+                yield match.start(), "assembly", ((vendors.for_assembly(" ".join([template, *macros])),),), ""
+
+
+def _assembly_by_another_name(unit: Unit) -> Iterator[Found]:
+    for keyword in sorted(unit.file.words & {"asm", "__asm", "__asm__"}):
+        for offset in unit.mentions(keyword):
+            if unit.macro_at(offset) and not _ASSEMBLY.match(unit.bare, offset):
+                yield offset, "assembly", ((vendors.UNKNOWN,),), ""
 
 
 def _atomics(unit: Unit) -> Iterator[Found]:

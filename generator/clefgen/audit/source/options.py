@@ -37,6 +37,8 @@ class Option(NamedTuple):
     """Empty if it is only known at run time."""
     condition: Condition = ALWAYS
     """When the host's macro that gives the value is so defined."""
+    undefined: str = ""
+    """The macro that gives the value, if only the build defines it."""
 
 
 def host_values(preprocessor: Preprocessor, file: File, offset: int, name: str, depth: int = 0) -> list[Definition]:
@@ -80,13 +82,14 @@ def find_options(index: Index, preprocessor: Preprocessor) -> Iterator[Option]:
                 offset, macro = start + match.start(), match["name"] or LANGUAGE_MACRO
                 value = (match["value"] or "=1")[1:] if match["name"] else match["language"]
                 values = [Definition("" if "%" in value else value, ALWAYS)]
-                if not values[0].value and (giver := _giver(file, start, text, match.end() - len(value))):
-                    values = host_values(preprocessor, file, offset, giver) or values
-                for one, condition in values:
+                giver = "" if values[0].value else _giver(file, start, text, match.end() - len(value))
+                given = host_values(preprocessor, file, offset, giver) if giver else []
+                undefined = giver if giver and not given and len(list(index.mentions(giver))) == 1 else ""
+                for one, condition in given or values:
                     spelling = match[0].removesuffix(value) + one if one and one != value else match[0]
                     version = _LANGUAGE.fullmatch(one)
                     number = f"{version[1]}{version[2]}0" if version else ""
-                    yield Option(file, offset, spelling, macro, one if match["name"] else number, condition)
+                    yield Option(file, offset, spelling, macro, one if match["name"] else number, condition, undefined)
 
 
 def _as_doubt(one: Fact) -> Fact:

@@ -19,7 +19,7 @@ from clefgen.audit.source.kernel_text import Kernels
 from clefgen.audit.source.loaders import Loaders
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import Defines, Preprocessor
-from clefgen.audit.source.refusals import refusals
+from clefgen.audit.source.refusals import Refusals
 from clefgen.audit.source.splices import splices, unasked_language
 from clefgen.audit.source.uses import Hit, Use, uses_of
 from clefgen.audit.source.vocabulary import Vocabulary, build_vocabulary
@@ -56,22 +56,25 @@ def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> No
     flow = Flow.of(index, preprocessor, tests, exits)
     kernel_preprocessor = KernelPreprocessor(base, index, preprocessor, kernels, flow, tests)
     in_host = HostScanner(base, words, preprocessor, flow, exits, Loaders(index, words))
+    refusals = Refusals(index, tests, exits, flow)
     in_kernels = KernelScanner(base, kernels, kernel_preprocessor, flow, index, answers)
 
     hits: list[Hit] = []
+    kernel_hits: list[Hit] = []
     for file in base.files:
         try:
-            found = [] if has_kernel_suffix(file) else [*in_host.hits(file), *refusals(file, tests, exits, flow)]
-            found += in_kernels.hits(kernels.units[file]) if file in kernels.units else ()
+            found = [] if has_kernel_suffix(file) else [*in_host.hits(file), *refusals.of(file)]
+            in_kernel = list(in_kernels.hits(kernels.units[file])) if file in kernels.units else []
         except RecursionError:
             scan.gaps.append(f"{file.name} is nested too deeply to be read")
         else:
-            hits += sorted(found, key=lambda hit: hit[1:3])
-    hits += list(unasked_language(hits, kernel_preprocessor))
+            hits += sorted(found + in_kernel, key=lambda hit: hit[1:3])
+            kernel_hits += in_kernel
+    hits += unasked_language(kernel_hits, kernel_preprocessor)
     hits += splices(index, kernels, kernel_preprocessor, flow)
     hits += ClefKernels(index, preprocessor, flow).hits()
     scan.uses += uses_of(hits)
-    scan.clang = ClangCheck(base, kernels, kernel_preprocessor, in_kernels)
+    scan.clang = ClangCheck(base, kernels, kernel_preprocessor, in_kernels, kernel_hits)
     blind_spots = BlindSpots(base, index, words, kernels, kernel_preprocessor, flow)
     scan.gaps += blind_spots.unseen()
     if not (scan.gaps or scan.uses or kernels.sure):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from clefgen.audit.capabilities import LANGUAGE, NEWER_BY_DEFAULT, language_from, version_name
-from clefgen.audit.source import kernel
+from clefgen.audit.source import kernel, kernel_syntax
 from clefgen.audit.source.data_flow import origins
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, Site, nodes_at, statement_of
@@ -30,13 +30,13 @@ def _type_needs(text: str) -> Needs:
 def splices(index: Index, kernels: Kernels, preprocessor: KernelPreprocessor, flow: Flow) -> Iterator[Hit]:
     embedded = [unit for unit in kernels.sure if unit.is_embedded]
     for option in preprocessor.options:
-        file, offset, spelling, macro, value, _ = option
+        file, offset, spelling, macro, value, *_ = option
         if macro == LANGUAGE_MACRO and value:
             language = version_name(LANGUAGE, (int(value[0]), int(value[1])))
             yield Hit(file, offset, spelling, ((language,),), preprocessor.taken(option))
         elif (
             kernels.sure
-            and (needs := kernel.vocabulary().get(value))
+            and (needs := kernel.vocabulary().get(value) or kernel_syntax.needs_of_literal(value))
             and any(macro in one.file.words for one in kernels.sure)
         ):
             yield Hit(file, offset, spelling, needs, preprocessor.taken(option))

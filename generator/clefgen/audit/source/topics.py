@@ -23,6 +23,7 @@ _TOPICS = {
     "cl_khr_gl_": r"gl_?(?:shar|interop)",
     "cl_khr_int64_": r"atomic",
     features.IL: r"spir",
+    vendors.PREFIX: r"tensor|wmma|asm|ptx|gcn|intrinsic",
     features.INT64: r"int64|embedded|full_profile",
 }
 _ANY_CAPABILITY = r"extension|feature"

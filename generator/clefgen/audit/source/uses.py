@@ -103,7 +103,7 @@ def demands(choice: Choice, condition: Condition) -> list[Demand]:
             return one if _protects(one, choice) or any(may_be_about(one.text, name) for name in choice) else None
         if one.about == About.ANSWER:
             is_told = any(tells_of(topic, name) for topic in one.topics for name in choice)
-            return one if is_told else None
+            return one if is_told or any(may_be_about(one.text, name) for name in choice) else None
         return None if one.about == About.FLOW else one
 
     found = [_demand(choice, way) for way in sorted(rewritten(condition, if_relevant), key=sorted)]

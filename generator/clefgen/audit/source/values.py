@@ -10,6 +10,7 @@ from clefgen.audit.source.data_flow import Answers
 from clefgen.audit.source.index import (
     Index,
     Site,
+    arguments_of,
     declares,
     function_at,
     innermost,
@@ -19,6 +20,7 @@ from clefgen.audit.source.index import (
     statement_of,
 )
 from clefgen.audit.source.logic import ALWAYS, NEVER, Condition, both, negated
+from clefgen.audit.source.preprocessor import Defines
 from clefgen.audit.source.syntax import holds, integer, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File
 
@@ -34,10 +36,12 @@ class Values:
         self,
         index: Index,
         answers: Answers,
+        defines: Defines,
         truth: Callable[[File, Node], Condition],
         reached: Callable[[File, int], Condition],
     ) -> None:
         self._index, self._answers, self._truth, self._reached = index, answers, truth, reached
+        self._defines = defines
         self._in_progress: set[str] = set()
         self._known: dict[tuple[File, int, int], Cases | None] = {}
         self._shared_constant = cache(self._shared_constant_uncached)
@@ -65,6 +69,8 @@ class Values:
 
     def _named(self, file: File, node: Node, name: str) -> Cases | None:
         if not self._answers.may_be_in(name, file, node.start_byte):
+            if giver := self.macro_behind(file, node):
+                return self.of(*giver)
             return self._constant(file, node, name) if node.type.endswith("identifier") else None
         if node.type == "call_expression":
             functions = self._index.functions(name)
@@ -76,6 +82,27 @@ class Values:
             return self._assigned([(file, at) for at in mentions_in(file, function, name) if at < node.start_byte])
         return self._assigned(self._index.few_mentions(name) or [])
 
+    def macro_behind(self, file: File, node: Node) -> Site | None:
+        """The macro whose value a variable, a parameter or a function only hands on."""
+        name = last_name(node)
+        givers: list[Site] = []
+        if node.type == "call_expression" and not arguments_of(node):
+            bodies = [Site(owner, one.named_children[-1]) for owner, one in self._index.functions(name)]
+            only = bodies[0].node.named_children if len(bodies) == 1 else []
+            givers = [Site(bodies[0].file, one) for one in only[0].named_children] if len(only) == 1 else []
+        elif (
+            node.type == "identifier"
+            and is_local(file, function := function_at(file, node.start_byte), name)
+            and function
+        ):
+            earlier = [at for at in mentions_in(file, function, name) if at < node.start_byte]
+            is_set_later = len(re.findall(rf"\b{name}\s*(?:[|&+-]?=(?!=)|\+\+|--)", text_of(function))) > 1
+            if len(earlier) == 1 and not is_set_later:
+                value = part(nodes_at(file, earlier[0])[-2], "value")
+                givers = [Site(file, value)] if value else self._index.passed_as(function, name)
+        is_macro = len(givers) == 1 and givers[0].node.type == "identifier" and self._index.macros(givers[0].text)
+        return givers[0] if is_macro else None
+
     def _constant(self, file: File, node: Node, name: str) -> Cases | None:
         """An enumerator, a macro, or a variable that is declared const."""
         function = function_at(file, node.start_byte)
@@ -85,7 +112,10 @@ class Values:
 
     def _shared_constant_uncached(self, name: str) -> Cases | None:
         if macros := self._index.macros(name):
-            number = integer(macros[0].body) if len(macros) == 1 else None
+            # What -D or -U may change, and what has several definitions, is the preprocessor's to decide.
+            if name in self._defines or len(macros) > 1 or self._index.is_default(name):
+                return None
+            number = integer(macros[0].body)
             return [(name if number is None else number, ALWAYS)] if name.isupper() else None
         return self._declared(self._index.few_mentions(name) or [], name)
 
