@@ -75,7 +75,7 @@ def test_an_algorithm_in_a_template(verdict, body, expected):
         (f"if ({HAS_DOUBLES}) sim::Kernels<double>{{context}}; else sim::Kernels<float>{{context}};", "runs"),
     ],
 )
-@pytest.mark.parametrize("with_header", [False])
+@pytest.mark.parametrize("with_header", [False, True])
 def test_a_template_and_an_optional_kernel_are_options(verdict, tmp_path, body, expected, with_header):
     source = saved(tmp_path, KERNELS, "move.cl" if with_header else "src/move.cl")
     if with_header:
