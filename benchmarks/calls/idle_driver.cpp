@@ -1,6 +1,7 @@
 // The idle driver's entry points that do more than succeed. Each replaces a weak one from write_sources.py.
 #include "idle_driver.hpp"
 
+#include <iterator>
 #include <string_view>
 
 namespace {
@@ -74,7 +75,12 @@ cl_kernel clCloneKernel(cl_kernel kernel, cl_int* status) {
     return created(idle::new_handle<cl_kernel>(idle::tag_of(kernel)), status);
 }
 
-void* clSVMAlloc(cl_context, cl_svm_mem_flags, size_t, cl_uint) { return host_memory; }
+void* clSVMAlloc(cl_context, cl_svm_mem_flags, size_t, cl_uint) {
+    // A copy between two allocations is refused if they overlap, so they take turns among many places.
+    alignas(128) static char places[1021][idle::memory_bytes];
+    static std::size_t allocations = 0;
+    return places[allocations++ % std::size(places)];
+}
 
 void* clEnqueueMapBuffer(cl_command_queue, cl_mem, cl_bool, cl_map_flags, size_t, size_t, cl_uint, const cl_event*,
                          cl_event* event, cl_int* status) {

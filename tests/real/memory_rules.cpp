@@ -29,7 +29,7 @@ struct MemoryRules : clef_test::FeatureFixture {
     }
 };
 
-TEST_CASE_METHOD(MemoryRules, "a sub-buffer must be aligned", "[remote]") {
+TEST_CASE_METHOD(MemoryRules, "a sub-buffer must be aligned", "[remote][no-execution]") {
     const Buffer<int> whole{context, 4 * step};
     const auto multiple = contains("must be a multiple of " + std::to_string(step * sizeof(int)));
     const ErrorCode code = ErrorCode::misaligned_sub_buffer_offset;
@@ -37,7 +37,7 @@ TEST_CASE_METHOD(MemoryRules, "a sub-buffer must be aligned", "[remote]") {
     CHECK_THAT(refusal(code, [&] { return whole.sub_buffer(step, step).sub_buffer(1, 2); }), multiple);
 }
 
-TEST_CASE_METHOD(MemoryRules, "flags must not contradict each other", "[remote]") {
+TEST_CASE_METHOD(MemoryRules, "flags must not contradict each other", "[remote][no-execution]") {
     const ErrorCode code = ErrorCode::invalid_value;
     const MemFlags flags =
         GENERATE(MemFlags::read_only | MemFlags::write_only, MemFlags::host_read_only | MemFlags::host_no_access);
@@ -70,7 +70,7 @@ TEST_CASE_METHOD(MemoryRules, "a view allows no more than the memory that it sha
     CHECK(clef::has(part.sub_buffer(0, 2, MemFlags::read_only).flags(), MemFlags::host_read_only));
 }
 
-TEST_CASE_METHOD(MemoryRules, "a transfer that the flags forbid names the flag", "[remote]") {
+TEST_CASE_METHOD(MemoryRules, "a transfer that the flags forbid names the flag", "[remote][no-execution]") {
     const ErrorCode code = ErrorCode::invalid_operation;
     const Buffer<int> unread{context, counting(4), MemFlags::host_write_only};
     const Buffer<int> unwritten{context, counting(4), MemFlags::host_read_only};
@@ -90,7 +90,7 @@ TEST_CASE_METHOD(MemoryRules, "a transfer that the flags forbid names the flag",
                contains("no other flag"));
 }
 
-TEST_CASE_METHOD(MemoryRules, "an object of another context is refused") {
+TEST_CASE_METHOD(MemoryRules, "an object of another context is refused", "[no-execution]") {
     const ErrorCode code = ErrorCode::invalid_context;
     const clef::Context other{device};
     const clef::Queue other_queue{other, device};
@@ -151,7 +151,7 @@ TEST_CASE_METHOD(MemoryRules, "a copy must not overlap an image's buffer, or sha
     }
 }
 
-TEST_CASE_METHOD(MemoryRules, "a copy between image formats names both") {
+TEST_CASE_METHOD(MemoryRules, "a copy between image formats names both", "[no-execution]") {
     const Buffer<int> buffer{context, counting(4)};
     const Image floats{context, {clef::ChannelOrder::rgba, clef::ChannelType::float_}, clef::image_1d(4)};
     for (const clef::ImageDesc& desc : {clef::image_1d(4), clef::image_1d_buffer(buffer, 4)}) {
@@ -161,7 +161,7 @@ TEST_CASE_METHOD(MemoryRules, "a copy between image formats names both") {
     }
 }
 
-TEST_CASE_METHOD(MemoryRules, "an image's description must be possible", "[remote]") {
+TEST_CASE_METHOD(MemoryRules, "an image's description must be possible", "[remote][no-execution]") {
     const auto refused = [&](clef::ImageDesc desc, auto change, const auto&... pixels) {
         change(desc);
         return refusal(ErrorCode::invalid_image_descriptor, [&] { return Image{context, bytes, desc, pixels...}; });
@@ -181,7 +181,7 @@ TEST_CASE_METHOD(MemoryRules, "an image's description must be possible", "[remot
     }
 }
 
-TEST_CASE_METHOD(MemoryRules, "memory beyond the device's limits is refused") {
+TEST_CASE_METHOD(MemoryRules, "memory beyond the device's limits is refused", "[no-execution]") {
     const std::size_t widest = device.image2d_max_width();
     CHECK_THAT(
         refusal(ErrorCode::invalid_image_size, [&] { return Image{context, bytes, clef::image_2d(widest + 1, 1)}; }),
@@ -196,7 +196,7 @@ TEST_CASE_METHOD(MemoryRules, "memory beyond the device's limits is refused") {
     }
 }
 
-TEST_CASE_METHOD(MemoryRules, "a sampler that repeats needs normalized coordinates") {
+TEST_CASE_METHOD(MemoryRules, "a sampler that repeats needs normalized coordinates", "[no-execution]") {
     const auto mode = GENERATE(clef::AddressingMode::repeat, clef::AddressingMode::mirrored_repeat);
     const ErrorCode code = ErrorCode::invalid_value;
     CHECK_THAT(refusal(code, [&] { return clef::Sampler{context, false, mode, clef::FilterMode::nearest}; }),

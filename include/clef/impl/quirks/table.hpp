@@ -129,6 +129,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::intel_cpu, Quirk::ids_have_31_bits},
 
     {drivers::intel_gpu, Quirk::kernel_query_needs_code},
+    {drivers::intel_gpu, Quirk::overlooks_other_context},
 };
 
 } // namespace clef::detail
