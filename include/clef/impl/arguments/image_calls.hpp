@@ -74,7 +74,7 @@ private:
         conditionals_ -= name.is("endif") ? 1 : 0;
         // A macro may hide a use of the parameter or replace a function, and an included file may hold such a macro.
         const bool defines = name.is("define");
-        if (name.is("include") || (defines && find_image_function(tokens_.peek()))) {
+        if (name.is("include") || (defines && find_image_function(tokens_.peek()) != nullptr)) {
             is_understood_ = false;
         }
         for (Token token = tokens_.next(); !token.ends_line(); token = tokens_.next()) {
@@ -103,7 +103,7 @@ private:
         if (function && function->channels == ValueType::Family::opaque) {
             return;
         }
-        is_understood_ = function != nullptr && (!called_ || called_->channels == function->channels);
+        is_understood_ = function != nullptr && (called_ == nullptr || called_->channels == function->channels);
         called_ = function;
         has_unconditional_call_ = has_unconditional_call_ || conditionals_ == conditionals_at_body_;
     }

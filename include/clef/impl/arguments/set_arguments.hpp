@@ -7,8 +7,8 @@ namespace clef::detail {
 /// Whether an argument is a buffer, an image, a pipe or a null pointer.
 CLEF_INLINE bool is_memory_object(const ArgumentType& type) noexcept {
     using Kind = ArgumentType::Kind;
-    return !type.set && (type.kind == Kind::memory || type.kind == Kind::image || type.kind == Kind::pipe ||
-                         type.kind == Kind::unknown);
+    return type.set == nullptr && (type.kind == Kind::memory || type.kind == Kind::image || type.kind == Kind::pipe ||
+                                   type.kind == Kind::unknown);
 }
 
 /// The C handle of an argument that is a sampler.
@@ -25,7 +25,7 @@ CLEF_INLINE bool is_foreign(Attempt& attempt, const KernelState& state, const Ar
     } else if (type.kind == ArgumentType::Kind::sampler) {
         context = ask<SamplerInfo::context>(attempt, sampler_of(value));
     }
-    return context && context != state.context;
+    return context != nullptr && context != state.context;
 }
 
 /// Throws the attempt's failure to set an argument, with its cause if Clef can find one.

@@ -78,7 +78,8 @@ CLEF_COLD StructIndex index_structs(std::string_view source) {
         if (is_typedef || (tokens[i] == "struct" && tokens[i + 2] == "{")) {
             const std::string name = is_typedef ? tokens[end_of_typedef(index, i) - 1] : "struct " + tokens[i + 1];
             const bool is_new = !index.definitions.contains(name);
-            index.definitions[name] = !is_new ? std::string::npos : is_typedef ? i : i + 2;
+            const std::size_t position = is_typedef ? i : i + 2;
+            index.definitions[name] = is_new ? position : std::string::npos;
         }
     }
     return index;

@@ -123,9 +123,9 @@ CLEF_COLD std::string question_text(std::size_t n, const TypeQuestion& question,
     std::string answers;
     if (type_of(question.parameter).kind == ArgumentType::Kind::image) {
         const KernelArgAccessQualifier access = question.parameter.access;
-        const char* const how = access == KernelArgAccessQualifier::read_only    ? "__read_only, CLEF_IS"
-                                : access == KernelArgAccessQualifier::write_only ? "__write_only, CLEF_IS_WRITTEN_3D"
-                                                                                 : "__read_write, CLEF_IS_WRITTEN_3D";
+        const char* const written = access == KernelArgAccessQualifier::write_only ? "__write_only" : "__read_write";
+        const std::string how = access == KernelArgAccessQualifier::read_only ? "__read_only, CLEF_IS"
+                                                                              : concat(written, ", CLEF_IS_WRITTEN_3D");
         answers = concat("CLEF_ANSWER(size, 0, 1), CLEF_ANSWER(built_in, CLEF_IMAGE(", name, ", ", how, "), 0)");
     } else if (question.parameter.type.find_first_of(" *") == std::string::npos) {
         // A bare name that is passed by value has a size, and may be a sampler, which nothing can point to.

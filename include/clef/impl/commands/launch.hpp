@@ -23,8 +23,8 @@ CLEF_INLINE Handle<cl_event> launch_kernel(const QueueSink& sink, KernelState& s
     pass_arguments(attempt, state, types, values);
     const WorkSizes* sizes = &Access::sizes(range);
     std::optional<WorkSizes> checked;
-    if (!range.empty() && !(state.runs_anywhere && state.checked_queue == sink.queue && is_modest(*sizes)))
-        [[unlikely]] {
+    const bool needs_check = !state.runs_anywhere || state.checked_queue != sink.queue || !is_modest(*sizes);
+    if (needs_check && !range.empty()) [[unlikely]] {
         sizes = &checked.emplace(checked_sizes(attempt, state, sink.queue, *sizes));
     }
     Handle<cl_event> event = range.empty() ? sink.skip(attempt) : submit_range(attempt, sink, state, *sizes);

@@ -28,7 +28,8 @@ CLEF_COLD std::vector<OptionWord> option_words(std::string_view options) {
         const char letter = is_blank(options[i]) ? ' ' : options[i];
         const std::string_view rest = options.substr(i + 1);
         // A folder on Windows may end in a backslash, so the last quote closes whatever is before it.
-        const bool escapes_quote = rest.starts_with('"') && (word.is_closed || rest.find('"', 1) != rest.npos);
+        const bool escapes_quote =
+            rest.starts_with('"') && (word.is_closed || rest.find('"', 1) != std::string_view::npos);
         if (letter == '\\' && (rest.starts_with(' ') || escapes_quote)) {
             word.written += options.substr(i, 2);
             word.meant += options[++i];

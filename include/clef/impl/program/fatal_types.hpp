@@ -30,6 +30,12 @@ CLEF_COLD bool is_unused_type(const std::vector<std::string>& words,
     return true;
 }
 
+/// Whether a token, with those `ahead` of it, is `long long` or the brackets of a member that has no size.
+CLEF_COLD bool starts_rare_type(const Token& token, Tokenizer ahead, bool is_in_braces) {
+    return (token.is("long") && ahead.take("long")) ||
+           (is_in_braces && token.is("[") && ahead.take("]") && ahead.take(";"));
+}
+
 /// The offsets at which a source has such types, but for those in a typedef or a struct that is never used.
 CLEF_COLD std::vector<std::size_t> find_rare_types(std::string_view source) {
     std::unordered_map<std::string, std::size_t> mentions;
@@ -45,9 +51,7 @@ CLEF_COLD std::vector<std::size_t> find_rare_types(std::string_view source) {
     Tokenizer tokens{source};
     for (Token token = tokens.next(); token.kind != Token::Kind::end; token = tokens.next()) {
         found_before = words.empty() && depth == 0 ? found.size() : found_before;
-        Tokenizer ahead = tokens;
-        if ((token.is("long") && ahead.take("long")) ||
-            (token.is("[") && depth > 0 && ahead.take("]") && ahead.take(";"))) {
+        if (starts_rare_type(token, tokens, depth > 0)) {
             found.push_back(token.offset);
         }
         is_directive = token.starts_directive() || (is_directive && !token.ends_line());
