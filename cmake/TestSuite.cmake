@@ -1,18 +1,21 @@
-# clef_add_suite(<name> [REAL_DRIVERS | FAKE_DRIVER] [LIBRARIES <targets>...] [FILE_LIBRARIES <file>=<target>...]
-#                [ENVIRONMENT <NAME=value>...])
+# clef_add_suite(<name> [REAL_DRIVERS [UNREGISTERED] | FAKE_DRIVER] [LIBRARIES <targets>...]
+#                [FILE_LIBRARIES <file>=<target>...] [ENVIRONMENT <NAME=value>...])
 #
 # Builds every .cpp file in tests/<name> into one Catch2 program and registers it with CTest: once, or with
 # REAL_DRIVERS once per driver. Each file also gets a program of its own, <name>.<file>, built only on request.
+# With UNREGISTERED the caller chooses the drivers.
 # With FAKE_DRIVER the programs see only the fake driver, however they are started.
 # FILE_LIBRARIES are those that one file needs, so that the programs of the other files don't wait for them.
 function(clef_add_suite name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "REAL_DRIVERS;FAKE_DRIVER" "" "LIBRARIES;FILE_LIBRARIES;ENVIRONMENT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "REAL_DRIVERS;FAKE_DRIVER;UNREGISTERED" "" "LIBRARIES;FILE_LIBRARIES;ENVIRONMENT")
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
 
     if(arg_REAL_DRIVERS)
         set(libraries clef_test_device_main clef_test_sanitized ${arg_LIBRARIES})
         clef_add_test_program(${name} "${sources}" "${libraries};clef_test_driver_setup")
-        clef_add_driver_tests(${name} NO_DEVICE_ARGS [no-device])
+        if(NOT arg_UNREGISTERED)
+            clef_add_driver_tests(${name} NO_DEVICE_ARGS [no-device])
+        endif()
     else()
         if(arg_FAKE_DRIVER)
             set(libraries clef_test_fake_main ${arg_LIBRARIES})

@@ -37,6 +37,8 @@ execute_process(COMMAND "${CLEF_CLEFGEN}" kernels --name sim --out "${CMAKE_CURR
 if(status EQUAL 0)
     add_example(typed_kernels)
     clef_add_kernels(typed_kernels NAME sim SOURCES typed_kernels/move.cl typed_kernels/energy.cl DEFINES REAL=float)
+    add_example(neighbours)
+    clef_add_kernels(neighbours NAME grid SOURCES neighbours/grid.cl)
     add_example(generic_kernels)
     clef_add_kernels(generic_kernels NAME series SOURCES generic_kernels/series.cl TEMPLATE REAL=float,double WERROR)
 elseif(BUILD_TESTING AND "$ENV{CLEF_REQUIRE_ALL}" STREQUAL "1")

@@ -4,6 +4,7 @@
 #endif
 #define CLEF_DEFINE_BODIES 1
 
+#include <clef/algorithms.hpp>
 #include <clef/clef.hpp>
 #include <clef/detail/ext/recording.hpp>
 #include <clef/detail/ext/usm_heap.hpp>

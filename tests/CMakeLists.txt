@@ -13,6 +13,18 @@ if(CLEF_BUILD_EXAMPLES)
     add_subdirectory(compatibility/examples released_examples)
 endif()
 
+# Building kernels is most of this suite's time, so each driver runs it in one of the two builds. The plain one, which
+# may be under AddressSanitizer, gets the driver that builds quickest.
+clef_add_suite(algorithms REAL_DRIVERS UNREGISTERED)
+foreach(driver IN LISTS clef_drivers)
+    if(CLEF_OPTIMIZE AND driver STREQUAL "remote")
+        clef_add_driver_test(algorithms remote CHECKER ${PROJECT_SOURCE_DIR}/scripts/retry-on-crash ARGS [remote])
+    elseif(CLEF_OPTIMIZE AND driver MATCHES "^(system|pocl|pocl7|rusticl|oclgrind)$" OR NOT CLEF_OPTIMIZE AND driver STREQUAL "intel")
+        clef_add_driver_test(algorithms ${driver})
+        set_tests_properties(algorithms:${driver} PROPERTIES TIMEOUT 900 ENVIRONMENT OCLGRIND_DATA_RACES=1)
+    endif()
+endforeach()
+
 # The cases tagged [threads], on their own for ThreadSanitizer. It would report a real driver's uninstrumented code.
 file(GLOB fake_sources CONFIGURE_DEPENDS fake/*.cpp)
 add_executable(threads EXCLUDE_FROM_ALL)

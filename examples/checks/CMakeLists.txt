@@ -30,6 +30,7 @@ test_example(every_device RUNS_ON remote CHECKER ${check_split} --servers 2 ARGS
 
 if(TARGET typed_kernels)
     test_example(typed_kernels RUNS_ON system ${local})
+    test_example(neighbours RUNS_ON system ${local})
     test_example(generic_kernels RUNS_ON system ${local})
 endif()
 

@@ -44,6 +44,8 @@ public:
     /// Builds kernels whose typedefs and structs are known to fit, so that storing them takes no second build.
     [[nodiscard]] Program build(detail::Trusted tag, const Context& context, detail::Text source,
                                 detail::Text options) const;
+    Result<Program, BuildError> try_build(detail::Trusted tag, const Context& context, detail::Text source,
+                                          detail::Text options) const;
 
     /// The cache's folder, which is made when the first entry is stored. It is empty if the user has no cache folder.
     [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_; }

@@ -105,6 +105,8 @@ enum class Quirk {
     crashes_on_misaligned_vectors,
     /// The report of a kernel's fault takes the line's number from a #line, and quotes that line of the whole text.
     quotes_wrong_line,
+    /// Once a parameter has been given shared memory, a buffer or a null pointer for it counts as no argument.
+    parameter_stays_shared,
     /// A work-group's private arrays share one stack, and their size isn't reported.
     private_arrays_share_stack,
     /// A build for some of a program's devices reports success for all, and a launch on another crashes.
@@ -147,6 +149,11 @@ enum class Quirk {
     kernel_query_needs_code,
     /// A work-item's loops silently end after 65,535 rounds in all.
     limits_loop_rounds,
+
+    // Strengths
+
+    /// A work-group that has started runs to its end, so a later one may wait for it. Kernels may hold inline PTX.
+    ends_every_started_group,
 
     /// The number of quirks.
     count,

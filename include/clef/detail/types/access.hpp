@@ -18,7 +18,7 @@ struct Access {
 
     /// The sink that takes the commands of a queue, an async() or a command buffer.
     template <class Owner>
-    static auto sink(const Owner& owner) noexcept -> decltype(owner.sink()) {
+    static auto sink(const Owner& owner) noexcept(noexcept(owner.sink())) -> decltype(owner.sink()) {
         return owner.sink();
     }
 
@@ -68,6 +68,12 @@ struct Access {
     template <class Mapping>
     static auto& mapped(Mapping& mapping) noexcept {
         return mapping.mapped_;
+    }
+
+    /// The values that an Expression was given by with().
+    template <class Expression>
+    static auto& values(Expression& expression) noexcept {
+        return expression.values_;
     }
 
     /// What Clef knows of a kernel. Throws if the kernel is empty.

@@ -27,6 +27,11 @@ CLEF_COLD Program ProgramCache::build(detail::Trusted /*tag*/, const Context& co
     return load_or_build(context, source, options, false).value();
 }
 
+CLEF_COLD Result<Program, BuildError> ProgramCache::try_build(detail::Trusted /*tag*/, const Context& context,
+                                                              detail::Text source, detail::Text options) const {
+    return load_or_build(context, source, options, false);
+}
+
 CLEF_COLD void ProgramCache::clear() const { detail::cache::Folder{folder_, max_bytes_}.trim(0); }
 
 CLEF_COLD Result<Program, BuildError> ProgramCache::load_or_build(const Context& context, detail::Text source,

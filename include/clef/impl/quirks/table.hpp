@@ -110,6 +110,8 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::callback_hides_failure},
     {drivers::nvidia, Quirk::flush_starves_threads},
     {drivers::nvidia, Quirk::wait_overlooks_failed_user_event},
+    {drivers::nvidia, Quirk::ends_every_started_group},
+    {drivers::nvidia, Quirk::parameter_stays_shared},
     {drivers::nvidia, Quirk::slow_copy_host_ptr},
     {drivers::nvidia, Quirk::local_size_has_overhead},
     {drivers::nvidia, Quirk::misreads_slice_pitch},
