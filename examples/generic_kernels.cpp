@@ -18,14 +18,13 @@ bool sums_are_right(const clef::Context& context, const clef::Queue& queue) {
     const std::vector<Series> sums = queue.read(all);
     const bool is_right = sums[0].sum == series::TERMS && sums[1].sum == 0;
 
-    // An #ifdef leaves this kernel out on a device without halves.
-    if (!kernels.narrow) {
+    // An #if leaves this kernel out on a device without doubles, or by a build option.
+    if (!kernels.total) {
         return is_right;
     }
-    const clef::Buffer<cl_half> halves{context, all.size()};
-    queue.launch(kernels.narrow, all.size(), all, halves);
-    constexpr cl_half sixty_four = 0x5400;
-    return is_right && queue.read_one(halves) == sixty_four;
+    const clef::Buffer<double> total{context, 1};
+    queue.launch(kernels.total, 1, all, all.size(), total);
+    return is_right && queue.read_one(total) == series::TERMS && !series::Kernels<Real>{context, "-DNO_TOTAL"}.total;
 }
 
 } // namespace

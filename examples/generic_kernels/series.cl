@@ -20,11 +20,12 @@ kernel void sum_powers(global Series* all) {
     }
 }
 
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-
-// Gives each sum as a half.
-kernel void narrow(global const Series* all, global half* sums) {
-    sums[get_global_id(0)] = (half)all[get_global_id(0)].sum;
+#if defined(cl_khr_fp64) && !defined(NO_TOTAL)
+// Adds the sums up in double, whatever REAL is.
+kernel void total(global const Series* all, uint count, global double* result) {
+    *result = 0;
+    for (uint i = 0; i < count; ++i) {
+        *result += all[i].sum;
+    }
 }
 #endif

@@ -72,6 +72,7 @@ inline void check_generic_kernels(const clef::Context& context, const clef::Queu
     }
     check_optional_kernels(context, queue);
 
+    CHECK(!twin::Kernels{context, "-DNO_KERNELS"}.negate);
     const twin::Kernels kernels{context, "-DGROUP=2"};
     const clef::Buffer<own::Point<float>> points{context, std::vector(2, own::Point<float>{3, 0})};
     queue.launch(kernels.negate, kernels.negate.rounded_up(1), points, own::down);

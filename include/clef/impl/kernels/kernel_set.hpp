@@ -70,25 +70,26 @@ CLEF_COLD Program with_traits(Program program, List<EmbeddedKernel> kernels) {
     return program;
 }
 
-CLEF_COLD bool has_kernel(cl_program program, const char* name) {
+/// It is true if the driver fails, so that making the kernel reports that.
+CLEF_COLD bool may_have_kernel(cl_program program, const char* name) {
     Attempt attempt;
-    const std::vector<std::string> names = kernel_names_of(attempt, program);
-    attempt.throw_if_failed();
-    for (const std::string& present : names) {
+    for (const std::string& present : kernel_names_of(attempt, program)) {
         if (present == name) {
             return true;
         }
     }
-    if (!names.empty()) {
-        return false;
+    // Before OpenCL 1.2, which also brought that function, a driver lists no names.
+    if (!offers<c::GetKernelArgInfo>(attempt, program) &&
+        Handle<cl_kernel>{Adopt{}, call<c::CreateKernel>(attempt, program, name)}.raw()) {
+        return true;
     }
-    // Before OpenCL 1.2 a driver lists no names.
-    const Handle<cl_kernel> trial{Adopt{}, call<c::CreateKernel>(attempt, program, name)};
-    return !attempt.failed() || attempt.code() != ErrorCode::invalid_kernel_name;
+    // To some drivers, a program without kernels is no executable.
+    return attempt.failed() && attempt.code() != ErrorCode::invalid_kernel_name &&
+           attempt.code() != ErrorCode::invalid_program_executable;
 }
 
 CLEF_COLD OptionalKernel find_optional_kernel(const Program& program, List<EmbeddedKernel> all, const char* name) {
-    if (!has_kernel(program.raw(), name)) {
+    if (!may_have_kernel(program.raw(), name)) {
         return {{}, name};
     }
     Kernel kernel = program.kernel(name);
