@@ -97,7 +97,9 @@ def judge(scan: Scan, label: str, has: Has) -> Verdict:
     for demand, use in first_uses.items():
         if (questions := _open_questions(demand, has)) is not None:
             reason, undecided = "; ".join(questions) or demand.reason, sorted(demand.when or ())
-            places = list(dict.fromkeys(one.place for one in undecided if one.place))
+            places = list(dict.fromkeys(one.place for one in undecided if one.place)) or [
+                f"{use.file}:{use.line}"
+            ] * bool(questions)
             flags = list(dict.fromkeys(filter(None, map(_flag, undecided))))
             shortfall = Shortfall(demand.any_of, use.name, use.file, use.line, reason, places, flags)
             (not_known if questions else lacks).setdefault(demand.any_of, shortfall)

@@ -314,6 +314,11 @@ def test_a_type_that_only_the_build_gives_is_not_known_until_its_flag_is_given()
     assert verdicts == [NOT_KNOWN, RUNS, LACKS]
 
 
+def test_more_conditions_than_are_kept_apart_are_no_evidence():
+    test = " || ".join(f"defined(MODE_{number})" for number in range(40))
+    assert judged({"k.cl": f"#if {test}\n{WIDE_TEXT}#endif"}).verdict == NOT_KNOWN
+
+
 STOPPERS = """
 void give_up(const char* why) { puts(why); exit(1); }
 void bail(const char* why) { give_up(why); }

@@ -63,12 +63,27 @@ def is_about(condition: Condition, about: About) -> bool:
     return any(one.about == about for one in facts_of(condition))
 
 
+def _summary(ways: list[Way]) -> Fact:
+    """One fact for more alternatives than are worth keeping apart."""
+    telling = [sorted(one for one in way if one.about != About.FLOW) for way in ways]
+    if not all(telling):
+        return Fact(About.FLOW, "many conditions")
+    unread = [way for way in telling if all(one.about in (About.HINT, About.ANSWER) for one in way)]
+    if not unread:
+        return Fact(
+            About.DOUBT, "it depends on many conditions", place=min(one.place for way in telling for one in way)
+        )
+    first = min(unread)
+    topics = tuple(sorted({topic for one in first for topic in one.topics}))
+    return Fact(About.ANSWER, " and ".join(one.text for one in first), topics=topics, place=first[0].place)
+
+
 def _simplified(ways: set[Way]) -> Condition:
     if len(ways) < 2:
         return frozenset(ways)
     if len(ways) > _MOST_WAYS:
-        # What they share holds more often than they do, so the use is at worst taken for a need.
-        return frozenset({frozenset.intersection(*ways) | {Fact(About.FLOW, "many conditions")}})
+        shared = frozenset.intersection(*ways)
+        return frozenset({shared | {_summary([way - shared for way in ways])}})
     ways = {way for way in ways if not any(other < way for other in ways)}
     # "a, or b and not a" is "a or b".
     ordered = sorted(ways, key=sorted)
