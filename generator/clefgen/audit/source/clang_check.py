@@ -17,9 +17,9 @@ from clefgen.audit.source.kernel_scanner import KernelScanner
 from clefgen.audit.source.kernel_text import ENTRY_POINT, Kernels
 from clefgen.audit.source.logic import ALWAYS, About, facts_of
 from clefgen.audit.source.options import KernelPreprocessor
-from clefgen.audit.source.text import Unit, words_in
+from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.uses import Hit, Use, uses_of
-from clefgen.c_text import replaced
+from clefgen.c_text import Directive, replaced
 
 if TYPE_CHECKING:
     from clefgen.audit.source.libclang import Error
@@ -145,6 +145,10 @@ class ClangCheck:
     def _programs(self) -> list[_Program]:
         if not find_spec("clang") or not find_spec("clang.cindex"):
             return []
+        from clefgen.audit.source import libclang
+
+        if not libclang.is_usable():
+            return []
         programs = (self._program(unit, span) for unit, span in islice(self._roots(), 4 * MOST_PROGRAMS))
         return list(islice(filter(None, programs), MOST_PROGRAMS))
 
@@ -183,13 +187,9 @@ class ClangCheck:
         names = {unit.file: libclang.name_of(index) for index, unit in enumerate(units)}
         texts = []
         for unit in units:
-            includes = ((unit.directive_at(start), self._base.named(name, unit.file)) for start, name in unit.includes)
-            renamed = [
-                (one.start, f'#include"{names[files[0]]}"'.ljust(one.end - one.start))
-                for one, files in includes
-                if one and len(files) == 1 and files[0] in names
-            ]
-            texts.append(replaced(unit.code, renamed))
+            includes = (one for one in unit.directives if one.keyword in ("include", "include_next", "import", "embed"))
+            lines = ((one.start, self._include(unit, one, names).ljust(one.end - one.start)) for one in includes)
+            texts.append(replaced(unit.code, lines))
         texts[0] = texts[0][span[0] : span[1]]
         words = {word for text in texts for word in words_in(text)}
         defines = self._defines(words)
@@ -201,6 +201,12 @@ class ClangCheck:
         named |= {canonical(word) for word in words if _DEVICE_MACRO.fullmatch(word)}
         others = sorted(name for name in named - {*_ALWAYS_TOLD} if name.startswith("cl") or is_feature(name))
         return _Program(units, span[0], texts, defines, (*others, *_ALWAYS_TOLD))
+
+    def _include(self, unit: Unit, directive: Directive, names: dict[File, str]) -> str:
+        """What stands in place of an #include, so that Clang reads no file that the audit has not."""
+        named = (name for start, name in unit.includes if start == directive.start)
+        files = [file for name in named for file in self._base.named(name, unit.file)]
+        return f'#include"{names[files[0]]}"' if len(files) == 1 and files[0] in names else "#error"
 
     def _defines(self, words: set[str]) -> list[str] | None:
         """None if the host gives one of the program's macros only at times, or with more than one value."""

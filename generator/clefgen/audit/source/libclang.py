@@ -27,6 +27,11 @@ class Error(NamedTuple):
     message: str
 
 
+def is_usable() -> bool:
+    """False for other packages of these bindings, which don't bring Clang's headers."""
+    return bool(getattr(Config, "resource_dir", None))
+
+
 def name_of(index: int) -> str:
     """What the texts include each other by."""
     return str(index)
