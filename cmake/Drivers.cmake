@@ -6,16 +6,23 @@ if(NOT clef_drivers)
     set(clef_drivers system pocl pocl7 intel intel-gpu rusticl clover oclgrind remote)
 endif()
 
-# clef_add_driver_test(<target> <driver> [MUST_RUN] [CHECKER <command>...] [ARGS <args>...])
+# clef_add_driver_test(<target> <driver> [MUST_RUN] [SANITIZED] [CHECKER <command>...] [ARGS <args>...])
 # The exit status 77 is a skip. With MUST_RUN it is a failure, unless the driver itself is missing.
+# With SANITIZED it runs under a clef::Sanitizer, which must find nothing; it must link clef_test_sanitized.
 # A checker is given the whole command line, which it must run.
 function(clef_add_driver_test target driver)
-    cmake_parse_arguments(PARSE_ARGV 2 arg MUST_RUN "" "CHECKER;ARGS")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "MUST_RUN;SANITIZED" "" "CHECKER;ARGS")
     set(name ${target}:${driver})
+    if(arg_SANITIZED)
+        string(APPEND name :sanitized)
+    endif()
     add_test(NAME ${name}
              COMMAND ${arg_CHECKER} ${PROJECT_SOURCE_DIR}/scripts/on-driver ${driver}
                      ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}> ${arg_ARGS})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    if(arg_SANITIZED)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT CLEF_TEST_SANITIZER=1 FAIL_REGULAR_EXPRESSION "clef::Sanitizer: ")
+    endif()
     if(arg_MUST_RUN)
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped on ")
     else()

@@ -75,7 +75,8 @@ class Headers:
 
     def wrapped(self) -> set[str]:
         """Those called, those that generated code calls for a class, and the fallbacks of both."""
-        found = self.called(self.tokens)
+        # The sanitizer stands in for functions that no class calls.
+        found = self.called(header for header in self.tokens if "/sanitizer/" not in header)
         words = {token for tokens in self.tokens.values() for token in tokens}
         for type_ in self.api.types.values():
             if isinstance(type_, Info) and (type_.getters in words or (type_.view and type_.view.cpp in words)):

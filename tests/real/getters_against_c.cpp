@@ -247,6 +247,9 @@ struct Subjects : getter_checks::Comparison {
 };
 
 TEST_CASE("every getter gives what the C call gives") {
+    if (!clef_test::environment("CLEF_TEST_SANITIZER").empty()) {
+        clef_test::skip_unsupported("the C calls see through a sanitizer's guard zones");
+    }
     Subjects subjects;
     subjects.compare_core();
     subjects.compare_programs();

@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Sanitized, "a read of what was never written is found") {
     const Buffer<float> fresh{context, 100, uninitialized};
     const Buffer<float> zeros{context, 100};
     CHECK_THAT(mistake_of([&] { return queue.read(fresh); }),
-               contains("a read reads what was never written: element 0 of a buffer of 100, and the 99 after it"));
+               contains("a transfer reads what was never written: element 0 of a buffer of 100, and the 99 after it"));
     CHECK_THAT(mistake_of([&] { queue.copy(fresh, zeros); }), contains("a copy reads what was never written"));
     CHECK_THAT(mistake_of([&] { return queue.map(fresh, clef::MapFlags::read); }), contains("a map reads what"));
     CHECK_THAT(mistake_of([&] { queue.launch(add, 100, fresh, zeros); }),

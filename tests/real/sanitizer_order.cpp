@@ -21,10 +21,11 @@ TEST_CASE_METHOD(Ordered, "a missing event between two queues is found, even bes
     const clef::Profiler profiler;
     SECTION("a kernel, then a read") {
         queue.launch(number, 64, x, 0, 1);
+        CHECK(profiler.rows().size() == 1);
         CHECK_THAT(mistake_of([&] { return other.read(x); }),
                    contains("a race on bytes 4 to 255 of a buffer of 256") &&
                        contains("\n  kernel 'number' writes parameter 0 (global float* out); launched") &&
-                       contains("\n  a read reads it"));
+                       contains("\n  a transfer reads it"));
     }
     SECTION("a fill, then a kernel") {
         queue.fill(x, 1.0F);

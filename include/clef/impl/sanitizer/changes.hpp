@@ -33,7 +33,7 @@ CLEF_INLINE bool is_written_throughout(const Snapshots& before, const Snapshots&
 /// The contents of one argument of a launch, and of its surroundings if it is a sub-buffer.
 class ChangeWatch {
 public:
-    /// Takes the first reading. At a kernel's first launch, a read-only buffer of any size is compared in full.
+    /// Chooses what to compare. At a kernel's first launch, a read-only buffer of any size is compared in full.
     ChangeWatch(Command& launch, const Binding& binding, bool is_first_launch)
         : binding_(&binding), allocation_(binding.argument.allocation.lock()) {
         const Span span = binding.argument.span;
@@ -45,11 +45,23 @@ public:
         Attempt attempt;
         const bool is_near = has(ask<DeviceInfo::type>(attempt, launch.device()), DeviceType::cpu);
         const std::size_t limit = is_near ? most_compared_on_host : most_compared_on_device;
-        inside_ =
-            launch.inspector().read(*allocation_, sample_of(span, is_compared_in_full ? SIZE_MAX : limit, unit()));
         const Spans around{{span.begin - (std::min)(span.begin, guard_bytes), span.begin},
                            {span.end, span.end + guard_bytes}};
-        outside_ = launch.inspector().read(*allocation_, intersection(around, {allocation_->contents}));
+        inside_spans_ = sample_of(span, is_compared_in_full ? SIZE_MAX : limit, unit());
+        outside_spans_ = intersection(around, {allocation_->contents});
+    }
+
+    /// Lists what each reading takes.
+    void add_readings(std::vector<Reading>& readings) const {
+        readings.push_back({allocation_, inside_spans_});
+        readings.push_back({allocation_, outside_spans_});
+    }
+
+    void take_first_reading(Inspector& inspector) {
+        if (!inside_spans_.empty()) {
+            inside_ = inspector.read(*allocation_, inside_spans_);
+            outside_ = inspector.read(*allocation_, outside_spans_);
+        }
     }
 
     /// Takes the second reading, and returns whether it shows no overrun and no write to a read-only buffer.
@@ -87,7 +99,7 @@ public:
 
 private:
     /// More than this would take longer to fetch from a GPU than most kernels run.
-    static constexpr std::size_t most_compared_on_device = std::size_t{128} << 10;
+    static constexpr std::size_t most_compared_on_device = std::size_t{32} << 10;
 
     [[nodiscard]] std::size_t unit() const noexcept { return binding_->parameter.scalar_size; }
 
@@ -112,6 +124,9 @@ private:
 
     const Binding* binding_;
     std::shared_ptr<Allocation> allocation_;
+    Spans inside_spans_;
+    Spans outside_spans_;
+    /// The first reading.
     Snapshots inside_;
     Snapshots outside_;
     Spans changed_;

@@ -8,6 +8,7 @@
 #include <clef/detail/memory/view.hpp>
 #include <clef/impl/sanitizer/inspector.hpp>
 
+#include <chrono>
 #include <cstring>
 
 namespace clef::detail::sanitizing {
@@ -19,6 +20,39 @@ inline constexpr MemFlags kernel_access_flags = MemFlags::read_write | MemFlags:
 
 CLEF_COLD void CL_CALLBACK forget_object(cl_mem object, void* /*user_data*/) noexcept {
     const auto forgotten = with_state([&](State& known) { return known.objects.extract(object); });
+}
+
+/// Whether an object is a sub-buffer of a padded one, on a driver that blocks in its release until its commands have
+/// ended, and that crashes if another of the same parent is made or released meanwhile.
+CLEF_COLD bool needs_care(const View& view) noexcept {
+    return view.disguise.hides_parent && has_quirk(Quirk::destructor_callback_before_release, view.allocation->context);
+}
+
+/// Waits for this thread's turn at such sub-buffers, though not for long, since a release may be blocked.
+CLEF_COLD std::unique_lock<std::recursive_timed_mutex> take_turn(const View& view) {
+    if (!needs_care(view)) {
+        return {};
+    }
+    return {state().sub_buffer_mutex, std::chrono::system_clock::now() + std::chrono::seconds{1}};
+}
+
+/// The view keeps the padded buffer until the release of its sub-buffer has returned.
+CLEF_COLD cl_int on_release_memory(c::ReleaseMemObject::Type next, cl_mem object) {
+    const View view = view_of(object);
+    // The release of a plain buffer wouldn't block behind a user event, so this one must not either.
+    if (Attempt attempt; needs_care(view) && ask<MemInfo::reference_count>(attempt, object) == 1) {
+        const bool is_put_off = with_state([&](State&) {
+            if (view.allocation->unfinished > 0) {
+                view.allocation->releases_put_off.push_back(object);
+            }
+            return view.allocation->unfinished > 0;
+        });
+        if (is_put_off) {
+            return 0;
+        }
+    }
+    const auto turn = take_turn(view);
+    return next(object);
 }
 
 /// Lists an object until the driver deletes it. Returns false if the driver can't tell of that.
@@ -54,7 +88,9 @@ CLEF_COLD void add_guards(View& view, std::size_t front) {
 /// Whether kernels work in wrapped host memory as it is, and a buffer on it can do all that another can.
 CLEF_COLD bool works_in_host_memory(cl_context context) {
     Attempt attempt;
-    bool is_host = !has_quirk(Quirk::no_image_on_wrapped_memory, context);
+    // A driver with the second quirk runs its kernels on another machine, whatever its devices say of their memory.
+    bool is_host = !has_quirk(Quirk::no_image_on_wrapped_memory, context) &&
+                   !has_quirk(Quirk::kernel_ignores_sub_buffer_offset, context);
     for (cl_device_id device : ask<ContextInfo::devices>(attempt, context)) {
         const DeviceType type = ask<DeviceInfo::type>(attempt, device);
         is_host = is_host && has(type, DeviceType::cpu) && !has(type, DeviceType::gpu) &&
@@ -165,6 +201,7 @@ CLEF_COLD cl_mem on_create_sub_buffer(c::CreateSubBuffer::Type next, cl_mem pare
     view.span = {view.span.begin + asked.origin, view.span.begin + asked.origin + asked.size};
     const BufferRegion moved{view.span.begin, asked.size};
     const bool is_moved = view.disguise.hides_parent;
+    const auto turn = take_turn(view);
     cl_mem made =
         is_moved ? next(view.allocation->object, flags, type, &moved, status) : next(parent, flags, type, info, status);
     if (!made) {
@@ -212,6 +249,8 @@ CLEF_COLD void add_loan(cl_mem lent, std::size_t margin) {
         loan.object = lent;
     }
     with_state([&](State& known) {
+        // The pool has made sure that the commands of earlier loans have ended.
+        block.allocation->uses.clear();
         block.allocation->loan = view.allocation;
         known.objects[lent] = view;
     });

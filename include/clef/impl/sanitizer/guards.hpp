@@ -20,6 +20,10 @@ CLEF_COLD std::uint64_t guard_pattern_for(const Allocation& allocation, const Pa
     return (signalling_float | own) | ((may_be_double ? signalling_double : signalling_float) | own) << 32U;
 }
 
+CLEF_COLD Spans guard_spans(const Allocation& allocation) {
+    return difference({{0, allocation.size}}, {allocation.contents});
+}
+
 /// The guard zones that an allocation has, as they should be.
 CLEF_INLINE Snapshots intact_guards(const Allocation& allocation, std::uint64_t pattern) {
     std::string repeated(reinterpret_cast<const char*>(&pattern), sizeof pattern);
@@ -27,10 +31,8 @@ CLEF_INLINE Snapshots intact_guards(const Allocation& allocation, std::uint64_t 
         repeated += repeated;
     }
     Snapshots guards;
-    for (const Span span : {Span{0, allocation.contents.begin}, Span{allocation.contents.end, allocation.size}}) {
-        if (!span.empty()) {
-            guards.push_back({span, repeated.substr(span.begin % sizeof pattern, span.size())});
-        }
+    for (const Span span : guard_spans(allocation)) {
+        guards.push_back({span, repeated.substr(span.begin % sizeof pattern, span.size())});
     }
     return guards;
 }

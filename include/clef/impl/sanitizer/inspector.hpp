@@ -35,16 +35,70 @@ struct Snapshot {
 
 using Snapshots = std::vector<Snapshot>;
 
+/// Spans that are about to be read.
+struct Reading {
+    std::shared_ptr<Allocation> allocation;
+    Spans spans;
+};
+
 /// Each function blocks. A failure is no mistake of the program's: the check that needed the bytes is left out.
 class Inspector {
 public:
     explicit Inspector(cl_device_id device) noexcept : device_(device) {}
 
+    /// Fetches the small spans of buffers on a device at once, since each read takes a GPU as long as many copies.
+    /// Until the next call, read() gives them as they are now.
+    void prefetch(const std::vector<Reading>& readings) {
+        prefetched_.clear();
+        std::vector<Prefetched> wanted;
+        std::size_t total = 0;
+        std::shared_ptr<GatherBuffer> gather;
+        for (const auto& [allocation, spans] : readings) {
+            for (const Span span : spans) {
+                if (!allocation->address && !allocation->is_image() && span.size() <= GatherBuffer::size - total) {
+                    gather = gather_buffer_of(*allocation);
+                    wanted.push_back({allocation.get(), span, total});
+                    total += span.size();
+                }
+            }
+        }
+        const auto lock = gather ? std::unique_lock{gather->mutex, std::try_to_lock} : std::unique_lock<std::mutex>{};
+        if (!lock) {
+            return;
+        }
+        gathered_.resize(total);
+        const auto enqueue = [&](Attempt& attempt, cl_command_queue queue) {
+            if (!gather->buffer.raw()) {
+                gather->buffer = {Adopt{}, call<c::CreateBuffer>(attempt, wanted.front().allocation->context,
+                                                                 cl_ulong{0}, GatherBuffer::size, nullptr)};
+            }
+            for (const auto& [allocation, span, at] : wanted) {
+                call<c::EnqueueCopyBuffer>(attempt, queue, allocation->object, gather->buffer.raw(),
+                                           span.begin - allocation->object_start, at, span.size(), 0U, nullptr,
+                                           nullptr);
+            }
+            call<c::EnqueueReadBuffer>(attempt, queue, gather->buffer.raw(), 1U, 0U, total, gathered_.data(), 0U,
+                                       nullptr, nullptr);
+        };
+        if (run(*wanted.front().allocation, enqueue)) {
+            prefetched_ = std::move(wanted);
+        }
+    }
+
     /// A snapshot of each span, or none at all.
     Snapshots read(const Allocation& allocation, const Spans& spans) {
         Snapshots snapshots;
+        std::size_t found = 0;
         for (const Span span : spans) {
-            snapshots.push_back({span, std::string(span.size(), '\0')});
+            const auto ready = std::find_if(prefetched_.begin(), prefetched_.end(), [&](const Prefetched& one) {
+                return one.allocation == &allocation && one.span == span;
+            });
+            found += ready != prefetched_.end() ? 1U : 0U;
+            snapshots.push_back({span, ready != prefetched_.end() ? gathered_.substr(ready->offset, span.size())
+                                                                  : std::string(span.size(), '\0')});
+        }
+        if (found == spans.size()) {
+            return snapshots;
         }
         const bool is_read =
             allocation.is_image() ? read_image(allocation, snapshots) : transfer(allocation, snapshots, false);
@@ -81,6 +135,27 @@ public:
     }
 
 private:
+    /// A span, and where it lies in `gathered_`.
+    struct Prefetched {
+        const Allocation* allocation;
+        Span span;
+        std::size_t offset;
+    };
+
+    static std::shared_ptr<GatherBuffer> gather_buffer_of(Allocation& allocation) {
+        return with_state([&](State& known) {
+            if (!allocation.gather_buffer) {
+                std::erase_if(known.gather_buffers, [](const auto& entry) { return entry.second.expired(); });
+                std::weak_ptr<GatherBuffer>& listed = known.gather_buffers[allocation.context];
+                allocation.gather_buffer = listed.lock();
+                if (!allocation.gather_buffer) {
+                    listed = allocation.gather_buffer = std::make_shared<GatherBuffer>();
+                }
+            }
+            return allocation.gather_buffer;
+        });
+    }
+
     /// Calls `enqueue(attempt, queue)`, and waits for its commands.
     template <class Enqueue>
     bool run(const Allocation& allocation, const Enqueue& enqueue) {
@@ -188,6 +263,8 @@ private:
 
     cl_device_id device_;
     std::optional<SpareQueue> queue_;
+    std::vector<Prefetched> prefetched_;
+    std::string gathered_;
 };
 
 } // namespace clef::detail::sanitizing

@@ -105,6 +105,7 @@ CLEF_UNSHARED inline constexpr Interception interceptions[] = {
     intercepting<c::CreateSubBuffer, on_create_sub_buffer, Handled::always>(),
     intercepting<c::CreateImage, on_create_image, Handled::always>(),
     intercepting<c::CreateImageWithProperties, on_create_image_with_properties, Handled::always>(),
+    intercepting<c::ReleaseMemObject, on_release_memory, Handled::always>(),
     intercepting<c::GetMemObjectInfo, on_get_memory_info, Handled::always>(),
     intercepting<c::GetImageInfo, on_get_image_info, Handled::always>(),
 
@@ -162,13 +163,14 @@ CLEF_UNSHARED inline constexpr Interception interceptions[] = {
 
     intercepting<c::EnqueueMarkerWithWaitList, &on_marker<false>>(),
     intercepting<c::EnqueueBarrierWithWaitList, &on_marker<true>>(),
-    ordering<c::EnqueueMigrateMemObjects, cl_uint, const cl_mem*, cl_ulong>(),
+    intercepting<c::EnqueueMigrateMemObjects, on_migrate, Handled::always>(),
     ordering<c::EnqueueSVMMigrateMem, cl_uint, const void**, const Size*, cl_ulong>(),
     ordering_old<c::EnqueueMarker, cl_event*>(),
     ordering_old<c::EnqueueWaitForEvents, cl_uint, Events>(),
     ordering_old<c::EnqueueBarrier>(),
     intercepting<c::Finish, on_finish>(),
     intercepting<c::WaitForEvents, on_wait_for_events>(),
+    intercepting<c::SetUserEventStatus, on_end_user_event>(),
     intercepting<c::SetEventCallback, on_set_event_callback>(),
     intercepting<c::RetainEvent, on_retain_event, Handled::while_checking>(),
     intercepting<c::ReleaseEvent, on_release_event, Handled::while_checking>(),

@@ -28,9 +28,9 @@ CLEF_COLD void arm_guards(Command& command) {
 /// Ends a command that ran kernels, whose event has this status. Returns whether its results may be checked further.
 CLEF_COLD bool check_end(Command& command, cl_int status) {
     if (status < 0) {
-        report(concat(command.label()->name, " ended with ",
-                      make_error("it", static_cast<ErrorCode>(status)).what() + sizeof "it failed with",
-                      "; a kernel that reaches far outside its memory ends like that",
+        const char* const name = find_name(value_names(ErrorCode{}), status);
+        report(concat(command.label()->name, " ended with ", name ? name : describe_unregistered_code(status), " (",
+                      status, ")", name ? ", as one does that reaches far outside its memory" : "",
                       line_of(queued_text(*command.label()))));
     }
     return status == 0 && !command.is_held_up() && check_guards(command.inspector(), command.bindings, false);
@@ -77,6 +77,10 @@ public:
         for (const Binding& binding : command_.bindings) {
             watches_.emplace_back(command_, binding, !kernel_.has_run);
         }
+        prefetch({});
+        for (ChangeWatch& watch : watches_) {
+            watch.take_first_reading(command_.inspector());
+        }
         if (state().nan_checkers > 0 && !command_.is_held_up()) {
             nans_.emplace(command_, kernel_);
         }
@@ -99,8 +103,12 @@ public:
             return std::all_of(watches_.begin(), watches_.end(),
                                [&](ChangeWatch& watch) { return (watch.*check)(command_); });
         };
-        if (check_end(command_, (std::min)(part_status_, command_.wait(event))) &&
-            for_all_watches(&ChangeWatch::check_bounds) && for_all_watches(&ChangeWatch::check_races) && nans_) {
+        const cl_int status = (std::min)(part_status_, command_.wait(event));
+        if (status == 0 && !command_.is_held_up()) {
+            prefetch(command_.bindings);
+        }
+        if (check_end(command_, status) && for_all_watches(&ChangeWatch::check_bounds) &&
+            for_all_watches(&ChangeWatch::check_races) && nans_) {
             nans_->check(command_);
         }
         command_.record();
@@ -108,6 +116,20 @@ public:
     }
 
 private:
+    /// Fetches what the watches compare, and the guards of these bindings.
+    void prefetch(const std::vector<Binding>& guarded) {
+        std::vector<Reading> readings;
+        for (const Binding& binding : guarded) {
+            if (const auto allocation = binding.argument.allocation.lock()) {
+                readings.push_back({allocation, guard_spans(*allocation)});
+            }
+        }
+        for (const ChangeWatch& watch : watches_) {
+            watch.add_readings(readings);
+        }
+        command_.inspector().prefetch(readings);
+    }
+
     /// Whether the kernel may write the memory through another parameter before it reads it.
     [[nodiscard]] bool is_also_output(const std::shared_ptr<Allocation>& allocation) const {
         return std::any_of(command_.bindings.begin(), command_.bindings.end(), [&](const Binding& other) {

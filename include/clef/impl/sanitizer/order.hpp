@@ -192,6 +192,22 @@ CLEF_COLD cl_int on_release_event(c::ReleaseEvent::Type next, cl_event event) {
     return next(event);
 }
 
+/// Lets go of a user event that has ended, which would otherwise keep its context alive.
+CLEF_COLD cl_int on_end_user_event(c::SetUserEventStatus::Type next, cl_event event, cl_int ending) {
+    const cl_int status = next(event, ending);
+    const auto blocked = with_state([](State& known) {
+        std::vector<cl_command_queue> queues;
+        for (const auto& [queue, order] : known.queues) {
+            if (!order.blockers.empty()) {
+                queues.push_back(queue);
+            }
+        }
+        return queues;
+    });
+    std::for_each(blocked.begin(), blocked.end(), pending_blockers);
+    return status;
+}
+
 /// A callback may tell the program of the end at any time from now on.
 CLEF_COLD cl_int on_set_event_callback(c::SetEventCallback::Type next, cl_event event, cl_int status,
                                        Callback<cl_event, cl_int, void*> callback, void* user_data) {

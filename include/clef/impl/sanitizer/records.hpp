@@ -22,7 +22,7 @@ namespace clef::detail::sanitizing {
 
 /// A command, as messages name it.
 struct CommandLabel {
-    /// "kernel 'scatter'", or "a read".
+    /// "kernel 'scatter'", or "a copy".
     std::string name;
     /// A launch's range, as "64 x 64". It is empty for other commands.
     std::string work_items{};
@@ -58,6 +58,14 @@ using ImageSides = std::array<std::size_t, 3>;
 struct FreeHostMemory {
     static constexpr std::align_val_t alignment{4096};
     void operator()(char* memory) const noexcept { ::operator delete(memory, alignment); }
+};
+
+/// The buffer of a context in which small spans are gathered, so that one read fetches them all.
+struct GatherBuffer {
+    static constexpr std::size_t size = std::size_t{1} << 20;
+
+    std::mutex mutex;
+    Handle<cl_mem> buffer;
 };
 
 /// A buffer with its sub-buffers, an image, or shared memory. Its spans count from the start of its front guard.
@@ -114,6 +122,10 @@ struct Allocation {
     std::size_t unfinished = 0;
     /// Whether an image shares its bytes, and so may change any of them.
     bool has_image = false;
+    /// It lasts as long as an allocation that has used it, so that it doesn't keep the context alive.
+    std::shared_ptr<GatherBuffer> gather_buffer{};
+    /// The objects whose last release waits until it has no unfinished command.
+    std::vector<cl_mem> releases_put_off{};
     /// For a pool's block, the loan that has it now.
     std::weak_ptr<Allocation> loan{};
 
@@ -237,12 +249,15 @@ struct CLEF_SHARED State {
     std::atomic<int> nan_checkers{0};
     /// It is held while blockers are dropped from a queue, and is taken before `mutex`.
     std::recursive_mutex blockers_mutex;
+    /// Threads take turns at making and releasing sub-buffers, on a driver that needs that.
+    std::recursive_timed_mutex sub_buffer_mutex;
 
     std::mutex mutex;
     std::unordered_map<cl_mem, View> objects;
     /// By the address of their contents.
     std::map<const char*, std::shared_ptr<Allocation>> shared_memory;
     std::size_t allocations_made = 0;
+    std::unordered_map<cl_context, std::weak_ptr<GatherBuffer>> gather_buffers;
     std::unordered_map<cl_kernel, KernelRecord> kernels;
     std::unordered_map<const void*, CommandBufferRecord> command_buffers;
 

@@ -80,7 +80,7 @@ CLEF_COLD Spans rows_of(const std::size_t* origin, const std::size_t* region, st
 
 /// The whole span if it has at most `limit` bytes. Otherwise its start, its middle and its end, in whole `unit`s.
 CLEF_COLD Spans sample_of(Span span, std::size_t limit, std::size_t unit = 1) {
-    constexpr std::size_t piece_bytes = std::size_t{16} << 10;
+    constexpr std::size_t piece_bytes = std::size_t{4} << 10;
     const std::size_t piece = (piece_bytes + unit - 1) / unit * unit;
     if (span.size() <= (std::max)(limit, 4 * piece)) {
         return {span};

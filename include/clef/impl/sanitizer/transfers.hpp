@@ -51,7 +51,7 @@ cl_int run_write(Command& command, cl_event* event, const void* source, Size siz
 CLEF_COLD cl_int on_read_buffer(c::EnqueueReadBuffer::Type next, cl_command_queue queue, cl_mem buffer,
                                 cl_uint blocking, Size offset, Size size, void* host, cl_uint count, Events waits,
                                 cl_event* event) {
-    Command command{"a read", queue, count, waits};
+    Command command{"a transfer", queue, count, waits};
     command.is_blocking = blocking != 0;
     command.add(Use::Kind::reads, view_of(buffer), flat(offset, size));
     stop_watching(host, size);
@@ -62,7 +62,7 @@ CLEF_COLD cl_int on_read_buffer(c::EnqueueReadBuffer::Type next, cl_command_queu
 CLEF_COLD cl_int on_write_buffer(c::EnqueueWriteBuffer::Type next, cl_command_queue queue, cl_mem buffer,
                                  cl_uint blocking, Size offset, Size size, const void* host, cl_uint count,
                                  Events waits, cl_event* event) {
-    Command command{"a write", queue, count, waits};
+    Command command{"a transfer", queue, count, waits};
     command.is_blocking = blocking != 0;
     command.add(Use::Kind::writes, view_of(buffer), flat(offset, size));
     return run_write(command, event, host, size, [&](cl_event* own) {
@@ -77,7 +77,7 @@ cl_int on_transfer_rect(Next next, cl_command_queue queue, cl_mem buffer, cl_uin
                         Size host_row_pitch, Size host_slice_pitch, Host* host, cl_uint count, Events waits,
                         cl_event* event) {
     constexpr bool writes = std::is_const_v<Host>;
-    Command command{writes ? "a write" : "a read", queue, count, waits};
+    Command command{"a transfer", queue, count, waits};
     command.is_blocking = blocking != 0;
     const View view = view_of(buffer);
     command.add(writes ? Use::Kind::writes : Use::Kind::reads, view,
@@ -94,7 +94,7 @@ cl_int on_transfer_image(Next next, cl_command_queue queue, cl_mem image, cl_uin
                          const Size* region, Size row_pitch, Size slice_pitch, Host* host, cl_uint count, Events waits,
                          cl_event* event) {
     constexpr bool writes = std::is_const_v<Host>;
-    Command command{writes ? "a write" : "a read", queue, count, waits};
+    Command command{"a transfer", queue, count, waits};
     command.is_blocking = blocking != 0;
     const View view = view_of(image);
     command.add(writes ? Use::Kind::writes : Use::Kind::reads, view, pixels_in(view, origin, region));
@@ -191,8 +191,7 @@ CLEF_COLD cl_int on_copy_shared(c::EnqueueSVMMemcpy::Type next, cl_command_queue
                                 const void* from, Size size, cl_uint count, Events waits, cl_event* event) {
     const View source = view_at(from);
     const View target = view_at(to);
-    const char* const name = source.allocation ? "a copy" : "a write";
-    Command command{target.allocation ? name : "a read", queue, count, waits};
+    Command command{source.allocation && target.allocation ? "a copy" : "a transfer", queue, count, waits};
     command.is_blocking = blocking != 0;
     command.add(Use::Kind::reads, source, flat(0, size));
     command.add(Use::Kind::writes, target, flat(0, size));
@@ -320,6 +319,24 @@ cl_int on_other_command(Next next, cl_command_queue queue, Leading... leading, c
                         cl_event* event) {
     Command command{{}, queue, count, waits};
     return command.run(event, [&](cl_event* own) { return next(queue, leading..., count, waits, own); });
+}
+
+/// Some drivers refuse to migrate a sub-buffer, so a guarded buffer moves with its guards, which must keep their bytes.
+CLEF_COLD cl_int on_migrate(c::EnqueueMigrateMemObjects::Type next, cl_command_queue queue, cl_uint object_count,
+                            const cl_mem* objects, cl_ulong flags, cl_uint count, Events waits, cl_event* event) {
+    std::vector<cl_mem> moved(objects, objects ? objects + object_count : nullptr);
+    for (cl_mem& object : moved) {
+        const View view = view_of(object);
+        if (view.allocation && view.allocation->size != view.allocation->contents.size()) {
+            flags &= ~to_c(MemMigrationFlags::content_undefined);
+            object = view.disguise.hides_parent && !view.disguise.parent ? view.allocation->object : object;
+        }
+    }
+    const auto enqueue = [&](cl_event* own) {
+        return next(queue, object_count, moved.empty() ? objects : moved.data(), flags, count, waits, own);
+    };
+    return state().sanitizers > 0 && !OwnCommands::is_active() ? Command{{}, queue, count, waits}.run(event, enqueue)
+                                                               : enqueue(event);
 }
 
 /// A command in a form of OpenCL 1.1, which has no wait list of the usual kind.

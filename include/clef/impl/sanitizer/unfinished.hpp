@@ -21,11 +21,16 @@ CLEF_COLD void add_unfinished(UnfinishedCommand command) {
 
 CLEF_COLD void check_ended(const UnfinishedCommand& command) {
     std::vector<std::shared_ptr<Allocation>> alive;
+    std::vector<cl_mem> releases;
     bool has_rivals = false;
     with_state([&](State& known) {
         for (const auto& allocation : command.allocations) {
             if (alive.emplace_back(allocation.lock())) {
                 has_rivals = --alive.back()->unfinished > 0 || has_rivals;
+                if (std::vector<cl_mem>& put_off = alive.back()->releases_put_off; alive.back()->unfinished == 0) {
+                    releases.insert(releases.end(), put_off.begin(), put_off.end());
+                    put_off.clear();
+                }
             }
         }
         known.unfinished_opaque -= command.is_opaque ? 1 : 0;
@@ -33,6 +38,9 @@ CLEF_COLD void check_ended(const UnfinishedCommand& command) {
     if (status_of(command.event.raw()) == 0) {
         Inspector inspector{command.device};
         check_guards(inspector, command.bindings, has_rivals);
+    }
+    for (cl_mem object : releases) {
+        drop_reference(object);
     }
 }
 
