@@ -58,7 +58,7 @@ CLEF_INLINE void check_description(Attempt& attempt, const ImageRequest& request
     const bool has_pitches = desc.image_row_pitch != 0 || desc.image_slice_pitch != 0;
     if (type == Type::buffer || type == Type::pipe || type == Type{}) {
         refuse_image(attempt, request, code, "that is no kind of image");
-    } else if (extent_of(desc).empty() && !desc.mem_object && !request.properties) {
+    } else if (extent_of(desc).empty() && desc.mem_object == nullptr && request.properties == nullptr) {
         // A plane of another image, or imported memory, may bring its own size.
         refuse_image(attempt, request, code, "OpenCL has no image of size 0");
     } else if (desc.num_mip_levels != 0 && !has_mipmaps(attempt, request.context)) {
