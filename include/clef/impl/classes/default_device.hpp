@@ -31,28 +31,50 @@ CLEF_COLD std::string why_no_device(const Attempt& attempt) {
     return attempt.failed() ? concat(c_name(attempt.code()), " from ", attempt.action()) : "no device";
 }
 
-/// The device that `text` asks for. If it is empty, CLEF_DEVICE takes its place.
-CLEF_COLD cl_device_id find_default_device(std::string_view text) {
-    const char* const action = "clef::default_device";
-    learn_platforms();
+/// The devices to fall back on. One is sound unless its driver cuts long loops short.
+struct DeviceChoice {
+    cl_device_id first = nullptr;
+    cl_device_id first_sound = nullptr;
+    cl_device_id first_match = nullptr;
+
+    /// Notes an available device. Returns whether it ends the search, since it is both wanted and sound.
+    bool consider(cl_device_id device, bool matches) noexcept {
+        const bool is_sound = !has_quirk(Quirk::limits_loop_rounds, device);
+        first = first ? first : device;
+        first_sound = first_sound || !is_sound ? first_sound : device;
+        first_match = first_match || !matches ? first_match : device;
+        return matches && is_sound;
+    }
+};
+
+/// The platforms of the process. Throws if there is none, saying what to install.
+CLEF_COLD std::vector<cl_platform_id> platforms_or_advice(const char* action) {
     Attempt attempt;
-    const std::vector<cl_platform_id> platforms = attempt.value(list_platforms(attempt));
+    std::vector<cl_platform_id> platforms = attempt.value(list_platforms(attempt));
     if (!exported_address(c::GetPlatformIDs::entry)) {
         fail(action, ErrorCode::platform_not_found_khr, library().problem);
     }
     if (platforms.empty()) {
         fail(action, ErrorCode::platform_not_found_khr, "the OpenCL loader found no driver; ", advice_on_drivers());
     }
+    return platforms;
+}
+
+CLEF_COLD std::string request_text(std::string_view argument, const std::string& asked) {
+    return argument.empty() ? concat("CLEF_DEVICE=", asked) : concat("'", asked, "'");
+}
+
+/// The device that `text` asks for. If it is empty, CLEF_DEVICE takes its place.
+CLEF_COLD cl_device_id find_default_device(std::string_view text) {
+    const char* const action = "clef::default_device";
+    learn_platforms();
+    Attempt attempt;
     const std::string asked = text.empty() ? concat(environment("CLEF_DEVICE")) : concat(text);
     const std::string wanted = asked.empty() ? "gpu" : lower_case(asked);
     std::string seen;
-    // A device that cuts loops short is taken only if it is asked for by name or index, or nothing else will do.
-    const bool wants_a_kind = wanted == "gpu" || wanted == "cpu";
-    cl_device_id first = nullptr;
-    cl_device_id first_sound = nullptr;
-    cl_device_id unsound_match = nullptr;
+    DeviceChoice choice;
     unsigned index = 0;
-    for (cl_platform_id platform : platforms) {
+    for (cl_platform_id platform : platforms_or_advice(action)) {
         const std::string platform_name = ask<PlatformInfo::name>(attempt, platform);
         const std::vector<cl_device_id> devices = list_devices(attempt, platform);
         if (devices.empty()) {
@@ -63,30 +85,23 @@ CLEF_COLD cl_device_id find_default_device(std::string_view text) {
         for (cl_device_id device : devices) {
             const std::string names = concat(platform_name, ": ", ask<DeviceInfo::name>(attempt, device));
             const bool is_available = ask<DeviceInfo::available>(attempt, device);
-            const bool is_sound = is_available && !has_quirk(Quirk::limits_loop_rounds, device);
-            if (is_available && is_wanted(attempt, device, index, names, wanted)) {
-                if (is_sound || !wants_a_kind) {
-                    return device;
-                }
-                unsound_match = unsound_match ? unsound_match : device;
+            if (is_available && choice.consider(device, is_wanted(attempt, device, index, names, wanted))) {
+                return device;
             }
             attempt.throw_if_failed();
-            first_sound = first_sound || !is_sound ? first_sound : device;
-            first = first || !is_available ? first : device;
             seen += concat("\n  [", index++, "] ", names, is_available ? "" : " (not available)");
         }
     }
-    if (!first) {
+    if (!choice.first) {
         fail(action, ErrorCode::device_not_found, "no driver has a device; ", advice_on_drivers(), ". Found:", seen);
     }
     if (asked.empty()) {
-        return first_sound ? first_sound : first;
+        return choice.first_sound ? choice.first_sound : choice.first;
     }
-    if (!unsound_match) {
-        fail(action, ErrorCode::device_not_found, "no device matches ",
-             text.empty() ? concat("CLEF_DEVICE=", asked) : concat("'", asked, "'"), ". Found:", seen);
+    if (!choice.first_match) {
+        fail(action, ErrorCode::device_not_found, "no device matches ", request_text(text, asked), ". Found:", seen);
     }
-    return unsound_match;
+    return choice.first_match;
 }
 
 } // namespace detail

@@ -13,7 +13,7 @@ CLEF_INLINE void check_addressing(bool is_normalized, AddressingMode addressing)
 CLEF_INLINE cl_sampler create_sampler(cl_context context, const SamplerProperties& properties) {
     const cl_ulong* const is_normalized = properties.find(SamplerPropertiesKey::normalized_coords);
     if (const cl_ulong* const addressing = properties.find(SamplerPropertiesKey::addressing_mode)) {
-        check_addressing(!is_normalized || *is_normalized != 0, static_cast<AddressingMode>(*addressing));
+        check_addressing(is_normalized == nullptr || *is_normalized != 0, static_cast<AddressingMode>(*addressing));
     }
     return call_or_throw<c::CreateSamplerWithProperties>(context, properties.data());
 }

@@ -23,7 +23,7 @@ CLEF_INLINE void end_user_event(cl_event event, cl_int status) {
 
 /// Whether commands in an out-of-order queue wait for the user event, directly or through others.
 CLEF_COLD bool holds_back_out_of_order_queue(cl_event user_event) {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     std::vector<cl_command_queue> gated;
     std::unique_lock lock{table.mutex};
     for (const QueueRecord& record : table.records) {

@@ -17,7 +17,9 @@ CLEF_INLINE ValueType::Family colour_family(ChannelType channels) noexcept {
     if (!name) {
         return Family::opaque;
     }
-    const auto holds = [name](std::string_view word) { return std::string_view{name}.find(word) != word.npos; };
+    const auto holds = [name](std::string_view word) {
+        return std::string_view{name}.find(word) != std::string_view::npos;
+    };
     if (!holds("SIGNED_INT")) {
         return Family::floating;
     }
