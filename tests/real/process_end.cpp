@@ -1,5 +1,6 @@
 // Objects and commands that last until the process ends.
 #include "support/device_fixture.hpp"
+#include "support/environment.hpp"
 
 #include <algorithm>
 #include <array>
@@ -56,6 +57,10 @@ TEST_CASE("static objects work, and end with the process") {
 
 #ifdef __linux__
 
+/// It is read before the first call, since a loader may cut the list short in place, and a child needs all of it.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const std::string driver_files = clef_test::environment("OCL_ICD_FILENAMES");
+
 /// Launches a kernel that prints, and that no driver has compiled before.
 void launch_printing(const clef::Queue& queue) {
     const std::string source =
@@ -84,12 +89,13 @@ TEST_CASE("a process that ends without finish() shows its kernel's output, and n
     const std::string how = GENERATE("with a local queue", "with a static queue", "by exit behind a user event");
     CAPTURE(how);
     // The child's driver may leak, and its commands behind the user event do.
-    const std::string command = "LSAN_OPTIONS=detect_leaks=0 timeout 100 '" +
+    const std::string command = (driver_files.empty() ? "" : "OCL_ICD_FILENAMES='" + driver_files + "' ") + "LSAN_OPTIONS=detect_leaks=0 timeout 100 '" +
                                 std::filesystem::read_symlink("/proc/self/exe").string() + "' 'leaving " + how + "'";
     std::FILE* const child = popen(command.c_str(), "r");
     REQUIRE(child != nullptr);
     std::string output(4096, '\0');
     output.resize(std::fread(output.data(), 1, output.size(), child));
+    CAPTURE(output);
     CHECK(pclose(child) == 0);
     CHECK(output.find("ran ") != std::string::npos);
 }

@@ -44,7 +44,7 @@ struct Fixture : clef_test::ExtensionFixture {
     }
 
     template <class Memory>
-    void check_refused_once_freed(Memory memory) {
+    void check_refused_once_freed(Memory memory, const Memory& replacement) {
         const auto part = memory.slice(1);
         last.set_args(memory, 0U, out);
         {
@@ -57,7 +57,7 @@ struct Fixture : clef_test::ExtensionFixture {
         CHECK_THAT(refusal([&] { queue.launch(last, 1, memory, 0U, out); }), contains("moved from"));
         CHECK_THAT(refusal([&] { queue.fill(part, 1); }), contains("has been freed"));
         CHECK_THAT(refusal([&] { static_cast<void>(queue.read(part)); }), contains("has been freed"));
-        last.set_args(out, 0U, out);
+        last.set_args(replacement, 0U, out);
         queue.launch(last, 1);
     }
 };
@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Fixture, "SVM outlives its mapping") {
 
 TEST_CASE_METHOD(Fixture, "SVM that has been freed is refused") {
     needs_svm();
-    check_refused_once_freed(clef::Svm<int>{queue, 8});
+    check_refused_once_freed(clef::Svm<int>{queue, 8}, clef::Svm<int>{queue, 8});
 }
 
 TEST_CASE_METHOD(Fixture, "the slice of a container that has moved its elements is refused") {
@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Fixture, "USM outlives a launch on another queue, and is refuse
     needs_extension("cl_intel_unified_shared_memory", [&] { clef::Usm<int>{queue, 1, UsmKind::host}; });
     check_outlives_launch(clef::Usm<int>{queue, count, UsmKind::device},
                           [](clef::Usm<int>&& memory) { auto ended = std::move(memory); });
-    check_refused_once_freed(clef::Usm<int>{queue, 8, UsmKind::shared});
+    check_refused_once_freed(clef::Usm<int>{queue, 8, UsmKind::shared}, clef::Usm<int>{queue, 8, UsmKind::shared});
 }
 
 } // namespace shared_lifetime_test
