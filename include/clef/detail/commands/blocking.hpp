@@ -20,20 +20,26 @@ inline cl_uint blocking_flag(const QueueSink& sink) noexcept { return sink.is_as
 /// for. Throws if the driver refuses, or this is a callback.
 void prepare_to_block(const char* action, cl_command_queue queue);
 
-/// Submits a transfer or a map, as submit() does any command. Unless the sink is async, it has ended when this returns.
-/// Every blocking command passes through here.
+/// Submits a blocking command that needs more than its flag.
 template <class Command, class Sink, class... Arguments>
-inline Handle<cl_event> submit_transfer(Sink sink, bool has_items, Arguments... arguments) {
-    if (has_items && !sink.is_async) {
-        prepare_to_block(Command::name, sink.queue);
-    }
-    const bool must_wait = has_items && !sink.is_async && returns_early<Command>(sink.queue);
-    sink.is_async = sink.is_async || must_wait;
-    Handle<cl_event> receipt = submit<Command>(sink, has_items, arguments...);
-    if (must_wait) {
+Handle<cl_event> submit_and_wait(Sink sink, Arguments... arguments) {
+    prepare_to_block(Command::name, sink.queue);
+    sink.is_async = returns_early<Command>(sink.queue);
+    Handle<cl_event> receipt = submit<Command>(sink, true, arguments...);
+    if (sink.is_async) {
         call_or_throw<c::WaitForEvents>(1U, handles(&receipt));
     }
     return receipt;
+}
+
+/// Submits a transfer or a map, as submit() does any command. Unless the sink is async, it has ended when this returns.
+/// Every blocking command passes through here.
+template <class Command, class Sink, class... Arguments>
+inline Handle<cl_event> submit_transfer(const Sink& sink, bool has_items, Arguments... arguments) {
+    if (has_items && !sink.is_async && !blocks_plainly(sink.queue)) [[unlikely]] {
+        return submit_and_wait<Command>(sink, arguments...);
+    }
+    return submit<Command>(sink, has_items, arguments...);
 }
 
 /// Blocks until every command in the queue has ended.

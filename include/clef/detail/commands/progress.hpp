@@ -10,6 +10,12 @@
 
 namespace clef::detail {
 
+/// Counts a command that has no wait list, and returns true, unless it needs prepare_command(). Nearly none does.
+bool count_routine_command(cl_command_queue queue) noexcept;
+
+/// Whether a blocking command needs nothing but its flag, here and now. It is false until that is known.
+bool blocks_plainly(cl_command_queue queue) noexcept;
+
 /// Counts a command that is about to be queued, and flushes the other queues that it waits for. Returns whether the
 /// command must give an event, for keep_gated_event().
 bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue, List<cl_event> waits) noexcept;

@@ -31,7 +31,29 @@ struct QueueSink {
     /// Calls any function that ends in a wait list and an event, and returns what it returns. Every command that Clef
     /// puts in a user's queue passes through here.
     template <class Command, class... Arguments>
-    auto enqueue(Attempt& attempt, Handle<cl_event>& event, Arguments... arguments) const noexcept {
+    typename Command::Created enqueue(Attempt& attempt, Handle<cl_event>& event,
+                                      Arguments... arguments) const noexcept {
+        if (Command::is_core && waits.empty() && !current_observer.load() && count_routine_command(queue)) [[likely]] {
+            return call<Command>(attempt, arguments..., 0U, nullptr, is_async ? &Access::raw(event) : nullptr);
+        }
+        return enqueue_in_full<Command>(attempt, event, arguments...);
+    }
+
+    template <class Command, class... Arguments>
+    Handle<cl_event> submit(Attempt& attempt, Arguments... arguments) const noexcept {
+        Handle<cl_event> event;
+        enqueue<Command>(attempt, event, queue, arguments...);
+        return event;
+    }
+
+    /// Through async(), a command that has nothing to do still gives an event that waits for the list.
+    Handle<cl_event> skip(Attempt& attempt) const noexcept;
+
+private:
+    /// What enqueue() does for a command that has a wait list or an observer, or whose queue needs attention.
+    template <class Command, class... Arguments>
+    typename Command::Created enqueue_in_full(Attempt& attempt, Handle<cl_event>& event,
+                                              Arguments... arguments) const noexcept {
         if (!waits.empty()) {
             check_waits(attempt, Command::name);
         }
@@ -53,17 +75,6 @@ struct QueueSink {
         }
     }
 
-    template <class Command, class... Arguments>
-    Handle<cl_event> submit(Attempt& attempt, Arguments... arguments) const noexcept {
-        Handle<cl_event> event;
-        enqueue<Command>(attempt, event, queue, arguments...);
-        return event;
-    }
-
-    /// Through async(), a command that has nothing to do still gives an event that waits for the list.
-    Handle<cl_event> skip(Attempt& attempt) const noexcept;
-
-private:
     /// Fails the attempt if an event of the wait list is empty, or has failed on a driver that would overlook that.
     void check_waits(Attempt& attempt, const char* action) const noexcept;
 

@@ -53,6 +53,8 @@ struct QueueRecord {
     std::atomic<std::size_t> allowance{0};
     /// Whether the queue is known to be in order.
     std::atomic<bool> is_in_order{false};
+    /// Whether it is in order, and its driver is known to return from a blocking command only when that has ended.
+    std::atomic<bool> blocks_plainly{false};
     QueueFacts facts;
 };
 
@@ -60,17 +62,17 @@ struct QueueRecord {
 struct CLEF_SHARED QueueTable {
     std::mutex mutex;
     std::deque<QueueRecord> records;
-    std::array<std::atomic<QueueRecord*>, 256> chains{};
+    static inline constinit std::array<std::atomic<QueueRecord*>, 256> chains{};
     /// Whether this process is the child of one that had a queue. The mutex may then be locked for good.
     std::atomic<bool> is_forked{false};
 
-    std::atomic<QueueRecord*>& chain_of(cl_command_queue queue) noexcept {
+    static std::atomic<QueueRecord*>& chain_of(cl_command_queue queue) noexcept {
         constexpr std::uint32_t golden_ratio = 0x9E3779B9;
         return chains[static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(queue)) * golden_ratio >> 24U];
     }
 
     /// The record of a queue that isn't null, or null if no Queue stands for it.
-    QueueRecord* find(cl_command_queue queue) noexcept {
+    static QueueRecord* find(cl_command_queue queue) noexcept {
         QueueRecord* record = chain_of(queue).load();
         while (record && record->queue.load() != queue) {
             record = record->next;

@@ -115,7 +115,7 @@ CLEF_COLD void inherit_gates(Attempt& attempt, QueueRecord& record, cl_command_q
     std::vector<std::shared_ptr<Gate>> gates;
     {
         const std::scoped_lock lock{table.mutex};
-        if (const QueueRecord* const source = table.find(other)) {
+        if (const QueueRecord* const source = QueueTable::find(other)) {
             gates = source->facts.gates;
         }
     }

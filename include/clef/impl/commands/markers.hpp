@@ -12,7 +12,7 @@ CLEF_COLD void run_commands_in_front(const char* action, const QueueSink& sink) 
     }
     // A flush runs the commands, since such a driver also has Quirk::flush_blocks.
     flush_queue(attempt, sink.queue);
-    QueueRecord* const record = process_wide<QueueTable>().find(sink.queue);
+    QueueRecord* const record = QueueTable::find(sink.queue);
     bool is_held_up = sink.waits.empty() && record != nullptr && first_open_gate(*record) != nullptr;
     for (cl_event event : sink.waits) {
         flush_for_event(non_empty(action, event));

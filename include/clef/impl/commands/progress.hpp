@@ -54,7 +54,7 @@ CLEF_INLINE void flush_fairly(Attempt& attempt, cl_command_queue queue) noexcept
 /// With Quirk::flush_blocks, runs only the commands in front of an open gate. Returns false if the queue has none.
 CLEF_COLD bool flush_up_to_gate(cl_command_queue queue) noexcept {
     QueueTable& table = process_wide<QueueTable>();
-    QueueRecord* const record = table.find(queue);
+    QueueRecord* const record = QueueTable::find(queue);
     const std::shared_ptr<Gate> gate = record ? first_open_gate(*record) : nullptr;
     if (gate) {
         wait_up_to(*gate);
@@ -78,7 +78,7 @@ CLEF_INLINE void flush_for_event(cl_event event) noexcept {
     if (!queue) {
         return;
     }
-    const bool is_known = process_wide<QueueTable>().find(queue) != nullptr;
+    const bool is_known = QueueTable::find(queue) != nullptr;
     // Such a flush would run the queue from inside one of its commands, or block behind a gate that Clef can't see.
     if ((is_in_callback() || !is_known) && has_quirk(Quirk::flush_blocks, event)) {
         return;
@@ -92,7 +92,7 @@ CLEF_INLINE void flush_for_event(cl_event event) noexcept {
 }
 
 CLEF_INLINE bool is_in_order(Attempt& attempt, cl_command_queue queue) noexcept {
-    const QueueRecord* const record = queue ? process_wide<QueueTable>().find(queue) : nullptr;
+    const QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
     return (record != nullptr && record->is_in_order.load()) ||
            !has(ask<CommandQueueInfo::properties>(attempt, queue),
                 CommandQueueProperties::out_of_order_exec_mode_enable);
@@ -112,10 +112,15 @@ CLEF_COLD void start_using(Attempt& attempt, QueueRecord& record) noexcept {
     lock.unlock();
     cl_context context = known_context ? known_context : ask<CommandQueueInfo::context>(attempt, queue);
     cl_device_id device = known_device ? known_device : ask<CommandQueueInfo::device>(attempt, queue);
+    const bool is_ordered = is_in_order(attempt, queue);
+    const bool may_return_early =
+        has_quirk(Quirk::waits_only_for_unflushed, queue) || has_quirk(Quirk::small_write_returns_early, queue);
     reference = {Adopt{}, add_reference(attempt, queue)};
     lock.lock();
     if (!attempt.failed() && !facts.is_used) {
         Access::disown(reference);
+        record.is_in_order = is_ordered;
+        record.blocks_plainly = is_ordered && !may_return_early;
         facts.is_used = true;
         facts.context = context;
         facts.device = device;
@@ -197,16 +202,31 @@ CLEF_COLD void follow_wait(Attempt& attempt, QueueRecord* record, cl_event event
     }
 }
 
+CLEF_INLINE bool count_routine_command(cl_command_queue queue) noexcept {
+    QueueRecord* const record = QueueTable::find(queue);
+    if (!queue || !record) {
+        return false;
+    }
+    const std::size_t commands = record->commands.load(std::memory_order_relaxed) + 1;
+    if (work_of_queue(commands) - record->work_at_checkpoint.load() >= record->allowance.load()) {
+        return false;
+    }
+    record->commands.store(commands, std::memory_order_relaxed);
+    return true;
+}
+
+CLEF_INLINE bool blocks_plainly(cl_command_queue queue) noexcept {
+    const QueueRecord* const record = QueueTable::find(queue);
+    return queue != nullptr && record != nullptr && record->blocks_plainly.load() && !is_in_callback();
+}
+
 CLEF_INLINE bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue,
                                  List<cl_event> waits) noexcept {
-    QueueRecord* const record = queue ? process_wide<QueueTable>().find(queue) : nullptr;
+    QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
     bool is_gated = false;
-    if (record) [[likely]] {
-        const std::size_t commands = record->commands.load(std::memory_order_relaxed) + 1;
-        record->commands.store(commands, std::memory_order_relaxed);
-        if (work_of_queue(commands) - record->work_at_checkpoint.load() >= record->allowance.load()) [[unlikely]] {
-            is_gated = attend_to_queue(attempt, action, *record);
-        }
+    if (record && !count_routine_command(queue)) {
+        ++record->commands;
+        is_gated = attend_to_queue(attempt, action, *record);
     }
     for (cl_event event : waits) {
         if (cl_command_queue source = ask<EventInfo::command_queue>(attempt, event);
@@ -223,7 +243,7 @@ CLEF_COLD void keep_gated_event(cl_command_queue queue, cl_event event) noexcept
     Attempt ignored;
     Handle<cl_event> kept{Adopt{}, add_reference(ignored, event)};
     const std::scoped_lock lock{table.mutex};
-    if (const QueueRecord* const record = table.find(queue); record && !record->facts.gates.empty()) {
+    if (const QueueRecord* const record = QueueTable::find(queue); record && !record->facts.gates.empty()) {
         ignore_exceptions([&] { record->facts.gates.back()->commands_behind.push_back(std::move(kept)); });
     }
 }

@@ -18,10 +18,10 @@ namespace clef::detail {
 
 /// Finds a queue's record, or else makes one. The caller holds the table's mutex.
 CLEF_INLINE QueueRecord& record_for(QueueTable& table, cl_command_queue queue) {
-    if (QueueRecord* const found = table.find(queue)) {
+    if (QueueRecord* const found = QueueTable::find(queue)) {
         return *found;
     }
-    std::atomic<QueueRecord*>& chain = table.chain_of(queue);
+    std::atomic<QueueRecord*>& chain = QueueTable::chain_of(queue);
     QueueRecord* record = chain.load();
     while (record && record->queue.load()) {
         record = record->next;
@@ -34,6 +34,7 @@ CLEF_INLINE QueueRecord& record_for(QueueTable& table, cl_command_queue queue) {
     record->commands = 0;
     record->allowance = 0;
     record->is_in_order = false;
+    record->blocks_plainly = false;
     record->queue = queue;
     return *record;
 }
@@ -93,7 +94,7 @@ CLEF_INLINE void let_go_of_queue(cl_command_queue queue) noexcept {
         return;
     }
     std::unique_lock lock{table.mutex};
-    QueueRecord* const record = table.find(queue);
+    QueueRecord* const record = QueueTable::find(queue);
     if (record && record->facts.holders > 1) {
         --record->facts.holders;
     } else if (record && record->facts.holders == 1) {
@@ -131,7 +132,7 @@ CLEF_COLD bool shares_context(cl_command_queue queue) noexcept {
         return false;
     }
     const std::scoped_lock lock{table.mutex};
-    const QueueRecord* const own = table.find(queue);
+    const QueueRecord* const own = QueueTable::find(queue);
     cl_context context = own ? own->facts.context : nullptr;
     for (const QueueRecord& record : table.records) {
         if (record.facts.is_used && record.queue.load() != queue && (!context || record.facts.context == context)) {
@@ -201,7 +202,7 @@ CLEF_UNSHARED inline const std::thread::id first_thread_at_start = first_thread(
 CLEF_COLD void mark_as_forked() noexcept {
     QueueTable& table = process_wide<QueueTable>();
     table.is_forked = true;
-    for (const std::atomic<QueueRecord*>& chain : table.chains) {
+    for (const std::atomic<QueueRecord*>& chain : QueueTable::chains) {
         for (QueueRecord* record = chain.load(); record; record = record->next) {
             record->allowance = 0;
         }

@@ -15,12 +15,11 @@ CLEF_INLINE bool is_profiled(cl_event event) noexcept {
 CLEF_COLD bool has_live_queue(cl_event event) noexcept {
     Attempt attempt;
     cl_command_queue queue = ask<EventInfo::command_queue>(attempt, event);
-    return queue != nullptr && process_wide<QueueTable>().find(queue) != nullptr;
+    return queue != nullptr && QueueTable::find(queue) != nullptr;
 }
 
 CLEF_INLINE cl_event timed_event(Attempt& attempt, cl_event event, ProfilingInfo time) noexcept {
-    if (event && has_quirk(Quirk::times_without_profiling, event) && has_live_queue(event) &&
-        !is_profiled(event)) {
+    if (event && has_quirk(Quirk::times_without_profiling, event) && has_live_queue(event) && !is_profiled(event)) {
         attempt.record(c::GetEventProfilingInfo::name, to_c(ErrorCode::profiling_info_not_available));
     }
     const bool is_early =
