@@ -4,6 +4,7 @@ namespace clef {
 
 /// The type of `uninitialized`.
 struct Uninitialized {
+    /// It is explicit, so that `{}` still stands for no flags.
     explicit Uninitialized() = default;
 };
 

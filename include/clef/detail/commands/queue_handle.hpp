@@ -31,6 +31,7 @@ void resume_gated_queues() noexcept;
 /// The Handle of a Queue, which counts as a holder.
 class QueueHandle : public Handle<cl_command_queue> {
 public:
+    /// An empty object.
     QueueHandle() noexcept = default;
     QueueHandle(Adopt tag, cl_command_queue queue) noexcept : Handle(tag, queue) { hold_queue(queue); }
     QueueHandle(const QueueHandle& other) : Handle(other) { hold_queue(raw()); }
