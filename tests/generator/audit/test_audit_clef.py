@@ -42,6 +42,8 @@ GENERIC = "template <class T> void sum(clef::Algorithms& gpu) { clef::Buffer<T> 
         ('gpu.transform(x, x, "0.5 * x"); gpu.histogram(x, bins, 0.0, 1.0);', "", "runs"),
         ("gpu.gather(ids, wide, wide); gpu.sort_by_key(x, wide);", "", "runs"),
         ("gpu.reduce(wide);", "", "lacks"),
+        ("gpu.sort(wide);", "", "lacks"),
+        ("gpu.sort_by_key(wide, x);", "", "lacks"),
         ("gpu.async(done).inclusive_scan(wide.slice(1, 2), wide);", "", "lacks"),
         ("gpu.reduce(x, 0.0);", "", "lacks"),
         ('gpu.transform(x, x, "(float)((double)x * x)");', "", "lacks"),
@@ -58,7 +60,7 @@ def test_the_algorithms_need_doubles_only_for_doubles(verdict, body, before, exp
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("sum<float>(gpu);", "runs"),
+        ("sum<float>(gpu); clef::Buffer<double> other{c, 1};", "runs"),
         ("sum<double>(gpu);", "not known"),
         (f"if ({HAS_DOUBLES}) sum<double>(gpu);", "runs"),
     ],

@@ -28,20 +28,21 @@ MOST_PROGRAMS = 32
 LARGEST_PROGRAM = 256 << 10
 
 # Clang refuses whatever uses one of these without it, so its silence shows that the code doesn't.
+# Each stands before those that it builds on, so that an error is put down to the nearest cause.
 _ENFORCED = (
     DOUBLES,
     features.HALVES,
+    features.PIPES,
+    features.DEVICE_ENQUEUE,
+    features.READ_WRITE_IMAGES,
+    IMAGE_WRITES_3D,
+    features.IMAGES,
     features.GENERIC_ADDRESS_SPACE,
     features.GLOBAL_VARIABLES,
     features.DEVICE_SCOPE,
     features.SEQUENTIAL_ORDER,
     features.ALL_DEVICES_SCOPE,
     features.WORK_GROUP_FUNCTIONS,
-    features.IMAGES,
-    features.PIPES,
-    features.DEVICE_ENQUEUE,
-    features.READ_WRITE_IMAGES,
-    IMAGE_WRITES_3D,
     "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",
 )

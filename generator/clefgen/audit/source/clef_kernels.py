@@ -8,7 +8,7 @@ from clefgen.audit import features
 from clefgen.audit.capabilities import DOUBLES
 from clefgen.audit.source import kernel
 from clefgen.audit.source.flow import Flow
-from clefgen.audit.source.index import Index, Site, arguments_of, function_at, innermost, mentions_in, nodes_at
+from clefgen.audit.source.index import Index, Site, arguments_of, function_at, innermost, mentions_in, name_of, nodes_at
 from clefgen.audit.source.logic import ALWAYS, About, Condition, any_of, both, fact
 from clefgen.audit.source.preprocessor import Preprocessor
 from clefgen.audit.source.syntax import last_name, part, text_of
@@ -22,8 +22,8 @@ _CALL = re.compile(r"(?:\.|->)\s*(\w+)\s*\(")
 _ELEMENTS = re.compile(r"\b(?:Buffer|Slice|Svm|SvmSlice|Usm\w*|Loan|lend|reinterpret)\s*<\s*(?:const\s+)?([\w:]+)\s*>")
 _DOUBLE = re.compile(r"(?:\w+::)*(?:cl_)?[dD]ouble[0-9]*")
 _DOUBLE_LITERAL = re.compile(r"-?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][+-]?[0-9]+)?")
-# These move elements, or order them by their bits, and compute nothing with them.
-_MOVING = frozenset({"gather", "scatter", "sort", "sort_by_key", "async"})
+# These only move elements, as sort_by_key does with its values.
+_MOVING = frozenset({"gather", "scatter", "async"})
 # Here a double as the initial value makes the sum one.
 _SUMMING = frozenset({"reduce", "transform_reduce"})
 _DEEPEST_ALIAS = 4
@@ -66,7 +66,8 @@ class ClefKernels:
                     call = innermost(nodes_at(file, match.start(1)), "call_expression")
                     receiver = words_in(text_of(part(call, "function", "argument")))
                     if call and last_name(call) == match[1] and not receivers.isdisjoint(receiver):
-                        doubles = any_of(self._has_doubles(Site(file, one), match[1]) for one in arguments_of(call))
+                        arguments = arguments_of(call)[: 1 if match[1] == "sort_by_key" else None]
+                        doubles = any_of(self._has_doubles(Site(file, one), match[1]) for one in arguments)
                         reached = self._flow.at(file, match.start(1))
                         yield Hit(
                             file, match.start(1), f"{match[1]}() of doubles", ((DOUBLES,),), both(doubles, reached)
@@ -107,6 +108,11 @@ class ClefKernels:
             return any_of(both(when, self._is_double(file, offset, one, depth + 1)) for one, when in meanings)
         is_open = name == "auto" or re.search(rf"\b(?:class|typename)\s+{name}\s*[,>=]", file.host.bare)
         places = self._double_arguments if is_open else []
+        # A function that is given its type by name takes none from its arguments.
+        function = name_of(function_at(file, offset))
+        named = re.compile(rf"{function}\s*<")
+        if places and any(named.match(owner.host.bare, at) for owner, at in self._index.mentions(function)):
+            places = [(owner, at) for owner, at in places if named.match(owner.host.bare, at)]
         doubts = (
             both(self._flow.at(*place), fact(About.DOUBT, f"{name} may be double", place[0].place(place[1])))
             for place in places

@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from clefgen.audit import features
 from clefgen.audit.capabilities import canonical
-from clefgen.audit.origins import Version
 from clefgen.audit.source.data_flow import QUOTED_CAPABILITY, QUOTED_COMMAND, QUOTED_FEATURE, Answers
 from clefgen.audit.source.exits import Exits, leaves
 from clefgen.audit.source.index import Index, arguments_of, nodes_at, parameters_of, tree_of
@@ -25,25 +24,21 @@ from clefgen.audit.source.logic import (
     is_about,
     negated,
 )
-from clefgen.audit.source.preprocessor import COMPARISONS, Preprocessor, api_from, language_test, version_test
+from clefgen.audit.source.preprocessor import COMPARISONS, Preprocessor
+from clefgen.audit.source.settings import Settings
 from clefgen.audit.source.syntax import down_to, holds, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File, words_in
 from clefgen.audit.source.topics import is_about_devices, names_a_vendor
 from clefgen.audit.source.values import Values
+from clefgen.audit.source.version_tests import version_comparison
 from clefgen.audit.source.vocabulary import Vocabulary
 
-_ARITHMETIC = re.compile(r"[\w\s()!<>=&|+*/%-]+")
 _FALSE = re.compile(r"0[uUlL]*|false|CL_FALSE|NULL|nullptr|.*\bnpos|.*\bend\(\)|-1|[\w:]+\{\}|[\w:]+::none", re.DOTALL)
 _TRUE = re.compile(r"1[uUlL]*|true|CL_TRUE")
 _TRUE_IF_ABSENT = frozenset({"strcmp", "strncmp", "compare", "empty"})
 _STATUS_CALL = re.compile(r"clGet\w+Info")
-_VERSION_WORD = re.compile(r"version|major", re.I)
-_OTHER_VERSION = re.compile(r"driver|cuda|sm_|compute|compiler|(?<![a-z])gl|hip|revision", re.I)
-_LANGUAGE_WORD = re.compile(r"language|(?<![a-z])c_?version|clc", re.I)
-_VERSION_NUMBER = re.compile(r"(?<![\w.])([1-3])(?:\s*[.,_]?\s*([0-2])(?:\s*,?\s*0)?)?[uf]?(?![\w.])")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PROFILE = re.compile(r'"(FULL|EMBEDDED)(?:_PROFILE)?"')
-_ZERO_BY_NAME = re.compile(r"NULL|FALSE|SUCCESS|OK|NONE|ZERO|MIN|FIRST|ERR")
 _MOST_SETTINGS = 12
 _LONGEST_TEST = 2000
 
@@ -69,7 +64,7 @@ class DeviceTests:
         self._leaving_tests = cache(self._leaving_tests_uncached)
         self._constant = cache(self._constant_uncached)
         self._shared = cache(self._shared_uncached)
-        self._is_setting = cache(self._is_setting_uncached)
+        self._macros = Settings(index, preprocessor)
         self.probes_in = cache(self._probes_in)
 
     def _probes_in(self, file: File) -> bool:
@@ -93,20 +88,9 @@ class DeviceTests:
         topics = self._answers.topics_in(text_of(node), file, node.start_byte)
         if topics and not (hint and names_a_vendor(text)):
             return fact(About.ANSWER, text, place, topics=topics)
-        if off := self._switched_off(file, node):
+        if off := self._macros.switched_off(file, node):
             return fact(About.DOUBT, f"`{text}` depends on {off}, which is 0", place)
         return hint or fact(About.FLOW, text, place)
-
-    def _switched_off(self, file: File, node: Node) -> str:
-        """A setting in a test that is 0, unless it is one of the values that something is compared with."""
-        code = text_of(node)[:_LONGEST_TEST]
-        names = (
-            (word for word in words_in(code) if word.isupper() and word.isidentifier())
-            if not re.search(r"[=!]=", code)
-            else ()
-        )
-        settings = (name for name in names if not _ZERO_BY_NAME.search(name) and self._is_setting(name))
-        return next((name for name in settings if not self._preprocessor.test(file.host, node.start_byte, name)), "")
 
     def reached(self, file: File, offset: int) -> Condition:
         """The tests around an offset, and that no earlier `if` of its function has left."""
@@ -142,7 +126,7 @@ class DeviceTests:
                 truth = self.truth(file, node.children[0])
                 return truth if sign in ("&&", "and") else negated(truth)
         elif node.type in ("while_statement", "for_statement") and holds(part(node, "body"), offset):
-            if (test := part(node, "condition")) and self._switched_off(file, test):
+            if (test := part(node, "condition")) and self._macros.switched_off(file, test):
                 return self.truth(file, test)
         elif node.type == "case_statement":
             return self._case(file, node)
@@ -183,8 +167,8 @@ class DeviceTests:
 
     def _unread_case(self, file: File, subject: Node, case: Node) -> Condition:
         label, name = text_of(part(case, "value")) or "default", text_of(unwrapped(subject))
-        if all(word.isalnum() or word.isidentifier() for word in (name, label)) and self._is_setting(name):
-            if self._is_setting(label):
+        if all(word.isalnum() or word.isidentifier() for word in (name, label)) and self._macros.is_setting(name):
+            if self._macros.is_setting(label):
                 return self._preprocessor.test(file.host, subject.start_byte, f"{name} == {label}")
             return fact(About.SWITCH, f"{name} == {label}", file.place(subject.start_byte), name)
         return self.unread(file, subject, f"{_spelling(file, unwrapped(subject))} == {label}")
@@ -205,30 +189,6 @@ class DeviceTests:
             else None
         )
 
-    def _is_setting_uncached(self, name: str, depth: int = 0) -> bool:
-        """Whether a name is a macro for a number, which the source or its build sets."""
-        if name in self._preprocessor.defines or name in ("true", "false") or name[0].isdigit():
-            return True
-        if macros := self._index.macros(name):
-            return depth < 4 and all(
-                _ARITHMETIC.fullmatch(macro.body)
-                and not macro.directive.argument.strip().startswith(f"{name}(")
-                and all(self._is_setting(word, depth + 1) for word in words_in(macro.body))
-                for macro in macros
-            )
-        if not re.fullmatch(r"(?:USE|ENABLE|DISABLE|WITH|HAVE|CONFIG)_[A-Z0-9_]+", name):
-            return False
-        declared = re.compile(rf"\b{name}\s*(?:=(?!=)|[,;}}])")
-        return not any(declared.search(file.host.bare) for file in self._index.with_word(name))
-
-    def _of_settings(self, file: File, node: Node) -> Condition | None:
-        """A test of macros alone is read as an #if."""
-        text = _spelling(file, node)
-        names = [word for word in words_in(text) if not word[0].isdigit()] if _ARITHMETIC.fullmatch(text) else []
-        if names and all(name.upper() == name and self._is_setting(name) for name in names):
-            return self._preprocessor.test(file.host, node.start_byte, " ".join(text.split()))
-        return None
-
     def truth(self, file: File, node: Node) -> Condition:
         key = (file, node.start_byte, node.end_byte)
         if key not in self._truths:
@@ -238,7 +198,7 @@ class DeviceTests:
     def _read(self, file: File, node: Node) -> Condition:
         node = unwrapped(node)
         sign, left, right = text_of(part(node, "operator")), part(node, "left"), part(node, "right")
-        if (setting := self._of_settings(file, node)) is not None:
+        if (setting := self._macros.truth(file, node)) is not None:
             return setting
         if sign in ("!", "not") and (argument := part(node, "argument")):
             return negated(self.truth(file, argument))
@@ -278,7 +238,7 @@ class DeviceTests:
             return compared
         for subject, way, limit in ((left, sign, right), (right, _MIRRORED.get(sign, sign), left)):
             other = _spelling(file, limit)
-            if (versions := _version_comparison(_spelling(file, subject), way, other)) is not None:
+            if (versions := version_comparison(_spelling(file, subject), way, other)) is not None:
                 return versions
             is_false, is_true = _FALSE.fullmatch(other), _TRUE.fullmatch(other)
             if (is_false or is_true or way in (">", ">=")) and (truth := self._operand(file, subject)):
@@ -446,19 +406,3 @@ def _in_macro(body: str) -> Condition | None:
     names = QUOTED_CAPABILITY.findall(body)
     is_plain = len(names) == 1 and not re.search(r"!(?!=)|==|&&|\|\||\?|cmp", body)
     return fact(About.DEVICE, canonical(names[0])) if is_plain else None
-
-
-def _version_comparison(subject: str, sign: str, limit: str) -> Condition | None:
-    """Reads `major >= 2`, `version < 200` and `device.api_version() >= clef::Version{2, 1}`."""
-    number = _VERSION_NUMBER.search(limit.replace("CL_VERSION_", " "))
-    if not number or not _VERSION_WORD.search(subject) or _OTHER_VERSION.search(subject) or "minor" in subject.lower():
-        return None
-    if number[2] is None and "major" not in subject.lower() and "{" not in limit:
-        return None
-
-    def passes(version: Version) -> bool:
-        if number[2] is None:
-            return COMPARISONS[sign](version[0], int(number[1]))
-        return COMPARISONS[sign](version[0] * 10 + version[1], int(number[1] + number[2]))
-
-    return version_test(passes, language_test if _LANGUAGE_WORD.search(subject) else api_from)

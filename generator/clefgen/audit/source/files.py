@@ -99,10 +99,10 @@ class CodeBase:
 
 
 def _is_clef_s(path: Path) -> bool:
-    """The files under detail/ and impl/ differ between releases, so the clef.hpp beside their folder tells."""
+    """Its files differ between releases, so the clef.hpp in their folder tells."""
     parent, found, within = path.absolute().as_posix().rpartition("/clef/")
-    if within.startswith(("detail/", "impl/")):
-        return Path(parent + found, "clef.hpp").is_file()
+    if found and Path(parent + found, "clef.hpp").is_file() and path.suffix == ".hpp":
+        return True
     if path.parent.name in ("kernels", "src") and (path.parent.parent / "include/clef/clef.hpp").is_file():
         # In Clef's own tree, and not in a project that has copied its headers beside its own kernels.
         return path.name == "clef.cpp" or (

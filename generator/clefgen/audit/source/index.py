@@ -18,6 +18,9 @@ from clefgen.c_text import Directive, empty_literal, replaced
 _MOST_MENTIONS = 100
 _MOST_FILES = 20
 
+# Statements may nest without end, but no function starts that far in.
+_DEEPEST_FUNCTION = 40
+
 _DEFINITION = re.compile(r"\w+\s*\([^;{}]{0,2000}\)[\w\s:&*<>-]{0,80}\{")
 _PASTED = re.compile(r"\b(\w{2,})\s*##|(?<=##)\s*(\w{2,})")
 
@@ -57,8 +60,9 @@ def innermost(nodes: list[Node], *types: str) -> Node | None:
     return next((node for node in reversed(nodes) if node.type in types), None)
 
 
+@lru_cache(maxsize=4096)
 def function_at(file: File, offset: int) -> Node | None:
-    return innermost(nodes_at(file, offset), "function_definition")
+    return innermost(list(islice(down_to(tree_of(file), offset), _DEEPEST_FUNCTION)), "function_definition")
 
 
 def name_of(function: Node | None) -> str:
