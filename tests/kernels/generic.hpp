@@ -32,6 +32,13 @@ void check_template(const clef::Context& context, const clef::Queue& queue) {
 
     const clef::Buffer<own::Point<T>> fixed{context, 1, clef::MemFlags::read_only};
     const auto clone = kernels.shift.clone();
+    // A driver may give a new buffer the C handle of the one before.
+    for (const clef::MemFlags flags : {clef::MemFlags::read_write, clef::MemFlags::read_only}) {
+        const clef::Buffer<own::Point<T>> brief{context, 1, flags};
+        const auto launch = [&] { queue.launch(clone, 1, brief, by, own::Span{0, 1}, own::up); };
+        CHECK(fails_with("read_only", launch) == (flags == clef::MemFlags::read_only));
+        queue.finish();
+    }
     CHECK(fails_with("read_only", [&] { queue.launch(clone, 1, fixed, by, own::Span{0, 1}, own::up); }));
 }
 

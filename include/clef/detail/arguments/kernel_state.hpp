@@ -30,6 +30,8 @@ struct Parameter {
     const ArgumentType* repeatable = nullptr;
     /// Its last argument, of which only a C handle and a size may still be read.
     ArgumentValue last{};
+    /// The buffer_generation in which that was checked, or 0 if each launch must check it.
+    std::size_t generation = 0;
     /// The C handle that the driver was given, if its argument is an object. That may have been destroyed since.
     const void* handle = nullptr;
     /// Tells whether a memory object still exists, if arguments are watched.

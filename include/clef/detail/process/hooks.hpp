@@ -17,6 +17,15 @@ CLEF_UNSHARED inline void (*before_memory_release)(cl_mem) noexcept = nullptr;
 /// an offset that the driver ignores. Until then, no launch asks where a buffer lies.
 CLEF_SHARED inline std::atomic<bool> checks_buffer_arguments{false};
 
+/// A launch doesn't check the buffer that a parameter had last, but a new buffer may take over that one's C handle. So
+/// this number grows with each buffer that a check may refuse, and each parameter then checks once more. It is never 0.
+CLEF_SHARED inline std::atomic<std::size_t> buffer_generation{1};
+
+inline void start_checking_buffer_arguments() noexcept {
+    checks_buffer_arguments = true;
+    ++buffer_generation;
+}
+
 /// The sum of the sizes of all memory that Clef has allocated for devices. It only grows, and may wrap round.
 CLEF_SHARED inline std::atomic<std::size_t> allocated_bytes{0};
 

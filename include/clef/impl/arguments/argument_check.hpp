@@ -3,8 +3,8 @@
 #include <clef/detail/arguments/kernel_state.hpp>
 #include <clef/detail/arguments/type_probe.hpp>
 #include <clef/detail/memory/channels.hpp>
-#include <clef/impl/arguments/image_calls.hpp>
 #include <clef/detail/program/sources.hpp>
+#include <clef/impl/arguments/image_calls.hpp>
 #include <clef/impl/arguments/type_rules.hpp>
 
 namespace clef::detail {
@@ -257,8 +257,7 @@ CLEF_INLINE bool check_value(const KernelState& state, cl_uint index, const Argu
                              const ArgumentValue& value) {
     using Kind = ArgumentType::Kind;
     const ParameterType& wanted = state.parameters[index].wanted;
-    const bool is_written = type.kind == Kind::memory && !type.set && state.traits.writes(index);
-    if (is_written) {
+    if (type.kind == Kind::memory && !type.set && state.traits.writes(index)) {
         check_writable(state, index, memory_of(value));
     }
     if (type.may_be_truncated && wanted.value.family == ValueType::Family::floating) {
@@ -270,7 +269,7 @@ CLEF_INLINE bool check_value(const KernelState& state, cl_uint index, const Argu
     } else if (type.kind == Kind::image || type.kind == Kind::unknown) {
         check_object(state, index, memory_of(value));
     } else {
-        return is_written;
+        return false;
     }
     return true;
 }

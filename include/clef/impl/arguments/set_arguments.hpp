@@ -85,6 +85,7 @@ CLEF_COLD void check_sub_buffer_offset(const KernelState& state, cl_uint index, 
 CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType& type,
                                   const ArgumentValue& value) {
     using Kind = ArgumentType::Kind;
+    const std::size_t generation = buffer_generation;
     const bool value_matters = check_value(state, index, type, value);
     cl_kernel kernel = state.kernel.raw();
     Parameter& parameter = state.parameters[index];
@@ -119,6 +120,7 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
     }
     parameter.is_set = true;
     parameter.last = value;
+    parameter.generation = checks_buffer_arguments ? 0 : generation;
     parameter.handle = handle;
     parameter.valueless_size = type.kind == Kind::local || (is_memory_object(type) && !memory) ? value.size : 0;
     // Unless an object is watched, another may take over its C handle unseen.
@@ -128,7 +130,7 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
 /// Whether an object or local memory is the one that a parameter had last.
 inline bool is_same_as_last(const Parameter& parameter, const ArgumentValue& value) noexcept {
     return value.data == parameter.last.data && value.size == parameter.last.size &&
-           !(parameter.lifetime ? parameter.lifetime->has_ended : checks_buffer_arguments);
+           (parameter.lifetime ? !parameter.lifetime->has_ended : parameter.generation == buffer_generation);
 }
 
 /// Sets arguments whose types have been checked, from the one at `index` on. A loop passes the same types and mostly

@@ -41,7 +41,7 @@ CLEF_INLINE void check_wrapped_buffer(Attempt& attempt, cl_kernel kernel, cl_uin
 CLEF_INLINE void check_buffers_if_misaligned(cl_context context, const void* host) noexcept {
     if (reinterpret_cast<std::uintptr_t>(host) % widest_alignment != 0 &&
         has_quirk(Quirk::crashes_on_misaligned_vectors, context)) {
-        checks_buffer_arguments = true;
+        start_checking_buffer_arguments();
     }
 }
 

@@ -10,7 +10,7 @@ CLEF_COLD void check_queue(Attempt& attempt, cl_context context, cl_device_id de
     check_platform(attempt, "clef::Queue", platform_of(attempt, context), device);
     // A sub-buffer that was made in C must be checked too.
     if (!attempt.failed() && has_quirk(Quirk::kernel_ignores_sub_buffer_offset, device)) {
-        checks_buffer_arguments = true;
+        start_checking_buffer_arguments();
     }
     // Drivers without device queues ignore the flag, or end the process.
     if (has(flags, CommandQueueProperties::on_device)) {

@@ -80,7 +80,7 @@ CLEF_COLD bool may_have_kernel(cl_program program, const char* name) {
     }
     // Before OpenCL 1.2, which also brought that function, a driver lists no names.
     if (!offers<c::GetKernelArgInfo>(attempt, program) &&
-        Handle<cl_kernel>{Adopt{}, call<c::CreateKernel>(attempt, program, name)}.raw()) {
+        Handle<cl_kernel>{Adopt{}, call<c::CreateKernel>(attempt, program, name)}.raw() != nullptr) {
         return true;
     }
     // To some drivers, a program without kernels is no executable.

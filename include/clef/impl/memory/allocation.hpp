@@ -72,6 +72,9 @@ CLEF_INLINE cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags 
         check_allocation_limit(attempt, action, context, bytes);
     }
     count_allocation(attempt.failed() ? 0 : bytes);
+    if (has(flags, MemFlags::read_only)) {
+        ++buffer_generation;
+    }
     if (host && bytes >= large_copy_bytes && !properties && !attempt.failed()) [[unlikely]] {
         // If the device has no room for that yet, the driver still gets to make its own copy.
         if (cl_mem written = create_and_write(context, flags, bytes, host)) {

@@ -47,9 +47,10 @@ CLEF_INLINE cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion
     if (region.origin != 0) {
         check_alignment(attempt, buffer, region.origin);
         if (has_quirk(Quirk::kernel_ignores_sub_buffer_offset, buffer)) {
-            checks_buffer_arguments = true;
+            start_checking_buffer_arguments();
         }
     }
+    ++buffer_generation; // It may be read_only, by its own flags or its parent's.
     Handle<cl_mem> created{Adopt{}, call<c::CreateSubBuffer>(attempt, parent ? parent : buffer, to_c(flags),
                                                              to_c(BufferCreateType::region), &region)};
     if (parent || (!attempt.failed() && has_quirk(Quirk::refuses_released_parent, buffer))) {
