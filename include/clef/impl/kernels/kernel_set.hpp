@@ -72,20 +72,21 @@ CLEF_COLD Program with_traits(Program program, List<EmbeddedKernel> kernels) {
 
 /// It is true if the driver fails, so that making the kernel reports that.
 CLEF_COLD bool may_have_kernel(cl_program program, const char* name) {
-    Attempt attempt;
-    for (const std::string& present : kernel_names_of(attempt, program)) {
+    Attempt listing;
+    const std::vector<std::string> names = kernel_names_of(listing, program);
+    for (const std::string& present : names) {
         if (present == name) {
             return true;
         }
     }
-    // Before OpenCL 1.2, which also brought that function, a driver lists no names.
-    if (!offers<c::GetKernelArgInfo>(attempt, program) &&
-        Handle<cl_kernel>{Adopt{}, call<c::CreateKernel>(attempt, program, name)}.raw() != nullptr) {
-        return true;
+    if (!names.empty()) {
+        return false;
     }
-    // To some drivers, a program without kernels is no executable.
-    return attempt.failed() && attempt.code() != ErrorCode::invalid_kernel_name &&
-           attempt.code() != ErrorCode::invalid_program_executable;
+    // Not every driver lists names. To some, a program without kernels is no executable.
+    Attempt attempt;
+    const Handle<cl_kernel> trial{Adopt{}, call<c::CreateKernel>(attempt, program, name)};
+    return !attempt.failed() || (attempt.code() != ErrorCode::invalid_kernel_name &&
+                                 attempt.code() != ErrorCode::invalid_program_executable);
 }
 
 CLEF_COLD OptionalKernel find_optional_kernel(const Program& program, List<EmbeddedKernel> all, const char* name) {
