@@ -89,7 +89,8 @@ TEST_CASE("a process that ends without finish() shows its kernel's output, and n
     const std::string how = GENERATE("with a local queue", "with a static queue", "by exit behind a user event");
     CAPTURE(how);
     // The child's driver may leak, and its commands behind the user event do.
-    const std::string command = (driver_files.empty() ? "" : "OCL_ICD_FILENAMES='" + driver_files + "' ") + "LSAN_OPTIONS=detect_leaks=0 timeout 100 '" +
+    const std::string command = (driver_files.empty() ? "" : "OCL_ICD_FILENAMES='" + driver_files + "' ") +
+                                "LSAN_OPTIONS=detect_leaks=0 timeout 100 '" +
                                 std::filesystem::read_symlink("/proc/self/exe").string() + "' 'leaving " + how + "'";
     std::FILE* const child = popen(command.c_str(), "r");
     REQUIRE(child != nullptr);

@@ -105,9 +105,8 @@ CLEF_INLINE void zero_levels(Attempt& attempt, const ImageRequest& request, cl_d
                              cl_mem image) noexcept {
     const MemObjectType type = request.desc.image_type;
     const bool is_array = type == MemObjectType::image1d_array || type == MemObjectType::image2d_array;
-    const std::size_t sides = type == MemObjectType::image3d                                           ? 3
-                              : type == MemObjectType::image2d || type == MemObjectType::image2d_array ? 2
-                                                                                                       : 1;
+    const bool is_flat = type == MemObjectType::image2d || type == MemObjectType::image2d_array;
+    const std::size_t sides = 1U + (is_flat ? 1U : 0U) + (type == MemObjectType::image3d ? 2U : 0U);
     const Extent size = extent_of(request.desc);
     std::size_t extent[] = {size.width, size.height, size.depth};
     for (std::size_t level = 0; level < (std::max)(request.desc.num_mip_levels, 1U); ++level) {

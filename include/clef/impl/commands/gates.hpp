@@ -111,7 +111,7 @@ CLEF_COLD void add_gate(Attempt& attempt, QueueRecord& record, cl_event user_eve
 
 /// Gives a queue the gates of another, one of whose commands it is about to wait for.
 CLEF_COLD void inherit_gates(Attempt& attempt, QueueRecord& record, cl_command_queue other) {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     std::vector<std::shared_ptr<Gate>> gates;
     {
         const std::scoped_lock lock{table.mutex};

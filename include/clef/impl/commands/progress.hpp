@@ -53,7 +53,7 @@ CLEF_INLINE void flush_fairly(Attempt& attempt, cl_command_queue queue) noexcept
 
 /// With Quirk::flush_blocks, runs only the commands in front of an open gate. Returns false if the queue has none.
 CLEF_COLD bool flush_up_to_gate(cl_command_queue queue) noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     QueueRecord* const record = QueueTable::find(queue);
     const std::shared_ptr<Gate> gate = record ? first_open_gate(*record) : nullptr;
     if (gate) {
@@ -239,7 +239,7 @@ CLEF_INLINE bool prepare_command(Attempt& attempt, const char* action, cl_comman
 }
 
 CLEF_COLD void keep_gated_event(cl_command_queue queue, cl_event event) noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     Attempt ignored;
     Handle<cl_event> kept{Adopt{}, add_reference(ignored, event)};
     const std::scoped_lock lock{table.mutex};

@@ -40,7 +40,7 @@ CLEF_INLINE QueueRecord& record_for(QueueTable& table, cl_command_queue queue) {
 }
 
 CLEF_INLINE void hold_queue(cl_command_queue queue) noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     if (queue && !table.is_forked) {
         const std::scoped_lock lock{table.mutex};
         ignore_exceptions([&] { ++record_for(table, queue).facts.holders; });
@@ -89,7 +89,7 @@ CLEF_COLD void retire_queue(QueueRecord& record, std::unique_lock<std::mutex>& l
 }
 
 CLEF_INLINE void let_go_of_queue(cl_command_queue queue) noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     if (table.is_forked) {
         return;
     }
@@ -112,7 +112,7 @@ using QueueVisit = std::unique_ptr<QueueRecord, EndVisit>;
 /// The queues in use for whose facts `is_wanted` holds.
 template <class Predicate>
 std::vector<QueueVisit> visit_queues(const Predicate& is_wanted) {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     std::vector<QueueVisit> visits;
     if (!table.is_forked) {
         const std::scoped_lock lock{table.mutex};
@@ -127,7 +127,7 @@ std::vector<QueueVisit> visit_queues(const Predicate& is_wanted) {
 }
 
 CLEF_COLD bool shares_context(cl_command_queue queue) noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     if (table.is_forked) {
         return false;
     }
@@ -200,7 +200,7 @@ CLEF_UNSHARED inline std::thread::id first_thread() noexcept {
 CLEF_UNSHARED inline const std::thread::id first_thread_at_start = first_thread();
 
 CLEF_COLD void mark_as_forked() noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     table.is_forked = true;
     for (const std::atomic<QueueRecord*>& chain : QueueTable::chains) {
         for (QueueRecord* record = chain.load(); record; record = record->next) {
@@ -225,7 +225,7 @@ CLEF_UNSHARED inline void watch_for_exit() noexcept {
 }
 
 CLEF_COLD void own_queue(cl_command_queue queue, cl_context context, cl_device_id device, bool is_in_order) noexcept {
-    QueueTable& table = process_wide<QueueTable>();
+    auto& table = process_wide<QueueTable>();
     if (table.is_forked) {
         return;
     }

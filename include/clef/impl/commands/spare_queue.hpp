@@ -67,7 +67,7 @@ public:
 private:
     template <class Function>
     void with_spares(const Function& function) noexcept {
-        QueueTable& table = process_wide<QueueTable>();
+        auto& table = process_wide<QueueTable>();
         const std::scoped_lock lock{table.mutex};
         for (QueueRecord& record : table.records) {
             if (record.facts.context == context_ && record.facts.device == device_) {

@@ -33,10 +33,10 @@ CLEF_COLD void free_svm(cl_command_queue queue, void* memory) noexcept {
     }
     ignore_exceptions([&] {
         Attempt attempt;
-        const Handle<cl_context> context = retained(attempt.value(ask<CommandQueueInfo::context>(attempt, queue)));
-        free_after(used_queues_of(context.raw()), [context, memory] {
+        cl_context context = attempt.value(ask<CommandQueueInfo::context>(attempt, queue));
+        free_after(used_queues_of(context), [kept = retained(context), memory] {
             Attempt ignored;
-            call<c::SVMFree>(ignored, context.raw(), memory);
+            call<c::SVMFree>(ignored, kept.raw(), memory);
         });
     });
 }

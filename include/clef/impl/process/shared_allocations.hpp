@@ -20,7 +20,7 @@ struct CLEF_SHARED SharedAllocations {
 CLEF_COLD SharedWatch freed_memory() noexcept { return {&process_wide<SharedAllocations>().never_used, 1}; }
 
 CLEF_COLD SharedWatch watch_allocation(void* memory) noexcept {
-    SharedAllocations& table = process_wide<SharedAllocations>();
+    auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     SharedAllocation* const allocation = table.first_free ? std::exchange(table.first_free, table.first_free->next_free)
                                                           : new (std::nothrow) SharedAllocation;
@@ -36,7 +36,7 @@ CLEF_COLD void* leave_allocation(SharedAllocation& allocation) noexcept {
     if (--allocation.users > 0) {
         return nullptr;
     }
-    SharedAllocations& table = process_wide<SharedAllocations>();
+    auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     allocation.next_free = std::exchange(table.first_free, &allocation);
     return std::exchange(allocation.memory, nullptr);
@@ -52,13 +52,13 @@ CLEF_COLD bool end_allocation(SharedWatch watch) noexcept {
 
 CLEF_COLD void list_container_memory(void* memory) noexcept {
     const SharedWatch watch = watch_allocation(memory);
-    SharedAllocations& table = process_wide<SharedAllocations>();
+    auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     ignore_exceptions([&] { table.of_containers[memory] = watch; });
 }
 
 CLEF_COLD SharedWatch watch_container_memory(const void* memory) noexcept {
-    SharedAllocations& table = process_wide<SharedAllocations>();
+    auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     const auto found = table.of_containers.find(memory);
     return found == table.of_containers.end() ? SharedWatch{} : found->second;
@@ -66,7 +66,7 @@ CLEF_COLD SharedWatch watch_container_memory(const void* memory) noexcept {
 
 CLEF_COLD SharedWatch unlist_container_memory(const void* memory) noexcept {
     const SharedWatch watch = watch_container_memory(memory);
-    SharedAllocations& table = process_wide<SharedAllocations>();
+    auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     table.of_containers.erase(memory);
     return watch;
