@@ -5,6 +5,7 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
+#include <clef/algorithms.hpp>
 #include <clef/clef.hpp>
 #include <clef/ext/command_buffer.hpp>
 #include <clef/ext/gl.hpp>
@@ -36,6 +37,7 @@ extern clef::Platform platform;
 extern clef::Device device;
 extern clef::Context context;
 extern clef::Queue queue;
+extern clef::Algorithms gpu;
 extern clef::Program program;
 extern clef::Kernel kernel, saxpy, blur;
 extern clef::Event event, done;
