@@ -70,6 +70,8 @@ HELPER Sum sum_of_step(const struct Job* job, ulong start) {
 }
 #endif
 
+#define BATCH (ITEMS < 4 ? ITEMS : 4)
+
 // The order is free, so neighbouring work-items add up neighbouring elements.
 HELPER Sum sum_of_own_span(const struct Job* job, local Sum* tile, local Sum* sums) {
     const ulong end = span_end(job);
@@ -79,12 +81,12 @@ HELPER Sum sum_of_own_span(const struct Job* job, local Sum* tile, local Sum* su
         append(job, &own, sum_of_step(job, start));
     }
     // The rest is read in batches too, since one load after another would be most of a short range's time.
-    for (start += own_item(); start < end; start += 4 * GROUP_SIZE) {
-        Sum batch[4];
-        UNROLL for (uint k = 0; k < 4; ++k) {
+    for (start += own_item(); start < end; start += BATCH * GROUP_SIZE) {
+        Sum batch[BATCH];
+        UNROLL for (uint k = 0; k < BATCH; ++k) {
             batch[k] = summand(job, min(start + k * GROUP_SIZE, end - 1));
         }
-        UNROLL for (uint k = 0; k < 4; ++k) {
+        UNROLL for (uint k = 0; k < BATCH; ++k) {
             if (start + k * GROUP_SIZE < end) {
                 append(job, &own, batch[k]);
             }

@@ -21,9 +21,9 @@ HELPER Sum add(const struct Job* job, Sum a, Sum b) {
     const bool is_better = precedes(job, b.value, a.value);
     const bool is_worse = precedes(job, a.value, b.value);
 #endif
-    if (is_better || (!is_worse && b.index < a.index)) {
-        return b;
-    }
+    const bool takes_b = is_better | (!is_worse & (b.index < a.index));
+    a.index = takes_b ? b.index : a.index;
+    a.value = takes_b ? b.value : a.value;
     return a;
 }
 

@@ -50,7 +50,7 @@ inline std::vector<std::string> paths() {
     }
     // rusticl gets the portable path by itself, and PoCL-Remote runs the kernels that PoCL does.
     if (clef_test::driver() == "rusticl" || clef_test::driver() == "remote") {
-        return {"automatic"};
+        return {clef_test::driver() == "rusticl" ? "portable" : "automatic"};
     }
     return {"automatic", "portable"};
 }

@@ -94,8 +94,10 @@ TEST_CASE("a new value builds nothing, a cache spares the build, and a profiler 
         gpu.transform(values, values, clef::expr("x + more").with("more", 100));
     }
     CHECK(queue.read(values) == std::vector{222, 223});
-    CHECK(cache.statistics().misses == 1);
-    CHECK(cache.statistics().hits == 1);
+    // A kernel that allows smaller groups than its device is built a second time, for those.
+    const std::size_t builds = clef_test::driver() == "rusticl" ? 2 : 1;
+    CHECK(cache.statistics().misses == builds);
+    CHECK(cache.statistics().hits == builds);
     const auto rows = profiler.rows();
     const auto row = std::find_if(rows.begin(), rows.end(), [](const auto& one) { return one.name == "transform"; });
     REQUIRE(row != rows.end());
@@ -116,7 +118,7 @@ TEST_CASE("a sort's scratch is about one more copy of its keys, and a scan's und
     const std::size_t held = on.gpu.scratch_bytes();
     CHECK(held > keys.size_bytes());
     // Groups of 32 have small tiles, each with a table.
-    CHECK(held < keys.size_bytes() * (on.device.max_work_group_size() < 256 ? 15 : 12) / 10);
+    CHECK(held < keys.size_bytes() * (clef_test::driver() == "rusticl" ? 15 : 12) / 10);
     on.gpu.sort(keys.slice(1));
     CHECK(on.gpu.scratch_bytes() == held);
 }

@@ -53,6 +53,37 @@ TEST_CASE_METHOD(Seeded, "inclusive_scan takes structs and an initial value", "[
     }
 }
 
+struct Padded {
+    cl_ulong wide;
+    cl_uchar narrow;
+
+    friend bool operator==(const Padded&, const Padded&) = default;
+};
+
+constexpr clef::detail::DeviceStruct clef_device_struct(const Padded* /*type*/) {
+    return {"Padded",
+            "#ifndef HAS_PADDED\n#define HAS_PADDED\ntypedef struct { ulong wide; uchar narrow; } Padded;\n#endif\n"};
+}
+
+TEST_CASE_METHOD(Seeded, "structs that end in padding are transformed, scanned and selected") {
+    const Target& on = target(paths().back());
+    std::vector<Padded> host(1000);
+    std::generate(host.begin(), host.end(), [this] { return Padded{random(), static_cast<cl_uchar>(random())}; });
+    const clef::Buffer values{on.context, host};
+    const auto add = [](Padded a, Padded b) {
+        return Padded{a.wide + b.wide, static_cast<cl_uchar>(a.narrow ^ b.narrow)};
+    };
+    const Padded more{3, 5};
+    on.gpu.transform(values, values,
+                     clef::expr("(Padded){x.wide + more.wide, x.narrow ^ more.narrow}").with("more", more));
+    on.gpu.inclusive_scan(values, values, "(Padded){a.wide + b.wide, a.narrow ^ b.narrow}");
+    const std::size_t kept = on.gpu.copy_if(values, values, "x.narrow < 100");
+    std::transform(host.begin(), host.end(), host.begin(), [&](Padded x) { return add(x, more); });
+    std::inclusive_scan(host.begin(), host.end(), host.begin(), add);
+    std::erase_if(host, [](Padded x) { return x.narrow >= 100; });
+    CHECK((on.queue.read(values.slice(0, kept)) == host));
+}
+
 TEST_CASE_METHOD(Seeded, "reduce_by_key gives each run's key and sum", "[remote]") {
     const Target& on = target(GENERATE(from_range(paths())));
     for (const std::size_t count : sizes()) {
@@ -78,6 +109,23 @@ TEST_CASE_METHOD(Seeded, "reduce_by_key gives each run's key and sum", "[remote]
         CHECK(out_keys.holds(expected_keys));
         CHECK(out_sums.holds(expected_sums));
     }
+}
+
+TEST_CASE_METHOD(Seeded, "reduce_by_key takes floats, whose sums have padding") {
+    const Target& on = target(paths().back());
+    const std::size_t count = 1500;
+    std::vector<cl_int> keys(count);
+    const auto values = numbers<cl_float>(count, 1000);
+    std::vector<cl_float> expected(count / 100, 0.0F);
+    for (std::size_t i = 0; i < count; ++i) {
+        keys[i] = static_cast<cl_int>(i / 100);
+        expected[i / 100] = std::max(expected[i / 100], values[i]);
+    }
+    const Guarded<cl_int> out_keys{on, count};
+    const Guarded<cl_float> greatest{on, count};
+    CHECK(on.gpu.reduce_by_key(Guarded{on, keys}.slice(), Guarded{on, values}.slice(), out_keys.slice(),
+                               greatest.slice(), clef::op::max) == expected.size());
+    CHECK(greatest.holds(expected));
 }
 
 TEST_CASE_METHOD(Seeded, "copy_if keeps the order, and writes nothing behind what it keeps", "[remote]") {

@@ -575,6 +575,8 @@ HELPER Sum sum_of_step(const struct Job* job, ulong start) {
 }
 #endif
 
+#define BATCH (ITEMS < 4 ? ITEMS : 4)
+
 // The order is free, so neighbouring work-items add up neighbouring elements.
 HELPER Sum sum_of_own_span(const struct Job* job, local Sum* tile, local Sum* sums) {
     const ulong end = span_end(job);
@@ -584,12 +586,12 @@ HELPER Sum sum_of_own_span(const struct Job* job, local Sum* tile, local Sum* su
         append(job, &own, sum_of_step(job, start));
     }
     // The rest is read in batches too, since one load after another would be most of a short range's time.
-    for (start += own_item(); start < end; start += 4 * GROUP_SIZE) {
-        Sum batch[4];
-        UNROLL for (uint k = 0; k < 4; ++k) {
+    for (start += own_item(); start < end; start += BATCH * GROUP_SIZE) {
+        Sum batch[BATCH];
+        UNROLL for (uint k = 0; k < BATCH; ++k) {
             batch[k] = summand(job, min(start + k * GROUP_SIZE, end - 1));
         }
-        UNROLL for (uint k = 0; k < 4; ++k) {
+        UNROLL for (uint k = 0; k < BATCH; ++k) {
             if (start + k * GROUP_SIZE < end) {
                 append(job, &own, batch[k]);
             }
@@ -1499,9 +1501,9 @@ HELPER Sum add(const struct Job* job, Sum a, Sum b) {
     const bool is_better = precedes(job, b.value, a.value);
     const bool is_worse = precedes(job, a.value, b.value);
 #endif
-    if (is_better || (!is_worse && b.index < a.index)) {
-        return b;
-    }
+    const bool takes_b = is_better | (!is_worse & (b.index < a.index));
+    a.index = takes_b ? b.index : a.index;
+    a.value = takes_b ? b.value : a.value;
     return a;
 }
 

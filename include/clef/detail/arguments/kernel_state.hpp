@@ -45,6 +45,9 @@ struct Parameter {
     std::size_t valueless_size = 0;
     /// Whether Clef has ever set its argument.
     bool is_set = false;
+    /// Whether that has ever been shared memory, and whether it is now.
+    bool was_shared = false;
+    bool is_shared = false;
 };
 
 /// What each launch of a kernel on one device must keep to.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <clef/detail/commands/blocking.hpp>
+#include <clef/detail/commands/long_fill.hpp>
 #include <clef/detail/commands/overlap.hpp>
 #include <clef/detail/memory/regions.hpp>
 #include <clef/detail/types/placement.hpp>
@@ -96,6 +97,11 @@ inline auto fill_buffer(const Sink& sink, const BufferBytes& part, const void* v
     const std::size_t pattern = pattern_size(value, value_size);
     if (pattern == 0 && part.size > 0) {
         return fill_by_copying(sink, part, value, value_size);
+    }
+    if constexpr (std::is_same_v<Sink, QueueSink>) {
+        if (part.size > longest_fill && has_quirk(Quirk::cuts_long_fills, sink.queue)) [[unlikely]] {
+            return fill_in_parts(sink, part, nullptr, value, pattern);
+        }
     }
     return submit<c::EnqueueFillBuffer>(sink, part.size > 0, part.buffer, value, pattern, part.offset, part.size);
 }

@@ -62,6 +62,8 @@ enum class Quirk {
 
     /// MemFlags::copy_host_ptr takes several times as long as creating a buffer and writing it.
     slow_copy_host_ptr,
+    /// A fill of 2^32 patterns or more silently leaves most of them out.
+    cuts_long_fills,
     /// An image on a sub-buffer is refused, or has other pixels.
     no_image_on_sub_buffer,
     /// No image can be made on a buffer that wraps host memory.
@@ -107,6 +109,8 @@ enum class Quirk {
     quotes_wrong_line,
     /// Once a parameter has been given shared memory, a buffer or a null pointer for it counts as no argument.
     parameter_stays_shared,
+    /// A private array of structs that end in padding is laid out without it, and read wrongly.
+    misplaces_padded_elements,
     /// A work-group's private arrays share one stack, and their size isn't reported.
     private_arrays_share_stack,
     /// A build for some of a program's devices reports success for all, and a launch on another crashes.

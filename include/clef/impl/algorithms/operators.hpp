@@ -60,7 +60,7 @@ CLEF_INLINE Function precedes(const char* action, const Formula* given, const El
              " need an expression that says whether `a` comes before `b`");
     }
     const char* const less =
-        nan == NanIs::greatest ? "a < b || (isnan(b) && !isnan(a))" : "a < b || (isnan(a) && !isnan(b))";
+        nan == NanIs::greatest ? "(a < b) | (isnan(b) & !isnan(a))" : "(a < b) | (isnan(a) & !isnan(b))";
     Function function = binary("precedes", nullptr, type.is_floating() ? less : "a < b", type, false);
     if (order == Order::descending) {
         std::swap(function.first, function.second);

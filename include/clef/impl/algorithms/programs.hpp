@@ -117,14 +117,18 @@ CLEF_COLD Program Programs::compile(const char* action, const Recipe& recipe, co
 }
 
 CLEF_COLD Kernels Programs::build(const char* action, const Recipe& recipe) const {
+    bool has_structs = recipe.file == &kernel_files::sum_of_extremes || recipe.file == &kernel_files::sum_of_runs;
     for_each_type(recipe, [&](const ElementType& type) {
+        has_structs = has_structs || type.declaration.name != nullptr;
         if (!limits_.has_doubles && needs_doubles(type)) {
             fail(action, ErrorCode::invalid_operation, "the device ", device_.name(),
                  " has no doubles (cl_khr_fp64), which ", name_of(type), " needs");
         }
     });
+    Limits limits = limits_;
+    limits.has_single_items = has_structs && has_quirk(Quirk::misplaces_padded_elements, device_.raw());
     // A kernel may allow smaller groups than its device does, which only its build tells.
-    for (Limits limits = limits_;;) {
+    for (;;) {
         const Shape shape = shape_for(recipe.needs, limits, limits.path);
         if (local_bytes_of(recipe.needs, shape) > limits.local_bytes) {
             fail(action, ErrorCode::out_of_resources, "elements of ", recipe.needs.element_size,

@@ -69,6 +69,8 @@ struct Limits {
     /// A CPU's compiler takes long over unrolled loops with barriers, and gains nothing.
     bool unrolls_tiles = false;
     bool has_doubles = false;
+    /// Whether a work-item may hold only one element at a time.
+    bool has_single_items = false;
 };
 
 CLEF_COLD Limits limits_of(const Device& device, const AlgorithmOptions& options) {
@@ -128,7 +130,7 @@ CLEF_COLD Shape shape_for(const Needs& needs, const Limits& limits, Path path) n
     const std::size_t whole_group = shape.group_size;
     const bool needs_odd_items = shape.path != Path::serial && needs.sum_size > 0 && needs.reads_rows;
     shape.items = std::max<std::size_t>(shape.items * 4 / std::max<std::size_t>(needs.element_size, 4), 1);
-    shape.items |= needs_odd_items ? 1 : 0;
+    shape.items = limits.has_single_items ? 1 : shape.items | (needs_odd_items ? 1 : 0);
     if (shape.group_size > limits.group_size) {
         shape.group_size = std::bit_floor(limits.group_size);
     }

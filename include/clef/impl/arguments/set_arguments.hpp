@@ -119,6 +119,8 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
         parameter.sampler = retained(sampler_of(value));
     }
     parameter.is_set = true;
+    parameter.is_shared = type.set != nullptr;
+    parameter.was_shared = parameter.was_shared || parameter.is_shared;
     parameter.last = value;
     parameter.generation = checks_buffer_arguments ? 0 : generation;
     parameter.handle = handle;

@@ -18,6 +18,15 @@ CLEF_COLD std::string sizes_text(const std::size_t* sizes, cl_uint count) {
 
 /// Names the parameters that Clef has never set. The user may have set some of them through the C handle.
 CLEF_COLD std::string unset_text(const KernelState& state) {
+    for (cl_uint i = 0; i < state.parameters.size(); ++i) {
+        const Parameter& parameter = state.parameters[i];
+        if (parameter.was_shared && !parameter.is_shared &&
+            has_quirk(Quirk::parameter_stays_shared, state.kernel.raw())) {
+            return concat("; parameter ", i, " (", declaration_text(state, i), ") has had shared memory, after which ",
+                          driver_name(state.kernel.raw()),
+                          " takes nothing else for it; use a second Kernel for buffers");
+        }
+    }
     std::string text = concat("; not all of its ", state.parameters.size(), " arguments are set");
     const char* separator = state.is_exposed ? ", which may be " : ": it lacks ";
     for (cl_uint i = 0; i < state.parameters.size(); ++i) {

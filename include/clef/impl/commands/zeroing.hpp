@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/detail/commands/long_fill.hpp>
 #include <clef/detail/process/hooks.hpp>
 #include <clef/impl/commands/spare_queue.hpp>
 #include <clef/impl/memory/host_zeros.hpp>
@@ -48,10 +49,21 @@ CLEF_INLINE void await_sole_reference(Attempt& attempt, cl_mem memory) noexcept 
     }
 }
 
+/// Calls `fill(offset, size)` for parts of the bytes that no driver cuts short.
+template <class Fill>
+void for_each_fill(std::size_t bytes, const Fill& fill) noexcept {
+    for (std::size_t done = 0; done < bytes; done += longest_fill) {
+        fill(done, bytes - done < longest_fill ? bytes - done : longest_fill);
+    }
+}
+
 CLEF_INLINE void zero_buffer(Attempt& attempt, cl_context context, cl_device_id device, cl_mem buffer,
                              std::size_t bytes) noexcept {
     SpareQueue queue{attempt, context, device};
-    queue.run<c::EnqueueFillBuffer>(attempt, queue.raw(), buffer, zero_pattern, zero_pattern_size(bytes), 0U, bytes);
+    for_each_fill(bytes, [&](std::size_t offset, std::size_t size) {
+        queue.run<c::EnqueueFillBuffer>(attempt, queue.raw(), buffer, zero_pattern, zero_pattern_size(size), offset,
+                                        size);
+    });
     await_sole_reference(attempt, buffer);
     attempt.explain("filling ", bytes, " new bytes with zeros");
 }
@@ -74,14 +86,19 @@ CLEF_INLINE void zero_svm(Attempt& attempt, cl_command_queue owner, SvmMemFlags 
     }
     if (is_in_callback()) {
         // A callback must not wait, so here the fill goes before the later commands of the memory's own queue.
-        call<c::EnqueueSVMMemFill>(attempt, owner, memory, zero_pattern, zero_pattern_size(bytes), bytes, 0U, nullptr,
-                                   nullptr);
+        for_each_fill(bytes, [&](std::size_t offset, std::size_t size) {
+            call<c::EnqueueSVMMemFill>(attempt, owner, static_cast<char*>(memory) + offset, zero_pattern,
+                                       zero_pattern_size(size), size, 0U, nullptr, nullptr);
+        });
         call<c::EnqueueBarrierWithWaitList>(attempt, owner, 0U, nullptr, nullptr);
         return;
     }
     SpareQueue queue{attempt, ask<CommandQueueInfo::context>(attempt, owner),
                      ask<CommandQueueInfo::device>(attempt, owner)};
-    queue.run<c::EnqueueSVMMemFill>(attempt, queue.raw(), memory, zero_pattern, zero_pattern_size(bytes), bytes);
+    for_each_fill(bytes, [&](std::size_t offset, std::size_t size) {
+        queue.run<c::EnqueueSVMMemFill>(attempt, queue.raw(), static_cast<char*>(memory) + offset, zero_pattern,
+                                        zero_pattern_size(size), size);
+    });
 }
 
 CLEF_INLINE cl_mem create_zeroed_buffer(Attempt& attempt, cl_context context, MemFlags flags, std::size_t count,
