@@ -35,6 +35,26 @@ TEST_CASE_METHOD(Sanitized, "a buffer that has no room for guards goes without")
     CHECK(queue.read(numbers) == std::vector{1, 2, 3});
 }
 
+struct SanitizedNvidia : clef::Sanitizer, clef_test::FakeNvidiaQueue {};
+
+TEST_CASE_METHOD(SanitizedNvidia, "sanitizer-on-nvidia", "[.]") {
+    const clef::UserEvent gate{context};
+    clef::Buffer<int> numbers{context, {1, 2, 3}};
+    queue.migrate(numbers);
+    queue.async(gate).fill(numbers, 1);
+    driver.forget_calls();
+    numbers = {};
+    CHECK(driver.calls("clReleaseMemObject").empty());
+    gate.complete();
+    queue.finish();
+    // The sub-buffer, and the padded buffer.
+    CHECK(driver.calls("clReleaseMemObject").size() == 2);
+}
+
+TEST_CASE("where a sub-buffer's release blocks, that of a guarded buffer waits until its commands have ended") {
+    CHECK(clef_test::passes_in_new_process("sanitizer-on-nvidia"));
+}
+
 TEST_CASE_METHOD(Sanitized, "threads make memory and queue commands under a sanitizer", "[threads]") {
     const clef::Buffer<int> shared{context, 3};
     std::vector<std::jthread> threads;

@@ -166,6 +166,7 @@ TEST_CASE_METHOD(Ordered,
         clef_test::skip_unsupported("its calls are not thread-safe");
     }
     std::vector<std::future<std::string>> threads;
+    threads.reserve(4);
     for (int part = 0; part < 4; ++part) {
         threads.push_back(std::async(std::launch::async, [&, part] {
             const clef::Queue own{context, device};

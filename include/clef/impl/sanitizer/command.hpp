@@ -189,6 +189,7 @@ private:
 
     [[nodiscard]] std::vector<std::shared_ptr<Allocation>> allocations() const {
         std::vector<std::shared_ptr<Allocation>> all;
+        all.reserve(targets_.size() + bindings.size());
         for (const Target& target : targets_) {
             all.push_back(target.allocation);
         }

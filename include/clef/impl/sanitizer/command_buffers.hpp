@@ -19,9 +19,9 @@ CLEF_COLD cl_command_buffer_khr on_create_command_buffer(c::CreateCommandBufferK
 template <bool Retains>
 cl_int on_count_command_buffer(c::RetainCommandBufferKHR::Type next, cl_command_buffer_khr buffer) {
     with_state([&](State& known) {
-        if (const auto found = known.command_buffers.find(buffer); found == known.command_buffers.end()) {
-            return;
-        } else if (std::size_t& references = found->second.references; (Retains ? ++references : --references) == 0) {
+        const auto found = known.command_buffers.find(buffer);
+        if (found != known.command_buffers.end() &&
+            (Retains ? ++found->second.references : --found->second.references) == 0) {
             known.command_buffers.erase(found);
         }
     });

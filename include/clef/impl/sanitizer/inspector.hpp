@@ -183,7 +183,7 @@ private:
             if (!allocation.object || !allocation.address || allocation.contents.contains(snapshot.span)) {
                 on_device.push_back(&snapshot);
             } else if (char* const guard = allocation.address + snapshot.span.begin; writes) {
-                std::memcpy(guard, snapshot.bytes.data(), snapshot.bytes.size());
+                snapshot.bytes.copy(guard, snapshot.bytes.size());
             } else {
                 std::memcpy(snapshot.bytes.data(), guard, snapshot.bytes.size());
             }

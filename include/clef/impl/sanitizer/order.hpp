@@ -29,7 +29,7 @@ CLEF_COLD cl_command_queue queue_of(cl_event event) noexcept {
 CLEF_COLD Clock clock_of(List<cl_event> events) {
     Clock clock;
     for (cl_event event : events) {
-        const bool is_user_event = !queue_of(event);
+        const bool is_user_event = queue_of(event) == nullptr;
         with_state([&](State& known) {
             if (!is_user_event) {
                 const auto found = known.events.find(event);
