@@ -67,6 +67,11 @@ function(clef_embed_kernels target)
         # Only a target of this directory can run its rules, and the caller's may belong to another.
         list(GET headers 0 first)
         cmake_path(GET first STEM first)
+        # The Makefile generators would remember a file that is gone, and run the rule in every build.
+        set(remembered "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.embed.${first}.dir/compiler_depend.internal")
+        foreach(header IN LISTS headers)
+            add_custom_command(OUTPUT "${header}" APPEND COMMAND "${CMAKE_COMMAND}" -E rm -f "${remembered}")
+        endforeach()
         add_custom_target(${target}.embed.${first} DEPENDS ${headers})
         add_dependencies(${target}.embed.${first} clef_embed_tool)
         add_dependencies(${target} ${target}.embed.${first})

@@ -41,10 +41,8 @@
 #endif
 
 // CLEF_CLEAR_PADDING(pointer) zeroes the padding of an object. It is defined only if the compiler can do that.
-#ifdef __has_builtin
-#if __has_builtin(__builtin_clear_padding)
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
 #define CLEF_CLEAR_PADDING __builtin_clear_padding
-#endif
 #endif
 
 // CLEF_UNCHECKED_CALLS marks a function that may call a driver through an older revision's signature.

@@ -127,7 +127,7 @@ CLEF_COLD std::size_t local_bytes_of(const Needs& needs, const Shape& shape) noe
 CLEF_COLD Shape shape_for(const Needs& needs, const Limits& limits, Path path) noexcept {
     const Shape* const row = shapes[to_c(needs.family)];
     Shape shape = row[to_c(path == Path::look_back && !needs.allows_look_back ? Path::portable : path)];
-    const std::size_t whole_group = shape.group_size;
+    const std::size_t tuned_group_size = shape.group_size;
     const bool needs_odd_items = shape.path != Path::serial && needs.sum_size > 0 && needs.reads_rows;
     shape.items = std::max<std::size_t>(shape.items * 4 / std::max<std::size_t>(needs.element_size, 4), 1);
     shape.items = limits.has_single_items ? 1 : shape.items | (needs_odd_items ? 1 : 0);
@@ -143,7 +143,7 @@ CLEF_COLD Shape shape_for(const Needs& needs, const Limits& limits, Path path) n
             shape.group_size /= 2;
         }
     }
-    if (shape.path == Path::look_back && shape.group_size < whole_group) {
+    if (shape.path == Path::look_back && shape.group_size < tuned_group_size) {
         return shape_for(needs, limits, Path::portable);
     }
     const std::size_t smallest_group = is_sort(needs.family) ? 16 : 2;

@@ -48,59 +48,57 @@ cl_int run_write(Command& command, cl_event* event, const void* source, Size siz
     });
 }
 
-CLEF_COLD cl_int on_read_buffer(c::EnqueueReadBuffer::Type next, cl_command_queue queue, cl_mem buffer,
-                                cl_uint blocking, Size offset, Size size, void* host, cl_uint count, Events waits,
-                                cl_event* event) {
+CLEF_COLD cl_int on_read_buffer(c::EnqueueReadBuffer::Type next, cl_command_queue queue, cl_mem buffer, cl_uint blocks,
+                                Size offset, Size size, void* host, cl_uint count, Events waits, cl_event* event) {
     Command command{"a transfer", queue, count, waits};
-    command.is_blocking = blocking != 0;
+    command.is_blocking = blocks != 0;
     command.add(Use::Kind::reads, view_of(buffer), flat(offset, size));
     stop_watching(host, size);
     return command.run(
-        event, [&](cl_event* own) { return next(queue, buffer, blocking, offset, size, host, count, waits, own); });
+        event, [&](cl_event* own) { return next(queue, buffer, blocks, offset, size, host, count, waits, own); });
 }
 
 CLEF_COLD cl_int on_write_buffer(c::EnqueueWriteBuffer::Type next, cl_command_queue queue, cl_mem buffer,
-                                 cl_uint blocking, Size offset, Size size, const void* host, cl_uint count,
-                                 Events waits, cl_event* event) {
+                                 cl_uint blocks, Size offset, Size size, const void* host, cl_uint count, Events waits,
+                                 cl_event* event) {
     Command command{"a transfer", queue, count, waits};
-    command.is_blocking = blocking != 0;
+    command.is_blocking = blocks != 0;
     command.add(Use::Kind::writes, view_of(buffer), flat(offset, size));
-    return run_write(command, event, host, size, [&](cl_event* own) {
-        return next(queue, buffer, blocking, offset, size, host, count, waits, own);
-    });
+    return run_write(command, event, host, size,
+                     [&](cl_event* own) { return next(queue, buffer, blocks, offset, size, host, count, waits, own); });
 }
 
 /// `Host` is const for a write.
 template <class Next, class Host>
-cl_int on_transfer_rect(Next next, cl_command_queue queue, cl_mem buffer, cl_uint blocking, const Size* origin,
+cl_int on_transfer_rect(Next next, cl_command_queue queue, cl_mem buffer, cl_uint blocks, const Size* origin,
                         const Size* host_origin, const Size* region, Size row_pitch, Size slice_pitch,
                         Size host_row_pitch, Size host_slice_pitch, Host* host, cl_uint count, Events waits,
                         cl_event* event) {
     constexpr bool writes = std::is_const_v<Host>;
     Command command{"a transfer", queue, count, waits};
-    command.is_blocking = blocking != 0;
+    command.is_blocking = blocks != 0;
     const View view = view_of(buffer);
     command.add(writes ? Use::Kind::writes : Use::Kind::reads, view,
                 box_in(view, origin, region, row_pitch, slice_pitch));
     stop_watching(host, writes ? 0 : SIZE_MAX);
     return command.run(event, [&](cl_event* own) {
-        return next(queue, buffer, blocking, origin, host_origin, region, row_pitch, slice_pitch, host_row_pitch,
+        return next(queue, buffer, blocks, origin, host_origin, region, row_pitch, slice_pitch, host_row_pitch,
                     host_slice_pitch, host, count, waits, own);
     });
 }
 
 template <class Next, class Host>
-cl_int on_transfer_image(Next next, cl_command_queue queue, cl_mem image, cl_uint blocking, const Size* origin,
+cl_int on_transfer_image(Next next, cl_command_queue queue, cl_mem image, cl_uint blocks, const Size* origin,
                          const Size* region, Size row_pitch, Size slice_pitch, Host* host, cl_uint count, Events waits,
                          cl_event* event) {
     constexpr bool writes = std::is_const_v<Host>;
     Command command{"a transfer", queue, count, waits};
-    command.is_blocking = blocking != 0;
+    command.is_blocking = blocks != 0;
     const View view = view_of(image);
     command.add(writes ? Use::Kind::writes : Use::Kind::reads, view, pixels_in(view, origin, region));
     stop_watching(host, writes ? 0 : SIZE_MAX);
     const auto enqueue = [&](cl_event* own) {
-        return next(queue, image, blocking, origin, region, row_pitch, slice_pitch, host, count, waits, own);
+        return next(queue, image, blocks, origin, region, row_pitch, slice_pitch, host, count, waits, own);
     };
     const Spans packed = packed_pixels(view, region, 0);
     return writes && row_pitch == 0 && slice_pitch == 0 && !packed.empty()
@@ -187,16 +185,16 @@ CLEF_COLD cl_int on_copy_buffer_to_image(c::EnqueueCopyBufferToImage::Type next,
 }
 
 /// It serves shared virtual memory and unified memory, as the next does.
-CLEF_COLD cl_int on_copy_shared(c::EnqueueSVMMemcpy::Type next, cl_command_queue queue, cl_uint blocking, void* to,
+CLEF_COLD cl_int on_copy_shared(c::EnqueueSVMMemcpy::Type next, cl_command_queue queue, cl_uint blocks, void* to,
                                 const void* from, Size size, cl_uint count, Events waits, cl_event* event) {
     const View source = view_at(from);
     const View target = view_at(to);
     Command command{source.allocation && target.allocation ? "a copy" : "a transfer", queue, count, waits};
-    command.is_blocking = blocking != 0;
+    command.is_blocking = blocks != 0;
     command.add(Use::Kind::reads, source, flat(0, size));
     command.add(Use::Kind::writes, target, flat(0, size));
     stop_watching(to, size);
-    const auto enqueue = [&](cl_event* own) { return next(queue, blocking, to, from, size, count, waits, own); };
+    const auto enqueue = [&](cl_event* own) { return next(queue, blocks, to, from, size, count, waits, own); };
     return source.allocation ? command.run(event, enqueue) : run_write(command, event, from, size, enqueue);
 }
 
@@ -211,10 +209,10 @@ CLEF_COLD cl_int on_fill_shared(c::EnqueueSVMMemFill::Type next, cl_command_queu
 
 /// Runs a map. `enqueue(event)` leaves its address in `address`.
 template <class Enqueue>
-cl_int run_map(Command& command, const View& view, Spans spans, cl_uint blocking, cl_ulong flags, void* const& address,
+cl_int run_map(Command& command, const View& view, Spans spans, cl_uint blocks, cl_ulong flags, void* const& address,
                cl_event* event, const Enqueue& enqueue) {
     const bool writes = static_cast<MapFlags>(flags) != MapFlags::read;
-    command.is_blocking = blocking != 0;
+    command.is_blocking = blocks != 0;
     command.is_map = true;
     command.add(writes ? Use::Kind::writes : Use::Kind::reads, view, std::move(spans));
     // Once the memory is mapped, the caller must get its address. A later call throws what is found from then on.
@@ -231,39 +229,38 @@ cl_int run_map(Command& command, const View& view, Spans spans, cl_uint blocking
     });
 }
 
-CLEF_COLD void* on_map_buffer(c::EnqueueMapBuffer::Type next, cl_command_queue queue, cl_mem buffer, cl_uint blocking,
+CLEF_COLD void* on_map_buffer(c::EnqueueMapBuffer::Type next, cl_command_queue queue, cl_mem buffer, cl_uint blocks,
                               cl_ulong flags, Size offset, Size size, cl_uint count, Events waits, cl_event* event,
                               cl_int* status) {
     Command command{"a map", queue, count, waits};
     void* address = nullptr;
-    *status =
-        run_map(command, view_of(buffer), flat(offset, size), blocking, flags, address, event, [&](cl_event* own) {
-            address = next(queue, buffer, blocking, flags, offset, size, count, waits, own, status);
-            return *status;
-        });
+    *status = run_map(command, view_of(buffer), flat(offset, size), blocks, flags, address, event, [&](cl_event* own) {
+        address = next(queue, buffer, blocks, flags, offset, size, count, waits, own, status);
+        return *status;
+    });
     return address;
 }
 
-CLEF_COLD void* on_map_image(c::EnqueueMapImage::Type next, cl_command_queue queue, cl_mem image, cl_uint blocking,
+CLEF_COLD void* on_map_image(c::EnqueueMapImage::Type next, cl_command_queue queue, cl_mem image, cl_uint blocks,
                              cl_ulong flags, const Size* origin, const Size* region, Size* row_pitch, Size* slice_pitch,
                              cl_uint count, Events waits, cl_event* event, cl_int* status) {
     Command command{"a map", queue, count, waits};
     const View view = view_of(image);
     void* address = nullptr;
     *status =
-        run_map(command, view, pixels_in(view, origin, region), blocking, flags, address, event, [&](cl_event* own) {
+        run_map(command, view, pixels_in(view, origin, region), blocks, flags, address, event, [&](cl_event* own) {
             address =
-                next(queue, image, blocking, flags, origin, region, row_pitch, slice_pitch, count, waits, own, status);
+                next(queue, image, blocks, flags, origin, region, row_pitch, slice_pitch, count, waits, own, status);
             return *status;
         });
     return address;
 }
 
-CLEF_COLD cl_int on_map_shared(c::EnqueueSVMMap::Type next, cl_command_queue queue, cl_uint blocking, cl_ulong flags,
+CLEF_COLD cl_int on_map_shared(c::EnqueueSVMMap::Type next, cl_command_queue queue, cl_uint blocks, cl_ulong flags,
                                void* address, Size size, cl_uint count, Events waits, cl_event* event) {
     Command command{"a map", queue, count, waits};
-    return run_map(command, view_at(address), flat(0, size), blocking, flags, address, event,
-                   [&](cl_event* own) { return next(queue, blocking, flags, address, size, count, waits, own); });
+    return run_map(command, view_at(address), flat(0, size), blocks, flags, address, event,
+                   [&](cl_event* own) { return next(queue, blocks, flags, address, size, count, waits, own); });
 }
 
 /// Runs an unmap. The map's use of the memory lasts until that has ended.
