@@ -172,6 +172,11 @@ def test_the_program_follows_its_includes(user_of_package, generator):
     assert b"int late;" in old
     assert not {"Embedding", "Building"} & set(user.build().split())
 
+    (user.folder / "old/late.h").rename(user.folder / "old/renamed.h")
+    rewrite(user, "old/old.cl", '#include "renamed.h"')
+    assert b"int late;" in printed(user)[1]
+    assert not {"Embedding", "Building"} & set(user.build().split())
+
     (user.folder / "my headers/c.h").unlink()
     said = user.refusal("cmake", "--build", "build")
     assert '"c.h", included at line 1 of "my headers/b.h", was not found in' in said
