@@ -8,7 +8,13 @@ import call_costs
 import compile_cost
 import counts
 
-NAMES = ["counts", "compile", "calls", "algorithms", *sorted(path.stem for path in Path(__file__).parent.glob("device/*.cpp"))]
+NAMES = [
+    "counts",
+    "compile",
+    "calls",
+    "algorithms",
+    *sorted(path.stem for path in Path(__file__).parent.glob("device/*.cpp")),
+]
 
 
 def run(build: Path, name: str, arguments: list[str]) -> None:

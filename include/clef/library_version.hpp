@@ -2,5 +2,5 @@
 #pragma once
 
 #define CLEF_VERSION_MAJOR 0
-#define CLEF_VERSION_MINOR 2
+#define CLEF_VERSION_MINOR 3
 #define CLEF_VERSION_PATCH 0

@@ -10,6 +10,7 @@
 #include <map>
 #include <random>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace algorithms_test {
@@ -30,15 +31,15 @@ inline bool is_gpu() {
 
 /// "automatic" is what a user gets. "portable" is forced into small groups on many compute units, so that small ranges
 /// have many tiles and spans. A GPU also runs the portable path in its true shape, with 32 KiB, and that of a CPU.
-inline const Target& target(const std::string& path = "automatic") {
+inline const Target& target(std::string_view path = "automatic") {
     static auto& targets = *new std::map<std::string, Target>;
-    const std::map<std::string, clef::AlgorithmOptions> options{
+    const std::map<std::string_view, clef::AlgorithmOptions> options{
         {"automatic", {}},
         {"portable", {clef::AlgorithmPath::portable, 32, 8192, 16}},
         {"portable, whole", {clef::AlgorithmPath::portable}},
         {"portable, 32 KiB", {clef::AlgorithmPath::portable, 0, 32768}},
         {"cpu", {clef::AlgorithmPath::cpu}}};
-    return targets.try_emplace(path, options.at(path)).first->second;
+    return targets.try_emplace(std::string{path}, options.at(path)).first->second;
 }
 
 inline std::vector<std::string> paths() {

@@ -1,6 +1,7 @@
-// Headers that `clefgen kernels` of release 0.2.0 wrote. Users commit such headers, so they must go on working.
+// Headers that `clefgen kernels` of a release wrote. Users commit such headers, so they must go on working.
 #include "compatibility/stored/kernels/optional_types.h"
 #include "compatibility/stored/kernels/running.h"
+#include "compatibility/stored/kernels/weights.h"
 #include "support/device_fixture.hpp"
 
 #include <vector>
@@ -37,6 +38,14 @@ TEST_CASE_METHOD(DeviceFixture, "the kernels of a header from 0.2.0 build and ru
     const running::Kernels tripled{context, "-DSCALE=3"};
     queue.launch(tripled.total, 1, samples, out, 0);
     CHECK(queue.read_one(out) == 31.5F);
+}
+
+TEST_CASE_METHOD(DeviceFixture, "the kernels of a header from 0.3.0 build and run") {
+    const weights::Kernels<float> kernels{context};
+    const clef::Buffer<weights::Weight<float>> all{context, {{1.5F, 7}}};
+    queue.launch(kernels.scale, 1, all);
+    CHECK(queue.read_one(all).mass == 1.5F * weights::FACTOR);
+    CHECK(static_cast<bool>(kernels.extra));
 }
 
 } // namespace stored_kernels_test

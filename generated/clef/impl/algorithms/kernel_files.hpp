@@ -238,8 +238,7 @@ struct Numbers {
      second_output + numbers.offsets[3], result + numbers.offsets[4], scratch, numbers.count, numbers.span_size,       \
      numbers.number EXTRA_INITIALIZERS}
 
-// The remainder changes nothing, but tells the compiler the range.
-HELPER uint own_item(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+HELPER uint own_item(void) { return (uint)get_local_id(0); }
 
 // The elements that this group works on.
 HELPER ulong span_start(const struct Job* job) { return get_group_id(0) * job->span_size; }
