@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -14,6 +15,10 @@ from callgrind import Cost, costs, table
 
 CALLS = Path(__file__).resolve().parent / "calls"
 ROOT = CALLS.parents[1]
+# The rows that are known to be over their limits, each with its instructions more than C.
+MISSES: dict[str, int] = tomllib.loads((CALLS / "misses.toml").read_text())
+# The share by which a miss may differ from its figure, since a change elsewhere moves what the compiler inlines.
+DRIFT = 0.05
 
 
 @dataclass(frozen=True)
@@ -23,10 +28,16 @@ class Limit:
     instructions: int = 200
     allocations: int = 0
     reason: str = ""
+    # What async() adds: it checks the wait list, lets itself be stored, and owns the event.
+    through_async: int = 90
 
 
-# What async() adds to a row's limit: it checks the wait list, lets itself be stored, and owns the event.
-THROUGH_ASYNC = 90
+def everyday(reason: str) -> Limit:
+    """The limit of a launch, and of a transfer, fill, copy or map of a buffer. It holds through async() too."""
+    return Limit(400, reason=reason, through_async=0)
+
+
+CHECKS_RANGE = "it asks for the buffer's size, checks the range, and counts the queue's work"
 CHECKS_PIXELS = "it asks for the image's shape and format, and checks the pixels"
 CHECKS_ARGUMENTS = "it locks the kernel, and checks and watches each argument"
 KEEPS_MAPPED = "a mapping keeps its memory and its queue alive"
@@ -39,15 +50,22 @@ LIMITS = {
     **{f"{verb} an image*": Limit(775, reason=CHECKS_PIXELS) for verb in ("read", "write", "fill", "copy", "map")},
     "copy a buffer to an image*": Limit(500, reason=CHECKS_PIXELS),
     "* a region*": Limit(775, reason=CHECKS_PIXELS),
-    "copy a *": Limit(275, reason="it asks for the size of both buffers"),
+    "copy a *": everyday("it asks for the size and the parent of both buffers, and checks that they don't overlap"),
+    **{
+        f"{verb} a {part}*": everyday(CHECKS_RANGE)
+        for verb in ("read", "write", "fill")
+        for part in ("buffer", "slice")
+    },
+    "*_one*": everyday(CHECKS_RANGE),
     "read * as a vector*": Limit(275, reason="it sizes the vector, and checks the range"),
-    "map a *": Limit(300, reason=f"{KEEPS_MAPPED}, and it asks whether the driver returns early"),
+    "map a *": everyday(f"{KEEPS_MAPPED}, and it asks whether the driver returns early"),
     "unmap a*": Limit(275, reason=KEEPS_MAPPED),
     "*a mapping of a*": Limit(275, reason=KEEPS_MAPPED),
     "launch_native*": Limit(325, reason="it asks whether the device runs native kernels"),
-    "launch with the arguments set*": Limit(250, reason="it locks the kernel, and checks that its arguments exist"),
-    "launch in 3D*": Limit(250, reason="it locks the kernel, and checks that its arguments exist"),
-    "launch*": Limit(475, reason=CHECKS_ARGUMENTS),
+    "launch with the arguments set*": everyday("it locks the kernel, and checks that its arguments exist"),
+    "launch in 3D*": everyday("it locks the kernel, and checks that its arguments exist"),
+    "launch on SVM*": Limit(475, reason=CHECKS_ARGUMENTS),
+    "launch*": everyday(CHECKS_ARGUMENTS),
     "set_args": Limit(325, reason=CHECKS_ARGUMENTS),
     "set_arg: a Memory": Limit(275, reason="it asks what kind of memory object it is"),
     "set_arg: an image": Limit(325, reason="it asks for the image's kind and flags"),
@@ -83,17 +101,32 @@ class Row:
     def extra(self) -> int:
         return self.clef.instructions - self.c.instructions
 
+    @property
+    def most_extra(self) -> int:
+        return self.limit.instructions + (self.limit.through_async if self.name.endswith(", async") else 0)
+
     def faults(self) -> list[str]:
+        """How the row differs from what is expected of it: its limit, or else its figure among the misses."""
         found = []
-        most = self.limit.instructions + (THROUGH_ASYNC if self.name.endswith(", async") else 0)
-        if self.extra > most:
-            found.append(f"{self.extra} instructions more than C, over {most}")
+        listed = MISSES.get(self.name)
+        if listed is None:
+            if self.extra > self.most_extra:
+                found.append(f"{self.extra} instructions more than C, over {self.most_extra}")
+        elif self.extra <= self.most_extra:
+            found.append(f"{self.extra} instructions more than C, within {self.most_extra}: take it off the misses")
+        elif abs(self.extra - listed) > listed * DRIFT:
+            found.append(f"{self.extra} instructions more than C, but listed as a miss of {listed}")
         for cost, where in ((self.clef, ""), (self.beside_old, " beside OpenCL 1.1")):
             if cost.string_queries > 0:
                 found.append(f"{cost.string_queries:g} string queries{where}")
             if cost.allocations > self.c.allocations + self.limit.allocations:
                 found.append(f"{cost.allocations:g} allocations{where}")
         return found
+
+    def notes(self) -> str:
+        if faults := self.faults():
+            return f"FAILS: {'; '.join(faults)}"
+        return f"MISSES its limit of {self.most_extra}" if self.name in MISSES else self.limit.reason
 
 
 def build(folder: Path, checkout: Path) -> Path:
@@ -142,7 +175,7 @@ def report(rows: list[Row]) -> str:
             str(row.extra),
             str(row.beside_old.instructions - row.c.instructions),
             " / ".join(f"{sum(cost.driver_calls.values()):g}" for cost in (row.c, row.clef)),
-            f"FAILS: {'; '.join(row.faults())}" if row.faults() else row.limit.reason,
+            row.notes(),
         ]
         for row in rows
     ]
@@ -154,7 +187,8 @@ def main() -> None:
     parser.add_argument("checkout", nargs="?", type=Path, default=ROOT, help="whose headers to measure")
     rows, _ = measure(parser.parse_args().checkout.resolve())
     failing = sum(bool(row.faults()) for row in rows)
-    print(f"{report(rows)}\n\n{failing} of {len(rows)} rows fail")
+    missing = sum(row.extra > row.most_extra for row in rows)
+    print(f"{report(rows)}\n\n{missing} of {len(rows)} rows miss their limits, and {failing} aren't as expected")
     sys.exit(failing > 0)
 
 

@@ -62,6 +62,7 @@ ANSWERS = {
     "CL_PROGRAM_NUM_DEVICES": "1",
     "CL_PROGRAM_DEVICES": "known(Known::device)",
     "CL_PROGRAM_SOURCE": "source",
+    "CL_PROGRAM_KERNEL_NAMES": '"saxpy;every_kind"',
     "CL_KERNEL_FUNCTION_NAME": 'is_saxpy(kernel) ? "saxpy" : "every_kind"',
     "CL_KERNEL_NUM_ARGS": "is_saxpy(kernel) ? std::size(saxpy_parameters) : std::size(every_kind_parameters)",
     "CL_KERNEL_ARG_TYPE_NAME": "parameter(kernel, arg_index).type",

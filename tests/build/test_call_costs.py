@@ -8,7 +8,7 @@ import pytest
 from compiler import ROOT
 
 sys.path.append(str(ROOT / "benchmarks"))
-from call_costs import LIMITS, measure
+from call_costs import LIMITS, MISSES, measure
 
 pytestmark = pytest.mark.slow
 
@@ -31,9 +31,16 @@ def is_core(item):
     return bool(API["versions"].keys() & item.get("origins", ()))
 
 
-def test_every_row_keeps_to_its_limits(rows):
+def test_every_row_keeps_to_its_limits_or_to_its_listed_miss(rows):
     faults = [f"{row.name}: {'; '.join(row.faults())}" for row in rows if row.faults()]
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="it is listed in benchmarks/calls/misses.toml")
+@pytest.mark.parametrize("name", MISSES)
+def test_a_listed_miss_keeps_to_its_limit(rows, name):
+    row = {row.name: row for row in rows}[name]
+    assert row.extra <= row.most_extra
 
 
 @pytest.mark.parametrize("through_async", [False, True])

@@ -40,6 +40,15 @@
 #define CLEF_COLD CLEF_INLINE
 #endif
 
+// CLEF_ALWAYS_INLINE is for a few short functions on the path of every command, where a call costs as much as the body.
+// GCC stops inlining once a file has grown by a fixed share, which src/clef.cpp does. Where the bodies are included,
+// it forces nothing, since that would lengthen the compilation of the cold code.
+#if defined(CLEF_COMPILED) && defined(__GNUC__) && defined(__OPTIMIZE__)
+#define CLEF_ALWAYS_INLINE [[gnu::always_inline]] inline
+#else
+#define CLEF_ALWAYS_INLINE inline
+#endif
+
 // CLEF_CLEAR_PADDING(pointer) zeroes the padding of an object. It is defined only if the compiler can do that.
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 11
 #define CLEF_CLEAR_PADDING __builtin_clear_padding

@@ -16,8 +16,9 @@ bool count_routine_command(cl_command_queue queue) noexcept;
 /// Whether a blocking command needs nothing but its flag, here and now. It is false until that is known.
 bool blocks_plainly(cl_command_queue queue) noexcept;
 
-/// Counts a command that is about to be queued, and flushes the other queues that it waits for. Returns whether the
-/// command must give an event, for keep_gated_event().
+/// Counts a command that is about to be queued, and flushes the other queues that it waits for. Fails the attempt if
+/// one of the events is empty, or has failed on a driver that would overlook that. Returns whether the command must
+/// give an event, for keep_gated_event().
 bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue, List<cl_event> waits) noexcept;
 
 /// Keeps the event of a command until the user events in front of it have ended.

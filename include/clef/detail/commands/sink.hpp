@@ -31,8 +31,8 @@ struct QueueSink {
     /// Calls any function that ends in a wait list and an event, and returns what it returns. Every command that Clef
     /// puts in a user's queue passes through here.
     template <class Command, class... Arguments>
-    typename Command::Created enqueue(Attempt& attempt, Handle<cl_event>& event,
-                                      Arguments... arguments) const noexcept {
+    CLEF_ALWAYS_INLINE typename Command::Created enqueue(Attempt& attempt, Handle<cl_event>& event,
+                                                         Arguments... arguments) const noexcept {
         if (Command::is_core && waits.empty() && !current_observer.load() && count_routine_command(queue)) [[likely]] {
             return call<Command>(attempt, arguments..., 0U, nullptr, is_async ? &Access::raw(event) : nullptr);
         }
@@ -40,7 +40,7 @@ struct QueueSink {
     }
 
     template <class Command, class... Arguments>
-    Handle<cl_event> submit(Attempt& attempt, Arguments... arguments) const noexcept {
+    CLEF_ALWAYS_INLINE Handle<cl_event> submit(Attempt& attempt, Arguments... arguments) const noexcept {
         Handle<cl_event> event;
         enqueue<Command>(attempt, event, queue, arguments...);
         return event;
@@ -54,9 +54,6 @@ private:
     template <class Command, class... Arguments>
     typename Command::Created enqueue_in_full(Attempt& attempt, Handle<cl_event>& event,
                                               Arguments... arguments) const noexcept {
-        if (!waits.empty()) {
-            check_waits(attempt, Command::name);
-        }
         const bool is_kept = prepare_command(attempt, Command::name, queue, waits);
         const Observer* const observer = current_observer.load();
         cl_event* const wanted = is_async || observer || is_kept ? &Access::raw(event) : nullptr;
@@ -74,9 +71,6 @@ private:
             return created;
         }
     }
-
-    /// Fails the attempt if an event of the wait list is empty, or has failed on a driver that would overlook that.
-    void check_waits(Attempt& attempt, const char* action) const noexcept;
 
     void keep(bool is_kept, const Handle<cl_event>& event) const noexcept {
         if (is_kept) [[unlikely]] {

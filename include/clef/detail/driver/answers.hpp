@@ -81,12 +81,36 @@ consteval Shape shape_of() noexcept {
     }
 }
 
-/// Reads an answer of fixed size into zeroed memory.
-void read_fixed(Attempt& attempt, const Question& question, void* value, std::size_t size, Shape shape) noexcept;
+/// Deals with an answer that failed or has the wrong size: widens a short integer, and else leaves the value zero.
+void mend_answer(Attempt& attempt, const char* name, void* value, std::size_t size, std::size_t answered,
+                 Shape shape) noexcept;
 
-/// Reads a C handle's answer that is an integer or a handle, of four or eight bytes. It is zero if the attempt fails.
-cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle, std::size_t size,
-                   Shape shape, std::uintptr_t part = 0) noexcept;
+/// Reads an answer of fixed size into zeroed memory.
+inline void read_fixed(Attempt& attempt, const Question& question, void* value, std::size_t size,
+                       Shape shape) noexcept {
+    std::size_t answered = size;
+    question.put(attempt, question, size, value, &answered);
+    if (answered != size || attempt.failed()) [[unlikely]] {
+        mend_answer(attempt, question.name, value, size, answered, shape);
+    }
+}
+
+/// Reads a C handle's answer of fixed size, as read() does, but calls the function directly: commands ask such
+/// questions for their checks. It is zero if the attempt fails.
+template <class Command, class T, class Raw, class... Part>
+CLEF_ALWAYS_INLINE T read_directly(Attempt& attempt, cl_uint id, Raw raw, Part... part) noexcept {
+    const auto function =
+        reinterpret_cast<typename Command::Type>(find_function(attempt, Command::entry, handle_kind<Raw>, raw));
+    std::conditional_t<std::is_same_v<T, bool>, cl_uint, T> value{};
+    constexpr std::size_t size = sizeof(decltype(value)[1]);
+    std::size_t answered = size;
+    const cl_int status = function ? function(raw, part..., id, size, static_cast<void*>(&value), &answered) : 0;
+    if (status != 0 || answered != size) [[unlikely]] {
+        attempt.record(Command::name, status);
+        mend_answer(attempt, Command::name, static_cast<void*>(&value), size, answered, shape_of<T>());
+    }
+    return static_cast<T>(value);
+}
 
 /// Reads any answer of fixed size. It is zero if the attempt fails.
 template <class T>

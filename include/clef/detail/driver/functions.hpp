@@ -64,7 +64,7 @@ void* find_for_platform(Attempt& attempt, Entry& entry, HandleKind kind, const v
 
 /// The address to call a core function at, given its first argument. Null, with a failure in the attempt, if the call
 /// must not be made: the attempt has already failed, the object is empty, or the function isn't there for it.
-inline void* find_function(Attempt& attempt, Entry& entry, HandleKind kind, const void* subject) noexcept {
+CLEF_ALWAYS_INLINE void* find_function(Attempt& attempt, Entry& entry, HandleKind kind, const void* subject) noexcept {
     void* const address = entry.unchecked.load();
     if (address && (subject || kind == HandleKind::none) && !attempt.failed()) [[likely]] {
         return address;
@@ -102,7 +102,7 @@ struct NoLock {};
 /// platform that is too old. So a function newer than OpenCL 1.0 is first checked against the platform of its first
 /// argument. On an older platform, the extension's function that it was promoted from, if any, is called in its place.
 template <class Command, class First, class... Rest>
-inline typename Command::Created call(Attempt& attempt, First first, Rest... rest) noexcept {
+CLEF_ALWAYS_INLINE typename Command::Created call(Attempt& attempt, First first, Rest... rest) noexcept {
     using Type = typename Command::Type;
     std::conditional_t<Command::is_core, Type, TableFunction<Type>> function;
     if constexpr (!Command::is_core) {
@@ -112,7 +112,7 @@ inline typename Command::Created call(Attempt& attempt, First first, Rest... res
     } else {
         function = reinterpret_cast<Type>(find_function(attempt, Command::entry, handle_kind<First>, first));
     }
-    if (!function) {
+    if (!function) [[unlikely]] {
         return typename Command::Created();
     }
     [[maybe_unused]] const std::conditional_t<discovers_devices<Command>, DiscoveryLock, NoLock> lock{};

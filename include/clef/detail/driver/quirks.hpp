@@ -4,16 +4,25 @@
 #include <clef/detail/driver/platforms.hpp>
 #include <clef/detail/quirks/quirk.hpp>
 
+#include <atomic>
 #include <string>
 
 namespace clef::detail {
 
+/// For each quirk, whether it has been found that no platform of the process has it.
+CLEF_UNSHARED inline constinit std::atomic<bool> is_quirk_absent[static_cast<std::size_t>(Quirk::count)]{};
+
+/// What has_quirk() does for a quirk that isn't known to be absent.
+bool look_up_quirk(Quirk quirk, HandleKind kind, const void* handle) noexcept;
+
 /// Whether the driver behind a handle has the quirk. For a platform, a context and a context's objects, that is whether
 /// any of its devices has. The handle is asked only if the devices of the process may differ in this quirk.
-bool has_quirk(Quirk quirk, HandleKind kind, const void* handle) noexcept;
+CLEF_ALWAYS_INLINE bool has_quirk(Quirk quirk, HandleKind kind, const void* handle) noexcept {
+    return !is_quirk_absent[static_cast<std::size_t>(quirk)].load() && look_up_quirk(quirk, kind, handle);
+}
 
 template <class Raw>
-bool has_quirk(Quirk quirk, Raw raw) noexcept {
+CLEF_ALWAYS_INLINE bool has_quirk(Quirk quirk, Raw raw) noexcept {
     return has_quirk(quirk, handle_kind<Raw>, raw);
 }
 

@@ -36,18 +36,23 @@ struct Unretained<std::vector<Owned>> {
 template <auto Id, class Raw, class... Part>
 typename Unretained<AnswerOf<Id>>::Type ask(Attempt& attempt, Raw raw, Part... part) noexcept {
     using Answer = typename Unretained<AnswerOf<Id>>::Type;
-    constexpr const InfoFunction& function = info_function<typename Family<decltype(Id)>::Command, Raw, Part...>;
+    using Command = typename Family<decltype(Id)>::Command;
     constexpr auto id = static_cast<cl_uint>(Id);
     if constexpr (std::is_same_v<Answer, std::string>) {
-        return read_text(attempt, function, id, raw, std::uintptr_t(part)...);
+        return read_text(attempt, info_function<Command, Raw, Part...>, id, raw, std::uintptr_t(part)...);
     } else if constexpr (requires { typename Unretained<AnswerOf<Id>>::Element; }) {
-        return read_container<Answer>(attempt, question_about(function, id, raw, std::uintptr_t(part)...));
-    } else if constexpr (shape_of<Answer>() != Shape::other) {
-        constexpr std::size_t size = sizeof(Answer[1]) < sizeof(cl_uint) ? sizeof(cl_uint) : sizeof(Answer[1]);
-        return Answer(read_word(attempt, function, id, raw, size, shape_of<Answer>(), std::uintptr_t(part)...));
+        return read_container<Answer>(
+            attempt, question_about(info_function<Command, Raw, Part...>, id, raw, std::uintptr_t(part)...));
     } else {
-        return read<Answer>(attempt, question_about(function, id, raw, std::uintptr_t(part)...));
+        return read_directly<Command, Answer>(attempt, id, raw, part...);
     }
+}
+
+/// The same as ask(), for an answer of fixed size that every command of some kind needs.
+template <auto Id, class Raw>
+CLEF_ALWAYS_INLINE typename Unretained<AnswerOf<Id>>::Type ask_inline(Attempt& attempt, Raw raw) noexcept {
+    using Answer = typename Unretained<AnswerOf<Id>>::Type;
+    return read_directly<typename Family<decltype(Id)>::Command, Answer>(attempt, static_cast<cl_uint>(Id), raw);
 }
 
 } // namespace clef::detail

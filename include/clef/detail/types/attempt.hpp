@@ -36,16 +36,22 @@ template <class... Parts>
 /// check may throw, return a Result or, in a destructor, do nothing. An `action` must outlive the attempt.
 class Attempt {
 public:
-    Attempt() noexcept {} // NOLINT(modernize-use-equals-default): with that, `Attempt{}` would zero the optional.
+    Attempt() noexcept = default;
     Attempt(const Attempt&) = delete;
     Attempt& operator=(const Attempt&) = delete;
+
+    CLEF_ALWAYS_INLINE ~Attempt() {
+        if (details_) [[unlikely]] {
+            delete_details();
+        }
+    }
 
     [[nodiscard]] bool failed() const noexcept { return status_ != 0; }
     [[nodiscard]] ErrorCode code() const noexcept { return static_cast<ErrorCode>(status_); }
     /// The C function that failed, or what Clef was doing when it refused.
     [[nodiscard]] const char* action() const noexcept { return action_; }
     /// Whether the failure has a cause beside its code.
-    [[nodiscard]] bool is_explained() const noexcept { return details_ && !details_->cause.empty(); }
+    [[nodiscard]] bool is_explained() const noexcept;
 
     /// Records the status of a call, unless an earlier one has failed. It never allocates.
     void record(const char* action, cl_int status) noexcept {
@@ -77,7 +83,9 @@ public:
     /// Lets the series go on after a failure that was expected.
     void forget_failure() noexcept {
         status_ = 0;
-        details_.reset();
+        if (details_) {
+            delete_details();
+        }
     }
 
     /// The failure as an Error.
@@ -112,20 +120,17 @@ public:
 
 private:
     /// What a failure says beyond its action and its code.
-    struct Details {
-        std::string qualifier;
-        std::string cause;
-
-        ~Details();
-    };
+    struct Details;
 
     void refuse_with(const char* action, ErrorCode code, TextParts cause) noexcept;
     void explain_with(TextParts cause) noexcept;
-    Details& details() noexcept;
+    Details& details();
+    void delete_details() noexcept;
 
     cl_int status_ = 0;
     const char* action_ = nullptr;
-    std::optional<Details> details_;
+    /// It is owned, and null until there is something to say. A std::unique_ptr would bring <memory> to every file.
+    Details* details_ = nullptr;
 };
 
 } // namespace clef::detail

@@ -135,8 +135,7 @@ inline bool is_same_as_last(const Parameter& parameter, const ArgumentValue& val
            (parameter.lifetime ? !parameter.lifetime->has_ended : parameter.generation == buffer_generation);
 }
 
-/// Sets arguments whose types have been checked, from the one at `index` on. A loop passes the same types and mostly
-/// the same objects each time, and those go straight to the driver.
+// A loop passes the same types and mostly the same objects each time, and those go straight to the driver.
 CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType* type,
                                        ArgumentValues values) {
     using Kind = ArgumentType::Kind;
@@ -152,12 +151,14 @@ CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, cl_
             status = set(kernel, index, value.size, value.data);
         } else if (is_repeated && type->set) {
             parameter->shared = type->set(attempt, kernel, index, value.data);
+            status = to_c(attempt.code());
         } else if (is_repeated && is_same_as_last(*parameter, value)) {
             status = set(kernel, index, value.size, value.data ? &parameter->handle : nullptr);
         } else {
             set_new_argument(attempt, state, index, *type, value);
+            status = to_c(attempt.code());
         }
-        if (status != 0 || attempt.failed()) [[unlikely]] {
+        if (status != 0) [[unlikely]] {
             attempt.record(c::SetKernelArg::name, status);
             refuse_argument(attempt, state, index, *type, value);
         }
@@ -193,16 +194,13 @@ CLEF_INLINE void set_arguments(KernelState& state, const ArgumentType* types, Ar
          " has been destroyed; keep it alive, or set that argument again");
 }
 
-CLEF_INLINE void pass_arguments(Attempt& attempt, KernelState& state, const ArgumentType* types,
-                                ArgumentValues values) {
-    check_types(state, types, values.size());
-    if (values.size() > 0) {
-        set_checked_arguments(attempt, state, 0, types, values);
-    } else if (!state.is_exposed) {
-        for (const Parameter& parameter : state.parameters) {
-            if ((parameter.lifetime && parameter.lifetime->has_ended) || parameter.shared.is_freed()) [[unlikely]] {
-                refuse_destroyed_argument(state, parameter);
-            }
+CLEF_INLINE void check_arguments_exist(const KernelState& state) {
+    if (state.is_exposed) {
+        return;
+    }
+    for (const Parameter& parameter : state.parameters) {
+        if ((parameter.lifetime && parameter.lifetime->has_ended) || parameter.shared.is_freed()) [[unlikely]] {
+            refuse_destroyed_argument(state, parameter);
         }
     }
 }

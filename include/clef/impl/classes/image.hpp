@@ -156,19 +156,20 @@ CLEF_INLINE Result<Image> create_zeroed_image(ImageRequest request) {
 } // namespace detail
 
 CLEF_INLINE ImageRegion::ImageRegion(const Image& image) : image_(image.raw()) {
-    using detail::ask;
+    using detail::ask_inline;
     using Type = MemObjectType;
     detail::Attempt attempt;
-    type_ = ask<MemInfo::type>(attempt, image_);
-    element_size_ = ask<ImageInfo::element_size>(attempt, image_);
-    extent_.width = ask<ImageInfo::width>(attempt, image_);
+    type_ = ask_inline<MemInfo::type>(attempt, image_);
+    element_size_ = ask_inline<ImageInfo::element_size>(attempt, image_);
+    extent_.width = ask_inline<ImageInfo::width>(attempt, image_);
     if (type_ == Type::image2d || type_ == Type::image2d_array || type_ == Type::image3d) {
-        extent_.height = ask<ImageInfo::height>(attempt, image_);
+        extent_.height = ask_inline<ImageInfo::height>(attempt, image_);
     }
     if (type_ == Type::image3d) {
-        extent_.depth = ask<ImageInfo::depth>(attempt, image_);
+        extent_.depth = ask_inline<ImageInfo::depth>(attempt, image_);
     } else if (type_ == Type::image1d_array || type_ == Type::image2d_array) {
-        (type_ == Type::image1d_array ? extent_.height : extent_.depth) = ask<ImageInfo::array_size>(attempt, image_);
+        (type_ == Type::image1d_array ? extent_.height : extent_.depth) =
+            ask_inline<ImageInfo::array_size>(attempt, image_);
     }
     attempt.throw_if_failed();
 }

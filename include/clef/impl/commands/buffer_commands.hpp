@@ -22,7 +22,7 @@ CLEF_INLINE Handle<cl_event> read_buffer(const QueueSink& sink, const BufferByte
 
 /// Throws if a slice is no whole number of rows, and the driver can't follow that. The specification is unclear on it.
 template <class Command>
-void check_slice_pitch(cl_command_queue queue, const Placement& placed, std::size_t element_size) {
+inline void check_slice_pitch(cl_command_queue queue, const Placement& placed, std::size_t element_size) {
     if (placed.row_pitch == 0 || placed.slice_pitch % placed.row_pitch == 0) [[likely]] {
         return;
     }

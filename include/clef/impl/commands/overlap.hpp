@@ -16,16 +16,24 @@ constexpr bool runs_overlap(std::uintptr_t first, std::uintptr_t second, std::si
          what);
 }
 
+[[noreturn]] CLEF_COLD void fail_for_overlapping_bytes(std::size_t size, std::size_t from, std::size_t to) {
+    fail_for_overlap(
+        c::EnqueueCopyBuffer::name, "buffer",
+        concat(", as they are ", size, " bytes at offsets ", from, " and ", to, " of one buffer's memory"));
+}
+
 CLEF_INLINE void refuse_overlap(const BufferBytes& from, const BufferBytes& to) {
     if (from.size == 0) {
         return;
     }
-    const BufferBytes source = in_parent(from);
-    const BufferBytes target = in_parent(to);
-    if (source.buffer == target.buffer && runs_overlap(source.offset, target.offset, from.size)) [[unlikely]] {
-        fail_for_overlap(c::EnqueueCopyBuffer::name, "buffer",
-                         concat(", as they are ", from.size, " bytes at offsets ", source.offset, " and ",
-                                target.offset, " of one buffer's memory"));
+    cl_mem whole = whole_buffer_of(from.buffer);
+    if (whole != whole_buffer_of(to.buffer)) {
+        return;
+    }
+    const std::size_t source = offset_in(whole, from);
+    const std::size_t target = offset_in(whole, to);
+    if (runs_overlap(source, target, from.size)) [[unlikely]] {
+        fail_for_overlapping_bytes(from.size, source, target);
     }
 }
 

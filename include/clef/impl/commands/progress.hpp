@@ -168,6 +168,7 @@ CLEF_COLD void pass_checkpoint(QueueRecord& record) noexcept {
 
 /// What prepare_command() does for the first command, at a checkpoint, and behind a gate. Returns whether one is open.
 CLEF_COLD bool attend_to_queue(Attempt& attempt, const char* action, QueueRecord& record) noexcept {
+    ++record.commands;
     refuse_after_fork(attempt, action);
     if (!attempt.failed()) {
         start_using(attempt, record);
@@ -187,32 +188,54 @@ CLEF_COLD bool attend_to_queue(Attempt& attempt, const char* action, QueueRecord
     return false;
 }
 
+/// Fails the attempt if an event of a wait list has failed, and its driver would overlook that.
+CLEF_COLD void refuse_failed_events(Attempt& attempt, const char* action, List<cl_event> waits) noexcept {
+    for (cl_event event : waits) {
+        if (attempt.failed() || !has_quirk(Quirk::overlooks_failed_wait_list, event)) {
+            return;
+        }
+        if (const cl_int ending = to_c(ask<EventInfo::command_execution_status>(attempt, event)); ending < 0) {
+            attempt.refuse(action, ErrorCode::exec_status_error_for_events_in_wait_list);
+            ignore_exceptions([&] {
+                attempt.explain("an event that it waits for has already ended with ",
+                                c_name(static_cast<ErrorCode>(ending)), " (", ending, ")");
+            });
+        }
+    }
+}
+
 /// Deals with an event of a wait list that isn't from the command's own queue. `source` is null for a user event.
-CLEF_COLD void follow_wait(Attempt& attempt, QueueRecord* record, cl_event event, cl_command_queue source) noexcept {
+/// Returns whether the command's queue then has a gate.
+CLEF_COLD bool follow_wait(Attempt& attempt, cl_command_queue queue, cl_event event, cl_command_queue source) noexcept {
     // Where a flush runs the commands, so does a wait for them.
     if (source && !has_quirk(Quirk::flush_blocks, event)) {
         flush_for_event(event);
     }
-    if (!record || !is_pending(event)) {
-        return;
+    QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
+    if (!record) {
+        return false;
     }
-    if (!ignore_exceptions(
-            [&] { source ? inherit_gates(attempt, *record, source) : add_gate(attempt, *record, event); })) {
+    if (is_pending(event) && !ignore_exceptions([&] {
+            source ? inherit_gates(attempt, *record, source) : add_gate(attempt, *record, event);
+        })) {
         attempt.refuse("queueing a command", ErrorCode::out_of_host_memory, "listing its user events");
     }
+    return record->allowance.load() == 0;
+}
+
+/// Counts a command, and returns true, unless the queue needs attention first.
+inline bool count_if_allowed(QueueRecord& record) noexcept {
+    const std::size_t commands = record.commands.load(std::memory_order_relaxed) + 1;
+    if (work_of_queue(commands) - record.work_at_checkpoint.load() >= record.allowance.load()) [[unlikely]] {
+        return false;
+    }
+    record.commands.store(commands, std::memory_order_relaxed);
+    return true;
 }
 
 CLEF_INLINE bool count_routine_command(cl_command_queue queue) noexcept {
     QueueRecord* const record = QueueTable::find(queue);
-    if (!queue || !record) {
-        return false;
-    }
-    const std::size_t commands = record->commands.load(std::memory_order_relaxed) + 1;
-    if (work_of_queue(commands) - record->work_at_checkpoint.load() >= record->allowance.load()) {
-        return false;
-    }
-    record->commands.store(commands, std::memory_order_relaxed);
-    return true;
+    return queue != nullptr && record != nullptr && count_if_allowed(*record);
 }
 
 CLEF_INLINE bool blocks_plainly(cl_command_queue queue) noexcept {
@@ -222,17 +245,17 @@ CLEF_INLINE bool blocks_plainly(cl_command_queue queue) noexcept {
 
 CLEF_INLINE bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue,
                                  List<cl_event> waits) noexcept {
-    QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
-    bool is_gated = false;
-    if (record && !count_routine_command(queue)) {
-        ++record->commands;
-        is_gated = attend_to_queue(attempt, action, *record);
+    refuse_empty(attempt, action, waits);
+    // Asking every event would cost each command a call, so that starts only when Clef has seen a failure.
+    if (has_seen_failed_event.load()) [[unlikely]] {
+        refuse_failed_events(attempt, action, waits);
     }
+    QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
+    bool is_gated = record != nullptr && !count_if_allowed(*record) && attend_to_queue(attempt, action, *record);
     for (cl_event event : waits) {
-        if (cl_command_queue source = ask<EventInfo::command_queue>(attempt, event);
+        if (cl_command_queue source = ask_inline<EventInfo::command_queue>(attempt, event);
             source != queue && !attempt.failed()) {
-            follow_wait(attempt, record, event, source);
-            is_gated = record != nullptr && record->allowance.load() == 0;
+            is_gated = follow_wait(attempt, queue, event, source);
         }
     }
     return is_gated && has_quirk(Quirk::aborts_on_failure_without_event, queue);

@@ -21,10 +21,8 @@ CLEF_COLD void refuse_size(Attempt& attempt, const char* name, std::size_t answe
                    size);
 }
 
-/// Deals with an answer that failed or has the wrong size: widens a short integer, and else leaves the value zero.
-CLEF_COLD void mend_answer(Attempt& attempt, const char* name, cl_int status, void* value, std::size_t size,
-                           std::size_t answered, Shape shape) noexcept {
-    attempt.record(name, status);
+CLEF_COLD void mend_answer(Attempt& attempt, const char* name, void* value, std::size_t size, std::size_t answered,
+                           Shape shape) noexcept {
     auto* const bytes = static_cast<unsigned char*>(value);
     // Some drivers write the value, but give its size as 0. The memory was zeroed, so any other byte is theirs.
     const std::string_view written{static_cast<const char*>(value), size};
@@ -43,29 +41,6 @@ CLEF_COLD void mend_answer(Attempt& attempt, const char* name, cl_int status, vo
     if (attempt.failed()) {
         std::memset(value, 0, size);
     }
-}
-
-CLEF_INLINE void read_fixed(Attempt& attempt, const Question& question, void* value, std::size_t size,
-                            Shape shape) noexcept {
-    std::size_t answered = size;
-    question.put(attempt, question, size, value, &answered);
-    if (answered != size || attempt.failed()) [[unlikely]] {
-        mend_answer(attempt, question.name, 0, value, size, answered, shape);
-    }
-}
-
-CLEF_INLINE cl_ulong read_word(Attempt& attempt, const InfoFunction& function, cl_uint id, const void* handle,
-                               std::size_t size, Shape shape, std::uintptr_t part) noexcept {
-    cl_ulong word = 0;
-    // On a big-endian host, four bytes belong in the word's second half.
-    void* const value = reinterpret_cast<char*>(&word) + (is_big_endian ? sizeof word - size : 0);
-    std::size_t answered = size;
-    void* const address = find_function(attempt, function.entry, function.kind, handle);
-    const cl_int status = address ? function.invoke(address, handle, part, id, size, value, &answered) : 0;
-    if (status != 0 || answered != size) [[unlikely]] {
-        mend_answer(attempt, function.entry.name, status, value, size, answered, shape);
-    }
-    return word;
 }
 
 CLEF_INLINE std::size_t read_array(Attempt& attempt, const Question& question, std::size_t unit, void* elements,

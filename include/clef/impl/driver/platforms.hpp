@@ -68,7 +68,16 @@ CLEF_INLINE PlatformFacts facts_about(Attempt& attempt, cl_platform_id platform)
 
 CLEF_INLINE const void* read_handle(Attempt& attempt, const InfoFunction& function, cl_uint id,
                                     const void* handle) noexcept {
-    return reinterpret_cast<const void*>(read_word(attempt, function, id, handle, sizeof(void*), Shape::handle));
+    const void* answer = nullptr;
+    std::size_t answered = sizeof answer;
+    auto* const value = static_cast<void*>(&answer);
+    if (void* const address = find_function(attempt, function.entry, function.kind, handle)) {
+        attempt.record(function.entry.name, function.invoke(address, handle, 0, id, sizeof answer, value, &answered));
+    }
+    if (answered != sizeof answer || attempt.failed()) [[unlikely]] {
+        mend_answer(attempt, function.entry.name, value, sizeof answer, answered, Shape::handle);
+    }
+    return answer;
 }
 
 CLEF_INLINE ContextDevices::ContextDevices(Attempt& attempt, const void* context) noexcept {

@@ -151,19 +151,12 @@ CLEF_INLINE bool ask_handle_for_quirk(Quirk quirk, HandleKind kind, const void* 
                                              : any_has_quirk(quirk, list_devices(attempt, platform));
 }
 
-/// For each quirk, whether it has been found that no platform of the process has it.
-CLEF_UNSHARED inline constinit std::array<std::atomic<bool>, quirk_count> is_quirk_absent{};
-
 CLEF_INLINE bool look_up_quirk(Quirk quirk, HandleKind kind, const void* handle) noexcept {
     const Spread spread = known_spreads().in_process[static_cast<std::size_t>(quirk)];
     if (spread == Spread::none) {
         is_quirk_absent[static_cast<std::size_t>(quirk)] = true;
     }
     return spread == Spread::some ? ask_handle_for_quirk(quirk, kind, handle) : spread == Spread::all;
-}
-
-CLEF_INLINE bool has_quirk(Quirk quirk, HandleKind kind, const void* handle) noexcept {
-    return !is_quirk_absent[static_cast<std::size_t>(quirk)].load() && look_up_quirk(quirk, kind, handle);
 }
 
 CLEF_INLINE bool all_have_quirk(Quirk quirk) noexcept {

@@ -27,7 +27,7 @@ CLEF_INLINE bool counts_references(cl_device_id device) noexcept {
 inline bool can_release(const void* handle) noexcept { return handle != nullptr && !ThreadEnd::is_past(); }
 
 template <class Raw>
-void release_quietly(Raw raw) noexcept {
+inline void release_quietly(Raw raw) noexcept {
     Attempt ignored;
     call<typename Counting<Raw>::Release>(ignored, raw);
 }

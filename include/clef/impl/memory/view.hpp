@@ -65,14 +65,23 @@ CLEF_COLD bool offers_sub_buffers(cl_mem buffer) noexcept {
     return offers<c::CreateSubBuffer>(attempt, buffer) || attempt.failed();
 }
 
-CLEF_INLINE BufferBytes in_parent(const BufferBytes& part) {
-    Attempt attempt;
-    cl_mem parent = ask<MemInfo::associated_memobject>(attempt, part.buffer);
-    // Before OpenCL 1.1 the query is unknown, and there are no sub-buffers.
-    if (!parent && (!attempt.failed() || !offers_sub_buffers(part.buffer))) {
-        return part;
+CLEF_COLD void raise_if_sub_buffers_exist(const Attempt& attempt, cl_mem buffer) {
+    if (offers_sub_buffers(buffer)) {
+        attempt.raise();
     }
-    return attempt.value(BufferBytes{parent, ask<MemInfo::offset>(attempt, part.buffer) + part.offset, part.size});
+}
+
+CLEF_INLINE std::size_t offset_in(cl_mem whole, const BufferBytes& part) {
+    if (part.buffer == whole) {
+        return part.offset;
+    }
+    Attempt attempt;
+    return attempt.value(ask<MemInfo::offset>(attempt, part.buffer)) + part.offset;
+}
+
+CLEF_INLINE BufferBytes in_parent(const BufferBytes& part) {
+    cl_mem whole = whole_buffer_of(part.buffer);
+    return {whole, offset_in(whole, part), part.size};
 }
 
 CLEF_INLINE std::optional<BufferBytes> in_buffer(const ImageBox& box) {

@@ -41,10 +41,8 @@ CLEF_INLINE void hold_split_event(cl_event event) noexcept {
     }
 }
 
-CLEF_INLINE cl_event let_go_of_split_event(cl_event event) noexcept {
-    if (!has_split_events) [[likely]] {
-        return nullptr;
-    }
+/// What let_go_of_split_event() does while any event is linked.
+CLEF_COLD cl_event let_go_of_link(cl_event event) noexcept {
     auto& table = process_wide<SplitEvents>();
     const std::scoped_lock lock{table.mutex};
     const auto link = table.links.find(event);
@@ -55,6 +53,10 @@ CLEF_INLINE cl_event let_go_of_split_event(cl_event event) noexcept {
     table.links.erase(link);
     has_split_events = !table.links.empty();
     return earlier;
+}
+
+CLEF_INLINE cl_event let_go_of_split_event(cl_event event) noexcept {
+    return has_split_events ? let_go_of_link(event) : nullptr;
 }
 
 CLEF_INLINE cl_event first_part_of(cl_event event) noexcept {

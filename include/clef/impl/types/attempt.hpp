@@ -14,9 +14,24 @@ CLEF_COLD void fail_with(std::string_view action, ErrorCode code, TextParts caus
     throw_error(make_error(action, code, concat_parts(cause)));
 }
 
-CLEF_COLD Attempt::Details::~Details() = default;
+struct Attempt::Details {
+    std::string qualifier;
+    std::string cause;
+};
 
-CLEF_COLD Attempt::Details& Attempt::details() noexcept { return details_ ? *details_ : details_.emplace(Details{}); }
+CLEF_COLD Attempt::Details& Attempt::details() {
+    if (!details_) {
+        details_ = new Details;
+    }
+    return *details_;
+}
+
+CLEF_INLINE bool Attempt::is_explained() const noexcept { return details_ && !details_->cause.empty(); }
+
+CLEF_COLD void Attempt::delete_details() noexcept {
+    delete details_;
+    details_ = nullptr;
+}
 
 CLEF_COLD void Attempt::refuse_with(const char* action, ErrorCode code, TextParts cause) noexcept {
     if (!failed()) {
@@ -33,8 +48,11 @@ CLEF_COLD void Attempt::explain_with(TextParts cause) noexcept {
 
 CLEF_COLD void Attempt::inherit(const Attempt& other) noexcept {
     if (!failed() && other.failed()) {
+        forget_failure();
         record(other.action_, other.status_);
-        ignore_exceptions([&] { details_ = other.details_; });
+        if (other.details_) {
+            ignore_exceptions([&] { details() = *other.details_; });
+        }
     }
 }
 
