@@ -33,19 +33,23 @@ double time_boost_on(const clef::Queue& on, const Case& timed, const void* host,
 }
 
 double time_boost(const clef::Queue& queue, const Case& timed) {
-    const auto sort = [](auto& on, auto first, auto last, auto, auto) { compute::sort(first, last, on); };
+    const auto sort = [](auto& on, const auto& first, const auto& last, const auto&, const auto&) {
+        compute::sort(first, last, on);
+    };
     switch (timed.algorithm) {
     case Algorithm::reduce:
-        return time_boost_on<float>(
-            queue, timed, timed.floats, false,
-            [](auto& on, auto first, auto last, auto out, auto) { compute::reduce(first, last, out, on); });
+        return time_boost_on<float>(queue, timed, timed.floats, false,
+                                    [](auto& on, const auto& first, const auto& last, const auto& out, const auto&) {
+                                        compute::reduce(first, last, out, on);
+                                    });
     case Algorithm::exclusive_scan:
-        return time_boost_on<cl_uint>(
-            queue, timed, timed.words, false,
-            [](auto& on, auto first, auto last, auto out, auto) { compute::exclusive_scan(first, last, out, on); });
+        return time_boost_on<cl_uint>(queue, timed, timed.words, false,
+                                      [](auto& on, const auto& first, const auto& last, const auto& out, const auto&) {
+                                          compute::exclusive_scan(first, last, out, on);
+                                      });
     case Algorithm::copy_if:
         return time_boost_on<float>(queue, timed, timed.floats, false,
-                                    [](auto& on, auto first, auto last, auto out, auto) {
+                                    [](auto& on, const auto& first, const auto& last, const auto& out, const auto&) {
                                         compute::copy_if(first, last, out, compute::lambda::_1 > 0.5F, on);
                                     });
     case Algorithm::sort:
@@ -55,9 +59,10 @@ double time_boost(const clef::Queue& queue, const Case& timed) {
     case Algorithm::sort_by_key:
         break;
     }
-    return time_boost_on<cl_uint>(
-        queue, timed, timed.words, true,
-        [](auto& on, auto first, auto last, auto, auto values) { compute::sort_by_key(first, last, values, on); });
+    return time_boost_on<cl_uint>(queue, timed, timed.words, true,
+                                  [](auto& on, const auto& first, const auto& last, const auto&, const auto& values) {
+                                      compute::sort_by_key(first, last, values, on);
+                                  });
 }
 
 } // namespace algorithms_benchmark

@@ -62,6 +62,7 @@ TEST_CASE("threads share one Algorithms, beside another context's") {
     const Target* const targets[] = {&target(), &target(), &target("portable")};
     bool is_right[std::size(targets)]{};
     std::vector<std::thread> threads;
+    threads.reserve(std::size(targets));
     for (std::size_t i = 0; i < std::size(targets); ++i) {
         threads.emplace_back([&on = *targets[i], &right = is_right[i], i] {
             Seeded seeded{std::mt19937_64{i}};

@@ -89,7 +89,7 @@ TEST_CASE_METHOD(Seeded, "min_element and max_element find the first of equals, 
 
 TEST_CASE("floating-point sums and scans are accurate, and give the same bits in every run") {
     const Target& on = target(GENERATE(from_range(paths())));
-    const std::size_t count = is_gpu() ? 5'000'003 : clef_test::driver() == "oclgrind" ? 9001 : 150'001;
+    const std::size_t count = Seeded{}.sizes().back();
     std::mt19937 random{1};
     std::vector<float> host(count);
     std::generate(host.begin(), host.end(), [&] { return std::uniform_real_distribution<float>{0, 1}(random); });

@@ -26,7 +26,8 @@ TEST_CASE_METHOD(Seeded, "inclusive_scan keeps the order of an operator that doe
     const auto compose_halves = [](cl_ulong a, cl_ulong b) {
         const auto scale = static_cast<cl_uint>(b);
         const cl_uint high = static_cast<cl_uint>((a >> 32) + 1) * scale + static_cast<cl_uint>(b >> 32);
-        return cl_ulong{high} << 32 | cl_ulong{static_cast<cl_uint>(a) * scale};
+        const cl_uint low = static_cast<cl_uint>(a) * scale;
+        return cl_ulong{high} << 32 | low;
     };
     const char* const text = "upsample((uint)((a >> 32) + 1) * (uint)b + (uint)(b >> 32), (uint)a * (uint)b)";
     for (const std::size_t count : sizes()) {

@@ -32,6 +32,10 @@ struct Function {
 inline Function constant(const char* name, const NamedValue& value) { return {name, value.type, {"value", value}}; }
 
 struct Macro {
+    Macro() noexcept = default;
+    Macro(const char* given, std::size_t number) noexcept : name(given), value(number) {}
+    Macro(const char* given, bool is_set) noexcept : name(given), value(is_set ? 1 : 0) {}
+
     const char* name = nullptr;
     std::size_t value = 0;
 };
@@ -69,10 +73,9 @@ CLEF_COLD std::string name_of(const ElementType& type) {
     }
     const ValueType& value = type.value();
     const char* const integers[] = {"char", "short", "int", "long"};
-    const std::string scalar = type.is_floating()
-                                   ? (value.size == 4 ? "float" : "double")
-                                   : concat(value.family == ValueType::Family::unsigned_integer ? "u" : "",
-                                            integers[std::countr_zero(value.size)]);
+    const char* const sign = value.family == ValueType::Family::unsigned_integer ? "u" : "";
+    const char* const floating = value.size == sizeof(cl_float) ? "float" : "double";
+    const std::string scalar = concat(sign, type.is_floating() ? floating : integers[std::countr_zero(value.size)]);
     return value.lanes > 1 ? concat(scalar, unsigned{value.lanes}) : scalar;
 }
 
@@ -161,8 +164,8 @@ public:
             arguments += concat(", ", add_value(*value.type));
         }
         // Vectors don't convert by themselves.
-        const bool converts = function.result && function.result->value().lanes > 1 && function.formula.text == "x" &&
-                              function.first.type->value().lanes > 1;
+        const bool converts = function.result != nullptr && function.result->value().lanes > 1 &&
+                              function.formula.text == "x" && function.first.type->value().lanes > 1;
         const std::string result = function.result ? name_of(*function.result) : "bool";
         functions_ += concat("static inline ", result, " clef_", function.name, '(', parameters.substr(2),
                              ") { return ", converts ? "convert_" + result : "", "(\n#line 1 \"expression\"\n",

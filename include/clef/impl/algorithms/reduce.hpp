@@ -68,9 +68,9 @@ CLEF_INLINE Receipt reduce(const Submission& to, const Summands& summands, const
                         {map_elements(sum, *job.first.type, summands.second, summands.formula),
                          combine(action, combiner, sum), constant("initial", initial)},
                         {{"COMMUTES", combiner.built_in.has_value()},
-                         {"HAS_INITIAL", 1},
+                         {"HAS_INITIAL", true},
                          {"IS_FLOATING", sum.is_floating()},
-                         {"READS_FOURS", !summands.second && is_scalar(*job.first.type)}}};
+                         {"READS_FOURS", summands.second == nullptr && is_scalar(*job.first.type)}}};
     Call call{action, to, recipe};
     if (destination.on_host) {
         job.result = call.reserve_result(sum);
@@ -92,7 +92,7 @@ CLEF_INLINE Receipt count_if(const Submission& to, const Range& values, const Fo
                         &kernel_files::sum_of_kept,
                         {.first = values.type, .result = &element_type<std::size_t>},
                         {keeps(predicate, *values.type)},
-                        {{"COMMUTES", 1}}};
+                        {{"COMMUTES", true}}};
     return reduce_to_size(action, to, recipe, {.first = values, .count = values.count}, count);
 }
 
@@ -106,7 +106,7 @@ CLEF_INLINE Receipt find_extreme(const Submission& to, const Range& values, bool
                         &kernel_files::sum_of_extremes,
                         {.first = values.type, .result = &element_type<std::size_t>},
                         {precedes(action, comparison, *values.type, Order::ascending, nan)},
-                        {{"COMMUTES", 1}, {"FINDS_LARGEST", finds_largest}}};
+                        {{"COMMUTES", true}, {"FINDS_LARGEST", finds_largest}}};
     return reduce_to_size(action, to, recipe, {.first = values, .count = values.count}, index);
 }
 

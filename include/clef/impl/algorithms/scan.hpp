@@ -105,7 +105,7 @@ CLEF_INLINE Receipt reduce_by_key(const Submission& to, const KeyedRanges& input
                         {{"map", &sum, "x", {job.second.type, "x"}},
                          combine(action, combiner, sum),
                          are_equal(action, equality, *job.first.type)},
-                        {{"IS_EXCLUSIVE", 0}, {"COMMUTES", 0}}};
+                        {{"IS_EXCLUSIVE", false}, {"COMMUTES", false}}};
     check_room(action, to, recipe, job, std::min(job.output.count, job.second_output.count));
     Call call{action, to, recipe};
     *count = 0;
@@ -129,7 +129,7 @@ CLEF_INLINE Receipt select(const char* action, const Submission& to, const Range
                         &kernel_files::sum_of_kept,
                         {.first = input.type, .output = input.type, .result = &element_type<std::size_t>},
                         {test},
-                        {{"COMMUTES", 1}, {"DROPS_REPEATS", drops_repeats}}};
+                        {{"COMMUTES", true}, {"DROPS_REPEATS", drops_repeats}}};
     check_room(action, to, recipe, job, job.output.count);
     Call call{action, to, recipe};
     *count = 0;

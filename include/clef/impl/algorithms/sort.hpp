@@ -101,7 +101,7 @@ CLEF_INLINE Receipt sort(const Submission& to, const Range& keys, const Range* v
     const ElementType* const key = bits.flip.type;
     const ElementType value = values ? as_bytes(*values->type) : *key;
     const bool stages_values = values != nullptr && value.size <= largest_staged_value && value.size == value.alignment;
-    const bool is_huge = cl_ulong{keys.count} >> 31 != 0;
+    const std::size_t index_size = keys.count >> 31 == 0 ? sizeof(cl_uint) : sizeof(cl_ulong);
     // The result has no use here, so its type is that of the keys, which the device must have.
     const Recipe recipe{values ? "sort_by_key" : "sort",
                         {stages_values ? Family::sort_pairs : Family::sort_keys,
@@ -113,7 +113,7 @@ CLEF_INLINE Receipt sort(const Submission& to, const Range& keys, const Range* v
                          {"IS_FLOATING", keys.type->is_floating()},
                          {"HAS_VALUES", values != nullptr},
                          {"STAGES_VALUES", stages_values},
-                         {"INDEX_BITS", is_huge ? 64U : 32U}}};
+                         {"INDEX_BITS", index_size * 8}}};
     Call call{action, to, recipe};
     if (keys.count < 2) {
         return call.finish();
@@ -121,8 +121,7 @@ CLEF_INLINE Receipt sort(const Submission& to, const Range& keys, const Range* v
 
     const std::size_t passes = key->size;
     ScratchMemory& scratch = call.scratch();
-    call.reserve(scratch.tables,
-                 table_bytes_of(call.shape(), call.spans(keys.count), keys.count, passes, is_huge ? 8 : 4));
+    call.reserve(scratch.tables, table_bytes_of(call.shape(), call.spans(keys.count), keys.count, passes, index_size));
     job.scratch = scratch.tables.buffer.raw();
     call.reserve(scratch.elements, keys.count * key->size);
     job.output = scratch.elements.as_range(key, keys.count);
