@@ -38,8 +38,11 @@ function(clef_add_driver_tests target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" NO_DEVICE_ARGS)
     foreach(driver IN LISTS clef_drivers)
         if(driver STREQUAL "intel-gpu")
-            clef_add_driver_test(${target} ${driver}
-                                 ARGS --filenames-as-tags "[no-execution],[no-device],[#platforms],[#reflect]")
+            # It loads its libraries with RTLD_DEEPBIND, which AddressSanitizer refuses.
+            if(NOT CLEF_SANITIZE MATCHES "address")
+                clef_add_driver_test(${target} ${driver}
+                                     ARGS --filenames-as-tags "[no-execution],[no-device],[#platforms],[#reflect]")
+            endif()
         elseif(driver STREQUAL "remote")
             clef_add_driver_test(${target} ${driver} CHECKER ${PROJECT_SOURCE_DIR}/scripts/retry-on-crash ARGS [remote])
         elseif(NOT driver STREQUAL "clover")

@@ -25,6 +25,12 @@ def folders(tmp_path_factory: pytest.TempPathFactory) -> list[Path]:
     return [*(ROOT / name for name in INCLUDE_FOLDERS), folder]
 
 
+def test_min_and_max_are_called_so_that_windows_macros_leave_them_alone(folders: list[Path]) -> None:
+    codes = {path: CText(path.read_text()).bare for folder in folders for path in folder.rglob("*.hpp")}
+    assert any("(std::min)(" in code for code in codes.values())
+    assert [path for path, code in codes.items() if re.search(r"\b(min|max)\s*\(", code)] == []
+
+
 def test_no_name_is_a_macro_of_qt_or_missing_from_older_macos(folders: list[Path]) -> None:
     headers = [path for folder in folders for path in folder.rglob("*.hpp")]
     assert {"staging.hpp", "getters.hpp", "every.hpp"} <= {path.name for path in headers}

@@ -131,7 +131,8 @@ constexpr T identity_of(Operator operation) noexcept {
         case Operator::multiplies:
             return T{1};
         case Operator::min:
-            return Limits::has_infinity ? Limits::infinity() : Limits::max();
+            // NOLINTNEXTLINE(readability-redundant-parentheses): <windows.h> has a macro of that name.
+            return Limits::has_infinity ? Limits::infinity() : (Limits::max)();
         case Operator::max:
             return Limits::has_infinity ? static_cast<T>(-Limits::infinity()) : Limits::lowest();
         case Operator::bit_and:

@@ -52,7 +52,7 @@ public:
 
 private:
     static bool overlap(const Place& one, const Place& other) noexcept {
-        return one.buffer == other.buffer && std::max(one.start, other.start) < std::min(one.end, other.end);
+        return one.buffer == other.buffer && (std::max)(one.start, other.start) < (std::min)(one.end, other.end);
     }
 
     Place locate(const Range& range, const char* name, MemFlags barred) const {

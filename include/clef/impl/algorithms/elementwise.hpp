@@ -31,7 +31,7 @@ CLEF_INLINE Receipt transform(const Submission& to, const Range& first, const Ra
         check.apart_or_same(check.input(other, "second input"), written);
     }
     const Recipe recipe{"transform",
-                        {Family::elementwise, std::max(first.type->size, other.type->size)},
+                        {Family::elementwise, (std::max)(first.type->size, other.type->size)},
                         &kernel_files::transform,
                         {first.type, other.type, output.type},
                         {map_elements(*output.type, *first.type, second, &formula)},
@@ -84,7 +84,7 @@ CLEF_INLINE Receipt scatter(const Submission& to, const Range& source, const Ran
     job.scratch = claims.buffer.raw();
     // A claim has 32 bits, so a longer source goes in batches.
     for (std::size_t left = source.count; left > 0; left -= job.count) {
-        job.count = std::min(left, std::size_t{1} << 31);
+        job.count = (std::min)(left, std::size_t{1} << 31);
         call.launch_over_spans("_claim", job);
         call.launch_over_spans("", job);
         job.first.offset += job.count;
@@ -171,7 +171,7 @@ Real rounded_up(double bound) noexcept {
 template <class Real>
 Receipt count_reals_in_bins(const Submission& to, const Range& values, const Range& bins, double low, double high) {
     const double scale = static_cast<double>(bins.count) / (high - low);
-    if (const double largest = std::numeric_limits<Real>::max();
+    if (const double largest = -std::numeric_limits<Real>::lowest();
         low < -largest || high > largest || high - low > largest || scale > largest) {
         fail(histogram_action, ErrorCode::invalid_value, "the bins are too wide or too narrow for a ",
              name_of(*values.type));

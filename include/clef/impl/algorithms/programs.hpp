@@ -137,7 +137,7 @@ CLEF_COLD Kernels Programs::build(const char* action, const Recipe& recipe) cons
         Program program = compile(action, recipe, shape);
         std::size_t allowed = shape.group_size;
         for (const Kernel& kernel : program.kernels()) {
-            allowed = std::min(allowed, kernel.work_group_info(device_).work_group_size());
+            allowed = (std::min)(allowed, kernel.work_group_info(device_).work_group_size());
         }
         if (allowed == shape.group_size || allowed == 0) {
             return {recipe.algorithm, shape, std::move(program)};

@@ -10,7 +10,7 @@ inline bool is_scalar(const ElementType& type) noexcept { return type.is_numeric
 
 /// The size of a struct of a ulong and one more member.
 inline std::size_t size_behind_count(const ElementType& member) noexcept {
-    const std::size_t alignment = std::max(member.alignment, sizeof(cl_ulong));
+    const std::size_t alignment = (std::max)(member.alignment, sizeof(cl_ulong));
     return alignment + divide_up(member.size, alignment) * alignment;
 }
 

@@ -76,7 +76,7 @@ CLEF_INLINE void check_room(const char* action, const Submission& to, const Reci
 
 /// The part of an output that an algorithm over `count` elements may write.
 inline Range at_most(Range output, std::size_t count) noexcept {
-    output.count = std::min(output.count, count);
+    output.count = (std::min)(output.count, count);
     return output;
 }
 
@@ -106,7 +106,7 @@ CLEF_INLINE Receipt reduce_by_key(const Submission& to, const KeyedRanges& input
                          combine(action, combiner, sum),
                          are_equal(action, equality, *job.first.type)},
                         {{"IS_EXCLUSIVE", false}, {"COMMUTES", false}}};
-    check_room(action, to, recipe, job, std::min(job.output.count, job.second_output.count));
+    check_room(action, to, recipe, job, (std::min)(job.output.count, job.second_output.count));
     Call call{action, to, recipe};
     *count = 0;
     if (job.count == 0) {

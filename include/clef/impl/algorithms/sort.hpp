@@ -105,7 +105,7 @@ CLEF_INLINE Receipt sort(const Submission& to, const Range& keys, const Range* v
     // The result has no use here, so its type is that of the keys, which the device must have.
     const Recipe recipe{values ? "sort_by_key" : "sort",
                         {stages_values ? Family::sort_pairs : Family::sort_keys,
-                         std::max(key->size, stages_values ? value.size : 0), 0, keys.count >> 30 == 0},
+                         (std::max)(key->size, stages_values ? value.size : 0), 0, keys.count >> 30 == 0},
                         &kernel_files::sort_digits,
                         {key, &value, key, &value, keys.type},
                         {constant("flip", bits.flip), constant("last_key", bits.last_key)},

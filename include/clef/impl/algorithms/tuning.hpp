@@ -74,15 +74,15 @@ struct Limits {
 };
 
 CLEF_COLD Limits limits_of(const Device& device, const AlgorithmOptions& options) {
-    const auto limited = [](std::size_t own, std::size_t given) { return given == 0 ? own : std::min(own, given); };
+    const auto limited = [](std::size_t own, std::size_t given) { return given == 0 ? own : (std::min)(own, given); };
     const bool is_cpu = has(device.type(), DeviceType::cpu);
     const bool has_short_loops = has_quirk(Quirk::limits_loop_rounds, device.raw());
     Limits limits;
     limits.group_size =
-        limited(std::min(device.max_work_group_size(), device.max_work_item_sizes().at(0)), options.max_group_size);
+        limited((std::min)(device.max_work_group_size(), device.max_work_item_sizes().at(0)), options.max_group_size);
     limits.local_bytes = limited(static_cast<std::size_t>(device.local_mem_size()), options.max_local_bytes);
     limits.compute_units =
-        options.compute_units != 0 ? options.compute_units : std::max(device.max_compute_units(), 1U);
+        options.compute_units != 0 ? options.compute_units : (std::max)(device.max_compute_units(), 1U);
     limits.tiles_per_span = has_short_loops ? 32 : 65536;
     limits.unrolls_tiles = !is_cpu;
     limits.has_doubles = device.has_feature("fp64");
@@ -116,7 +116,7 @@ CLEF_COLD std::size_t local_bytes_of(const Needs& needs, const Shape& shape) noe
     if (is_sort(needs.family)) {
         const std::size_t tables = shape.group_size / 16 * 257 * sizeof(cl_uint);
         const std::size_t digits = 3344;
-        return shape.path == Path::serial ? 0 : std::max(tile, tables) + digits;
+        return shape.path == Path::serial ? 0 : (std::max)(tile, tables) + digits;
     }
     const bool has_tile =
         needs.family == Family::select || (shape.path != Path::serial && needs.sum_size > 0 && needs.reads_rows);
@@ -169,7 +169,7 @@ CLEF_INLINE Spans spans_of(std::size_t count, const Shape& shape, const Limits& 
         const bool is_short = count <= (shape.path == Path::serial ? longest_single_serial_span : longest_single_span);
         tiles_per_span = is_short ? tiles : divide_up(tiles, limits.compute_units * shape.spans_per_unit);
     }
-    const std::size_t size = std::min(tiles_per_span, limits.tiles_per_span) * shape.tile_size();
+    const std::size_t size = (std::min)(tiles_per_span, limits.tiles_per_span) * shape.tile_size();
     return {divide_up(count, size), size};
 }
 
