@@ -103,8 +103,11 @@ CLEF_ALWAYS_INLINE T read_directly(Attempt& attempt, cl_uint id, Raw raw, Part..
         reinterpret_cast<typename Command::Type>(find_function(attempt, Command::entry, handle_kind<Raw>, raw));
     std::conditional_t<std::is_same_v<T, bool>, cl_uint, T> value{};
     constexpr std::size_t size = sizeof(decltype(value)[1]);
+    if (!function) [[unlikely]] {
+        return static_cast<T>(value);
+    }
     std::size_t answered = size;
-    const cl_int status = function ? function(raw, part..., id, size, static_cast<void*>(&value), &answered) : 0;
+    const cl_int status = function(raw, part..., id, size, static_cast<void*>(&value), &answered);
     if (status != 0 || answered != size) [[unlikely]] {
         attempt.record(Command::name, status);
         mend_answer(attempt, Command::name, static_cast<void*>(&value), size, answered, shape_of<T>());

@@ -27,7 +27,7 @@ CLEF_INLINE void refuse_overlap(const BufferBytes& from, const BufferBytes& to) 
         return;
     }
     cl_mem whole = whole_buffer_of(from.buffer);
-    if (whole != whole_buffer_of(to.buffer)) {
+    if (whole != whole_buffer_of(to.buffer)) [[likely]] {
         return;
     }
     const std::size_t source = offset_in(whole, from);

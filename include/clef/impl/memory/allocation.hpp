@@ -53,8 +53,11 @@ CLEF_COLD void check_allocation_limit(Attempt& attempt, const char* action, cl_c
 }
 
 CLEF_INLINE std::size_t size_in_bytes(cl_mem memory) {
+    if (memory == no_elements()) [[unlikely]] {
+        return 0;
+    }
     Attempt attempt;
-    return memory == no_elements() ? 0 : attempt.value(ask_inline<MemInfo::size_bytes>(attempt, memory));
+    return attempt.value(ask_inline<MemInfo::size_bytes>(attempt, memory));
 }
 
 CLEF_INLINE cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags flags, std::size_t count,
