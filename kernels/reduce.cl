@@ -133,7 +133,11 @@ HELPER bool is_last_group(const struct Job* job, local uint* is_last) {
 // Leaves each span's sum in the scratch memory. If there is only one span, it writes the result itself.
 KERNEL SPANS_KERNEL(JOB_PARAMETERS) {
     const struct Job job = JOB;
-    local Sum tile[COMMUTES || GROUP_SIZE == 1 ? 1 : TILE_SIZE];
+#if COMMUTES || GROUP_SIZE == 1
+    local Sum* const tile = 0;
+#else
+    local Sum tile[TILE_SIZE];
+#endif
     local Sum sums[GROUP_SIZE];
     const Sum sum = sum_of_own_span(&job, tile, sums);
     const bool is_alone = job.count <= job.span_size;

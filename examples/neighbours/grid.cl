@@ -8,8 +8,8 @@ typedef struct {
 kernel void count_neighbours(global const Particle* particles, global const uint* starts, int side, int cell_size,
                              global uint* counts) {
     const Particle own = particles[get_global_id(0)];
-    const int4 low = max(own.position / cell_size - 1, 0);
-    const int4 high = min(own.position / cell_size + 1, side - 1);
+    const int4 low = max(own.position / cell_size - 1, (int4)(0));
+    const int4 high = min(own.position / cell_size + 1, (int4)(side - 1));
     uint count = 0;
     for (int z = low.z; z <= high.z; ++z) {
         for (int y = low.y; y <= high.y; ++y) {
