@@ -266,6 +266,10 @@ cl_mem create_listed_image(cl_context context, cl_ulong flags, const _cl_image_d
     std::memcpy(static_cast<void*>(&desc), given, sizeof desc);
     cl_mem base = desc.mem_object;
     const View under = view_of(base);
+    // After the last Sanitizer, only an image on memory that it made needs a record.
+    if (state().sanitizers == 0 && !under.allocation) {
+        return create(given);
+    }
     const bool is_moved = under.disguise.hides_parent && !under.allocation->is_image() && under.span.begin == 0;
     desc.mem_object = is_moved ? under.allocation->object : base;
     cl_mem image = create(reinterpret_cast<const _cl_image_desc*>(&desc));
