@@ -125,6 +125,14 @@ TEST_CASE_METHOD(FeatureFixture, "migration keeps the contents") {
     CHECK(queue.read(second) == std::vector{1.0F, 2.0F});
 }
 
+TEST_CASE_METHOD(FeatureFixture, "a sub-buffer keeps its contents on its way to the host and back") {
+    const Buffer<int> part = Buffer<int>{context, 8}.sub_buffer(0, 2);
+    queue.fill(part, 7);
+    queue.migrate(part, clef::MemMigrationFlags::host);
+    queue.migrate(part);
+    CHECK(queue.read(part) == Ints{7, 7});
+}
+
 TEST_CASE_METHOD(FeatureFixture, "a mapping is a range, and what is written to it reaches the buffer") {
     const Buffer<int> buffer{context, counting(4)};
     SECTION("at its end") {

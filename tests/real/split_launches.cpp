@@ -181,7 +181,7 @@ TEST_CASE_METHOD(Fixture, "each kernel is split or left whole by what it reaches
         #ifdef SERIAL
         uint total(void) { return 1; }
         #else
-        ulong (total(void)) { return ASK(size); }
+        ulong (total)(void) { return ASK(size); }
         #endif
         int to_pipeline(int x) { return x + 1; }
         kernel void plain(global int* p) { p[ASK(id)] = to_pipeline(p[ASK(id)]); }

@@ -117,6 +117,10 @@ TEST_CASE_METHOD(Views, "a new image finds the host's rows by their pitches, or 
     CHECK(queue.read<int>(Image{context, bytes, desc, host}) == pixels);
     if (is_remote || driver_is(clef_test::oclgrind_21)) {
         CHECK_THROWS_WITH(Image::wrap(context, bytes, desc, host), contains("ignores the pitches of wrapped memory"));
+    } else if (driver_is(clef_test::nvidia_580) && pixels.size() == 8) {
+        CHECK_THROWS_WITH(Image::wrap(context, bytes, desc, host), contains("ignores the slice pitch"));
+        desc.image_slice_pitch = 24;
+        CHECK(queue.read<int>(Image::wrap(context, bytes, desc, host)) == Ints{0, 1, 3, 4, 6, 7, 9, 10});
     } else {
         CHECK(queue.read<int>(Image::wrap(context, bytes, desc, host)) == pixels);
     }

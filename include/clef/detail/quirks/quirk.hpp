@@ -54,6 +54,8 @@ enum class Quirk {
     flush_starves_threads,
     /// Waiting for a user event that has failed succeeds.
     wait_overlooks_failed_user_event,
+    /// A user event that has completed can be given another status.
+    ends_user_event_twice,
     /// When a user event fails, a command behind it whose event nobody holds aborts the process. So may one in
     /// front of it that ends just then.
     aborts_on_failure_without_event,
@@ -76,6 +78,9 @@ enum class Quirk {
     overlooks_other_context,
     /// A buffer or an image of any size and format is accepted, and the process may then hang or abort.
     overlooks_memory_limits,
+    /// Buffers and images past the device's limits are accepted. A buffer works as long as the device's memory holds
+    /// it.
+    understates_memory_limits,
     /// A kernel that is given a sub-buffer gets the start of its parent.
     kernel_ignores_sub_buffer_offset,
     /// A rectangular copy, or one between a buffer and an image, crashes on a sub-buffer or misses its offset.
@@ -86,6 +91,12 @@ enum class Quirk {
     new_image_ignores_pitches,
     /// A new one-dimensional image array takes the row pitch for the distance between the host's layers.
     ignores_layer_pitch,
+    /// An image that wraps host memory takes its layers or slices to follow each other without gaps.
+    wrapped_image_ignores_slice_pitch,
+    /// A migration that has to wait reads the caller's list of objects only when it runs.
+    migration_keeps_list,
+    /// Migrating a sub-buffer to the host crashes.
+    crashes_on_migrating_sub_buffer,
     /// Only the first layer of an image array reaches the device.
     loses_image_layers,
     /// Mapping a one-dimensional image array ignores the origin's layer.
@@ -129,7 +140,7 @@ enum class Quirk {
     calls_exported_compiler,
     /// A binary that isn't its own aborts the process. check_binary() knows the format of these versions only.
     aborts_on_foreign_binary,
-    /// It builds a program again while that has kernels, and crashes.
+    /// It builds or compiles a program again while that has kernels, and may crash.
     rebuilds_under_kernels,
     /// Any link crashes.
     link_crashes,

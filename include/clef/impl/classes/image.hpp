@@ -67,6 +67,8 @@ CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     check_layers(attempt, request);
     if (!attempt.failed() && has_quirk(Quirk::overlooks_memory_limits, request.context)) {
         check_image_limits(attempt, request);
+    } else if (!attempt.failed() && has_quirk(Quirk::understates_memory_limits, request.context)) {
+        check_support(attempt, request);
     }
     ImageRequest placed = request;
     std::vector<char> packed;

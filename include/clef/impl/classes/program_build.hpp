@@ -6,6 +6,9 @@
 #include <clef/detail/program/build_checks.hpp>
 #include <clef/detail/program/build_log.hpp>
 #include <clef/detail/program/sources.hpp>
+#include <clef/detail/text/tokenizer.hpp>
+
+#include <algorithm>
 
 namespace clef {
 namespace detail {
@@ -123,6 +126,45 @@ CLEF_COLD bool links_alone(cl_context context, cl_program program, List<cl_devic
     return !attempt.failed() && status == 0;
 }
 
+/// Whether a text may define a kernel without parameters, if only through a macro or a file that it includes.
+CLEF_COLD bool may_have_empty_kernel(std::string_view text, const std::vector<ProgramSource::Header>& headers) {
+    Tokenizer tokens{text};
+    const auto next = [&] {
+        while (tokens.peek().kind == Token::Kind::line_end) {
+            tokens.next();
+        }
+        return tokens.next();
+    };
+    for (Token token = next(); token.kind != Token::Kind::end; token = next()) {
+        if (token.starts_directive() && tokens.take("include")) {
+            const std::string file = tokens.take_header_name().spelling();
+            const auto is_it = [&](const auto& header) { return file == concat('"', header.name, '"'); };
+            if (std::none_of(headers.begin(), headers.end(), is_it)) {
+                return true;
+            }
+        } else if (token.is("void") && !tokens.take(")") && !tokens.take("*")) {
+            // A plain function with parameters goes on with its name, a parenthesis, a word, and a word or a star.
+            const Token after[] = {next(), next(), next(), next()};
+            if (!after[1].is("(") || after[2].kind != Token::Kind::word ||
+                (after[3].kind != Token::Kind::word && !after[3].is("*"))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Whether a compiled source may fail in a link, with Quirk::argument_info_breaks_empty_kernels. A trial settles that
+/// unless the source needs another's functions.
+CLEF_COLD bool may_fail_in_link(cl_context context, cl_program program, List<cl_device_id> devices,
+                                const ProgramSource& source) {
+    bool is_suspect = may_have_empty_kernel(source.text, source.headers);
+    for (const ProgramSource::Header& header : source.headers) {
+        is_suspect = is_suspect || may_have_empty_kernel(header.text, source.headers);
+    }
+    return is_suspect && !links_alone(context, program, devices);
+}
+
 /// The options for a link. Only a driver that needs the option for argument info gets it, since others refuse it.
 CLEF_COLD std::string link_options(Attempt& attempt, cl_context context, const std::string& options) {
     const bool needs_option = !options.empty() && has_quirk(Quirk::link_loses_argument_info, context);
@@ -222,10 +264,9 @@ CLEF_COLD Result<Program, BuildError> Program::try_compile(Text options, List<Pr
         source.headers.push_back({std::string{header.name}, std::string{header.source}});
     }
     detail::compile_program(attempt, context, raw(), targets, source);
-    // With this quirk the failure comes at the link, when it is too late to try again, and leaves no log to say why. So
-    // the argument info stays only where a trial succeeds.
+    // With this quirk the failure comes at the link, when it is too late to try again, and leaves no log to say why.
     if (!attempt.failed() && detail::has_quirk(detail::Quirk::argument_info_breaks_empty_kernels, context) &&
-        !detail::links_alone(context, raw(), targets)) {
+        detail::may_fail_in_link(context, raw(), targets, source)) {
         source.options = checked;
         detail::compile_program(attempt, context, raw(), targets, source);
     }

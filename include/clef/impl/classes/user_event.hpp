@@ -9,6 +9,10 @@ namespace detail {
 
 CLEF_INLINE void end_user_event(cl_event event, cl_int status) {
     Attempt attempt;
+    if (event && has_quirk(Quirk::ends_user_event_twice, event) &&
+        ask<EventInfo::command_execution_status>(attempt, event) <= CommandExecutionStatus::complete) {
+        attempt.record(c::SetUserEventStatus::name, to_c(ErrorCode::invalid_operation));
+    }
     call<c::SetUserEventStatus>(attempt, event, status);
     // Drivers disagree on the code for an event that has ended.
     if (Attempt own; attempt.failed()) {

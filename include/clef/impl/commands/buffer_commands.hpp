@@ -3,6 +3,7 @@
 #include <clef/detail/callbacks/event_callback.hpp>
 #include <clef/detail/memory/allocation.hpp>
 #include <clef/detail/memory/view.hpp>
+#include <clef/impl/commands/migration_list.hpp>
 #include <clef/impl/commands/row_by_row.hpp>
 
 #include <cstring>
@@ -122,6 +123,28 @@ CLEF_COLD std::vector<cl_mem> objects_to_migrate(List<cl_mem> objects) {
     return kept;
 }
 
+/// The list less its sub-buffers. A migration is only a hint, so they may stay where they are.
+CLEF_COLD std::vector<cl_mem> without_sub_buffers(Attempt& attempt, List<cl_mem> objects) {
+    std::vector<cl_mem> kept;
+    for (cl_mem object : objects) {
+        if (!ask<MemInfo::associated_memobject>(attempt, object)) {
+            kept.push_back(object);
+        }
+    }
+    return kept;
+}
+
+CLEF_COLD Handle<cl_event> migrate_with_own_list(Attempt& attempt, QueueSink sink, std::vector<cl_mem> objects,
+                                                 MemMigrationFlags flags) {
+    sink.is_async = true;
+    Handle<cl_event> event = sink.submit<c::EnqueueMigrateMemObjects>(attempt, static_cast<cl_uint>(objects.size()),
+                                                                      objects.data(), to_c(flags));
+    if (!attempt.failed()) {
+        keep_migration_list(event.raw(), std::move(objects));
+    }
+    return event;
+}
+
 CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem> objects, MemMigrationFlags flags) {
     std::vector<cl_mem> kept;
     for (cl_mem object : objects) {
@@ -136,9 +159,18 @@ CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem>
     if (has_quirk(Quirk::overlooks_other_context, sink.queue)) {
         check_contexts(attempt, inputs_of<Command>(sink, objects));
     }
-    Handle<cl_event> receipt = objects.empty()
-                                   ? sink.skip(attempt)
-                                   : sink.submit<Command>(attempt, objects.count(), objects.data(), to_c(flags));
+    if (has(flags, MemMigrationFlags::host) && has_quirk(Quirk::crashes_on_migrating_sub_buffer, sink.queue)) {
+        kept = without_sub_buffers(attempt, objects);
+        objects = kept;
+    }
+    Handle<cl_event> receipt;
+    if (objects.empty()) {
+        receipt = sink.skip(attempt);
+    } else if (has_quirk(Quirk::migration_keeps_list, sink.queue)) {
+        receipt = migrate_with_own_list(attempt, sink, {objects.begin(), objects.end()}, flags);
+    } else {
+        receipt = sink.submit<Command>(attempt, objects.count(), objects.data(), to_c(flags));
+    }
     if (attempt.failed()) {
         raise_command_failure(attempt, inputs_of<Command>(sink, objects));
     }

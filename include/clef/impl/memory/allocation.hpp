@@ -52,6 +52,13 @@ CLEF_COLD void check_allocation_limit(Attempt& attempt, const char* action, cl_c
     }
 }
 
+/// Whether the driver would accept a buffer of this size though it couldn't serve it.
+CLEF_INLINE bool overlooks_size(Attempt& attempt, cl_context context, std::size_t bytes) noexcept {
+    return has_quirk(Quirk::overlooks_memory_limits, context) ||
+           (has_quirk(Quirk::understates_memory_limits, context) && bytes > largest_allocation(attempt, context) &&
+            bytes > ask<DeviceInfo::global_mem_size>(attempt, first_device(attempt, context)));
+}
+
 CLEF_INLINE std::size_t size_in_bytes(cl_mem memory) {
     if (memory == no_elements()) [[unlikely]] {
         return 0;
@@ -71,7 +78,7 @@ CLEF_INLINE cl_mem create_buffer(Attempt& attempt, cl_context context, MemFlags 
     const std::size_t bytes = allocation_size(attempt, action, count, element_size);
     check_flags(attempt, action, flags);
     // No device has a limit below this size.
-    if (bytes > (std::size_t{1} << 20) && has_quirk(Quirk::overlooks_memory_limits, context)) [[unlikely]] {
+    if (bytes > (std::size_t{1} << 20) && overlooks_size(attempt, context, bytes)) [[unlikely]] {
         check_allocation_limit(attempt, action, context, bytes);
     }
     count_allocation(attempt.failed() ? 0 : bytes);

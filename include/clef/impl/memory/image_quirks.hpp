@@ -30,8 +30,15 @@ CLEF_COLD void adapt_pitches(Attempt& attempt, ImageRequest& request, const Flat
         return;
     }
     if (!has_quirk(Quirk::new_image_ignores_pitches, request.context)) {
-        if (desc.image_type == MemObjectType::image1d_array && has_quirk(Quirk::ignores_layer_pitch, request.context)) {
-            desc.image_row_pitch = flat.slice_pitch;
+        const bool ignores_slice_pitch = has(request.flags, MemFlags::use_host_ptr) &&
+                                         has_quirk(Quirk::wrapped_image_ignores_slice_pitch, request.context);
+        if (desc.image_type == MemObjectType::image1d_array) {
+            if (ignores_slice_pitch || has_quirk(Quirk::ignores_layer_pitch, request.context)) {
+                desc.image_row_pitch = flat.slice_pitch;
+            }
+        } else if (ignores_slice_pitch && flat.slices > 1 && flat.slice_pitch != flat.row_pitch * flat.rows) {
+            refuse_for_quirk(attempt, request,
+                             "ignores the slice pitch of wrapped memory; copy it, or wrap slices without gaps");
         }
         return;
     }
@@ -45,19 +52,23 @@ CLEF_COLD void adapt_pitches(Attempt& attempt, ImageRequest& request, const Flat
     }
 }
 
-/// Moves an image from a sub-buffer to its parent, on a driver with Quirk::no_image_on_sub_buffer. That serves if both
-/// start at the same byte, as a pooled buffer and its block do.
+/// Gives an image on a sub-buffer the flags of that, and with Quirk::no_image_on_sub_buffer moves it to the parent.
+/// That serves if both start at the same byte, as a pooled buffer and its block do.
 CLEF_COLD void adapt_base(Attempt& attempt, ImageRequest& request) {
     cl_mem buffer = request.desc.mem_object;
     cl_mem parent = ask<MemInfo::associated_memobject>(attempt, buffer);
-    if (!parent || !has_quirk(Quirk::no_image_on_sub_buffer, buffer)) {
+    if (!parent) {
+        return;
+    }
+    // Some drivers would give the image the flags of the parent.
+    request.flags = with_inherited_flags(request.flags, ask<MemInfo::flags>(attempt, buffer));
+    if (!has_quirk(Quirk::no_image_on_sub_buffer, buffer)) {
         return;
     }
     if (ask<MemInfo::offset>(attempt, buffer) != 0) {
         refuse_for_quirk(attempt, request,
                          "makes no image on a sub-buffer at an offset; copy it to a buffer of its own");
     }
-    request.flags = with_inherited_flags(request.flags, ask<MemInfo::flags>(attempt, buffer));
     request.desc.mem_object = parent;
 }
 

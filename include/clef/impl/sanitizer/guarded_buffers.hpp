@@ -18,8 +18,20 @@ inline constexpr MemFlags host_access_flags =
     MemFlags::host_no_access | MemFlags::host_read_only | MemFlags::host_write_only;
 inline constexpr MemFlags kernel_access_flags = MemFlags::read_write | MemFlags::read_only | MemFlags::write_only;
 
-CLEF_COLD void CL_CALLBACK forget_object(cl_mem object, void* /*user_data*/) noexcept {
-    const auto forgotten = with_state([&](State& known) { return known.objects.extract(object); });
+/// The destructor callback of a listed object. It may come so late that a new object has the address.
+CLEF_COLD void CL_CALLBACK forget_object(cl_mem object, void* listing) noexcept {
+    const auto forgotten = with_state([&](State& known) {
+        const auto found = known.objects.find(object);
+        const bool is_same =
+            found != known.objects.end() && found->second.listing == reinterpret_cast<std::uintptr_t>(listing);
+        return known.objects.extract(is_same ? object : nullptr);
+    });
+}
+
+/// Forgets the deleted object whose address a new one has, if its callback has yet to come.
+CLEF_COLD cl_mem forget_predecessor(cl_mem made) noexcept {
+    const auto forgotten = with_state([&](State& known) { return known.objects.extract(made); });
+    return made;
 }
 
 /// Whether an object is a sub-buffer of a padded one, on a driver that blocks in its release until its commands have
@@ -56,9 +68,11 @@ CLEF_COLD cl_int on_release_memory(c::ReleaseMemObject::Type next, cl_mem object
 }
 
 /// Lists an object until the driver deletes it. Returns false if the driver can't tell of that.
-CLEF_COLD bool list_object(cl_mem object, const View& view) {
+CLEF_COLD bool list_object(cl_mem object, View view) {
+    view.listing = ++state().objects_listed;
+    auto* const listing = reinterpret_cast<void*>(view.listing); // NOLINT(performance-no-int-to-ptr)
     Attempt attempt;
-    call<c::SetMemObjectDestructorCallback>(attempt, object, &forget_object, nullptr);
+    call<c::SetMemObjectDestructorCallback>(attempt, object, &forget_object, listing);
     if (!attempt.failed()) {
         const View replaced = with_state([&](State& known) { return std::exchange(known.objects[object], view); });
     }
@@ -233,6 +247,7 @@ CLEF_COLD void add_loan(cl_mem lent, std::size_t margin) {
     View view = new_view(block.allocation->context, {}, block.span.size());
     Allocation& loan = *view.allocation;
     view.disguise = block.disguise;
+    view.listing = block.listing;
     Attempt attempt;
     if (block.allocation->padded.raw() || block.allocation->own_memory) {
         add_guards(view, block.span.begin);

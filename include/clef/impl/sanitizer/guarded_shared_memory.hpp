@@ -32,7 +32,13 @@ void* allocate_guarded(cl_context context, std::size_t size, cl_uint alignment, 
 CLEF_COLD void* unlist_shared_memory(void* address) {
     const auto node =
         with_state([&](State& known) { return known.shared_memory.extract(static_cast<char*>(address)); });
-    return node ? node.mapped()->address : address;
+    if (!node) {
+        return address;
+    }
+    Allocation& allocation = *node.mapped();
+    const std::scoped_lock lock{allocation.free_mutex};
+    allocation.is_freed = true;
+    return allocation.address;
 }
 
 CLEF_COLD void* on_svm_alloc(c::SVMAlloc::Type next, cl_context context, cl_ulong flags, std::size_t size,

@@ -13,18 +13,22 @@ namespace clef::detail::sanitizing {
 /// While one exists, this thread's commands are the sanitizer's own, and go straight to the driver.
 class OwnCommands {
 public:
-    OwnCommands() noexcept : was_active_(std::exchange(is_active(), true)) {}
+    OwnCommands() noexcept : outer_(std::exchange(innermost(), this)) {}
     OwnCommands(const OwnCommands&) = delete;
     OwnCommands& operator=(const OwnCommands&) = delete;
-    ~OwnCommands() { is_active() = was_active_; }
+    ~OwnCommands() { innermost() = outer_; }
 
-    static bool& is_active() noexcept {
-        static thread_local bool is_active = false;
-        return is_active;
-    }
+    /// A driver may run the program's callbacks inside a call of the sanitizer's, and their commands are not its own.
+    static bool is_active() noexcept { return innermost() && innermost()->is_in_callback_ == is_in_callback(); }
 
 private:
-    bool was_active_;
+    static const OwnCommands*& innermost() noexcept {
+        static thread_local const OwnCommands* innermost = nullptr;
+        return innermost;
+    }
+
+    const OwnCommands* outer_;
+    bool is_in_callback_ = is_in_callback();
 };
 
 /// The contents of a span at one time.
@@ -159,6 +163,11 @@ private:
     /// Calls `enqueue(attempt, queue)`, and waits for its commands.
     template <class Enqueue>
     bool run(const Allocation& allocation, const Enqueue& enqueue) {
+        const auto lock = allocation.is_shared_memory() ? std::unique_lock{allocation.free_mutex}
+                                                        : std::unique_lock<std::recursive_mutex>{};
+        if (allocation.is_freed) {
+            return false;
+        }
         const OwnCommands own;
         Attempt attempt;
         if (!queue_) {

@@ -22,9 +22,8 @@ enum class Handled {
 };
 
 CLEF_INLINE bool is_handled(Handled handled) noexcept {
-    // A driver may run the program's callbacks inside a call of the sanitizer's.
-    return handled == Handled::always || (state().sanitizers > 0 && (handled == Handled::while_checking ||
-                                                                     !OwnCommands::is_active() || is_in_callback()));
+    return handled == Handled::always ||
+           (state().sanitizers > 0 && (handled == Handled::while_checking || !OwnCommands::is_active()));
 }
 
 /// A function with the signature of a C function, which calls `Handler(next, arguments...)`. Each platform has its own
@@ -37,8 +36,17 @@ struct StandIn<Function, Handler, When, Index, Returned(CL_API_CALL*)(Parameters
     /// The driver's function.
     static inline std::atomic<void*> address{nullptr};
 
+    /// Calls the driver's function.
+    static Returned CL_API_CALL next(Parameters... arguments) {
+        const auto function = reinterpret_cast<typename Function::Type>(address.load());
+        if constexpr (std::is_same_v<Returned, cl_mem>) {
+            return forget_predecessor(function(arguments...));
+        } else {
+            return function(arguments...);
+        }
+    }
+
     static Returned CL_API_CALL stand_in(Parameters... arguments) noexcept {
-        const auto next = reinterpret_cast<typename Function::Type>(address.load());
         if (!is_handled(When)) {
             return next(arguments...);
         }

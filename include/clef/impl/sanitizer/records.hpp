@@ -104,6 +104,9 @@ struct Allocation {
 
     /// A command holds this from its first check to its last, so that any change in the contents is its own.
     std::timed_mutex busy;
+    /// Whether it is shared memory that the program has freed. The mutex holds that off while the sanitizer uses it.
+    mutable std::recursive_mutex free_mutex;
+    std::atomic<bool> is_freed{false};
 
     // The state's mutex guards the rest.
 
@@ -150,6 +153,8 @@ struct View {
     Span span{};
     bool is_read_only = false;
     Disguise disguise{};
+    /// The number under which its object is listed, which tells that from an earlier one at the same address.
+    std::uintptr_t listing = 0;
 };
 
 /// A kernel's parameter.
@@ -254,6 +259,7 @@ struct CLEF_SHARED State {
 
     std::mutex mutex;
     std::unordered_map<cl_mem, View> objects;
+    std::atomic<std::uintptr_t> objects_listed{0};
     /// By the address of their contents.
     std::map<const char*, std::shared_ptr<Allocation>> shared_memory;
     std::size_t allocations_made = 0;

@@ -1,6 +1,7 @@
 // What each command other than a launch reads and writes.
 #pragma once
 
+#include <clef/impl/commands/migration_list.hpp>
 #include <clef/impl/sanitizer/command.hpp>
 #include <clef/impl/sanitizer/guarded_shared_memory.hpp>
 
@@ -330,7 +331,14 @@ CLEF_COLD cl_int on_migrate(c::EnqueueMigrateMemObjects::Type next, cl_command_q
         }
     }
     const auto enqueue = [&](cl_event* own) {
-        return next(queue, object_count, moved.empty() ? objects : moved.data(), flags, count, waits, own);
+        Handle<cl_event> spare;
+        cl_event* const migration = own ? own : &Access::raw(spare);
+        const cl_int status =
+            next(queue, object_count, moved.empty() ? objects : moved.data(), flags, count, waits, migration);
+        if (const OwnCommands unseen; status == 0 && has_quirk(Quirk::migration_keeps_list, queue)) {
+            keep_migration_list(*migration, std::move(moved));
+        }
+        return status;
     };
     return state().sanitizers > 0 && !OwnCommands::is_active() ? Command{{}, queue, count, waits}.run(event, enqueue)
                                                                : enqueue(event);
@@ -372,6 +380,7 @@ CLEF_COLD cl_int on_enqueue_svm_free(c::EnqueueSVMFree::Type next, cl_command_qu
         state().sanitizers > 0 ? Command{{}, queue, count, waits}.run(event, enqueue) : enqueue(event);
     for (const auto& allocation : freed) {
         if (status != 0 && allocation) {
+            allocation->is_freed = false;
             with_state([&](State& known) {
                 known.shared_memory[allocation->address + allocation->contents.begin] = allocation;
             });
