@@ -5,9 +5,9 @@
 // A group waits for others, so this is only for devices on which every group that has started also ends. Tiles are
 // handed out as groups start, so those that are waited for have. It is written for warps of 32 and their PTX.
 //
-// The scratch memory has the counter of tiles, and from FIRST_STATUS on a status for each tile. Each word of a status is
-// a tag and 32 bits of the sum, so no fence is needed. The tag holds `number`, which differs from launch to launch, so
-// that the statuses need no clearing.
+// The scratch memory has the counter of tiles, and from FIRST_STATUS on a status for each tile. Each word of a status
+// is a tag and 32 bits of the sum, so no fence is needed. The tag holds `number`, which differs from launch to launch,
+// so that the statuses need no clearing.
 
 #define WARP_SIZE 32
 #define FIRST_STATUS 16

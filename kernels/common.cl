@@ -60,7 +60,13 @@ struct Numbers {
      second_output + numbers.offsets[3], result + numbers.offsets[4], scratch, numbers.count, numbers.span_size,       \
      numbers.number EXTRA_INITIALIZERS}
 
+// The remainder changes no value. It tells a GPU's compiler the range, which saves the sort enough registers for one
+// more group on each compute unit. A CPU's compiler gains nothing from it, and one has vectorized it wrongly.
+#if UNROLLS
+HELPER uint own_item(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+#else
 HELPER uint own_item(void) { return (uint)get_local_id(0); }
+#endif
 
 // The elements that this group works on.
 HELPER ulong span_start(const struct Job* job) { return get_group_id(0) * job->span_size; }

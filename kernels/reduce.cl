@@ -1,5 +1,5 @@
-// Adds up a range in two passes: each group sums its span, and then one group sums those. A scan uses them too, to learn
-// what comes before each span.
+// Adds up a range in two passes: each group sums its span, and then one group sums those. A scan uses them too, to
+// learn what comes before each span.
 
 #if IS_REDUCTION
 #define SPANS_KERNEL ALGORITHM

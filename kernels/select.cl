@@ -3,7 +3,8 @@
 
 #if GROUP_SIZE == 1
 
-// Packs the kept elements of a tile, and gives their number. No branch depends on an element, as a CPU would guess wrong.
+// Packs the kept elements of a tile, and gives their number. No branch depends on an element, as a CPU would guess
+// wrong.
 HELPER uint pack_tile(const struct Job* job, local First* tile, local Sum* sums, ulong start, uint size) {
     uint kept = 0;
     for (ulong i = start; i < start + size; ++i) {

@@ -1,6 +1,7 @@
 // The radix sort with one launch for each pass (Adinets and Merrill, "Onesweep", 2022). One kernel counts the digits of
-// every pass at once. After that each tile learns where its keys go from the tiles before it, with one work-item for each
-// digit. See carry_by_look_back.cl for the devices that this is safe on. `number` is the pass, and `count` is below 2^30.
+// every pass at once. After that each tile learns where its keys go from the tiles before it, with one work-item for
+// each digit. See carry_by_look_back.cl for the devices that this is safe on. `number` is the pass, and `count` is
+// below 2^30.
 //
 // The scratch memory has these, of which the first two start out as zeros:
 //

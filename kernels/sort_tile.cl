@@ -1,7 +1,7 @@
 // How a work-group sorts one tile by one digit, and writes it out.
 //
-// The group is cut into rows of 16 work-items, and each row takes a stretch of the tile, 16 keys in a round. A row has a
-// word for each digit: its upper half counts that digit's keys in the earlier rounds, and in its lower half each
+// The group is cut into rows of 16 work-items, and each row takes a stretch of the tile, 16 keys in a round. A row has
+// a word for each digit: its upper half counts that digit's keys in the earlier rounds, and in its lower half each
 // work-item sets its own bit. One read of that word then gives a key its rank among the row's keys of the same digit.
 
 #define ROW_SIZE 16
@@ -84,7 +84,8 @@ HELPER uint start_of(local const struct Digits* digits, uint digit) {
 
 // Reads the keys, ranks each within its row, and leaves the tile's count of each digit in `digits`. A short tile is
 // padded with last_key(), whose every digit is the highest, so that the padding ends up behind the true keys.
-HELPER void rank_keys(const struct Job* job, struct Items* items, local union Stage* stage, local struct Digits* digits) {
+HELPER void rank_keys(const struct Job* job, struct Items* items, local union Stage* stage,
+                      local struct Digits* digits) {
     global const Key* const keys = job->first + items->start + place_in_tile(items, 0);
     FOR_EACH_ROUND(k, items) {
         items->keys[k] = place_in_tile(items, k) < items->size ? keys[k * ROW_SIZE] : last_key(job);
@@ -133,7 +134,8 @@ HELPER void rank_keys(const struct Job* job, struct Items* items, local union St
 }
 
 // Turns the ranks into places in the tile, and puts the keys there. Each shift is left as minus its digit's start.
-HELPER void stage_keys(const struct Job* job, struct Items* items, local union Stage* stage, local struct Digits* digits) {
+HELPER void stage_keys(const struct Job* job, struct Items* items, local union Stage* stage,
+                       local struct Digits* digits) {
     scan_digits(digits);
     items->pass = digits->pass;
     FOR_EACH_DIGIT(digit) {
@@ -156,7 +158,8 @@ HELPER void stage_keys(const struct Job* job, struct Items* items, local union S
 }
 
 // Writes the tile out, once the place of each digit's first key has been added to its shift.
-HELPER void write_tile(const struct Job* job, struct Items* items, local union Stage* stage, local struct Digits* digits) {
+HELPER void write_tile(const struct Job* job, struct Items* items, local union Stage* stage,
+                       local struct Digits* digits) {
     barrier(CLK_LOCAL_MEM_FENCE);
     Index targets[ITEMS];
     FOR_EACH_ROUND(k, items) {

@@ -19,9 +19,9 @@ inline constexpr KernelFile carry_by_look_back{"carry_by_look_back.cl", R"clef(/
 // A group waits for others, so this is only for devices on which every group that has started also ends. Tiles are
 // handed out as groups start, so those that are waited for have. It is written for warps of 32 and their PTX.
 //
-// The scratch memory has the counter of tiles, and from FIRST_STATUS on a status for each tile. Each word of a status is
-// a tag and 32 bits of the sum, so no fence is needed. The tag holds `number`, which differs from launch to launch, so
-// that the statuses need no clearing.
+// The scratch memory has the counter of tiles, and from FIRST_STATUS on a status for each tile. Each word of a status
+// is a tag and 32 bits of the sum, so no fence is needed. The tag holds `number`, which differs from launch to launch,
+// so that the statuses need no clearing.
 
 #define WARP_SIZE 32
 #define FIRST_STATUS 16
@@ -238,7 +238,13 @@ struct Numbers {
      second_output + numbers.offsets[3], result + numbers.offsets[4], scratch, numbers.count, numbers.span_size,       \
      numbers.number EXTRA_INITIALIZERS}
 
+// The remainder changes no value. It tells a GPU's compiler the range, which saves the sort enough registers for one
+// more group on each compute unit. A CPU's compiler gains nothing from it, and one has vectorized it wrongly.
+#if UNROLLS
+HELPER uint own_item(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+#else
 HELPER uint own_item(void) { return (uint)get_local_id(0); }
+#endif
 
 // The elements that this group works on.
 HELPER ulong span_start(const struct Job* job) { return get_group_id(0) * job->span_size; }
@@ -502,8 +508,8 @@ KERNEL ALGORITHM(JOB_PARAMETERS) {
 }
 )clef"};
 
-inline constexpr KernelFile reduce{"reduce.cl", R"clef(// Adds up a range in two passes: each group sums its span, and then one group sums those. A scan uses them too, to learn
-// what comes before each span.
+inline constexpr KernelFile reduce{"reduce.cl", R"clef(// Adds up a range in two passes: each group sums its span, and then one group sums those. A scan uses them too, to
+// learn what comes before each span.
 
 #if IS_REDUCTION
 #define SPANS_KERNEL ALGORITHM
@@ -785,7 +791,8 @@ inline constexpr KernelFile select{"select.cl", R"clef(// Copies the elements th
 
 #if GROUP_SIZE == 1
 
-// Packs the kept elements of a tile, and gives their number. No branch depends on an element, as a CPU would guess wrong.
+// Packs the kept elements of a tile, and gives their number. No branch depends on an element, as a CPU would guess
+// wrong.
 HELPER uint pack_tile(const struct Job* job, local First* tile, local Sum* sums, ulong start, uint size) {
     uint kept = 0;
     for (ulong i = start; i < start + size; ++i) {
@@ -1039,8 +1046,9 @@ KERNEL ALGORITHM(JOB_PARAMETERS) {
 )clef"};
 
 inline constexpr KernelFile sort_by_look_back{"sort_by_look_back.cl", R"clef(// The radix sort with one launch for each pass (Adinets and Merrill, "Onesweep", 2022). One kernel counts the digits of
-// every pass at once. After that each tile learns where its keys go from the tiles before it, with one work-item for each
-// digit. See carry_by_look_back.cl for the devices that this is safe on. `number` is the pass, and `count` is below 2^30.
+// every pass at once. After that each tile learns where its keys go from the tiles before it, with one work-item for
+// each digit. See carry_by_look_back.cl for the devices that this is safe on. `number` is the pass, and `count` is
+// below 2^30.
 //
 // The scratch memory has these, of which the first two start out as zeros:
 //
@@ -1252,8 +1260,8 @@ KERNEL ALGORITHM(JOB_PARAMETERS) {
 
 inline constexpr KernelFile sort_tile{"sort_tile.cl", R"clef(// How a work-group sorts one tile by one digit, and writes it out.
 //
-// The group is cut into rows of 16 work-items, and each row takes a stretch of the tile, 16 keys in a round. A row has a
-// word for each digit: its upper half counts that digit's keys in the earlier rounds, and in its lower half each
+// The group is cut into rows of 16 work-items, and each row takes a stretch of the tile, 16 keys in a round. A row has
+// a word for each digit: its upper half counts that digit's keys in the earlier rounds, and in its lower half each
 // work-item sets its own bit. One read of that word then gives a key its rank among the row's keys of the same digit.
 
 #define ROW_SIZE 16
@@ -1336,7 +1344,8 @@ HELPER uint start_of(local const struct Digits* digits, uint digit) {
 
 // Reads the keys, ranks each within its row, and leaves the tile's count of each digit in `digits`. A short tile is
 // padded with last_key(), whose every digit is the highest, so that the padding ends up behind the true keys.
-HELPER void rank_keys(const struct Job* job, struct Items* items, local union Stage* stage, local struct Digits* digits) {
+HELPER void rank_keys(const struct Job* job, struct Items* items, local union Stage* stage,
+                      local struct Digits* digits) {
     global const Key* const keys = job->first + items->start + place_in_tile(items, 0);
     FOR_EACH_ROUND(k, items) {
         items->keys[k] = place_in_tile(items, k) < items->size ? keys[k * ROW_SIZE] : last_key(job);
@@ -1385,7 +1394,8 @@ HELPER void rank_keys(const struct Job* job, struct Items* items, local union St
 }
 
 // Turns the ranks into places in the tile, and puts the keys there. Each shift is left as minus its digit's start.
-HELPER void stage_keys(const struct Job* job, struct Items* items, local union Stage* stage, local struct Digits* digits) {
+HELPER void stage_keys(const struct Job* job, struct Items* items, local union Stage* stage,
+                       local struct Digits* digits) {
     scan_digits(digits);
     items->pass = digits->pass;
     FOR_EACH_DIGIT(digit) {
@@ -1408,7 +1418,8 @@ HELPER void stage_keys(const struct Job* job, struct Items* items, local union S
 }
 
 // Writes the tile out, once the place of each digit's first key has been added to its shift.
-HELPER void write_tile(const struct Job* job, struct Items* items, local union Stage* stage, local struct Digits* digits) {
+HELPER void write_tile(const struct Job* job, struct Items* items, local union Stage* stage,
+                       local struct Digits* digits) {
     barrier(CLK_LOCAL_MEM_FENCE);
     Index targets[ITEMS];
     FOR_EACH_ROUND(k, items) {
