@@ -119,7 +119,7 @@ TEST_CASE_METHOD(FeatureFixture, "migration keeps the contents") {
     const Buffer<float> second{context, {1.0F, 2.0F}};
     queue.migrate(clef::List<cl_mem>{});
     queue.migrate({first, second});
-    gated(CommandType::migrate_mem_objects,
+    gated(driver_is(clef_test::nvidia_580) ? CommandType::marker : CommandType::migrate_mem_objects,
           [&](const auto& on) { return on.migrate(first, clef::MemMigrationFlags::host); });
     CHECK(queue.read(first) == counting(3));
     CHECK(queue.read(second) == std::vector{1.0F, 2.0F});

@@ -93,10 +93,8 @@ enum class Quirk {
     ignores_layer_pitch,
     /// An image that wraps host memory takes its layers or slices to follow each other without gaps.
     wrapped_image_ignores_slice_pitch,
-    /// A migration that has to wait reads the caller's list of objects only when it runs.
-    migration_keeps_list,
-    /// Migrating a sub-buffer to the host crashes.
-    crashes_on_migrating_sub_buffer,
+    /// A migration may crash if it waits for a user event, and does if it takes a sub-buffer to the host.
+    migration_crashes,
     /// Only the first layer of an image array reaches the device.
     loses_image_layers,
     /// Mapping a one-dimensional image array ignores the origin's layer.

@@ -3,7 +3,7 @@
 #include <clef/detail/callbacks/event_callback.hpp>
 #include <clef/detail/memory/allocation.hpp>
 #include <clef/detail/memory/view.hpp>
-#include <clef/impl/commands/migration_list.hpp>
+#include <clef/impl/commands/gates.hpp>
 #include <clef/impl/commands/row_by_row.hpp>
 
 #include <cstring>
@@ -123,26 +123,11 @@ CLEF_COLD std::vector<cl_mem> objects_to_migrate(List<cl_mem> objects) {
     return kept;
 }
 
-/// The list less its sub-buffers. A migration is only a hint, so they may stay where they are.
-CLEF_COLD std::vector<cl_mem> without_sub_buffers(Attempt& attempt, List<cl_mem> objects) {
-    std::vector<cl_mem> kept;
-    for (cl_mem object : objects) {
-        if (!ask<MemInfo::associated_memobject>(attempt, object)) {
-            kept.push_back(object);
-        }
-    }
-    return kept;
-}
-
-CLEF_COLD Handle<cl_event> migrate_with_own_list(Attempt& attempt, QueueSink sink, std::vector<cl_mem> objects,
-                                                 MemMigrationFlags flags) {
-    sink.is_async = true;
-    Handle<cl_event> event = sink.submit<c::EnqueueMigrateMemObjects>(attempt, static_cast<cl_uint>(objects.size()),
-                                                                      objects.data(), to_c(flags));
-    if (!attempt.failed()) {
-        keep_migration_list(event.raw(), std::move(objects));
-    }
-    return event;
+/// Whether a driver with Quirk::migration_crashes must be spared a migration. That is only a hint, so no result
+/// changes.
+CLEF_COLD bool is_risky_migration(const QueueSink& sink, MemMigrationFlags flags) noexcept {
+    QueueRecord* const record = QueueTable::find(sink.queue);
+    return has(flags, MemMigrationFlags::host) || !sink.waits.empty() || (record && first_open_gate(*record));
 }
 
 CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem> objects, MemMigrationFlags flags) {
@@ -156,21 +141,14 @@ CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem>
     }
     using Command = c::EnqueueMigrateMemObjects;
     Attempt attempt;
-    if (has_quirk(Quirk::overlooks_other_context, sink.queue)) {
+    const bool is_left_out =
+        sink.queue && has_quirk(Quirk::migration_crashes, sink.queue) && is_risky_migration(sink, flags);
+    if (is_left_out || has_quirk(Quirk::overlooks_other_context, sink.queue)) {
         check_contexts(attempt, inputs_of<Command>(sink, objects));
     }
-    if (has(flags, MemMigrationFlags::host) && has_quirk(Quirk::crashes_on_migrating_sub_buffer, sink.queue)) {
-        kept = without_sub_buffers(attempt, objects);
-        objects = kept;
-    }
-    Handle<cl_event> receipt;
-    if (objects.empty()) {
-        receipt = sink.skip(attempt);
-    } else if (has_quirk(Quirk::migration_keeps_list, sink.queue)) {
-        receipt = migrate_with_own_list(attempt, sink, {objects.begin(), objects.end()}, flags);
-    } else {
-        receipt = sink.submit<Command>(attempt, objects.count(), objects.data(), to_c(flags));
-    }
+    Handle<cl_event> receipt = objects.empty() || is_left_out
+                                   ? sink.skip(attempt)
+                                   : sink.submit<Command>(attempt, objects.count(), objects.data(), to_c(flags));
     if (attempt.failed()) {
         raise_command_failure(attempt, inputs_of<Command>(sink, objects));
     }

@@ -119,11 +119,10 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::misreads_slice_pitch},
     {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},
     {drivers::nvidia, Quirk::ends_user_event_twice},
-    {drivers::nvidia, Quirk::migration_keeps_list},
     {drivers::nvidia, Quirk::rebuilds_under_kernels},
     {drivers::nvidia, Quirk::understates_memory_limits},
     {drivers::nvidia, Quirk::wrapped_image_ignores_slice_pitch},
-    {drivers::nvidia, Quirk::crashes_on_migrating_sub_buffer},
+    {drivers::nvidia, Quirk::migration_crashes},
 
     {drivers::intel_cpu, Quirk::refuses_released_context},
     {drivers::intel_cpu, Quirk::frees_sub_device_of_queue},

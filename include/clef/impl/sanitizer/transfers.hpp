@@ -1,7 +1,6 @@
 // What each command other than a launch reads and writes.
 #pragma once
 
-#include <clef/impl/commands/migration_list.hpp>
 #include <clef/impl/sanitizer/command.hpp>
 #include <clef/impl/sanitizer/guarded_shared_memory.hpp>
 
@@ -331,14 +330,7 @@ CLEF_COLD cl_int on_migrate(c::EnqueueMigrateMemObjects::Type next, cl_command_q
         }
     }
     const auto enqueue = [&](cl_event* own) {
-        Handle<cl_event> spare;
-        cl_event* const migration = own ? own : &Access::raw(spare);
-        const cl_int status =
-            next(queue, object_count, moved.empty() ? objects : moved.data(), flags, count, waits, migration);
-        if (const OwnCommands unseen; status == 0 && has_quirk(Quirk::migration_keeps_list, queue)) {
-            keep_migration_list(*migration, std::move(moved));
-        }
-        return status;
+        return next(queue, object_count, moved.empty() ? objects : moved.data(), flags, count, waits, own);
     };
     return state().sanitizers > 0 && !OwnCommands::is_active() ? Command{{}, queue, count, waits}.run(event, enqueue)
                                                                : enqueue(event);
