@@ -16,8 +16,10 @@ TEST_CASE_METHOD(ImageChannels, "an image must hold the kind of number that its 
     const auto program = clef::Program::build(context, R"(
         kernel void other(read_only image2d_t in, global uint* out) { *out = read_imageui(in, (int2)0).x; }
         kernel void convert(read_only image2d_t in, write_only image2d_t out) {
-            if (get_image_width(in) > 0) { // read_imagei(in, ...)
-                write_imagei(out, (int2)0, (int4)(read_imagef(in, (int2)0).x * 10 + 0.5f));
+            const int x = get_global_id(0);
+            const int width = get_image_width(in);
+            if (x >= 0 && x < (int)get_global_size(0)) { // read_imagei(in, ...)
+                write_imagei(out, (int2)0, (int4)(read_imagef(in, (int2)0).x * 10 * width + 0.5f));
             }
         })");
     const clef::Kernel convert = program.kernel("convert");
@@ -33,13 +35,20 @@ TEST_CASE_METHOD(ImageChannels, "an image must hold the kind of number that its 
                       contains("parameter 1") && contains("write_imagei"));
 }
 
-TEST_CASE_METHOD(ImageChannels, "an image is taken if some use of it may suit its channels") {
+TEST_CASE_METHOD(ImageChannels, "an image is taken if some use of it may suit its channels, or if it may go unused") {
     const std::string head = "kernel void k(read_only image2d_t in, global uint* out, int is_float) {\n";
     const std::string as_float = " *out = read_imagef(in, (int2)0).x;\n";
     const std::string as_uint = " *out = read_imageui(in, (int2)0).x;\n";
     const std::string either = head + "if (is_float)" + as_float + "else ";
     const std::pair<std::string, std::string> cases[] = {
         {either + as_uint + "}", ""},
+        {head + "if (is_float)" + as_float + "}", ""},
+        {head + "if (!is_float) return;" + as_float + "}", ""},
+        {head + "int n = 0; n += is_float; for (int i = 0; i < n; ++i)" + as_float + "}", ""},
+        {head + "int mode = is_float; switch (mode) { case 1:" + as_float + "} }", ""},
+        {head + "*out = is_float ? read_imagef(in, (int2)0).x : 0; }", ""},
+        {head + "*out = is_float && read_imagef(in, (int2)0).x > 0; }", ""},
+        {head + "if (get_image_width(in) > 1)" + as_float + "}", ""},
         {"uint first(read_only image2d_t i) { return read_imageui(i, (int2)0).x; }\n" + either + "*out = first(in); }",
          ""},
         {"#define LOAD read_imageui(in, (int2)0).x\n" + either + "*out = LOAD; }", ""},

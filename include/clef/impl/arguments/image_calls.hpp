@@ -1,11 +1,13 @@
 // Finds the kind of number that a kernel reads or writes each of its images as: read_imagef, write_imageui, ...
 //
 // With an image of other channels the result is undefined, and no driver objects. The source isn't preprocessed, so
-// this judges only a parameter whose every use it can see, and only if they all agree.
+// this judges only a parameter whose every use it can see, and only if they all agree. An image that the arguments
+// may keep the kernel from touching can be a dummy, so it passes.
 #pragma once
 
 #include <clef/detail/arguments/kernel_state.hpp>
 #include <clef/detail/text/tokenizer.hpp>
+#include <clef/impl/arguments/branch_watch.hpp>
 
 #include <optional>
 #include <string>
@@ -46,7 +48,7 @@ CLEF_COLD const ImageFunction* find_image_function(const Token& token) {
 /// Reads a source once, for the uses of one parameter in one kernel.
 class ImageCallFinder {
 public:
-    ImageCallFinder(std::string_view source, std::string_view kernel, std::string_view parameter) noexcept
+    ImageCallFinder(std::string_view source, std::string_view kernel, std::string_view parameter)
         : tokens_(source), kernel_(kernel), parameter_(parameter) {}
 
     /// A function that the kernel surely has a call of, if all its others want the same channels. Else null.
@@ -83,6 +85,9 @@ private:
     }
 
     void read_code(const Token& token) {
+        if (is_in_kernel_ && braces_ > 0) {
+            branches_.read(token, last_);
+        }
         if (token.is("{")) {
             if (braces_++ == 0 && is_in_kernel_) {
                 ++bodies_;
@@ -105,10 +110,12 @@ private:
         }
         is_understood_ = function != nullptr && (called_ == nullptr || called_->channels == function->channels);
         called_ = function;
-        has_unconditional_call_ = has_unconditional_call_ || conditionals_ == conditionals_at_body_;
+        has_unconditional_call_ =
+            has_unconditional_call_ || (conditionals_ == conditionals_at_body_ && !branches_.may_skip());
     }
 
     Tokenizer tokens_;
+    BranchWatch branches_;
     std::string_view kernel_;
     std::string_view parameter_;
     Token last_;
