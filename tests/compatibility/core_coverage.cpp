@@ -91,7 +91,7 @@ TEST_CASE("child: core coverage", "[.]") {
     for (const std::string& name : frozen_calls::names()) {
         // The arguments of this one function are made through clef::api, which would prove nothing.
         if (name != "handles") {
-            record([&](const GenerousDriver& fake) { frozen_calls::call(name, fake.queue); });
+            record([&](GenerousDriver& fake) { fake.run(name); });
         }
     }
     record([](const GenerousDriver& fake) { use_what_the_frozen_program_lacks(fake.queue); });

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "compatibility/calls/calls.hpp"
 #include "support/fake.hpp"
 #include "support/temporary_folder.hpp"
+
+#include <clef/api.hpp>
 
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <list>
 
 // The build defines these, but not for clang-tidy.
 #ifndef CLEF_SOURCE_FOLDER
@@ -75,12 +79,40 @@ struct GenerousDriver : NoLoader, InTemporaryFolder, FakeQueue {
             driver.answer(fake::from_word<void*>(image), CL_MEM_CONTEXT, fake::bytes_of(call.at<cl_context>(0)));
             return image;
         });
-        for (const char* allocate : {"clHostMemAllocINTEL", "clSharedMemAllocINTEL"}) {
+        for (const char* allocate : {"clHostMemAllocINTEL", "clDeviceMemAllocINTEL", "clSharedMemAllocINTEL"}) {
             driver.handle(which, allocate, [this](const fake::Call& call) {
                 *call.get<cl_int*>("errcode_ret") = CL_SUCCESS;
-                return fake::to_word(usm.data());
+                return fake::to_word(usm.emplace_back().floats.data());
             });
         }
+    }
+
+    /// Calls one function of the frozen program.
+    frozen_calls::Errors run(const std::string& function) {
+        if (function == "algorithms") {
+            stand_in_for_algorithms();
+        }
+        return frozen_calls::call(function, queue);
+    }
+
+    /// The algorithms declare their kernels through macros, which the fake compiler doesn't expand. So each is made
+    /// from a plain declaration with the same parameters.
+    void stand_in_for_algorithms() {
+        answer(clef::KernelWorkGroupInfo::compile_work_group_size, std::array<std::size_t, 3>{});
+        driver.handle(which, "clCreateKernel", [this](const fake::Call& call) {
+            if (const std::string_view name = call.at<const char*>(1); name == "name" || name == "plain") {
+                return driver.proceed();
+            }
+            constexpr std::string_view macro = "#define EXTRA_PARAMETERS";
+            const std::string source = clef::Program::retain(call.at<cl_program>(0)).source();
+            const std::size_t extras = source.find(macro) + macro.size();
+            const auto plain = clef::Program::build(
+                context, "kernel void plain(global void* a, global void* b, global void* c, global void* d, "
+                         "global void* e, global void* scratch, Numbers numbers" +
+                             source.substr(extras, source.find('\n', extras) - extras) + ") {}");
+            *call.get<cl_int*>("errcode_ret") = CL_SUCCESS;
+            return fake::to_word(clef::api::create_kernel(plain.raw(), "plain").value());
+        });
     }
 
     template <class Query, class Value>
@@ -88,7 +120,11 @@ struct GenerousDriver : NoLoader, InTemporaryFolder, FakeQueue {
         driver.answer(nullptr, static_cast<cl_uint>(query), fake::bytes_of(value));
     }
 
-    alignas(cl_long16) std::array<float, 64> usm{};
+    struct Block {
+        alignas(cl_long16) std::array<float, 64> floats{};
+    };
+    /// One for each allocation, since Clef tells those of a container apart by their addresses.
+    std::list<Block> usm;
 };
 
 } // namespace clef_test

@@ -32,8 +32,8 @@ const std::map<std::string, ErrorCode> errors{
     // A file descriptor taken for a pointer.
     {"extensions.cpp:77", ErrorCode::invalid_value},
     {"sharing.cpp:94", ErrorCode::invalid_value},
-    // An image with no size.
-    {"sharing.cpp:97", ErrorCode::invalid_image_size},
+    // An image of no kind. Before 0.3.0 the driver chose the code.
+    {"sharing.cpp:97", ErrorCode::invalid_image_descriptor},
     // The error of a result that holds a value.
     {"reflection.cpp:53", ErrorCode{}},
     // The value of a result that holds an error, which is then thrown.
@@ -62,8 +62,8 @@ TEST_CASE("each statement of the frozen program ends as it did when it was froze
     std::map<std::string, ErrorCode> unseen = errors;
     for (const std::string& name : frozen_calls::names()) {
         CAPTURE(name);
-        const GenerousDriver fake;
-        for (const auto& [place, error] : frozen_calls::call(name, fake.queue)) {
+        GenerousDriver fake;
+        for (const auto& [place, error] : fake.run(name)) {
             INFO(place << ": " << error.what());
             const auto expected = unseen.extract(place);
             CHECK(clef::to_string(error.code()) == (expected ? clef::to_string(expected.mapped()) : "no error"));

@@ -49,7 +49,7 @@ clef::Pipe<float> pipe_in(const clef::Context& context) {
     return pipe ? *pipe : clef::Pipe<float>::retain(frozen::Buffer{context, 8}.raw());
 }
 
-/// The buffer, the image, the SVM block and the host range hold 64 floats each.
+/// The buffer, the images, the SVM block and the host range hold 64 floats each.
 Objects objects_for(const clef::Queue& queue) {
     const clef::Context context = queue.context();
     const clef::Program program = program_with(context, "int n, global float* x");
@@ -67,7 +67,8 @@ Objects objects_for(const clef::Queue& queue) {
             .sampler = {context, false, clef::AddressingMode::clamp, clef::FilterMode::nearest},
             .pipe = pipe_in(context),
             .svm = {queue, host.size()},
-            .host = host};
+            .host = host,
+            .other_image = {context, one_float, clef::image_2d(8, 8), host}};
 }
 
 clef::BuildError build_error(const Objects& my) { return clef::Program::try_build(my.context, "#error no").error(); }
@@ -77,6 +78,11 @@ clef::reflect::Query context_query() { return clef::reflect::find_query<clef::Sa
 Objects& with_host_floats(Objects& my, std::size_t count) {
     my.host.resize(count);
     return my;
+}
+
+cl_command_queue with_new_reference(const clef::Queue& queue) {
+    clef::api::retain_command_queue(queue.raw()).value();
+    return queue.raw();
 }
 
 void handles(Objects& my) {
@@ -128,6 +134,10 @@ using Calls = std::map<std::string, void (*)(Objects&)>;
 
 const Calls& calls() {
     static const Calls all{
+        // adopted_queue.cpp
+        FROZEN(adopting_a_queue, with_new_reference(my.queue)),
+        // algorithms.cpp
+        FROZEN(algorithms, my, clef::ProgramCache{}, clef::Buffer<cl_uint>{my.context, 64}),
         // commands.cpp
         FROZEN(queues, my, clef::CommandQueueProperties::profiling_enable),
         FROZEN(on_a_queue, my),
@@ -173,6 +183,9 @@ const Calls& calls() {
         FROZEN(shared_virtual_memory, my, svm_flags),
         FROZEN(svm_allocators, my.queue, svm_flags | clef::SvmMemFlags::svm_fine_grain_buffer),
         {"mappings", mappings},
+        // new_memory.cpp
+        FROZEN(uninitialized_memory, my, flags, one_float, clef::BufferPool{my.queue}),
+        FROZEN(uninitialized_with_options, my, flags, one_float, svm_flags),
         // profiling.cpp
         FROZEN(profiling, my),
         // programs.cpp

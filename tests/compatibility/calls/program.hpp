@@ -4,6 +4,8 @@
 // The program may not be edited to please a new warning or lint, and a system header gets neither.
 #pragma GCC system_header
 
+#include "compatibility/program/adopted_queue.cpp"
+#include "compatibility/program/algorithms.cpp"
 #include "compatibility/program/commands.cpp"
 #include "compatibility/program/conveniences.cpp"
 #include "compatibility/program/devices.cpp"
@@ -11,6 +13,7 @@
 #include "compatibility/program/extensions.cpp"
 #include "compatibility/program/kernel_files.cpp"
 #include "compatibility/program/memory.cpp"
+#include "compatibility/program/new_memory.cpp"
 #include "compatibility/program/profiling.cpp"
 #include "compatibility/program/programs.cpp"
 #include "compatibility/program/reflection.cpp"

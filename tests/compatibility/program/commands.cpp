@@ -24,11 +24,11 @@ void on_a_queue(Objects& my) {
     queue.fill(my.image, cl_float4{});
     queue.fill(my.svm, 1);
     queue.copy(my.buffer, my.buffer.slice(1));
-    queue.copy(my.image, my.image);
+    queue.copy(my.image, my.other_image);
     queue.copy(my.image, my.buffer);
     queue.copy(my.buffer, my.image);
     queue.copy(my.svm, my.svm.slice(1));
-    queue.copy_rect(my.buffer, {}, my.buffer, {}, {1, 1});
+    queue.copy_rect(my.buffer, {}, my.buffer, {{1}}, {1, 1});
     queue.launch(my.kernel, 8, 1, my.buffer);
     queue.launch(my.typed, 8, 1);
     queue.barrier();
@@ -75,11 +75,11 @@ void through_async(Objects& my) {
     gives<clef::Event>(after.fill(my.image, cl_float4{}));
     gives<clef::Event>(after.fill(my.svm, 1));
     gives<clef::Event>(after.copy(my.buffer, my.buffer.slice(1)));
-    gives<clef::Event>(after.copy(my.image, my.image));
+    gives<clef::Event>(after.copy(my.image, my.other_image));
     gives<clef::Event>(after.copy(my.image, my.buffer));
     gives<clef::Event>(after.copy(my.buffer, my.image));
     gives<clef::Event>(after.copy(my.svm, my.svm.slice(1)));
-    gives<clef::Event>(after.copy_rect(my.buffer, {}, my.buffer, {}, {1, 1}));
+    gives<clef::Event>(after.copy_rect(my.buffer, {}, my.buffer, {{1}}, {1, 1}));
     gives<clef::Event>(after.launch(my.kernel, 8, 1, my.buffer));
     gives<clef::Event>(after.launch(my.typed, 8, 1));
     gives<clef::Event>(after.barrier());

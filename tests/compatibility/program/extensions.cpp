@@ -38,11 +38,11 @@ void command_buffers(Objects& my) {
     commands.fill(my.image, cl_float4{});
     commands.fill(my.svm, 1);
     commands.copy(my.buffer, my.buffer.slice(1));
-    commands.copy(my.image, my.image);
+    commands.copy(my.image, my.other_image);
     commands.copy(my.image, my.buffer);
     commands.copy(my.buffer, my.image);
     commands.copy(my.svm, my.svm.slice(1));
-    commands.copy_rect(my.buffer, {}, my.buffer, {}, {1, 1});
+    commands.copy_rect(my.buffer, {}, my.buffer, {{1}}, {1, 1});
     commands.launch(my.kernel, 8, 1, my.buffer);
     commands.launch(my.typed, 8, 1);
     commands.barrier();
@@ -95,7 +95,8 @@ void unified_shared_memory(Objects& my, clef::UsmKind kind, const clef::MemPrope
     gives<clef::UsmKind>(usm.kind());
 
     my.queue.fill(usm, 1);
-    my.queue.copy(usm, part);
+    const Usm other{my.queue, 8, kind};
+    my.queue.copy(usm, other.slice());
     my.queue.write(usm, my.host);
     my.queue.migrate(usm);
     my.queue.launch(my.kernel, 8, usm, part);

@@ -28,7 +28,8 @@ void building(const clef::Context& context, const Program& program, const clef::
     gives<Built>(program.try_build(), program.try_build("options", device));
     gives<Program>(program.compile(), program.compile("options", header, device));
     gives<Built>(program.try_compile(), program.try_compile("options", header, device));
-    gives<Program>(Program::link(context, program), Program::link(context, {program, program}, "options", device));
+    const Program other = Program::from_source(context, "void other() {}").compile();
+    gives<Program>(Program::link(context, program), Program::link(context, {program, other}, "options", device));
     gives<Built>(Program::try_link(context, program), Program::try_link(context, program, "options", device));
     gives<clef::ProgramBuildInfoView>(program.build_info(device));
     program.on_destroy([] {});

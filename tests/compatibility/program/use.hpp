@@ -39,6 +39,7 @@ struct Objects {
     clef::Pipe<float> pipe;
     clef::Svm<float> svm;
     Floats host;
+    clef::Image other_image{};
 };
 
 } // namespace frozen
