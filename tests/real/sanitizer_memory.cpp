@@ -9,7 +9,9 @@
 #include <clef/profiler.hpp>
 
 #include <cmath>
+#include <future>
 #include <limits>
+#include <memory>
 #include <optional>
 
 namespace sanitizer_memory_test {
@@ -43,6 +45,14 @@ TEST_CASE_METHOD(Sanitized, "a write before the start is found, whatever the hos
         CHECK_THAT(mistake_of([&] { queue.launch(put, 1, out, -2, 1.0F); }),
                    contains("wrote before the start of parameter 0 (global float* out): element -2 of a buffer of 10"));
     }
+}
+
+TEST_CASE_METHOD(Sanitized, "a callback can make a buffer") {
+    const auto made = std::make_shared<std::promise<Buffer<float>>>();
+    const clef::Event marker = queue.async().marker();
+    marker.on_complete([made, owner = context] { made->set_value(Buffer<float>{owner, 4}); });
+    marker.wait();
+    CHECK(queue.read(made->get_future().get()) == Floats(4));
 }
 
 TEST_CASE_METHOD(Sanitized, "a write outside a sub-buffer is found, unless another argument has those bytes") {

@@ -127,7 +127,8 @@ CLEF_COLD std::vector<cl_mem> objects_to_migrate(List<cl_mem> objects) {
 /// changes.
 CLEF_COLD bool is_risky_migration(const QueueSink& sink, MemMigrationFlags flags) noexcept {
     QueueRecord* const record = QueueTable::find(sink.queue);
-    return has(flags, MemMigrationFlags::host) || !sink.waits.empty() || (record && first_open_gate(*record));
+    return has(flags, MemMigrationFlags::host) || !sink.waits.empty() ||
+           (record != nullptr && first_open_gate(*record) != nullptr);
 }
 
 CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem> objects, MemMigrationFlags flags) {
@@ -142,7 +143,7 @@ CLEF_INLINE Handle<cl_event> migrate_objects(const QueueSink& sink, List<cl_mem>
     using Command = c::EnqueueMigrateMemObjects;
     Attempt attempt;
     const bool is_left_out =
-        sink.queue && has_quirk(Quirk::migration_crashes, sink.queue) && is_risky_migration(sink, flags);
+        sink.queue != nullptr && has_quirk(Quirk::migration_crashes, sink.queue) && is_risky_migration(sink, flags);
     if (is_left_out || has_quirk(Quirk::overlooks_other_context, sink.queue)) {
         check_contexts(attempt, inputs_of<Command>(sink, objects));
     }

@@ -19,7 +19,9 @@ public:
     ~OwnCommands() { innermost() = outer_; }
 
     /// A driver may run the program's callbacks inside a call of the sanitizer's, and their commands are not its own.
-    static bool is_active() noexcept { return innermost() && innermost()->is_in_callback_ == is_in_callback(); }
+    static bool is_active() noexcept {
+        return innermost() != nullptr && innermost()->is_in_callback_ == is_in_callback();
+    }
 
 private:
     static const OwnCommands*& innermost() noexcept {
