@@ -20,13 +20,28 @@ public:
     };
 
     /// An error with these logs.
-    BuildError(const Error& error, std::vector<Log> logs) noexcept : Error(error), logs_(std::move(logs)) {}
+    BuildError(const Error& error, std::vector<Log> logs) : Error(error), logs_(std::move(logs)) {}
 
     /// One log for each device, in the order of the program's devices.
-    [[nodiscard]] std::vector<Log> logs() const { return logs_; }
+    [[nodiscard]] std::vector<Log> logs() const { return logs_.get(); }
 
 private:
-    std::vector<Log> logs_;
+    /// Copies share the logs, since an exception must be copied without throwing.
+    class SharedLogs {
+    public:
+        explicit SharedLogs(std::vector<Log> logs);
+        SharedLogs(const SharedLogs& other) noexcept;
+        SharedLogs& operator=(const SharedLogs& other) noexcept;
+        ~SharedLogs();
+
+        [[nodiscard]] const std::vector<Log>& get() const noexcept;
+
+    private:
+        struct Counted;
+        Counted* counted_;
+    };
+
+    SharedLogs logs_;
 };
 
 namespace detail {
@@ -36,3 +51,7 @@ namespace detail {
 
 } // namespace detail
 } // namespace clef
+
+#if CLEF_DEFINE_BODIES
+#include <clef/impl/types/build_error.hpp>
+#endif

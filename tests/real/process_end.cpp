@@ -64,7 +64,7 @@ const std::string driver_files = clef_test::environment("OCL_ICD_FILENAMES");
 /// Launches a kernel that prints, and that no driver has compiled before.
 void launch_printing(const clef::Queue& queue) {
     const std::string source =
-        "kernel void k() { printf(\"ran %u\\n\", " + std::to_string(std::random_device{}()) + "u); }";
+        R"(kernel void k() { printf("ran %u\n", )" + std::to_string(std::random_device{}()) + "u); }";
     queue.launch(clef::Program::build(queue.context(), source).kernel("k"), 1);
 }
 

@@ -71,4 +71,15 @@ TEST_CASE("a Result throws the error's own type") {
     CHECK_THROWS_AS(result.value(), clef::BuildError);
 }
 
+TEST_CASE("a BuildError is copied without throwing, and each copy keeps the logs") {
+    STATIC_REQUIRE(std::is_nothrow_copy_constructible_v<clef::BuildError>);
+    clef::BuildError assigned{failure(), {{"first", "replaced"}}};
+    {
+        const clef::BuildError original{failure(), {{"GPU", "error"}}};
+        assigned = original;
+    }
+    REQUIRE(assigned.logs().size() == 1);
+    CHECK(assigned.logs()[0].text == "error");
+}
+
 } // namespace result_test

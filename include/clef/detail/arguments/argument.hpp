@@ -61,7 +61,7 @@ concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) 
 
 /// A class like std::complex.
 template <class T>
-concept Complex = requires(T value) { value.real() + value.imag(); } && sizeof(T) == 2 * sizeof(typename T::value_type);
+concept ComplexNumber = requires(T value) { value.real() + value.imag(); } && sizeof(T) == 2 * sizeof(typename T::value_type);
 
 /// The largest struct whose padding is compared with the device's.
 inline constexpr std::size_t largest_compared_struct = 4096;
@@ -104,7 +104,7 @@ constexpr ValueType value_type_of() noexcept {
     } else if constexpr (std::is_array_v<T> || requires(T array) { array.fill(array[0]); }) {
         using Element = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
         return made_of(value_type_of<Element>(), sizeof(T), ValueType::Form::array);
-    } else if constexpr (Complex<T>) {
+    } else if constexpr (ComplexNumber<T>) {
         return made_of(value_type_of<typename T::value_type>(), sizeof(T), ValueType::Form::plain);
     } else if constexpr (Wrapper<T>) {
         return {Family::opaque, 1, sizeof(T), ValueType::Form::wrapper};

@@ -81,6 +81,14 @@ CLEF_COLD void check_sub_buffer_offset(const KernelState& state, cl_uint index, 
     }
 }
 
+/// The checks that only some programs need of a memory object, which may be null.
+inline void check_buffer_argument(Attempt& attempt, const KernelState& state, cl_uint index, cl_mem memory) {
+    if (checks_buffer_arguments && memory) {
+        check_sub_buffer_offset(state, index, memory);
+        check_wrapped_buffer(attempt, state.kernel.raw(), index, memory);
+    }
+}
+
 /// Checks and sets an argument whose type has been checked, and remembers it.
 CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint index, const ArgumentType& type,
                                   const ArgumentValue& value) {
@@ -102,10 +110,7 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
         attempt.record(c::SetKernelArg::name,
                        to_c(type.kind == Kind::sampler ? ErrorCode::invalid_sampler : ErrorCode::invalid_mem_object));
     } else {
-        if (checks_buffer_arguments && memory) {
-            check_sub_buffer_offset(state, index, memory);
-            check_wrapped_buffer(attempt, kernel, index, memory);
-        }
+        check_buffer_argument(attempt, state, index, memory);
         handle = is_memory_object(type) ? memory : value.data;
         call<c::SetKernelArg>(attempt, kernel, index, value.size, &handle);
     }

@@ -12,7 +12,7 @@ CLEF_COLD cl_uint parse_version(std::string_view text, std::string_view prefix) 
     text = take_word(text);
     cl_uint major_part = 0;
     const char* const end = text.data() + text.size();
-    const char* const rest = std::from_chars(text.data(), end, major_part).ptr;
+    const char* const rest = std::from_chars(text.data(), text.data() + text.size(), major_part).ptr;
     if (major_part < 1 || major_part > 99 || end - rest < 2 || rest[0] != '.' || rest[1] < '0' || rest[1] > '9') {
         return 100;
     }

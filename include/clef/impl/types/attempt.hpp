@@ -26,7 +26,7 @@ CLEF_COLD Attempt::Details& Attempt::details() {
     return *details_;
 }
 
-CLEF_INLINE bool Attempt::is_explained() const noexcept { return details_ && !details_->cause.empty(); }
+CLEF_INLINE bool Attempt::is_explained() const noexcept { return details_ != nullptr && !details_->cause.empty(); }
 
 CLEF_COLD void Attempt::delete_details() noexcept {
     delete details_;
