@@ -170,7 +170,8 @@ TEST_CASE_METHOD(User, "a launch after two events costs no allocation or retain,
     const clef::Event second = queue.async().marker();
     driver.forget_calls();
     CHECK(allocations_in([&] { queue.async(first, second).launch(scale, 4, 2.0f, floats); }) == 0);
-    CHECK(call_names() == "clSetKernelArg clSetKernelArg clGetEventInfo clGetEventInfo clEnqueueNDRangeKernel clReleaseEvent");
+    CHECK(call_names() ==
+          "clSetKernelArg clSetKernelArg clGetEventInfo clGetEventInfo clEnqueueNDRangeKernel clReleaseEvent");
     CHECK(driver.calls().at(4).wait_list == std::vector{first.raw(), second.raw()});
 }
 

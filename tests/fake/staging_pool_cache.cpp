@@ -6,11 +6,11 @@
 #include <clef/program_cache.hpp>
 #include <clef/staging.hpp>
 
-#include <set>
-#include <mutex>
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -158,7 +158,8 @@ TEST_CASE_METHOD(FakeQueue, "giving a buffer back queues nothing, and a pool ask
     CHECK(pool.held_bytes() < std::size_t{20} * 1024);
 }
 
-TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time on a queue", "[threads]") {
+TEST_CASE_METHOD(FakeQueue, "threads and callbacks share a pool, and place one new block at a time on a queue",
+                 "[threads]") {
     if (GENERATE(false, true)) {
     }
     std::mutex mutex;

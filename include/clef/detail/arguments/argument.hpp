@@ -61,7 +61,8 @@ concept Wrapper = requires(T value) { value.has_value(); } || requires(T value) 
 
 /// A class like std::complex.
 template <class T>
-concept ComplexNumber = requires(T value) { value.real() + value.imag(); } && sizeof(T) == 2 * sizeof(typename T::value_type);
+concept ComplexNumber =
+    requires(T value) { value.real() + value.imag(); } && sizeof(T) == 2 * sizeof(typename T::value_type);
 
 /// The largest struct whose padding is compared with the device's.
 inline constexpr std::size_t largest_compared_struct = 4096;
