@@ -44,7 +44,7 @@ public:
     }
 
     bool is_left_to_compiler(const source::HeaderName& header, const source::File& includer) override {
-        const bool is_left = search_.include_folders.empty() && !find(header, includer);
+        const bool is_left = search_.include_folders.empty() && find(header, includer) == nullptr;
         left_all_ = left_all_ && is_left;
         return is_left;
     }
