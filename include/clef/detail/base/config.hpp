@@ -43,7 +43,7 @@
 // CLEF_ALWAYS_INLINE is for a few short functions on the path of every command, where a call costs as much as the body.
 // GCC stops inlining once a file has grown by a fixed share, which src/clef.cpp does. Where the bodies are included,
 // it forces nothing, since that would lengthen the compilation of the cold code.
-#if defined(CLEF_COMPILED) && defined(__GNUC__) && defined(__OPTIMIZE__)
+#if defined(CLEF_COMPILED) && defined(__GNUC__)
 #define CLEF_ALWAYS_INLINE [[gnu::always_inline]] inline
 #else
 #define CLEF_ALWAYS_INLINE inline
