@@ -41,8 +41,10 @@ CLEF_INLINE void check_view_flags(Attempt& attempt, const char* action, MemFlags
     }
     check_flags(attempt, action, flags);
     const MemFlags of_base = ask<MemInfo::flags>(attempt, base);
-    // A view may allow less than its base, but not more, unless an extension's flag lifts that.
-    if (has(of_base, MemFlags::access_flags_unrestricted_intel)) {
+    // A view may allow less than its base, but not more, unless CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL lifts that.
+    // It is given by value, since an overlay may exclude a vendor's names.
+    constexpr auto unrestricted_access = static_cast<MemFlags>(1U << 25U);
+    if (has(of_base, unrestricted_access)) {
         return;
     }
     const MemFlags limits_kernels = of_base & (MemFlags::read_only | MemFlags::write_only);
