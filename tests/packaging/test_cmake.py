@@ -23,7 +23,8 @@ def test_fetch_content_compiles_no_library_for_the_headers_alone(user):
     lists = user.folder / "CMakeLists.txt"
     lists.write_text(lists.read_text().replace("clef::clef", "clef::header_only"))
     user.configure(f"-Dclef_url={repository.as_uri()}", CLEFGEN)
-    assert re.findall(r"Building CXX object (\S+)", user.build()) == ["CMakeFiles/app.dir/main.cpp.o"]
+    compiled = set(re.findall(r"Building CXX object (\S+)", user.build()))
+    assert compiled == {"CMakeFiles/app.dir/main.cpp.o", "CMakeFiles/app.dir/clef_kernels/app/sim/app.sim.cpp.o"}
     user.check_typed_program()
 
 
