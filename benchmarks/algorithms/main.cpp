@@ -112,7 +112,7 @@ private:
     clef::Context context_{device_};
     clef::Queue queue_{context_};
     clef::Algorithms automatic_{queue_};
-    clef::Algorithms portable_{queue_, {.path = clef::AlgorithmPath::portable}};
+    clef::Algorithms portable_{queue_, clef::AlgorithmOptions{.path = clef::AlgorithmPath::portable}};
 };
 
 void run() {

@@ -60,6 +60,18 @@ TEST_CASE_METHOD(LargeCopy, "if writing a large new buffer fails, the driver mak
     CHECK((driver.contents(buffer.raw()) == host));
 }
 
+TEST_CASE_METHOD(clef_test::FakeQueue,
+                 "a fill beyond the driver's reach fills a new buffer from its start, and copies") {
+    const clef::Buffer buffer{context, std::vector<cl_uint>{1, 2, 3, 4, 5}};
+    const cl_uint value = 7;
+    clef::detail::fill_beyond_reach({queue.raw()}, {buffer.raw(), sizeof value, 3 * sizeof value}, &value,
+                                    sizeof value);
+    const auto fills = driver.calls("clEnqueueFillBuffer");
+    REQUIRE(fills.size() == 1);
+    CHECK(fills[0].get("offset") == 0);
+    CHECK(queue.read(buffer) == std::vector<cl_uint>{1, 7, 7, 7, 5});
+}
+
 // Clef asks a platform for its name only once, so the cases that pose as NVIDIA need a process of their own.
 TEST_CASE("large new buffers on NVIDIA") { CHECK(clef_test::passes_in_new_process("[large-copy]")); }
 

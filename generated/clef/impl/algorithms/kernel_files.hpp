@@ -191,7 +191,9 @@ inline constexpr KernelFile common{"common.cl", R"clef(// What every algorithm's
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS)
 
+#ifndef HELPER
 #define HELPER static inline __attribute__((always_inline))
+#endif
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 
 #define PASTE_NOW(a, b) a##b

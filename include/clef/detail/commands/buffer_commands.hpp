@@ -77,6 +77,11 @@ Handle<cl_mem> repeat_in_new_buffer(const BufferBytes& part, const void* value, 
 /// Keeps a buffer until an event has completed or failed.
 void keep_until_end(cl_event event, Handle<cl_mem> kept);
 
+/// Fills a part of a buffer that ends beyond fill_reach, by copies from a smaller buffer. Gives the last copy's
+/// receipt, and throws if any command fails.
+Handle<cl_event> fill_beyond_reach(const QueueSink& sink, const BufferBytes& part, const void* pattern,
+                                   std::size_t pattern_size);
+
 /// Fills with a value that is no pattern, by copying from a new buffer.
 template <class Sink>
 auto fill_by_copying(const Sink& sink, const BufferBytes& part, const void* value, std::size_t value_size) {
@@ -99,8 +104,9 @@ inline auto fill_buffer(const Sink& sink, const BufferBytes& part, const void* v
         return fill_by_copying(sink, part, value, value_size);
     }
     if constexpr (std::is_same_v<Sink, QueueSink>) {
-        if (part.size > longest_fill && has_quirk(Quirk::cuts_long_fills, sink.queue)) [[unlikely]] {
-            return fill_in_parts(sink, part, nullptr, value, pattern);
+        if (part.offset + part.size > fill_reach && has_quirk(Quirk::short_fill_reach, sink.queue) && part.size > 0)
+            [[unlikely]] {
+            return fill_beyond_reach(sink, part, value, pattern);
         }
     }
     return submit<c::EnqueueFillBuffer>(sink, part.size > 0, part.buffer, value, pattern, part.offset, part.size);

@@ -1,4 +1,4 @@
-// Fills more memory than one command can, on a driver with Quirk::cuts_long_fills.
+// Fills memory that one command can't reach, on a driver with Quirk::short_fill_reach.
 #pragma once
 
 #include <clef/detail/commands/submit.hpp>
@@ -6,12 +6,22 @@
 
 namespace clef::detail {
 
-/// The most bytes that every driver fills in one command. It is a multiple of every pattern's size.
-inline constexpr std::size_t longest_fill = std::size_t{1} << 31;
+/// How far every driver's fill reaches, from a buffer's start or from an address. It is a multiple of every pattern's
+/// size.
+inline constexpr std::size_t fill_reach = std::size_t{1} << 30;
 
-/// Fills `part` of a buffer, or if that has no buffer as many bytes at `address`, in commands that follow one another.
-/// Gives the last one's receipt, and throws if any fails.
-Handle<cl_event> fill_in_parts(const QueueSink& sink, const BufferBytes& part, void* address, const void* pattern,
+/// The sink for a part of a fill, which gives an event, and follows the `earlier` part if there is one.
+inline QueueSink following(QueueSink sink, const Handle<cl_event>& earlier) noexcept {
+    sink.is_async = true;
+    if (earlier.raw()) {
+        sink.waits = earlier;
+    }
+    return sink;
+}
+
+/// Fills more shared memory than fill_reach, in commands that follow one another. Gives the last one's receipt, and
+/// throws if any fails.
+Handle<cl_event> fill_in_parts(const QueueSink& sink, void* address, std::size_t bytes, const void* pattern,
                                std::size_t pattern_size);
 
 } // namespace clef::detail

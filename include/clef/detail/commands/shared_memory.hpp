@@ -45,9 +45,9 @@ Completion Commands<Self, Completion>::fill(const Part& memory, const typename P
              ", must be a power of two up to 128, unless its bytes are all alike");
     }
     if constexpr (std::is_same_v<decltype(sink_for(memory)), QueueSink>) {
-        if (memory.size_bytes() > longest_fill && has_quirk(Quirk::cuts_long_fills, own_sink().queue)) [[unlikely]] {
+        if (memory.size_bytes() > fill_reach && has_quirk(Quirk::short_fill_reach, own_sink().queue)) [[unlikely]] {
             return to_completion<Completion>(
-                fill_in_parts(own_sink(), {nullptr, 0, memory.size_bytes()}, memory.data(), &value, pattern));
+                fill_in_parts(own_sink(), memory.data(), memory.size_bytes(), &value, pattern));
         }
     }
     return to_completion<Completion>(submit<c::EnqueueSVMMemFill>(sink_for(memory), memory.size() > 0, memory.data(),

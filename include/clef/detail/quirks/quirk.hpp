@@ -64,8 +64,10 @@ enum class Quirk {
 
     /// MemFlags::copy_host_ptr takes several times as long as creating a buffer and writing it.
     slow_copy_host_ptr,
-    /// A fill of 2^32 patterns or more silently leaves most of them out.
-    cuts_long_fills,
+    /// A fill that ends 2^31 patterns or more from a buffer's start hangs, faults or silently leaves some out.
+    short_fill_reach,
+    /// A kernel can't be made if the optimizer has inlined a function that returns a large struct.
+    trips_on_inlined_structs,
     /// An image on a sub-buffer is refused, or has other pixels.
     no_image_on_sub_buffer,
     /// No image can be made on a buffer that wraps host memory.

@@ -105,7 +105,12 @@ CLEF_COLD Program Programs::compile(const char* action, const Recipe& recipe, co
     const std::string source = source_of(recipe, shape, limits_);
     // The kernels are shaped for one device, which another of the context may be unable to build.
     const bool is_alone = context_.num_devices() == 1;
-    const char* const options = "-w";
+    const char* options = "-w";
+    for_each_type(recipe, [&](const ElementType& type) {
+        if (type.declaration.name && has_quirk(Quirk::trips_on_inlined_structs, device_.raw())) {
+            options = "-w -cl-opt-disable -DHELPER=static";
+        }
+    });
     const Result<Program, BuildError> program =
         cache_ && is_alone
             ? cache_->try_build(Trusted{}, context_, source, options)

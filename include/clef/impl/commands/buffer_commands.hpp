@@ -6,6 +6,7 @@
 #include <clef/impl/commands/gates.hpp>
 #include <clef/impl/commands/row_by_row.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -180,6 +181,27 @@ CLEF_COLD void keep_until_end(cl_event event, Handle<cl_mem> kept) {
     call_at_status(attempt, event, CommandExecutionStatus::complete, &release_kept_buffer, kept.raw());
     attempt.throw_if_failed();
     Access::disown(kept);
+}
+
+CLEF_COLD Handle<cl_event> fill_beyond_reach(const QueueSink& sink, const BufferBytes& part, const void* pattern,
+                                             std::size_t pattern_size) {
+    // A copy of this size keeps a GPU's memory busy for far longer than it takes to queue.
+    constexpr std::size_t largest_source = std::size_t{64} << 20;
+    const std::size_t step = (std::min)(part.size, largest_source);
+    Attempt attempt;
+    cl_context context = ask<MemInfo::context>(attempt, part.buffer);
+    Handle<cl_mem> source{Adopt{},
+                          attempt.value(create_buffer(attempt, context, MemFlags::read_write, step, 1, nullptr))};
+    Handle<cl_event> last;
+    last = submit<c::EnqueueFillBuffer>(following(sink, last), true, source.raw(), pattern, pattern_size, 0U, step);
+    for (std::size_t done = 0; done < part.size; done += step) {
+        last = submit<c::EnqueueCopyBuffer>(following(sink, last), true, source.raw(), part.buffer, 0U,
+                                            part.offset + done, (std::min)(part.size - done, step));
+    }
+    if (!sink.waits.empty()) {
+        keep_until_end(last.raw(), std::move(source));
+    }
+    return last;
 }
 
 } // namespace clef::detail

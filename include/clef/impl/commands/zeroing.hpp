@@ -52,8 +52,8 @@ CLEF_INLINE void await_sole_reference(Attempt& attempt, cl_mem memory) noexcept 
 /// Calls `fill(offset, size)` for parts of the bytes that no driver cuts short.
 template <class Fill>
 void for_each_fill(std::size_t bytes, const Fill& fill) noexcept {
-    for (std::size_t done = 0; done < bytes; done += longest_fill) {
-        fill(done, bytes - done < longest_fill ? bytes - done : longest_fill);
+    for (std::size_t done = 0; done < bytes; done += fill_reach) {
+        fill(done, bytes - done < fill_reach ? bytes - done : fill_reach);
     }
 }
 
@@ -61,8 +61,12 @@ CLEF_INLINE void zero_buffer(Attempt& attempt, cl_context context, cl_device_id 
                              std::size_t bytes) noexcept {
     SpareQueue queue{attempt, context, device};
     for_each_fill(bytes, [&](std::size_t offset, std::size_t size) {
-        queue.run<c::EnqueueFillBuffer>(attempt, queue.raw(), buffer, zero_pattern, zero_pattern_size(size), offset,
-                                        size);
+        if (offset > 0 && has_quirk(Quirk::short_fill_reach, buffer)) {
+            queue.run<c::EnqueueCopyBuffer>(attempt, queue.raw(), buffer, buffer, 0U, offset, size);
+        } else {
+            queue.run<c::EnqueueFillBuffer>(attempt, queue.raw(), buffer, zero_pattern, zero_pattern_size(size), offset,
+                                            size);
+        }
     });
     await_sole_reference(attempt, buffer);
     attempt.explain("filling ", bytes, " new bytes with zeros");

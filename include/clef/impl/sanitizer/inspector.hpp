@@ -1,6 +1,7 @@
 // Reads and writes allocations for the sanitizer, on a queue that isn't the program's.
 #pragma once
 
+#include <clef/detail/commands/long_fill.hpp>
 #include <clef/impl/commands/spare_queue.hpp>
 #include <clef/impl/sanitizer/records.hpp>
 
@@ -126,14 +127,8 @@ public:
             return transfer_image<c::EnqueueWriteImage>(allocation, rest);
         }
         const auto enqueue = [&](Attempt& attempt, cl_command_queue queue) {
-            if (allocation.object) {
-                call<c::EnqueueFillBuffer>(attempt, queue, allocation.object, &word, sizeof word,
-                                           contents.begin - allocation.object_start, filled, 0U, nullptr, nullptr);
-            } else if (char* const start = allocation.address + contents.begin; allocation.fill_unified) {
-                attempt.record("filling memory",
-                               allocation.fill_unified(queue, start, &word, sizeof word, filled, 0, nullptr, nullptr));
-            } else {
-                call<c::EnqueueSVMMemFill>(attempt, queue, start, &word, sizeof word, filled, 0U, nullptr, nullptr);
+            for (std::size_t done = 0; done < filled; done += fill_reach) {
+                fill_part(attempt, queue, allocation, word, done, (std::min)(filled - done, fill_reach));
             }
         };
         return (filled == 0 || run(allocation, enqueue)) &&
@@ -141,6 +136,27 @@ public:
     }
 
 private:
+    /// Fills `size` bytes of the contents, behind the `done` bytes that have been filled.
+    static void fill_part(Attempt& attempt, cl_command_queue queue, const Allocation& allocation, std::uint32_t word,
+                          std::size_t done, std::size_t size) {
+        const std::size_t begin = allocation.contents.begin;
+        if (cl_mem object = allocation.object) {
+            const std::size_t first = begin - allocation.object_start;
+            if (done > 0 && has_quirk(Quirk::short_fill_reach, queue)) {
+                call<c::EnqueueCopyBuffer>(attempt, queue, object, object, first, first + done, size, 0U, nullptr,
+                                           nullptr);
+            } else {
+                call<c::EnqueueFillBuffer>(attempt, queue, object, &word, sizeof word, first + done, size, 0U, nullptr,
+                                           nullptr);
+            }
+        } else if (char* const start = allocation.address + begin + done; allocation.fill_unified) {
+            attempt.record("filling memory",
+                           allocation.fill_unified(queue, start, &word, sizeof word, size, 0, nullptr, nullptr));
+        } else {
+            call<c::EnqueueSVMMemFill>(attempt, queue, start, &word, sizeof word, size, 0U, nullptr, nullptr);
+        }
+    }
+
     /// A span, and where it lies in `gathered_`.
     struct Prefetched {
         const Allocation* allocation;
