@@ -56,3 +56,8 @@ def test_unknown_markup_is_noticed(small):
     outcome = small.run("generate")
     assert outcome.status == 0
     assert "unknown attribute 'colour' of <commands> is ignored" in outcome.err
+
+
+def test_a_copy_of_clefgen_without_its_kernels_is_refused(small, monkeypatch, tmp_path):
+    monkeypatch.setattr("clefgen.render.own_root", lambda: tmp_path / "incomplete")
+    assert "the kernels of the algorithms are missing" in small.refusal()

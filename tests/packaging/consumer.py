@@ -101,7 +101,7 @@ class Consumer:
     def check_out_clef(self) -> Path:
         """Copies the working tree, without the tests, so that needing one of their files is a failure."""
         clef = self.folder / "clef"
-        for name in ("cmake", "generated", "generator", "include", "ports", "registry", "src", "tools"):
+        for name in ("cmake", "generated", "generator", "include", "kernels", "ports", "registry", "src", "tools"):
             shutil.copytree(ROOT / name, clef / name, ignore=shutil.ignore_patterns("__pycache__", "cl.xml"))
         for name in ("CMakeLists.txt", "README.md", "conanfile.py", "pyproject.toml"):
             shutil.copy(ROOT / name, clef)

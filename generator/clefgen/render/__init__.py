@@ -3,6 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from clefgen import api_json
+from clefgen.errors import InputError
 from clefgen.model import Api
 from clefgen.project import own_root
 from clefgen.render import layout
@@ -15,7 +16,11 @@ BANNER = f"// {_NOTICE}"
 
 def _kernel_files() -> dict[str, str]:
     """The text of Clef's own OpenCL C, by each file's name without its suffix."""
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted((own_root() / "kernels").glob("*.cl"))}
+    folder = own_root() / "kernels"
+    paths = sorted(folder.glob("*.cl"))
+    if not paths:
+        raise InputError(f"{folder}: the kernels of the algorithms are missing; this copy of clefgen is incomplete")
+    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
 
 
 def render(api: Api) -> dict[str, str]:
