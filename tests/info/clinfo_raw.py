@@ -48,6 +48,12 @@ def agrees(name: str, value: object, text: str) -> bool:
         return text == " ".join(f"{item['name']}:{packed(item['version']):#x}" for item in value)
     if cpp_type.startswith("std::array<cl_uchar"):
         return value == text.replace("-", "")
+    if cpp_type == "std::vector<QueueFamilyPropertiesIntel>":
+        # clinfo 3.0.23 prints the bits of the properties in the place of the capabilities, so those can't be compared.
+        families = re.findall(r"(\w+):(\d+):([^:]*):", text)
+        return [(item["name"], item["count"], bits(item["properties"])) for item in value] == [
+            (family, int(count), bits(properties)) for family, count, properties in families
+        ]
     if isinstance(value, list):
         return numbers([str(item) for item in value]) == numbers(re.findall(r"\w+", text.replace("CL_NONE", "")))
     if isinstance(value, int):

@@ -67,6 +67,9 @@ def test_values_match_clinfo(tool: Path, driver: str) -> None:
         known = queries_of("PlatformInfo" if subject is platform else "DeviceInfo")
         assert ours.keys() == known
         compared = (expected.keys() & known) - (UNSTEADY if driver.startswith("pocl") else set())
+        if expected.get("CL_DEVICE_LUID_VALID_KHR") == "CL_FALSE":
+            # The driver may then write nothing, and clinfo prints what was in its memory.
+            compared -= {"CL_DEVICE_LUID_KHR"}
         assert len(compared) >= (6 if subject is platform else 60)
         wrong = {
             name: (ours[name], expected[name])
