@@ -8,18 +8,21 @@
 
 #include <chrono>
 #include <cstring>
+#include <string_view>
 #include <thread>
 
 namespace clef::detail {
 
 CLEF_INLINE bool may_import_memory(const cl_ulong* properties) noexcept {
+    // An earlier registry may lack cl_khr_external_memory, so none of its generated names is used here.
+    constexpr long long device_handle_list = 0x2051;
     for (const cl_ulong* word = properties; word && *word != 0; ++word) {
         const auto key = static_cast<long long>(*word++);
-        if (find_name(value_names(ExternalMemoryHandleTypeKhr{}), key) ||
-            !find_name(value_names(MemPropertiesKey{}), key)) {
+        const char* const name = find_name(value_names(MemPropertiesKey{}), key);
+        if (!name || std::string_view{name}.starts_with("CL_EXTERNAL_MEMORY_HANDLE_")) {
             return true;
         }
-        while (static_cast<MemPropertiesKey>(key) == MemPropertiesKey::device_handle_list_khr && *word != 0) {
+        while (key == device_handle_list && *word != 0) {
             ++word;
         }
     }
