@@ -19,7 +19,7 @@ CLEF_INLINE bool may_import_memory(const cl_ulong* properties) noexcept {
     for (const cl_ulong* word = properties; word && *word != 0; ++word) {
         const auto key = static_cast<long long>(*word++);
         const char* const name = find_name(value_names(MemPropertiesKey{}), key);
-        if (!name || std::string_view{name}.starts_with("CL_EXTERNAL_MEMORY_HANDLE_")) {
+        if (name == nullptr || std::string_view{name}.starts_with("CL_EXTERNAL_MEMORY_HANDLE_")) {
             return true;
         }
         while (key == device_handle_list && *word != 0) {
