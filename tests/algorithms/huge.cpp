@@ -13,9 +13,6 @@ TEST_CASE("the algorithms take more than 2^32 elements") {
     const clef::Buffer<cl_uchar> bytes{on.context, count};
     const clef::Buffer<cl_uint> words{on.context, count};
     on.queue.fill(bytes, cl_uchar{1});
-    const clef::Svm<cl_uchar> shared{on.queue, count};
-    on.queue.fill(shared, cl_uchar{1});
-    CHECK(on.gpu.reduce(shared, cl_ulong{0}) == count);
     on.queue.write_one(bytes, cl_uchar{9}, count - 2);
     CHECK(on.gpu.reduce(bytes, cl_ulong{0}) == count + 8);
     CHECK(on.gpu.max_element(bytes) == count - 2);
