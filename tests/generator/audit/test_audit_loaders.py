@@ -1,0 +1,44 @@
+"""A program's own loader needs what is called through it, and nothing else."""
+
+import pytest
+from audit_programs import LACKS, PLAIN, RUNS, judged, program
+
+SVM_TYPE = "void* (*{})(cl_context, int, size_t, unsigned)".format
+LOOK_UP = 'dlsym(library, "clSVMAlloc")'
+LOADERS = {
+    "prototypes": "extern void* CL_API_CALL\nclSVMAlloc(cl_context, int);\nAPI(void) clSVMFree(cl_context);",
+    "pointers of the same name": f"{SVM_TYPE('clSVMAlloc')}; void load() {{ clSVMAlloc = (F){LOOK_UP}; }}",
+    "a check of each address": f"void load() {{ api.clSVMAlloc = {LOOK_UP}; if (!api.clSVMAlloc) exit(1); }}",
+    "a macro for each": "#define LOAD(f) f = (decltype(f))dlsym(library, #f)\nvoid load() { LOAD(clSVMAlloc); }",
+    "a list of macros": "#define ALL(X) X(clFinish, int) \\\n X(clSVMAlloc, void*)\nvoid load() { ALL(LOAD) }",
+    "a table": 'Row rows[] = {{"clSVMAlloc", (void**)&p_svm}}; void load() { for (R r : rows) *r.p = dlsym(l, r.n); }',
+    "a stub": f"void* clSVMAlloc(cl_context c) {{ static F f = {LOOK_UP}; return f(c); }} void load() {{}}",
+    "a forwarder": "void* Api::clSVMAlloc(cl_context c) { return table.clSVMAlloc(c); } void load() {}",
+    "a wrapper that nothing calls": "void* shared_memory(cl_context c) { return clSVMAlloc(c); } void load() {}",
+    "its own constants": "enum { CL_MEM_SVM_FINE_GRAIN_BUFFER = 1024 }; const int CL_DEVICE_UUID = 1; void load() {}",
+}
+
+
+@pytest.mark.parametrize("name", LOADERS)
+def test_a_loader_needs_nothing_until_it_is_called(name):
+    assert judged(program(f"load(); {PLAIN}", other=LOADERS[name])).verdict == RUNS
+
+
+@pytest.mark.parametrize(
+    ("call", "loader"),
+    [
+        ("clSVMAlloc(c);", "a stub"),
+        ("api.clSVMAlloc(c);", "a check of each address"),
+        ("(*clSVMAlloc)(c);", "pointers of the same name"),
+        ("p_svm(c);", "a table"),
+        ("pfn_clSVMAlloc(c);", "a list of macros"),
+        ("CALL(clSVMAlloc, c);", "prototypes"),
+        ("shared_memory(c);", "a wrapper that nothing calls"),
+    ],
+)
+def test_a_call_through_a_loader_is_a_use(call, loader):
+    assert judged(program(f"load(); {PLAIN} {call}", other=LOADERS[loader])).verdict == LACKS
+
+
+def test_any_function_of_a_library_may_be_called():
+    assert judged({"lib.c": LOADERS["a wrapper that nothing calls"], "tool.c": "int main() {}"}).verdict == LACKS
