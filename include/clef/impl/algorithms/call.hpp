@@ -4,6 +4,7 @@
 #include <clef/detail/algorithms/calls.hpp>
 #include <clef/impl/algorithms/checks.hpp>
 
+#include <cstring>
 #include <mutex>
 
 namespace clef::detail::algorithms {
@@ -154,7 +155,12 @@ CLEF_INLINE Range Call::reserve_result(const ElementType& type) {
         result_ = std::move(spare.back());
         spare.pop_back();
     }
-    reserve(result_, type.size);
+    if (!state_.host_buffers.are_offered()) {
+        reserve(result_, type.size);
+    } else if (result_.bytes < type.size) {
+        const std::size_t bytes = divide_up(type.size, 256) * 256;
+        result_ = {state_.host_buffers.create(state_.programs.context(), bytes), bytes};
+    }
     result_size_ = type.size;
     return result_.as_range(&type, 1);
 }
@@ -172,6 +178,16 @@ CLEF_INLINE Receipt Call::finish() {
     return std::move(receipt_);
 }
 
+/// Copies a buffer's bytes to the host. It doesn't wait for the unmapping, so the queue must be in order.
+CLEF_INLINE void read_by_mapping(cl_command_queue queue, const BufferBytes& part, void* on_host) {
+    Mapped mapped{queue, part.buffer};
+    map_buffer({queue}, mapped, part, MapFlags::read);
+    std::memcpy(on_host, mapped.pointer, part.size);
+    Attempt attempt;
+    mapped.unmap(attempt, {queue});
+    attempt.throw_if_failed();
+}
+
 CLEF_INLINE Receipt Call::finish_with_result(void* on_host) {
     const BufferBytes part{result_.buffer.raw(), 0, result_size_};
     if (to_.is_async) {
@@ -180,7 +196,11 @@ CLEF_INLINE Receipt Call::finish_with_result(void* on_host) {
         return finish();
     }
     lock_.unlock();
-    read_buffer({state_.queue.raw(), {handles(&receipt_), state_.is_out_of_order ? 1U : 0U}}, part, on_host);
+    if (state_.host_buffers.are_offered() && !state_.is_out_of_order) {
+        read_by_mapping(state_.queue.raw(), part, on_host);
+    } else {
+        read_buffer({state_.queue.raw(), {handles(&receipt_), state_.is_out_of_order ? 1U : 0U}}, part, on_host);
+    }
     lock_.lock();
     scratch().results.push_back(std::move(result_));
     return {};

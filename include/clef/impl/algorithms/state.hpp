@@ -1,6 +1,7 @@
 // What an Algorithms owns.
 #pragma once
 
+#include <clef/impl/algorithms/host_buffers.hpp>
 #include <clef/impl/algorithms/programs.hpp>
 #include <clef/queue.hpp>
 
@@ -60,10 +61,12 @@ struct ScratchMemory {
 struct State {
     State(const Queue& given, const ProgramCache* cache, const AlgorithmOptions& options)
         : queue(given), is_out_of_order(has(given.properties(), CommandQueueProperties::out_of_order_exec_mode_enable)),
-          programs(given.context(), given.device(), cache, options) {}
+          host_buffers(given.device()), programs(given.context(), given.device(), cache, options) {}
 
     const Queue queue;
     const bool is_out_of_order;
+    /// Where they are offered, results lie in them.
+    const HostBuffers host_buffers;
 
     /// Guards the members below. A call holds it until its commands are queued, so the queue's order keeps the calls
     /// from sharing scratch memory.
