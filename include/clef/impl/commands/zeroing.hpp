@@ -14,15 +14,13 @@
 namespace clef::detail {
 
 CLEF_INLINE bool may_import_memory(const cl_ulong* properties) noexcept {
-    // An earlier registry may lack cl_khr_external_memory, so none of its generated names is used here.
-    constexpr long long device_handle_list = 0x2051;
+    // Keys are told by their C names, since an earlier registry may lack cl_khr_external_memory and its enumerators.
     for (const cl_ulong* word = properties; word && *word != 0; ++word) {
-        const auto key = static_cast<long long>(*word++);
-        const char* const name = find_name(value_names(MemPropertiesKey{}), key);
+        const char* const name = find_name(value_names(MemPropertiesKey{}), static_cast<long long>(*word++));
         if (name == nullptr || std::string_view{name}.starts_with("CL_EXTERNAL_MEMORY_HANDLE_")) {
             return true;
         }
-        while (key == device_handle_list && *word != 0) {
+        while (std::string_view{name}.ends_with("_DEVICE_HANDLE_LIST_KHR") && *word != 0) {
             ++word;
         }
     }

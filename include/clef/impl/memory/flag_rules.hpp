@@ -30,6 +30,16 @@ CLEF_INLINE void check_flags(Attempt& attempt, const char* action, MemFlags flag
     }
 }
 
+/// Whether an object's views may have any access flags. It is a template since an overlay may exclude Intel's flag.
+template <class Flags>
+constexpr bool lifts_access_limits([[maybe_unused]] Flags flags) noexcept {
+    if constexpr (requires { Flags::access_flags_unrestricted_intel; }) {
+        return has(flags, Flags::access_flags_unrestricted_intel);
+    } else {
+        return false;
+    }
+}
+
 CLEF_INLINE void check_view_flags(Attempt& attempt, const char* action, MemFlags flags, cl_mem base) noexcept {
     if (flags == MemFlags{}) {
         return;
@@ -41,10 +51,8 @@ CLEF_INLINE void check_view_flags(Attempt& attempt, const char* action, MemFlags
     }
     check_flags(attempt, action, flags);
     const MemFlags of_base = ask<MemInfo::flags>(attempt, base);
-    // A view may allow less than its base, but not more, unless CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL lifts that.
-    // It is given by value, since an overlay may exclude a vendor's names.
-    constexpr auto unrestricted_access = static_cast<MemFlags>(1U << 25U);
-    if (has(of_base, unrestricted_access)) {
+    // A view may allow less than its base, but not more.
+    if (lifts_access_limits(of_base)) {
         return;
     }
     const MemFlags limits_kernels = of_base & (MemFlags::read_only | MemFlags::write_only);
