@@ -38,8 +38,8 @@ inline constexpr Shape shapes[][3] = {
     {{Path::serial, 1, 256, 8}, {Path::portable, 256,  4,  0}, {Path::portable,  256,  4,  0}}, // elementwise
     {{Path::serial, 1, 256, 2}, {Path::portable, 256, 16,  8}, {Path::portable,  256, 16,  8}}, // histogram
     {{Path::serial, 1, 256, 4}, {Path::portable, 256, 16,  8}, {Path::look_back, 256, 16,  8}}, // reduce
-    {{Path::serial, 1, 256, 4}, {Path::portable, 256, 15,  8}, {Path::look_back, 128, 31, 16}}, // scan
-    {{Path::serial, 1, 256, 4}, {Path::portable, 256, 23,  8}, {Path::look_back, 256, 43, 16}}, // select
+    {{Path::serial, 1, 256, 4}, {Path::portable, 256, 15, 16}, {Path::look_back, 128, 31, 16}}, // scan
+    {{Path::serial, 1, 256, 4}, {Path::portable, 128, 31, 16}, {Path::look_back, 256, 43, 16}}, // select
     {{Path::serial, 1, 256, 2}, {Path::portable, 256, 24,  4}, {Path::look_back, 256, 43,  4}}, // sort_keys
     {{Path::serial, 1, 256, 2}, {Path::portable, 256, 28,  4}, {Path::look_back, 256, 32,  4}}, // sort_pairs
 };
