@@ -30,12 +30,13 @@ VENDORS = {
     "amd": Vendor(
         "AMD",
         r"amd|advanced micro|0x1002|radeon",
-        ("amd_", "__builtin_amdgcn_", "__ockl_", "__ocml_", "__llvm_amdgcn_"),
+        ("amd_", "__builtin_amdgcn_", "__ockl_", "__ocml_", "__llvm_amdgcn_", "__hsail_", "__amdil_"),
         r"__AMD(?:GCN|GPU)?__",
         r"cl_amd_device_attribute_query",
         r"Radeon|Instinct|FirePro|gfx[0-9]",
         r"\b(?:v|s|ds|buffer|flat|global)_[a-z]|amdgcn",
     ),
+    "apple": Vendor("Apple", r"apple", (), r"", r"cl_APPLE_\w+", r"Apple"),
     "arm": Vendor("Arm", r"arm(?![a-z])|mali", ("arm_",), r"", r"cl_arm_core_id", r"Mali|Immortalis"),
     "img": Vendor("Imagination", r"powervr|imagination", ("img_",), r"", r"cl_img_\w+", r"PowerVR"),
     "intel": Vendor(
@@ -58,13 +59,18 @@ VENDORS = {
     ),
     "qcom": Vendor("Qualcomm", r"qcom|qualcomm|adreno", ("qcom_",), r"", r"cl_qcom_\w+", r"Adreno"),
 }
-# Clang's built-ins for processors, which a driver for a CPU may pass on.
+# Clang's built-ins for processors and for SPIR-V, which a driver may pass on.
 _PROCESSOR_BUILT_INS = (
     "__builtin_ia32_",
     "__builtin_neon_",
     "__builtin_arm_",
     "__builtin_altivec_",
     "__builtin_riscv_",
+    "__builtin_hexagon_",
+    "__builtin_ppc_",
+    "__builtin_s390_",
+    "__builtin_sve_",
+    "__spirv_",
 )
 BUILT_IN_PREFIXES = (*_PROCESSOR_BUILT_INS, *(prefix for vendor in VENDORS.values() for prefix in vendor.built_ins))
 

@@ -6,14 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from clefgen.audit.capabilities import DOUBLES, Choice, describe, describe_choice
-from clefgen.audit.features import HALVES
+from clefgen.audit.capabilities import Choice, describe, describe_choice
 from clefgen.audit.source.logic import About, Fact
 from clefgen.audit.source.scan import Scan
-from clefgen.audit.source.uses import Demand, Kind, Use, spelt
+from clefgen.audit.source.uses import PRAGMA, Demand, Kind, Use, spelt
 from clefgen.audit.table import Cell, Table
-
-_PRAGMAS = (f"#pragma {DOUBLES}", f"#pragma {HALVES}")
 
 Has = Callable[[str], bool | None]
 """Whether a device has a capability. None means that it is not known."""
@@ -79,9 +76,9 @@ def _least(shortfalls: dict[Choice, Shortfall], others: Sequence[Choice] = ()) -
 
 
 def _as_evidence(use: Use) -> Demand:
-    """Drivers only warn of a pragma for doubles or halves that they lack. It is the values that they refuse."""
+    """Drivers only warn of a pragma for an extension that they lack. It is the types and built-ins that they refuse."""
     demand = use.demand
-    if use.name not in _PRAGMAS or demand.when is None:
+    if not use.name.startswith(PRAGMA) or demand.when is None:
         return demand
     doubt = Fact(About.DOUBT, "only a pragma asks for it, which a driver may ignore", place=f"{use.file}:{use.line}")
     return demand._replace(when=demand.when | {doubt} if demand.kind.is_firm else None)

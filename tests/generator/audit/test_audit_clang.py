@@ -8,8 +8,9 @@ from audit_programs import LACKS, NOT_KNOWN, PLAIN, RUNS, in_kernel, judged, pro
     ("statement", "before", "by_patterns", "by_clang"),
     [
         ("clear(x);", "void clear(uint* p) { *p = 0; }", RUNS, LACKS),
-        ("ADD(a, 1u, memory_order_relaxed);", "#define ADD atomic_fetch_add_explicit", RUNS, LACKS),
-        ("x[0] = one.n;", "typedef struct { int n; } S; const S one = {1};", RUNS, LACKS),
+        ("OP(add)(a, 1u);", "#define OP(name) atomic_fetch_##name", NOT_KNOWN, LACKS),
+        ("JOIN(dou, ble) y = 1;", "#define JOIN(a, b) a##b", RUNS, LACKS),
+        ("", "#pragma OPENCL EXTENSION cl_acme_magic : enable", NOT_KNOWN, RUNS),
         ("", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable", NOT_KNOWN, RUNS),
         ("FIRST(float, double) y = 1;", "#define FIRST(a, b) a", LACKS, RUNS),
         ("x[0] = get_warp_id();", "", RUNS, LACKS),

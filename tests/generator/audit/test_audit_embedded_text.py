@@ -19,6 +19,9 @@ EMBEDDINGS = {
     "hexadecimal": lambda text: f"const unsigned char text[] = {{\n{numbers(text.encode())}\n}};",
     "decimal": lambda text: f"std::array<char, 99> text{{{{{numbers(text.encode(), '{}')}, 0}}}};",
     "casts": lambda text: f"const char text[] = {{{numbers(text.encode(), '(char)0x{:X}')},}};",
+    "casts of C++": lambda text: f"const char text[] = {{{numbers(text.encode(), 'static_cast<char>({})')}}};",
+    "bytes": lambda text: f"const std::byte text[] = {{{numbers(text.encode(), 'std::byte{{{}}}')}}};",
+    "a macro": lambda text: f"#define BYTES {', '.join(map(hex, text.encode()))}\nconst char text[] = {{BYTES}};",
     "characters": lambda text: f"const char text[] = {{{characters(text)}}};",
     "escapes": lambda text: "const char* text =\n" + "\n".join(f'"\\x{ord(one):02x}"' for one in text) + ";",
     "octal escapes": lambda text: 'const char* text = "' + "".join(f"\\{ord(one):03o}" for one in text) + '";',
@@ -59,3 +62,28 @@ def test_a_program_whose_text_was_not_read_is_not_said_to_run(before, text, verd
 def test_the_same_through_a_class(made):
     files = program(f"{PLAIN} {made}", f"const char packed[] = {{{numbers(PACKED)}}};")
     assert judged(files, lambda _: True).verdict == NOT_KNOWN
+
+
+def test_a_kernel_may_be_an_array_of_lines():
+    lines = 'const char* lines[] = {"kernel void k(global float* x)", "{ double y = *x", "; *x = y * y; }"};'
+    assert judged(program("make(lines);", lines)).verdict == LACKS
+
+
+def test_a_macro_in_strings_goes_on_over_its_lines():
+    text = r'''"#define START \\\n" "  const int i = 1; \\\n" "  const int j = 2;\n" "kernel void k() { START }\n"'''
+    assert judged(program(f'build(d, {text}, "");')).verdict == RUNS
+
+
+def test_a_text_is_not_used_by_a_parameter_of_the_same_name():
+    assert judged(program(PLAIN, other="const char text[] = WIDE_KERNEL;")).verdict == RUNS
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("static double total; void run(Q q) { clEnqueueMarker(q, NULL); }", RUNS),
+        ("void add(global double* x) {}", LACKS),
+    ],
+)
+def test_host_code_may_have_the_suffix_of_a_kernel(text, verdict):
+    assert judged({"solver.cpp.opencl": text}).verdict == verdict

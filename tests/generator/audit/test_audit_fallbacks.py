@@ -1,7 +1,7 @@
 """A program that has another way needs nothing, wherever that way is chosen or supplied."""
 
 import pytest
-from audit_programs import EITHER, LACKS, NOT_KNOWN, PLAIN, RUNS, WIDE_TEXT, judged, program
+from audit_programs import EITHER, IF_WIDE, LACKS, NOT_KNOWN, PLAIN, RUNS, WIDE_TEXT, judged, program
 
 WIDTH = "enum width { NARROW, WIDE };\n"
 SHIFT = "kernel void shift(global uint* x) { x[0] = amd_bitalign(x[1], x[0], 7u); }\n"
@@ -37,6 +37,14 @@ FALLBACKS = {
         "Gpu::Gpu(D d) : exact_(HAS != nullptr) {}",
     ),
     "an option": program('build(d, read("k.cl"), "-Damd_bitalign=mine");', k_cl=SHIFT),
+    "a lambda": program(f"auto can = [&] {{ return HAS != NULL; }}; if (can()) {EITHER}"),
+    "an exit after the job": program(f'if (!HAS) {{ {PLAIN} exit(0); }} build(d, WIDE_KERNEL, "");'),
+    "a number in an option": program(
+        'sprintf(o, "-DBITS=%d", HAS ? 64 : 32); build(d, read("k.cl"), o);', k_cl=IF_WIDE
+    ),
+    "a truth in an option": program(
+        'bool can = HAS; build(d, read("k.cl"), "-DCAN=" + std::to_string(can));', k_cl=f"#if CAN\n{WIDE_TEXT}#endif"
+    ),
     "a macro": program(f"if (CAN(d)) {EITHER}", "#define CAN(d) HAS"),
     "a text that is replaced": program(
         'const char* text = WIDE_KERNEL; if (!HAS) text = PLAIN_KERNEL; build(d, text, "");'
@@ -84,6 +92,28 @@ UNREAD_FALLBACKS = {
         f"if (use_double(d)) {EITHER}", "", "bool use_double(D d) { return tuned(ask(d, CL_DEVICE_VENDOR)); }"
     ),
     "a second try": program("if (!attempt(d, WIDE_KERNEL)) attempt(d, PLAIN_KERNEL);"),
+    "a second operand": program("attempt(d, WIDE_KERNEL) || attempt(d, PLAIN_KERNEL);"),
+    "two failures": program("if (!attempt(d, WIDE_KERNEL) && !attempt(d, PLAIN_KERNEL)) return 1;"),
+    "a loop of attempts": program("for (auto text : {WIDE_KERNEL, PLAIN_KERNEL}) if (attempt(d, text)) break;"),
+    "a table of attempts": program(
+        "for (int i = 0; i < 2; ++i) if (attempt(d, texts[i])) break;",
+        "const char* texts[] = {WIDE_KERNEL, PLAIN_KERNEL};",
+    ),
+    "a success that returns": program(
+        "make(d);", "P make(D d) { P p = attempt(d, WIDE_KERNEL); if (p) return p; return attempt(d, PLAIN_KERNEL); }"
+    ),
+    "another function": program(
+        "if (first(d) != 0) second(d);",
+        "int first(D d) { return attempt(d, WIDE_KERNEL); } int second(D d) { return attempt(d, PLAIN_KERNEL); }",
+    ),
+    "a map": program('build(d, texts.at(HAS ? 1 : 0), "");', "Map texts = {{0, PLAIN_KERNEL}, {1, WIDE_KERNEL}};"),
+    "a structured binding": program(
+        f"auto [can, why] = probe(d); if (can) {EITHER}", 'Pair probe(D d) { return {HAS != NULL, "?"}; }'
+    ),
+    "a part of the name": program(f"if (big(d)) {EITHER}", 'int big(D d) { return !!strstr(extensions(d), "_fp64"); }'),
+    "a type that is replaced": program(
+        'auto text = read("k.cl"); if (!HAS) replace_all(text, "double", "float"); build(d, text, "");', k_cl=WIDE_TEXT
+    ),
     "a handler in a caller": program(
         f"try {{ exact(d); }} catch (...) {{ {PLAIN} }}", "", 'void exact(D d) { build(d, WIDE_KERNEL, ""); }'
     ),
@@ -110,6 +140,9 @@ def test_what_may_be_a_fallback_is_not_known_and_names_its_line(name):
         program(f"if (pick(d) == NARROW) {EITHER}", WIDTH, "width pick(D d) { return HAS ? WIDE : NARROW; }"),
         program(f"if (pick(d) == WIDE) {EITHER}", WIDTH, "width pick(D d) { return WIDE; }"),
         program('if (HAS) puts("precise"); if (argc > 0) build(d, WIDE_KERNEL, "");'),
+        program("if (!attempt(d, WIDE_KERNEL) || !attempt(d, PLAIN_KERNEL)) return 1;"),
+        program("int err = attempt(d, WIDE_KERNEL); if (err) return err; attempt(d, PLAIN_KERNEL);"),
+        program('sprintf(o, "-DBITS=%d", HAS ? 32 : 64); build(d, read("k.cl"), o);', k_cl=IF_WIDE),
         program('try { build(d, WIDE_KERNEL, ""); } catch (Error& e) { std::cerr << e.what(); }'),
     ],
 )

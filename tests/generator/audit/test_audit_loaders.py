@@ -15,6 +15,14 @@ LOADERS = {
     "a stub": f"void* clSVMAlloc(cl_context c) {{ static F f = {LOOK_UP}; return f(c); }} void load() {{}}",
     "a forwarder": "void* Api::clSVMAlloc(cl_context c) { return table.clSVMAlloc(c); } void load() {}",
     "a wrapper that nothing calls": "void* shared_memory(cl_context c) { return clSVMAlloc(c); } void load() {}",
+    "a macro within a macro": "#define GET(s) dlsym(l, s)\n#define NEED(t, f) t.f = GET(#f)\n"
+    "void load() { NEED(api, clSVMAlloc); }",
+    "a reference": 'void grab(auto& f, S s) { f = dlsym(l, s); } void load() { grab(svm, "clSVMAlloc"); }',
+    "an object": 'Lazy<void*(int)> svm{"clSVMAlloc"}; static Lazy<int> clSVMFree("clSVMFree"); void load() {}',
+    "another name": "#define SHARE clSVMAlloc\nvoid load() {}",
+    "a pasted prefix": "#define CL(name) cl##name\nvoid load() { keep(CL(SVMAlloc)); }",
+    "a method": "struct Api { void* share() { return clSVMAlloc(c); } }; void load() { Api api; }",
+    "a namespace": "namespace api { void* share() { return clSVMAlloc(c); } } void load() {}",
     "its own constants": "enum { CL_MEM_SVM_FINE_GRAIN_BUFFER = 1024 }; const int CL_DEVICE_UUID = 1; void load() {}",
 }
 
@@ -33,6 +41,13 @@ def test_a_loader_needs_nothing_until_it_is_called(name):
         ("p_svm(c);", "a table"),
         ("pfn_clSVMAlloc(c);", "a list of macros"),
         ("CALL(clSVMAlloc, c);", "prototypes"),
+        ("svm(c);", "a reference"),
+        ("svm(c);", "an object"),
+        ("SHARE(c);", "another name"),
+        ("CL(SVMAlloc)(c);", "a pasted prefix"),
+        ("Api().share();", "a method"),
+        ("api::share();", "a namespace"),
+        ("auto later = std::bind(clSVMAlloc, c);", "prototypes"),
         ("shared_memory(c);", "a wrapper that nothing calls"),
     ],
 )
@@ -42,3 +57,17 @@ def test_a_call_through_a_loader_is_a_use(call, loader):
 
 def test_any_function_of_a_library_may_be_called():
     assert judged({"lib.c": LOADERS["a wrapper that nothing calls"], "tool.c": "int main() {}"}).verdict == LACKS
+
+
+@pytest.mark.parametrize("head", ["struct Job : Thread { void run()", "struct Job { void begin()"])
+def test_a_method_may_be_called_without_its_name(head):
+    assert judged(program(f"{PLAIN} Job job;", f"{head} {{ clSVMAlloc(c); }} }};")).verdict == LACKS
+
+
+@pytest.mark.parametrize(
+    ("include", "verdict"),
+    [("", RUNS), ('#include "old.h"', LACKS), ('#include "Old.H"', LACKS), ("#include PART", LACKS)],
+)
+def test_a_header_that_nothing_includes_is_no_part_of_a_program(include, verdict):
+    header = "struct Old : Base { void run() { clSVMAlloc(c); } };"
+    assert judged(program(PLAIN, include, old_h=header)).verdict == verdict

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from audit_programs import EITHER, IF_WIDE, LACKS, NOT_KNOWN, RUNS, WIDE_TEXT, judged, program
+from audit_programs import EITHER, IF_WIDE, LACKS, NOT_KNOWN, PLAIN, RUNS, WIDE_TEXT, judged, program
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,11 @@ from audit_programs import EITHER, IF_WIDE, LACKS, NOT_KNOWN, RUNS, WIDE_TEXT, j
         ("#define EXACT N", "EXACT && argc > 0"),
         ("constexpr bool exact = N;", "exact"),
         ("static const int kExact = N;", "kExact != 0"),
+        ("#define exact N", "exact"),
+        ("#define LEVEL (N - 1)", "LEVEL - 1 > -2"),
+        ("#define LEVEL (010 * N)", "LEVEL == 8"),
+        ("#define EXACT (N != CL_FALSE)", "EXACT"),
+        ("struct Config { static const bool exact = N; };", "Config::exact"),
         ("enum { EXACT = N };", "EXACT"),
         ("#define EXACT N\nstatic int wants_exact() { return EXACT; }", "wants_exact()"),
     ],
@@ -111,3 +116,38 @@ def test_a_type_that_only_the_build_gives_is_not_known_until_its_flag_is_given()
 def test_more_conditions_than_are_kept_apart_are_no_evidence():
     test = " || ".join(f"defined(MODE_{number})" for number in range(40))
     assert judged({"k.cl": f"#if {test}\n{WIDE_TEXT}#endif"}).verdict == NOT_KNOWN
+
+
+@pytest.mark.parametrize(
+    ("before", "verdict"),
+    [
+        ('#include "on.h"\n#undef EXACT\n#define EXACT 0', RUNS),
+        ('#include "off.h"\n#undef EXACT\n#define EXACT 1', LACKS),
+        ('#include "on.h"\n#undef EXACT', RUNS),
+        ('#define FAST 1\n#include "either.h"', RUNS),
+        ('#define FAST 0\n#include "either.h"', LACKS),
+        ('#include "either.h"', NOT_KNOWN),
+    ],
+)
+def test_headers_count_in_their_order_and_under_their_tests(before, verdict):
+    either = '#if FAST\n#include "off.h"\n#else\n#include "on.h"\n#endif'
+    body = f'#if EXACT\nbuild(d, WIDE_KERNEL, "");\n#endif\n{PLAIN}'
+    files = program(body, before, on_h="#define EXACT 1", off_h="#define EXACT 0", either_h=either)
+    assert judged(files).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "verdict"),
+    [
+        ("typedef float real;", f"if (sizeof(real) == 8) {EITHER}", RUNS),
+        ("using real = cl_double;", f"if (sizeof(real) == sizeof(double)) {EITHER}", LACKS),
+        ("#define ON(x) (WITH_##x)\n#define WITH_EXACT 0", f"if (ON(EXACT)) {EITHER}", NOT_KNOWN),
+        ("#define PICK(a, b) b", 'build(d, PICK(WIDE_KERNEL, PLAIN_KERNEL), "");', RUNS),
+        ("#define PICK(a, b) a", 'build(d, PICK(WIDE_KERNEL, PLAIN_KERNEL), "");', LACKS),
+        ("#define ON 0\n#define MAYBE(x) if (ON) x", 'MAYBE(build(d, WIDE_KERNEL, ""));', NOT_KNOWN),
+        ("#define ON 1\n#define MAYBE(x) if (ON) x", 'MAYBE(build(d, WIDE_KERNEL, ""));', LACKS),
+        ('#define ON 0\n#define EXACTLY(d) if (ON) build(d, WIDE_KERNEL, "")', "EXACTLY(d);", NOT_KNOWN),
+    ],
+)
+def test_types_and_macros_with_parameters_switch_code_too(before, body, verdict):
+    assert judged(program(body, before)).verdict == verdict

@@ -128,6 +128,9 @@ def bodies():
         f"{asking('IMAGE_SUPPORT')} {building('kernel void k(global double* p) { *p = 1; }')}",
     )
     yield "a pragma alone", building(ENABLE.format("cl_khr_fp64") + "kernel void k() {}")
+    yield "a vendor's pragma", building(ENABLE.format("cl_amd_printf") + "kernel void k() {}")
+    halves = "union { uint bits; half two[2]; } u = {*p}; *p = vload_half(1, u.two);"
+    yield "halves in a union", building(f"kernel void k(global uint* p) {{ {halves} }}")
     for name, kernel in WITHOUT_A_NAME.items():
         yield name, building(kernel, "-cl-std=CL3.0")
     numbers = ", ".join(map(hex, b"kernel void k(global double* p) { *p = 1; }"))

@@ -100,7 +100,8 @@ def test_both_sides_of_an_ifdef_are_one_need(ask):
     arguments = ask(code, card("A", extensions=["cl_a_x"]), card("B", extensions=["cl_b_x"]), card("C"), name="k.cl")
     (need,) = answers(*arguments)["source"]["needs"]
     assert (need["any_of"], need["kind"], need["lacking"]) == (["cl_a_x", "cl_b_x"], "one of several", ["C"])
-    assert verdicts(arguments) == ["runs", "runs", "lacks"]
+    # Clang compiles the kernel for C too, since only a pragma asks.
+    assert verdicts(arguments) == ["runs", "runs", "runs"]
 
 
 def test_check(ask, tmp_path):

@@ -10,6 +10,7 @@ from clefgen.audit.source.clef_kernels import INSTANCE
 from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index
+from clefgen.audit.source.kernel_scanner import KernelScanner
 from clefgen.audit.source.kernel_text import Kernels
 from clefgen.audit.source.logic import ALWAYS
 from clefgen.audit.source.options import KernelPreprocessor
@@ -41,9 +42,10 @@ class BlindSpots:
         kernels: Kernels,
         preprocessor: KernelPreprocessor,
         flow: Flow,
+        scanner: KernelScanner,
     ) -> None:
         self._base, self._words, self._kernels = base, words, kernels
-        self._preprocessor, self._flow = preprocessor, flow
+        self._preprocessor, self._flow, self._scanner = preprocessor, flow, scanner
         self._index, self._hosts = index, index.files
 
     def unseen(self) -> Iterator[str]:
@@ -77,7 +79,8 @@ class BlindSpots:
                     yield name, file, offset
         for unit in self._kernels.sure:
             for offset, name in unit.includes:
-                if not self._was_seen(name, unit.file) and self._preprocessor.at(unit, offset) == ALWAYS:
+                is_missing = not self._was_seen(name, unit.file) and self._preprocessor.at(unit, offset) == ALWAYS
+                if is_missing and self._scanner.built(unit, offset):
                     yield name, unit.file, offset
 
     @cached_property

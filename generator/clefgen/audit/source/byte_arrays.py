@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from clefgen.audit.source.text import File
 from clefgen.files import decode, unix_lines
 
-_CAST = r"(?:\([a-z_8 :]{4,20}\)\s*+)?"
+_CAST = r"(?:\([a-z_8 :]{4,20}\)\s*+|[a-z][a-z_8 :<>]{3,30}+[({]\s*+)?"
 _BYTE = r"-?(?:0[xX][0-9a-fA-F]{1,2}|[0-9]{1,4})(?=[uU]?\b)[uU]?|'(?:\\.[0-9a-fA-F]{0,2}|[^'\\])'"
-_ARRAY = re.compile(rf"(?:\{{|\A)\s*+((?:{_CAST}(?:{_BYTE})\s*+(?:,\s*+|(?=\}})|\Z)){{16,}}+)")
+_END = r"(?:[)}](?=\s*+[,}]))?[\s\\]*+(?:,[\s\\]*+|(?=\})|\Z|(?<=\n))"
+_ARRAY = re.compile(rf"(?:\{{|\A|define \w+)[\s\\]*+((?:{_CAST}(?:{_BYTE}){_END}){{16,}}+)")
 _ELEMENT = re.compile(rf"{_CAST}({_BYTE})")
 _NUMERIC_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]|[0-7]{2})")
 # Any text has a space.

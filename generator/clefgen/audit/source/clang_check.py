@@ -18,7 +18,7 @@ from clefgen.audit.source.kernel_text import ENTRY_POINT, Kernels
 from clefgen.audit.source.logic import ALWAYS, About, facts_of
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.text import File, Unit, words_in
-from clefgen.audit.source.uses import Hit, Use, uses_of
+from clefgen.audit.source.uses import PRAGMA, Hit, Use, uses_of
 from clefgen.c_text import Directive, replaced
 
 if TYPE_CHECKING:
@@ -107,7 +107,9 @@ class ClangCheck:
                 hits += self._explained(program, missing, errors[0])
 
         def is_refuted(use: Use) -> bool:
-            is_enforced = use.own_need and all(one in _ENFORCED and has(one) is False for one in use.own_need)
+            is_enforced = use.name.startswith(PRAGMA) or (
+                use.own_need and all(one in _ENFORCED and has(one) is False for one in use.own_need)
+            )
             if not is_enforced or use.name.startswith("memory_") or (use.file, use.line, use.name) not in self._found:
                 return False
             owners = [one for one in self._programs if one.has_line(use.file, use.line)]
@@ -223,6 +225,8 @@ class ClangCheck:
     def _is_decided(self, units: list[Unit], words: set[str], span: tuple[int, int]) -> bool:
         """Whether only the device decides what is compiled, and no other text may be put before it."""
         if any(_OTHER_MACROS.fullmatch(word) or vendors.for_macro(word) for word in words):
+            return False
+        if any(self._scanner.unreplaced(word) != ALWAYS for word in words & kernel.vocabulary().keys()):
             return False
         for other in self._kernels.units.values():
             for name in words & other.macros.keys() if other not in units[1:] else ():

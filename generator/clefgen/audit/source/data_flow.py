@@ -35,6 +35,7 @@ from clefgen.audit.source.vocabulary import Vocabulary
 QUOTED_CAPABILITY = re.compile(r'" ?(cl(?:es)?_[a-z]+_\w+|__opencl_c_\w+) ?"')
 # Clef's has_feature also takes a feature without its prefix.
 QUOTED_FEATURE = re.compile(r'has_feature\s*\(\s*"(?!__|cl_)(\w+)"')
+PART_OF_NAME = re.compile(r'(?:strstr|find|contains)\s*\([^;"]{0,80}"_?(?:khr_)?(fp16|fp64)"')
 QUOTED_COMMAND = re.compile(r'"(cl[A-Z]\w+)"')
 
 _WRITTEN = re.compile(
@@ -43,6 +44,7 @@ _WRITTEN = re.compile(
     r"|\A(\w+)\s*<<"
 )
 _ADDRESS = re.compile(r"[(,]\s*(?:\([\w\s*]+\)\s*)?&(?:\w+(?:\.|->))*(\w+)")
+_BOUND = re.compile(r"\bauto[\s&]*\[([\w\s,]+)\]")
 _FILLS = re.compile(r"[gG]et\w*Info\w*\s*\(|scanf")
 # Under a test, a plain value is a choice, and anything else is work.
 _PLAIN = r'(?:[\w:&]+|\w+\[\w+\]|"[^"]*"|\(?\w+\s*<<\s*\w+\)?)\s*;'
@@ -84,6 +86,7 @@ Variable = tuple[str, File | None, int]
 
 def _written_by(text: str, *, with_addresses: bool = True) -> list[str]:
     assigned = [next(filter(None, groups)) for groups in _WRITTEN.findall(text)]
+    assigned += (name for names in _BOUND.findall(text) for name in words_in(names))
     return assigned + [name for name in _ADDRESS.findall(text) if with_addresses and not _LENGTH.fullmatch(name)]
 
 
@@ -151,6 +154,8 @@ class Answers:
                 found.append((file, one.start(), canonical(f"__opencl_c_{one[1]}")))
             if QUOTED_CAPABILITY.search(file.text):
                 found += ((file, one.start(), canonical(one[1])) for one in QUOTED_CAPABILITY.finditer(file.host.code))
+            if not file.words.isdisjoint(("fp16", "fp64", "_fp16", "_fp64", "khr_fp16", "khr_fp64")):
+                found += ((file, one.start(1), f"cl_khr_{one[1]}") for one in PART_OF_NAME.finditer(file.host.code))
             for word in sorted(file.words & asking.keys()):
                 found += ((file, offset, asking[word]) for offset in file.host.mentions(word))
         return found
@@ -212,7 +217,10 @@ class Answers:
             for owner, argument in self._index.passed_as(function, name):
                 caller = function_at(owner, argument.start_byte)
                 yield from (_variable(owner, caller, one) for one in words_in(text_of(argument))[-1:])
-        if gives_back and function and not is_main(name_of(function)):
+        if gives_back and (inner := innermost(nodes, "lambda_expression")):
+            holders = _written_by(text_of(statement_of(nodes[: nodes.index(inner)])).partition("[")[0])
+            yield from (_variable(file, function, name) for name in holders)
+        elif gives_back and function and not is_main(name_of(function)):
             yield name_of(function), None, 0
         calls = [one for one in nodes[nodes.index(statement) :] if one.type == "call_expression"]
         for call in calls:

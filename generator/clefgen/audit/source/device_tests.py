@@ -39,12 +39,20 @@ _TRUE_IF_ABSENT = frozenset({"strcmp", "strncmp", "compare", "empty"})
 _STATUS_CALL = re.compile(r"clGet\w+Info")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PROFILE = re.compile(r'"(FULL|EMBEDDED)(?:_PROFILE)?"')
+_TEST_IN_MACRO = re.compile(r"\bif\s*\(([^;{]*)\)")
 _MOST_SETTINGS = 12
 _LONGEST_TEST = 2000
 
 
 def _spelling(file: File, node: Node) -> str:
     return file.host.code[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_TEST)]
+
+
+def _looked_into(node: Node) -> Node | None:
+    """The table of `table[key]` or `table.at(key)`."""
+    if node.type == "call_expression" and last_name(node) == "at":
+        return part(node, "function")
+    return part(node, "argument") if node.type == "subscript_expression" else None
 
 
 def _says_something(condition: Condition) -> bool:
@@ -57,7 +65,7 @@ class DeviceTests:
     ) -> None:
         self._index, self._words, self._preprocessor = index, words, preprocessor
         self._answers, self._exits = answers, exits
-        self._values = Values(index, answers, preprocessor.defines, self.truth, self.reached)
+        self.values = Values(index, answers, preprocessor.defines, self.truth, self.reached)
         self._asking = {"has_feature", *words.probes, *words.name_macros}
         self._in_progress: set[tuple[str, int]] = set()
         self._truths: dict[tuple[File, int, int], Condition] = {}
@@ -88,9 +96,18 @@ class DeviceTests:
         topics = self._answers.topics_in(text_of(node), file, node.start_byte)
         if topics and not (hint and names_a_vendor(text)):
             return fact(About.ANSWER, text, place, topics=topics)
-        if off := self._macros.switched_off(file, node):
+        if off := self._macros.switched_off(file, node.start_byte, text_of(node)):
             return fact(About.DOUBT, f"`{text}` depends on {off}, which is 0", place)
         return hint or fact(About.FLOW, text, place)
+
+    def in_macro(self, file: File, offset: int, body: str) -> Condition:
+        """A doubt, if the start of a macro's body has a test of the device or of a setting that is off."""
+        for test in _TEST_IN_MACRO.findall(body):
+            if named := QUOTED_CAPABILITY.findall(test):
+                return fact(About.ANSWER, test, file.place(offset), topics=tuple(map(canonical, named)))
+            if off := self._macros.switched_off(file, offset, test):
+                return fact(About.DOUBT, f"a macro tests {off}, which is 0", file.place(offset))
+        return ALWAYS
 
     def reached(self, file: File, offset: int) -> Condition:
         """The tests around an offset, and that no earlier `if` of its function has left."""
@@ -126,7 +143,7 @@ class DeviceTests:
                 truth = self.truth(file, node.children[0])
                 return truth if sign in ("&&", "and") else negated(truth)
         elif node.type in ("while_statement", "for_statement") and holds(part(node, "body"), offset):
-            if (test := part(node, "condition")) and self._macros.switched_off(file, test):
+            if (test := part(node, "condition")) and self._macros.switched_off(file, test.start_byte, text_of(test)):
                 return self.truth(file, test)
         elif node.type == "case_statement":
             return self._case(file, node)
@@ -134,7 +151,7 @@ class DeviceTests:
             # A table's row may say what its kernel needs.
             if not any(one.type == "initializer_list" for one in node.named_children):
                 return fact(About.ANSWER, topics[0], file.place(node.start_byte), topics=tuple(map(canonical, topics)))
-        elif node.type == "subscript_expression" and holds(part(node, "argument"), offset):
+        elif holds(_looked_into(node), offset):
             chosen = self.unread(file, node.named_children[-1], _spelling(file, node))
             return chosen if is_about(chosen, About.ANSWER) else ALWAYS
         return ALWAYS
@@ -145,7 +162,7 @@ class DeviceTests:
         subject = part(body.parent, "condition") if body else None
         if not body or not subject:
             return ALWAYS
-        if self._values.of(file, subject) is None:
+        if self.values.of(file, subject) is None:
             return self._unread_case(file, subject, case)
         labels = [part(one, "value") for one in body.named_children if one.type == "case_statement"]
         ways = []
@@ -175,8 +192,8 @@ class DeviceTests:
 
     def _equality(self, file: File, left: Node, right: Node, sign: str = "==") -> Condition | None:
         """Compares two expressions of which each can only be one of a few constants."""
-        first = self._values.of(file, left)
-        second = self._values.of(file, right) if first else None
+        first = self.values.of(file, left)
+        second = self.values.of(file, right) if first else None
         if not first or not second:
             return None
         pairs = [(one, other, both(when, also)) for one, when in first for other, also in second]
@@ -217,9 +234,9 @@ class DeviceTests:
         text = _spelling(file, node)
         if _TRUE.fullmatch(text) or (not node.named_children and _FALSE.fullmatch(text)):
             return ALWAYS if _TRUE.fullmatch(text) else NEVER
-        if giver := self._values.macro_behind(file, node):
+        if giver := self.values.macro_behind(file, node):
             return self.truth(*giver)
-        cases = self._values.of(file, node)
+        cases = self.values.of(file, node)
         if cases and all(isinstance(value, int) for value, _ in cases):
             return any_of(when for value, when in cases if value)
         if known := self._operand(file, node):
@@ -369,6 +386,9 @@ class DeviceTests:
             elif value and holds(target, offset) and words_in(text_of(target))[-1:] == [name]:
                 if value.type in ("initializer_list", "argument_list"):
                     value = (value.named_children or [value])[0]
+                if value.type == "lambda_expression":
+                    yield from self._returned(file, value)
+                    return
                 truth = NEVER if text_of(value) == "{}" else self.truth(file, value)
                 # A value that says nothing itself takes its meaning from where it is assigned.
                 where = self.reached(file, offset) if truth and not is_about(truth, About.DEVICE) else ALWAYS

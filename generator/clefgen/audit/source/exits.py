@@ -23,8 +23,15 @@ from clefgen.audit.source.index import (
 from clefgen.audit.source.syntax import holds, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File
 
-_STOPS = re.compile(r"throw|(?:quick_|_)?exit|abort|terminate|errx?|ExitProcess|\w*(?:fatal|panic|abort)\w*|die", re.I)
-_STOPS_BY_ARGUMENT = re.compile(r"\w+\s*\(\s*\w*FATAL\b|assert\s*\(\s*(?:0|false|!\s*\")")
+_STOPS = re.compile(
+    r"throw|(?:quick_|_)?exit|abort|terminate|errx?|ExitProcess|\w*(?:fatal|panic|abort)\w*|die|__builtin_trap", re.I
+)
+_STOPS_BY_ARGUMENT = re.compile(
+    r"\w+\s*\(\s*\w*FATAL\b|assert\s*\(\s*(?:0|false|!\s*\")|raise\s*\(\s*SIG(?:ABRT|KILL|TERM)"
+    r"|error\s*\(\s*(?:EXIT_FAILURE|1)\s*,"
+)
+_EXITS_WELL = re.compile(r"(?:std::)?exit\s*\(\s*(?:0|EXIT_SUCCESS)\s*\)\s*;")
+_INSISTS = re.compile(r'"[^"]*\b(?:requir|need|must)[^"]*"', re.I)
 _ASSERTS = re.compile(r"\w*(?:assert|require|ensure|verify)\w*", re.I)
 _CHECKS_STATUS = re.compile(r"check|assert|safe|verify|error|throw|call|try|require", re.I)
 _REPORTS = re.compile(r"print|puts|log|err|warn|what|c_str|message|string|flush|free|release|clean", re.I)
@@ -78,10 +85,11 @@ def following(statement: Node) -> Iterator[Node]:
 
 
 def leaves(branch: Node | None) -> bool:
-    """Whether a branch ends in a jump."""
+    """Whether a branch ends in a jump, or in exit(0)."""
     while branch and branch.type in ("compound_statement", "else_clause") and branch.named_child_count:
         branch = branch.named_child(branch.named_child_count - 1)
-    return branch is not None and branch.type in _JUMPS
+    is_exit = branch and branch.type == "expression_statement" and _EXITS_WELL.fullmatch(text_of(branch))
+    return branch is not None and (branch.type in _JUMPS or bool(is_exit))
 
 
 def only_reports(statements: Iterable[Node]) -> bool:
@@ -104,6 +112,8 @@ class Exits:
         """How a statement ends, if it never reaches the next."""
         if statement is None:
             return None
+        if statement.type == "compound_statement" and (how := self._of_success(file, statement)):
+            return how
         if statement.type in ("compound_statement", "else_clause", "labeled_statement", "case_statement"):
             return self.of_first(file, statement.named_children)
         value = statement.named_children[0] if statement.named_children else None
@@ -115,9 +125,21 @@ class Exits:
             name = last_name(part(value, "function")) if value.type == "call_expression" else last_name(value)
             is_call = value.type in ("call_expression", "identifier")
             stops = (is_call and self._never_returns(name, 0)) or _STOPS_BY_ARGUMENT.match(text_of(value))
-            return Exit.STOPS if stops else None
+            return Exit.STOPS if stops else Exit.FAILS if is_call and name.endswith("longjmp") else None
         moves_on = statement.type in ("break_statement", "continue_statement")
         return Exit.MOVES_ON if moves_on else Exit.STOPS if statement.type == "throw_statement" else None
+
+    def _of_success(self, file: File, block: Node) -> Exit | None:
+        """A block that ends the program with the status 0 has done the job in another way, or has only said why not."""
+        *before, last = block.named_children or [block]
+        if _EXITS_WELL.fullmatch(text_of(last)):
+            return None if only_reports(before) else Exit.MOVES_ON
+        said = Site(file, block).text if last.type == "return_statement" and len(before) == 1 else ""
+        is_refusal = _INSISTS.search(said) and "skip" not in said.lower() and only_reports(before)
+        is_success = (
+            is_refusal and self.of(file, last) == Exit.MOVES_ON and is_main(name_of(function_at(file, last.start_byte)))
+        )
+        return Exit.FAILS if is_success else None
 
     def of_first(self, file: File, statements: Iterable[Node]) -> Exit | None:
         return next(filter(None, (self.of(file, one) for one in statements)), None)
@@ -145,9 +167,13 @@ class Exits:
                     return Exit.STOPS
         return None
 
+    def ends_in(self, expression: str) -> bool:
+        """Whether it calls something that never returns."""
+        return any(self._never_returns(name, 0) for name in _called_in(expression))
+
     def if_not_found(self, helper: str, position: int) -> Exit:
         """What a helper such as need(device, name) does when its search for that argument finds nothing."""
-        ends = [Exit.STOPS] if _ASSERTS.fullmatch(helper) and not self._bodies(helper) else []
+        ends = [Exit.STOPS] if _ASSERTS.fullmatch(helper) and not self._index.bodies(helper) else []
         for file, function in self._index.functions(helper):
             for parameter in filter(None, parameters_of(function)[position:][:1]):
                 for nodes in (nodes_at(file, offset) for offset in mentions_in(file, function, parameter)):
@@ -163,9 +189,9 @@ class Exits:
     def stops_unless(self, name: str) -> bool | None:
         """For a helper such as require(ok, text), the truth that its first argument must have."""
         bodies = [(macro.body, re.findall(r"\w+", macro.directive.argument)[1:]) for macro in self._index.macros(name)]
-        bodies += ((text_of(part(one, "body")), parameters_of(one)) for _, one in self._index.functions(name))
+        bodies += ((text_of(part(one, "body")), parameters_of(one)) for _, one in self._callables(name))
         if not bodies:
-            return True if _ASSERTS.fullmatch(name) else None
+            return True if _ASSERTS.fullmatch(name) or name == "CHECK" else None
         for body, parameters in bodies if self._may_stop(name, 0) else ():
             if parameters and (
                 test := re.search(rf"\bif\s*\((\s*!)?[\s(]*{parameters[0]}[\s)]*\)[\s{{]*(return)?", body)
@@ -263,10 +289,14 @@ class Exits:
             return self._after_operator(file, outer, value, is_zero=is_zero)
         if outer.type == "if_statement":
             return self.of_branch(file, outer, is_true=not is_zero) or Exit.MOVES_ON
+        if outer.type == "while_statement" and not is_zero and self.of(file, part(outer, "body")) == Exit.STOPS:
+            return Exit.STOPS
         if outer.type == "return_statement":
             return self._in_callers(name_of(function_at(file, value.start_byte)), is_zero=is_zero)
         if outer.type in ("assignment_expression", "init_declarator"):
             direct = self._after(file, outer, is_zero=is_zero) if sign else Exit.MOVES_ON
+            if self._may_stop(last_name(part(outer.parent, "type")), 0):
+                direct = Exit.FAILS  # The constructor of its class may check it.
             return max(direct, *self._after_reads(file, _target_of(outer), outer, is_zero=is_zero), Exit.MOVES_ON)
         if outer.type == "argument_list" and outer.parent:
             return self._after_check(file, outer.parent, is_zero=is_zero)
@@ -274,7 +304,7 @@ class Exits:
             taken = text_of(part(outer, "alternative" if is_zero else "consequence"))
             if _FAILURE.fullmatch(taken):
                 return self._after(file, outer, is_zero=bool(_ZERO.fullmatch(taken)))
-            return Exit.STOPS if any(self._never_returns(name, 0) for name in _called_in(taken)) else Exit.MOVES_ON
+            return Exit.STOPS if self.ends_in(taken) else Exit.MOVES_ON
         return Exit.FAILS if outer.type in ("switch_statement", "ERROR") else Exit.MOVES_ON
 
     def _after_operator(self, file: File, outer: Node, value: Node, *, is_zero: bool) -> Exit:
@@ -282,6 +312,12 @@ class Exits:
         other = text_of(part(outer, "right" if value == part(outer, "left") else "left"))
         if sign in ("==", "!=", "<", ">=") and _ZERO.fullmatch(other):
             return self._after(file, outer, is_zero=is_zero != (sign in ("==", ">=")))
+        if (
+            value == part(outer, "left")
+            and sign in (("||", "or") if is_zero else ("&&", "and"))
+            and self.ends_in(other)
+        ):
+            return Exit.STOPS
         if sign == "<<":
             return Exit.MOVES_ON
         if sign in (("&&", "and", "&") if is_zero else ("||", "or", "|", "+")):
@@ -337,7 +373,7 @@ class Exits:
             return Exit.STOPS if not is_zero or self.stops_unless(name) else Exit.MOVES_ON
         if any(re.search(r"\b(?:return|goto)\b", macro.body) for macro in macros):
             return max(self._in_callers(name_of(function_at(file, call.start_byte)), is_zero=False), Exit.FAILS)
-        if not macros and not self._index.functions(name) and _CHECKS_STATUS.search(name):
+        if not macros and not self._callables(name) and _CHECKS_STATUS.search(name):
             return Exit.STOPS
         is_ignored = call.parent is None or call.parent.type == "expression_statement" or _REPORTS.search(name)
         return (
@@ -346,14 +382,13 @@ class Exits:
             else min(max(self._after(file, call, is_zero=z) for z in (True, False)), Exit.FAILS)
         )
 
-    def _bodies(self, name: str) -> list[str]:
-        functions = (text_of(part(function, "body")) for _, function in self._index.functions(name))
-        return [*functions, *(macro.body for macro in self._index.macros(name))]
+    def _callables(self, name: str) -> list[Site]:
+        return [*self._index.functions(name), *self._index.lambdas(name)]
 
     def _never_returns_uncached(self, name: str, depth: int) -> bool:
         if not name or depth > _DEEPEST:
             return False
-        functions, macros = self._index.functions(name), self._index.macros(name)
+        functions, macros = self._callables(name), self._index.macros(name)
         if _STOPS.fullmatch(name) and (name != "err" or not (functions or macros)):
             return True
         if any(_NO_RETURN.search(file.host.before(at, 80)) for file, at in self._index.few_mentions(name) or ()):
@@ -370,7 +405,7 @@ class Exits:
     def _may_stop_uncached(self, name: str, depth: int) -> bool:
         if name == "assert" or _STOPS.fullmatch(name):
             return True
-        called = (one for body in self._bodies(name) for one in _called_in(body)) if depth < _DEEPEST - 1 else ()
+        called = (one for body in self._index.bodies(name) for one in _called_in(body)) if depth < _DEEPEST - 1 else ()
         return any(self._may_stop(one, depth + 1) for one in called)
 
 

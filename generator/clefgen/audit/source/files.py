@@ -17,7 +17,9 @@ SIZE_LIMIT = 64 * MIB
 KERNEL_SUFFIX = r"\.(?:cl|clh|clc|clcpp|cli|ocl|opencl|kernel|cl\.in)"
 _KERNEL_FILE = re.compile(rf"{KERNEL_SUFFIX}\Z", re.I)
 _HOST_FILE = re.compile(r"\.(?:[chit](?:pp|xx|\+\+)|cc?|hh?|cppm|ixx|inc|inl|hex|cuh?|mm?)\Z", re.I)
-_COMPILED_ALONE = re.compile(r"\.(?:c(?:pp|xx|\+\+)|cc?|cppm|ixx|cu|mm?)\Z", re.I)
+_COMPILED_ALONE = re.compile(rf"\.(?:c(?:pp|xx|\+\+)|cc?|cppm|ixx|cu|mm?)(?:{KERNEL_SUFFIX})?\Z", re.I)
+_HEADER = re.compile(r"\.h(?:h|pp|xx|\+\+)?\Z", re.I)
+_ONLY_IN_HOST_CODE = re.compile(r"\bcl(?:Create|Enqueue|Set|Get)[A-Z]\w*\s*\(|#\s*include\s*[<\"](?:Open)?CL/")
 
 _KHRONOS_COPYRIGHT = re.compile(r"Copyright[^\n]{0,40}The Khronos Group")
 _KHRONOS_GUARD = re.compile(
@@ -27,12 +29,20 @@ _KHRONOS_NAME = re.compile(r"(?:cl|cl2|opencl|cl_\w+)\.(?:h|hpp)")
 _HEAD = 4096
 
 
-def has_kernel_suffix(file: File) -> bool:
-    return _KERNEL_FILE.search(file.path.name) is not None
+def is_kernel_file(file: File) -> bool:
+    """False for the host code of one back end among several, such as solver.cpp.opencl."""
+    if not _KERNEL_FILE.search(file.path.name):
+        return False
+    may_be_host = _HOST_FILE.search(file.path.stem) and "__OPENCL_VERSION__" not in file.words
+    return not (may_be_host and _ONLY_IN_HOST_CODE.search(file.text))
 
 
 def is_compiled_alone(file: File) -> bool:
     return _COMPILED_ALONE.search(file.path.name) is not None
+
+
+def _stem(name: str) -> str:
+    return name.partition(".")[0].lower()
 
 
 @dataclass
@@ -53,7 +63,7 @@ class CodeBase:
         for file in files:
             self._by_name.setdefault(file.path.name, []).append(file)
         self.included_by = cache(self._included_by)
-        self.included_before = cache(self._included_by)
+        self.leads_to = cache(self._leads_to)
         self.includers = cache(self._includers)
         self.defines = cache(self._defines)
 
@@ -73,6 +83,17 @@ class CodeBase:
         files = self._by_name.get(name, [])
         return [file for file in files if file.path.parent == near.path.parent] or files
 
+    def is_left_over(self, file: File) -> bool:
+        """Whether it is a header that no #include can stand for, in any letter case or by way of the build."""
+        stems = self._included_stems
+        return bool(_HEADER.search(file.path.name)) and stems is not None and _stem(file.path.name) not in stems
+
+    @cached_property
+    def _included_stems(self) -> set[str] | None:
+        """None if a macro that the file doesn't define names a header."""
+        names = [name for file in self.files for _, name in file.host.includes]
+        return None if any(name.isidentifier() and name.isupper() for name in names) else set(map(_stem, names))
+
     def _defines(self, macro: str) -> bool:
         return any(macro in file.host.macros for file in self.with_word(macro))
 
@@ -83,19 +104,21 @@ class CodeBase:
         places = ((other, start) for other in others for start, included in other.host.includes if included == name)
         return [(other, start) for other, start in places if other is not file and file in self.named(name, other)]
 
-    def _included_by(self, unit: Unit, before: int | None = None) -> list[File]:
+    def _included_by(self, unit: Unit) -> list[File]:
         """Directly or not."""
         found: dict[File, None] = {}
         waiting = [unit]
         while waiting:
             includer = waiting.pop()
-            for start, name in includer.includes:
-                if includer is unit and before is not None and start >= before:
-                    break
+            for _, name in includer.includes:
                 new = [file for file in self.named(name, includer.file) if file not in found and file is not unit.file]
                 found.update(dict.fromkeys(new))
                 waiting += (file.host for file in new)
         return list(found)
+
+    def _leads_to(self, file: File, word: str) -> bool:
+        """Whether the file has the word, or includes one that has."""
+        return word in file.words or any(word in other.words for other in self.included_by(file.host))
 
 
 def _is_clef_s(path: Path) -> bool:

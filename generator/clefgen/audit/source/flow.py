@@ -15,6 +15,7 @@ from clefgen.audit.source.index import (
     Index,
     declares,
     innermost,
+    is_local,
     mentions_in,
     name_of,
     nodes_at,
@@ -33,13 +34,16 @@ from clefgen.audit.source.logic import (
     negated,
     without_flow,
 )
+from clefgen.audit.source.macro_calls import MacroCalls
 from clefgen.audit.source.preprocessor import Preprocessor
 from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File
 
 _TEXT_ONLY = re.compile(r'(?:[\s"+,{}()]|std::|string(?:_view)?|(?<=")sv?)*')
-_NOTHING = re.compile(r"[\s();{}0]*(?:(?:void|do|while)[\s();{}0]*)*")
 _EXPORTED = re.compile(r"extern|export|visibility|\b[A-Z][A-Z0-9_]{2,}\b")
+_CALLED_BY_THE_LIBRARY = re.compile(
+    r"c?r?(?:begin|end)|(?:try_|un)?lock\w*|(?:de)?allocate|construct|destroy|push_\w+|insert|get|data|size|await_\w+"
+)
 _STARTS_OPENCL = ("clGetPlatformIDs", "clCreateContext", "clCreateContextFromType", "clef", "Platform")
 _DEEPEST_CALL = 30
 
@@ -48,9 +52,9 @@ class Flow:
     def __init__(
         self, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits, *, is_program: bool
     ) -> None:
-        """In a program, a free function that nothing names never runs. In a library, any may."""
+        """In a program, a function or a header that nothing names is never used. In a library, any may be."""
         self._index, self._preprocessor, self._tests, self._exits = index, preprocessor, tests, exits
-        self._is_program = is_program
+        self._is_program, self._macro_calls = is_program, MacroCalls(index, preprocessor, tests)
         self._known: dict[Hashable, Condition] = {}
         self._depth = 0
         self._survivals: dict[tuple[File, int], tuple[list[int], list[Condition]]] = {}
@@ -72,19 +76,25 @@ class Flow:
         if compiled == NEVER:
             return NEVER
         if macro := file.host.macro_at(offset):
-            return both(compiled, self._through(macro.name, lambda: self._mentions(macro.name), if_unused=NEVER))
+            tested = self._tests.in_macro(file, offset, file.host.code[macro.body_start : offset])
+            return both(
+                compiled, tested, self._through(macro.name, lambda: self._mentions(macro.name), if_unused=NEVER)
+            )
         nodes = nodes_at(file, offset)
         return both(
             compiled,
             self._inside(file, nodes, offset),
             self._kept(file, nodes, offset),
-            fallback_at(self._exits, file, nodes, offset),
+            fallback_at(self._index, self._exits, file, nodes, offset),
             self._entered(file, nodes, offset),
         )
 
     def included(self, file: File) -> Condition:
         """When a header is part of the program."""
-        return ALWAYS if is_compiled_alone(file) else self._through(file, lambda: self.naming(file), if_unused=ALWAYS)
+        if is_compiled_alone(file):
+            return ALWAYS
+        is_dead = self._is_program and not self._index.naming(file) and self._index.base.is_left_over(file)
+        return self._through(file, lambda: self.naming(file), if_unused=NEVER if is_dead else ALWAYS)
 
     def naming(self, file: File) -> Iterator[Condition]:
         """The conditions of the includes and strings in host code that name a file."""
@@ -109,7 +119,8 @@ class Flow:
         for file, offset in places:
             nodes = nodes_at(file, offset)
             is_own = name_of(innermost(nodes, "function_definition")) == name
-            if not declares(nodes) and (within is None or holds(within, offset)) and not is_own:
+            is_meant = holds(within, offset) if within else not _is_hidden(file, nodes, name)
+            if is_meant and not is_own and not declares(nodes):
                 yield self.at(file, offset)
 
     def _entered(self, file: File, nodes: list[Node], offset: int) -> Condition:
@@ -123,6 +134,11 @@ class Flow:
                 unused = fact(About.FLOW, name)
                 if (used := self._through((file, node.start_byte), users.__iter__, if_unused=unused)) != unused:
                     return used
+                is_text = "char" in text_of(part(node.parent, "type")) and not _EXPORTED.search(
+                    text_of(node.parent).partition("=")[0]
+                )
+                if is_text and name and self._is_program and not self._may_be_pasted(name):
+                    return NEVER
                 break
         name = name_of(function)
         if not function or not name or is_main(name):
@@ -133,10 +149,22 @@ class Flow:
         is_free = function.parent == nodes[0] and not owner
         if is_free and is_compiled_alone(file) and text_of(function.children[0]) == "static":
             return self._through((file, name), lambda: self._mentions(name, file), if_unused=NEVER)
-        head = file.host.bare[function.start_byte : function.named_children[-1].start_byte].partition("(")[0]
-        is_dead = self._is_program and is_free and not _EXPORTED.search(head) and not self._may_be_pasted(name)
-        called = self._through(name, lambda: self._mentions(name), if_unused=NEVER if is_dead else ALWAYS)
+        is_dead = self._is_program and self._is_called_by_name(file, nodes, function, owner)
+        called = self._through((name, is_dead), lambda: self._mentions(name), if_unused=NEVER if is_dead else ALWAYS)
         return both(self.included(file), made, called)
+
+    def _is_called_by_name(self, file: File, nodes: list[Node], function: Node, owner: str) -> bool:
+        """False for what a library, a base class, a statement of C++ or a pasted name may call."""
+        head = file.host.bare[function.start_byte : function.named_children[-1].start_byte].partition("(")[0]
+        name = name_of(function)
+        if _EXPORTED.search(head) or self._may_be_pasted(name) or innermost(nodes, "ERROR"):
+            return False
+        if owner:
+            stands_alone = re.compile(rf"(?:class|struct)\s+{owner}\s*(?:final\s*)?\{{")
+            is_only = len(self._index.functions(name)) == 1 and not _CALLED_BY_THE_LIBRARY.fullmatch(name)
+            return is_only and any(stands_alone.search(one.host.bare) for one in self._index.with_word(owner))
+        outer = nodes[1 : nodes.index(function)]
+        return all(one.type in ("namespace_definition", "declaration_list", "linkage_specification") for one in outer)
 
     def _may_be_pasted(self, name: str) -> bool:
         """Whether ## may form the name."""
@@ -184,18 +212,10 @@ class Flow:
                 key = (file, node.start_byte, node.end_byte, inner.start_byte if inner else offset)
                 if key not in self._passed:
                     self._passed[key] = without_flow(
-                        both(self._tests.passed(file, node, offset), self._expanded(file, node, offset))
+                        both(self._tests.passed(file, node, offset), self._macro_calls.keeps(file, node, offset))
                     )
                 condition = both(condition, self._passed[key])
         return condition
-
-    def _expanded(self, file: File, node: Node, offset: int) -> Condition:
-        """When the offset is not in the arguments of a macro that drops them, as `#define TRACE(x)` does."""
-        name = last_name(node) if node.type == "call_expression" and holds(part(node, "arguments"), offset) else ""
-        if not any(_NOTHING.fullmatch(macro.body) for macro in self._index.macros(name)):
-            return ALWAYS
-        found = self._preprocessor.definitions(file.host, offset, name)
-        return negated(any_of(one.condition for one in found if _NOTHING.fullmatch(one.value)))
 
     def _survivors(self, file: File, block: Node) -> tuple[list[int], list[Condition]]:
         """The offsets in a block after which less of it runs, and when the rest does."""
@@ -234,6 +254,20 @@ class Flow:
 
 def _is_in_body(nodes: list[Node], offset: int) -> bool:
     return holds(part(innermost(nodes, "function_definition"), "body"), offset)
+
+
+def _is_hidden(file: File, nodes: list[Node], name: str) -> bool:
+    """Whether a plain name is that of a parameter or a variable of the function around it."""
+    function = innermost(nodes, "function_definition")
+    is_plain = nodes[-1].type == "identifier" and nodes[-2].type not in ("qualified_identifier", "call_expression")
+    if not (function and is_plain and is_local(file, function, name)):
+        return False
+    declared = nodes_at(file, mentions_in(file, function, name)[0])
+    scope = innermost(declared, "compound_statement", "for_statement", "for_range_loop", "function_definition")
+    is_variable = declared[-2].type != "function_declarator" and not text_of(statement_of(declared)).startswith(
+        "extern"
+    )
+    return is_variable and holds(scope, nodes[-1].start_byte)
 
 
 def _is_constant(value: Node, *, is_local: bool) -> bool:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase, has_kernel_suffix
+from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase, is_kernel_file
 from clefgen.audit.source.kernel_text import stringified
-from clefgen.audit.source.syntax import down_to, holds, last_name, parse, part
+from clefgen.audit.source.syntax import down_to, holds, last_name, parse, part, text_of
 from clefgen.audit.source.text import File, Macro, words_in
 from clefgen.c_text import Directive, empty_literal, replaced
 
@@ -22,6 +22,7 @@ _MOST_FILES = 20
 _DEEPEST_FUNCTION = 40
 
 _DEFINITION = re.compile(r"\w+\s*\([^;{}]{0,2000}\)[\w\s:&*<>-]{0,80}\{")
+_LAMBDA = re.compile(r"\w+\s*=\s*\[")
 _PASTED = re.compile(r"\b(\w{2,})\s*##|(?<=##)\s*(\w{2,})")
 
 
@@ -83,7 +84,7 @@ def declares(nodes: list[Node]) -> bool:
 
 def parameters_of(function: Node | None) -> list[str]:
     declarator = part(function, "declarator")
-    while declarator and declarator.type != "function_declarator":
+    while declarator and not declarator.type.endswith("function_declarator"):
         declarator = declarator.named_children[-1] if declarator.named_children else None
     listed = part(declarator, "parameters")
     return [last_name(part(one, "declarator")) for one in listed.named_children] if listed else []
@@ -116,11 +117,12 @@ def is_local(file: File, function: Node | None, name: str) -> bool:
 
 class Index:
     def __init__(self, base: CodeBase) -> None:
-        self.files = [file for file in base.files if not has_kernel_suffix(file)]
-        self._base, self._hosts = base, frozenset(self.files)
+        self.files = [file for file in base.files if not is_kernel_file(file)]
+        self.base, self._hosts = base, frozenset(self.files)
         self.with_word = cache(self._with_word)
         self.functions = cache(self._functions)
         self.macros = cache(self._macros)
+        self.lambdas = cache(self._lambdas)
         self.calls = cache(self._calls)
         self.few_mentions = cache(self._few_mentions)
         self.naming = cache(self._naming)
@@ -132,7 +134,7 @@ class Index:
         return frozenset(one or other for code in pasting for one, other in _PASTED.findall(code))
 
     def _with_word(self, name: str) -> list[File]:
-        return [file for file in self._base.with_word(name) if file in self._hosts]
+        return [file for file in self.base.with_word(name) if file in self._hosts]
 
     def mentions(self, name: str) -> Iterator[tuple[File, int]]:
         return ((file, offset) for file in self.with_word(name) for offset in file.host.mentions(name))
@@ -169,6 +171,20 @@ class Index:
     def _macros(self, name: str) -> list[Macro]:
         defined = (macro for file in self.with_word(name) for macro in file.host.macros.get(name, ()))
         return [macro for macro in defined if macro.directive.keyword == "define"]
+
+    def _lambdas(self, name: str) -> list[Site]:
+        """Those that a variable of that name is set to."""
+        places = self.few_mentions(name) or () if name else ()
+        starts = ((file, _LAMBDA.match(file.host.bare, offset)) for file, offset in places)
+        found = (
+            (file, innermost(nodes_at(file, start.end() - 1), "lambda_expression")) for file, start in starts if start
+        )
+        return [Site(file, node) for file, node in found if node]
+
+    def bodies(self, name: str) -> list[str]:
+        """Those of the functions, lambdas and macros of that name."""
+        functions = (text_of(part(one.node, "body")) for one in (*self.functions(name), *self.lambdas(name)))
+        return [*functions, *(macro.body for macro in self.macros(name))]
 
     def is_default(self, macro: str) -> bool:
         """Whether a macro is defined under `#ifndef` of its own name, for a build to override."""

@@ -7,23 +7,27 @@ from functools import cache
 from clefgen.audit import features, vendors
 from clefgen.audit.capabilities import DOUBLES, IMAGE_WRITES_3D, canonical, language_from
 from clefgen.audit.source import kernel_syntax
+from clefgen.audit.source.kernel_atomics import BASE_ATOMICS, EXTENDED_ATOMICS
+from clefgen.audit.source.kernel_names import nearest_declaration
 from clefgen.audit.source.tables import built_ins
-from clefgen.audit.source.text import Unit, words_in
-from clefgen.audit.source.uses import Found, Needs
+from clefgen.audit.source.text import Unit
+from clefgen.audit.source.uses import PRAGMA, Found, Needs
 
 _LANGUAGE_2 = language_from((2, 0))
 _HALVES: Needs = ((features.HALVES,),)
-_BASE_ATOMICS, _EXTENDED_ATOMICS = ("cl_khr_int64_base_atomics",), ("cl_khr_int64_extended_atomics",)
 
 # What a compiler knows without a header, from the OpenCL C specification's "Optional Functionality".
 _IN_THE_COMPILER: dict[str, Needs] = {
     "double": ((DOUBLES,),),
     "long ulong long2 long3 long4 long8 long16 ulong2 ulong3 ulong4 ulong8 ulong16": ((features.INT64,),),
+    "LONG_MAX LONG_MIN ULONG_MAX": ((features.INT64,),),
+    "read_channel_intel read_channel_nb_intel write_channel_intel write_channel_nb_intel": (("cl_intel_channels",),),
+    "read_channel_altera write_channel_altera": (("cl_altera_channels",),),
     "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t": ((features.IMAGES,),),
     "image2d_depth_t image2d_array_depth_t": ((features.IMAGES,), ("cl_khr_depth_images",)),
     "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t": ((features.IMAGES,), ("cl_khr_gl_msaa_sharing",)),
-    "atomic_long atomic_ulong": (_LANGUAGE_2, _BASE_ATOMICS, _EXTENDED_ATOMICS),
-    "atomic_double": (_LANGUAGE_2, _BASE_ATOMICS, _EXTENDED_ATOMICS, (DOUBLES,)),
+    "atomic_long atomic_ulong": (_LANGUAGE_2, BASE_ATOMICS, EXTENDED_ATOMICS),
+    "atomic_double": (_LANGUAGE_2, BASE_ATOMICS, EXTENDED_ATOMICS, (DOUBLES,)),
     "reserve_id_t read_pipe write_pipe reserve_read_pipe reserve_write_pipe": (_LANGUAGE_2, (features.PIPES,)),
     "queue_t clk_event_t ndrange_t enqueue_kernel": (_LANGUAGE_2, (features.DEVICE_ENQUEUE,)),
     "__generic to_global to_local to_private": (_LANGUAGE_2, (features.GENERIC_ADDRESS_SPACE,)),
@@ -35,6 +39,10 @@ _PHRASES: list[tuple[str, re.Pattern[str], Needs]] = [
     ("pipe", re.compile(r"\bpipe(?=\s+\w+\s+\w)"), (_LANGUAGE_2, (features.PIPES,))),
     ("generic", re.compile(r"\bgeneric(?=\s+\w)"), (_LANGUAGE_2, (features.GENERIC_ADDRESS_SPACE,))),
 ]
+# These extensions add nothing to the standard that came after them.
+_STANDARD_SINCE = {"cl_amd_fp64": (DOUBLES, "cl_amd_fp64")} | {
+    name: (*language_from((1, 2)), name) for name in ("cl_amd_printf", "cl_arm_printf", "cl_intel_printf")
+}
 _PRAGMA = re.compile(r"OPENCL[\s\\]+EXTENSION[\s\\]+(\w+)[\s\\]*:[\s\\]*(?:enable|require)\b")
 MACRO_AS_TYPE = re.compile(r"(?:typedef|global(?:\s+const)?)\s+([A-Z][A-Z0-9_]*)(?:\s*\*|\s+[a-z_]\w*\s*;)")
 _HALF_FRACTION = re.compile(r"\.[0-9]*(?:[eE][+-]?[0-9]+)?[hH]\b")
@@ -44,12 +52,10 @@ _DECLARED_POINTER = re.compile(rf"{_POINTER.pattern}\s*(?:(?:const|(?:__)?restri
 _CAST_AND_INDEXED = re.compile(rf"{_POINTER.pattern}\s*\)\s*(?:[\w&.>\s+-]+|\([^()]*\))\)\s*\[")
 _DEREFERENCED_CAST = re.compile(r"(?:[=(,;{}+*/-]|return)\s*\*\s*\(+[\w\s]*\Z")
 _TYPEDEF = re.compile(r"\w+\s+(\w+)\s*;")
-_ANY_TYPEDEF = re.compile(r"typedef([\w\s]{1,100})\s(\w+)\s*;")
-_WIDE_ATOMIC = re.compile(r"atom_(?:add|sub|xchg|inc|dec|cmpxchg|(min|max|and|or|xor))\s*\(([^,;]*)")
-_WIDE_TYPE = re.compile(r"\b(?:u?long|u?int64_t|[us]64)\b")
-_NARROW_TYPE = re.compile(r"\b(?:u?int|unsigned|u?int32_t|[us]32)\b")
 _CALL = re.compile(r"\w+\s*\(")
-_DEFINES_FUNCTION = re.compile(r"\w+\s*\([^(){};]*\)\s*\{")
+_DEFINES_FUNCTION = re.compile(r"\w+\s*\([^(){};]*\)\s*(?:__attribute__\s*\(\([^{};]{0,200}\)\)\s*)?\{")
+_MEMBER_ARRAY = re.compile(r"\w+\s+(\w+)\s*\[[^\]]*\]\s*;")
+_IN_LOCAL_RECORD = re.compile(r"\b(?:struct|union)\s*\{[^{}]*\Z")
 
 
 @cache
@@ -71,13 +77,12 @@ def find(unit: Unit) -> Iterator[Found]:
             yield match.start(), " ".join(match[0].split()), needs, ""
     for match in _PRAGMA.finditer(unit.code) if "OPENCL" in words else ():
         if match[1] != "all":
-            yield match.start(), f"#pragma {match[1]}", ((canonical(match[1]),),), ""
+            yield match.start(), PRAGMA + match[1], (_STANDARD_SINCE.get(match[1], (canonical(match[1]),)),), ""
     for directive in unit.directives if "error" in words else ():
         if directive.keyword == "error":
             yield directive.start, "#error", ((),), ""
     yield from kernel_syntax.find(unit)
     yield from _vendor_built_ins(unit)
-    yield from _wide_atomics(unit)
     for match in _HALF_FRACTION.finditer(code):
         if _HALF_LITERAL.search(code, max(0, match.start() - 20), match.end()):
             yield match.start(), "a half literal", _HALVES, ""
@@ -119,36 +124,6 @@ def _vendor_built_ins(unit: Unit) -> Iterator[Found]:
             yield from ((offset, name, ((compiler,),), "") for offset in calls(unit, name))
 
 
-def _declaration(unit: Unit, name: str, offset: int) -> str:
-    """What stands before the name in its last declaration above the offset."""
-    start = offset
-    while (start := unit.bare.rfind(name, max(0, offset - 20_000), start)) >= 0:
-        before = re.split(r"[;,(){}=]", unit.bare[max(0, start - 120) : start])[-1]
-        is_word = not re.match(r"\w", unit.bare[start + len(name) : start + len(name) + 1])
-        if is_word and re.fullmatch(r"\s*(?!return|else)\w[\w\s*]*[\s*]", before):
-            return before
-    return ""
-
-
-def _wide_atomics(unit: Unit) -> Iterator[Found]:
-    """atom_add is one name for 32 and 64 bits, so the type of its first argument decides."""
-    if "atom_" not in unit.bare:
-        return
-    aliases = {name: macros[-1].body for name, macros in unit.macros.items()}
-    aliases |= {match[2]: match[1] for match in _ANY_TYPEDEF.finditer(unit.bare)}
-    for match in _WIDE_ATOMIC.finditer(unit.bare):
-        operand = re.sub(r"\[[^\]]*\]|[+].*", "", match[2], flags=re.DOTALL)
-        names = re.findall(r"[A-Za-z_]\w*", operand)
-        has_cast = _WIDE_TYPE.search(operand) or _NARROW_TYPE.search(operand)
-        type_ = operand if has_cast or not names else _declaration(unit, names[-1], match.start())
-        type_ += "".join(f" {aliases.get(word, '')}" for word in words_in(type_))
-        is_wide = _WIDE_TYPE.search(type_)
-        if (is_wide or not _NARROW_TYPE.search(type_)) and unit.is_code(match.start()):
-            needs = (_EXTENDED_ATOMICS if match[1] else _BASE_ATOMICS,)
-            name = match[0].partition("(")[0].strip()
-            yield match.start(), name, needs, "" if is_wide else "the size of its operand is not known"
-
-
 def aliases_of(unit: Unit, type_name: str) -> Iterator[tuple[int, str]]:
     for offset in unit.mentions(type_name):
         if (macro := unit.macro_at(offset)) and macro.body == type_name:
@@ -165,12 +140,34 @@ def half_values(unit: Unit, type_name: str) -> Iterator[Found]:
         before = unit.before(offset)
         if offset in aliasing or re.search(r"sizeof\s*\(\Z", before) or re.search(r"typedef[\w\s]+\Z", before):
             continue
-        if not _POINTER.match(code, offset):
+        if (member := _MEMBER_ARRAY.match(code, offset)) and _is_in_local_record(unit, offset):
+            elements = re.compile(rf"(?:\.|->)\s*{member[1]}\s*\[").finditer(code, offset, _end_of_scope(code, offset))
+            values = (one.start() for one in elements if not re.search(r"(?<!&)&\w+\Z", unit.before(one.start())))
+            yield from ((at, f"a {type_name} in memory", _HALVES, "") for at in values)
+        elif not _POINTER.match(code, offset):
             yield offset, type_name, _HALVES, ""
         elif _DEREFERENCED_CAST.search(before) or (_CAST_AND_INDEXED.match(code, offset) and "&(" not in before[-24:]):
             yield offset, f"a {type_name} in memory", _HALVES, ""
         elif (pointer := _DECLARED_POINTER.match(code, offset)) and (at := _first_access(unit, pointer)) is not None:
             yield at, f"a {type_name} in memory", _HALVES, ""
+
+
+def _is_in_local_record(unit: Unit, offset: int) -> bool:
+    """Whether it is a member of a struct or a union that has no name, and so no use outside its function."""
+    record = _IN_LOCAL_RECORD.search(unit.bare, max(0, offset - 1000), offset)
+    return (
+        record is not None and not unit.before(record.start()).endswith("typedef") and unit.is_in_braces(record.start())
+    )
+
+
+def _end_of_scope(code: str, member: int) -> int:
+    """Where the block ends that declares the record of a member."""
+    depth = 2
+    for brace in re.compile(r"[{}]").finditer(code, member):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return brace.start()
+    return len(code)
 
 
 def _first_access(unit: Unit, pointer: re.Match[str]) -> int | None:
@@ -181,7 +178,7 @@ def _first_access(unit: Unit, pointer: re.Match[str]) -> int | None:
         start = match.start() + match[0].rindex(name)
         if (
             pointer[0].split("*")[0].split()[0]
-            not in _declaration(unit, name, start + len(name)).replace("*", " ").split()
+            not in nearest_declaration(unit, name, start + len(name)).replace("*", " ").split()
         ):
             return None
         if not re.search(r"(?<!&)&[\s(]*\Z|sizeof[\s(]*\Z", unit.before(match.start(), 20)):

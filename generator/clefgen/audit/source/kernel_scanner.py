@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from clefgen.audit import features
-from clefgen.audit.source import kernel
+from clefgen.audit.source import kernel, kernel_atomics
 from clefgen.audit.source.data_flow import Answers
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, declares, nodes_at, statement_of
+from clefgen.audit.source.kernel_names import Meanings
 from clefgen.audit.source.kernel_text import ENTRY_POINT, Kernels
+from clefgen.audit.source.kernel_variables import Variables
 from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, any_of, both, either, fact, negated, rewritten
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.text import File, Unit, words_in
@@ -38,18 +40,22 @@ class KernelScanner:
     ) -> None:
         self._index, self._answers = index, answers
         self._named_by_stem = cache(self._named_by_stem_uncached)
+        self.unreplaced = cache(self._unreplaced_uncached)
         self._suppliers = cache(self._suppliers_uncached)
         self._base, self._kernels, self._preprocessor, self._flow = base, kernels, preprocessor, flow
         self._known: dict[tuple[Unit, str], Condition] = {}
         self._defined: dict[str, list[tuple[Unit, int]]] = {}
         self._depth = 0
+        self._meanings = Meanings(self._units_with)
+        self._variables = Variables(self._meanings)
         self._is_opencl = bool(kernels.sure)
 
     def hits(self, unit: Unit) -> Iterator[Hit]:
         if unit in self._kernels.doubtful and not self._is_opencl:
             return
         seen = set()
-        for offset, name, needs, doubt in kernel.find(unit):
+        variables = self._variables.find(unit, is_outside_functions=self._is_outside_functions(unit))
+        for offset, name, needs, doubt in (*kernel.find(unit), *kernel_atomics.find(unit, self._meanings), *variables):
             # 64-bit integers are everywhere, so one use stands for the others that are compiled with it.
             is_common = needs == ((features.INT64,),)
             place = (
@@ -71,6 +77,14 @@ class KernelScanner:
             for offset, name, needs, _ in kernel.half_values(unit, alias) if alias in unit.file.words else ():
                 yield Hit(unit.file, offset, name, needs, both(self.at(unit, offset), defined))
 
+    def _is_outside_functions(self, unit: Unit) -> bool:
+        """Whether it has a kernel, or stands before the kernel of a file that includes it."""
+        includers = ((self._kernels.units.get(file), at) for file, at in self._base.includers(unit.file))
+        return bool(ENTRY_POINT.search(unit.bare)) or any(
+            one and not one.is_embedded and ENTRY_POINT.search(one.bare, at) and not one.is_in_braces(at)
+            for one, at in includers
+        )
+
     def _is_built_in(self, unit: Unit, offset: int, name: str) -> Condition:
         """When the name is the compiler's, and the program has not defined one in its place."""
         own = [one.condition for one in self._preprocessor.definitions(unit, offset, name)]
@@ -79,7 +93,7 @@ class KernelScanner:
 
     def _suppliers_uncached(self, unit: Unit, name: str) -> Condition:
         """When no other file supplies the name. One that is not surely built with the unit leaves a doubt."""
-        unsupplied = ALWAYS
+        unsupplied = self.unreplaced(name)
         for other, offset in self._definitions(name):
             # The macros in the host's strings are among the unit's own definitions.
             if other is not unit and not (other.is_embedded and name in other.macros):
@@ -91,6 +105,14 @@ class KernelScanner:
                     continue
                 unsupplied = both(unsupplied, missing)
         return unsupplied
+
+    def _unreplaced_uncached(self, name: str) -> Condition:
+        """A doubt, if the host replaces the name in a text, as in `replace_all(source, "double", "float")`."""
+        replaces = re.compile(rf'replace\w*\s*\([^;"]{{0,80}}"{name}"\)?\s*,', re.I)
+        for file in self._index.with_word(name):
+            if f'{name}"' in file.text and (match := replaces.search(file.host.code)):
+                return fact(About.DOUBT, f"the host may replace {name}", file.place(match.start()))
+        return ALWAYS
 
     def _definitions(self, name: str) -> list[tuple[Unit, int]]:
         if name not in self._defined:

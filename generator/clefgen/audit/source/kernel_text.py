@@ -6,7 +6,7 @@ from copy import copy
 from functools import lru_cache
 
 from clefgen.audit.source.byte_arrays import byte_arrays, is_mostly_escapes, plain, unescaped
-from clefgen.audit.source.files import CodeBase, has_kernel_suffix
+from clefgen.audit.source.files import CodeBase, is_kernel_file
 from clefgen.audit.source.text import File, Unit, bracket_balance
 from clefgen.c_text import Span, blanked, replaced
 
@@ -17,8 +17,8 @@ _SURELY_OPENCL = re.compile(
 )
 _LIKE_CODE = re.compile(r"[;{}][ \t]*$|^[ \t]*#[ \t]*(?:if|el|endif|define|undef|include|pragma|error)", re.MULTILINE)
 _OTHER_LANGUAGE = re.compile(r"__(?:global|device|shared)__|#version\s|metal_stdlib")
-_ESCAPE = re.compile(r"\\.", re.DOTALL)
-_ESCAPED = {"\\n": " \n", '\\"': ' "', "\\'": " '", "\\\\": " \\"}
+_ESCAPE = re.compile(r"\\\\\\n|\\.", re.DOTALL)
+_ESCAPED = {"\\\\\\n": "  \\\n", "\\n": " \n", '\\"': ' "', "\\'": " '", "\\\\": " \\"}
 _OF_AN_INSTANCE = re.compile(r"SourcePiece>? before_")
 _USERS_PIECES = re.compile(r"SourcePiece (?:sources|headers)\[\][^;]*")
 _LONGEST_GAP = 200
@@ -116,7 +116,7 @@ class Kernels:
         return [unit for unit in self.units.values() if unit not in self.doubtful]
 
     def _own_text(self, file: File) -> Unit | None:
-        if has_kernel_suffix(file):
+        if is_kernel_file(file):
             if file.words.isdisjoint(("kernel", "__kernel", "void")) and (arrays := _in_bytes(file)):
                 return _embedded(file, arrays, is_whole_file=False)
             # A file that is one literal is written to be included in the host's code.
@@ -153,7 +153,8 @@ def _code_strings(host: Unit) -> Iterator[tuple[int, str]]:
     """The strings that look like code, and those that follow while a bracket of that code is open."""
     depth = end = 0
     for start, text in strings(host):
-        goes_on = depth > 0 and start - end < _LONGEST_GAP
+        is_next_line = end > 0 and start - end < _LONGEST_GAP and host.bare[end:start].strip() == "," and "{" in text
+        goes_on = is_next_line or (depth > 0 and start - end < _LONGEST_GAP)
         if (goes_on or _LIKE_CODE.search(text) or _SURELY_OPENCL.search(text)) and not _OTHER_LANGUAGE.search(text):
             depth, end = (depth if goes_on else 0) + bracket_balance(text), start + len(text)
             yield start, text

@@ -10,6 +10,7 @@ from clefgen.audit.source.index import (
     Index,
     arguments_of,
     declares,
+    function_at,
     innermost,
     name_of,
     nodes_at,
@@ -20,13 +21,20 @@ from clefgen.audit.source.text import File
 from clefgen.audit.source.vocabulary import Vocabulary
 
 _LOOKS_UP = re.compile(r"sym|proc|addr|load|look|resolve|import|bind|(?:get|find)_?(?:cl_?)?(?:f[nu]|ext)", re.I)
+_ASKS_FOR_ADDRESS = re.compile(r"dlsym|ProcAddress|FunctionAddress")
 _CALLED = re.compile(r"\w+\s*(\)\s*)?\(")
 _AFTER_TYPE = re.compile(r"(?<!\breturn)(?<!\belse)(?<!\bdo)(?:(?<=\w)|(?<=\*))\Z")
 # A pointer that is named for its command, as pfn_clFinish and clFinish_ptr are.
 _NAMED_FOR_COMMAND = re.compile(r"(cl[A-Z][A-Za-z0-9]+)\w*(?=\s*\()")
 _PREFIX = re.compile(r"(?<!\w)(?:\w*_|p|pfn|fn|fp)?\Z")
+_AFTER_TEMPLATE = re.compile(r"^[^#\n]*>\Z", re.MULTILINE)
 _STORED_IN = re.compile(r"(\w+)\s*\)?\s*=(?!=)[^=;]*\Z")
 _ADDRESS = re.compile(r"&\s*(?:\w+(?:\.|->|::))*(\w+)")
+# `Lazy<F> allocate{"clX"}`, and `load(api.allocate, "clX")`, whose first argument may be a reference.
+_CONSTRUCTED = re.compile(r"[\w>]\s+(\w+)\s*[({]\Z")
+_FIRST_ARGUMENT = re.compile(r"(?:\A|[;{}])\s*[\w:]+\s*\(\s*(?:\w+(?:\.|->|::))*(\w+)\s*,\Z")
+_PASTES_PREFIX = re.compile(r"\bcl\s*##\s*\w+\s*(\(|\Z)")
+_DEEPEST_HELPER = 2
 
 
 class Mention(NamedTuple):
@@ -76,6 +84,23 @@ class Loaders:
                 and self._is_pointer(file, offset, name)
             ):
                 yield Mention(offset, match[1], _is_call(self._index, file, offset, match[1]))
+        yield from self._pasted(file)
+
+    def _pasted(self, file: File) -> Iterator[Mention]:
+        """The calls that a macro puts together, as `#define CL(name) cl##name` does for CL(Finish)(queue)."""
+        for name in sorted(file.words & self._pasting.keys()):
+            for offset in file.host.mentions(name):
+                use = re.match(r"\w+\s*\(\s*(\w+)\s*(\)\s*\()?", file.host.bare[offset : offset + 200])
+                if use and (command := f"cl{use[1]}") in self._words.commands:
+                    is_call = bool(use[2]) or self._pasting[name]
+                    yield Mention(offset, command, is_call and function_at(file, offset) is not None)
+
+    @cached_property
+    def _pasting(self) -> dict[str, bool]:
+        """The macros that put cl before their argument, and whether they also call it."""
+        files = (file for file in self._index.with_word("cl") if "##" in file.text)
+        macros = (one for file in files for named in file.host.macros.values() for one in named)
+        return {one.name: bool(match[1]) for one in macros if (match := _PASTES_PREFIX.search(one.body))}
 
     def _is_pointer(self, file: File, offset: int, name: str) -> bool:
         is_known = name in self.pointers or self._index.functions(name) or self._index.macros(name)
@@ -85,7 +110,7 @@ class Loaders:
         """Where a command is looked up by its name, or named without being called."""
         unit = file.host
         for match in QUOTED_COMMAND.finditer(unit.code) if '"cl' in file.text else ():
-            if match[1] in self._words.commands and not _is_message(file, match.start()):
+            if match[1] in self._words.commands and not _is_message(self._index, file, match.start()):
                 yield match.start(), match[1]
         for command in sorted(file.words & self._words.commands):
             for offset in unit.mentions(command):
@@ -101,6 +126,8 @@ class Loaders:
             beside = innermost(nodes, "argument_list", "initializer_list")
             if beside and len(addresses := _ADDRESS.findall(text_of(beside)[:400])) == 1:
                 return str(addresses[0])
+            if held := _holder(file, offset) or _FIRST_ARGUMENT.search(file.host.before(offset)):
+                return held[1]
             if beside and beside.type == "initializer_list":
                 return ""
         stored = _STORED_IN.search(re.split(r"[;{}]", file.host.before(offset, 400))[-1])
@@ -108,19 +135,35 @@ class Loaders:
 
     def _is_lost(self, file: File, offset: int, command: str) -> bool:
         """Whether an address is looked up, and no name shows where it is called."""
-        if _is_message(file, offset) or self._pointer_at(file, offset):
+        if _is_message(self._index, file, offset) or self._pointer_at(file, offset):
             return False
         return next(self._index.mentions(command), None) is None
 
 
-def _is_message(file: File, offset: int) -> bool:
+def _holder(file: File, offset: int) -> re.Match[str] | None:
+    """The variable that is constructed from the string at the offset."""
+    is_declaration = statement_of(nodes_at(file, offset)).type.endswith("declaration")
+    is_alone = re.match(r'"\s*"\s*[)}]\s*;', file.host.bare[offset : offset + 200])
+    return _CONSTRUCTED.search(file.host.before(offset)) if is_declaration and is_alone else None
+
+
+def _looks_up(index: Index, name: str, depth: int = 0) -> bool:
+    """Whether a function or a macro of the program asks for an address, itself or through another."""
+    bodies = [body for body in index.bodies(name) if len(body) < 1000]
+    called = {one for body in bodies for one in re.findall(r"(\w+)\s*\(", body)} if depth < _DEEPEST_HELPER else ()
+    return any(map(_ASKS_FOR_ADDRESS.search, bodies)) or any(_looks_up(index, one, depth + 1) for one in called)
+
+
+def _is_message(index: Index, file: File, offset: int) -> bool:
     """Whether a command's name is a string that is not looked up, as in check(status, "clFinish")."""
     if macro := file.host.macro_at(offset):
         return not _LOOKS_UP.search(macro.body)
+    if _holder(file, offset):
+        return False
     outer = innermost(nodes_at(file, offset), "call_expression", "initializer_list")
     if outer and outer.type == "initializer_list":
         return not any(_LOOKS_UP.search(word) for word in file.words if word.startswith(("dl", "GetProc", "clGetExt")))
-    return not (outer and _LOOKS_UP.search(last_name(outer)))
+    return not (outer and (_LOOKS_UP.search(last_name(outer)) or _looks_up(index, last_name(outer))))
 
 
 def _is_call(index: Index, file: File, offset: int, command: str) -> bool:
@@ -128,7 +171,8 @@ def _is_call(index: Index, file: File, offset: int, command: str) -> bool:
     called, before = _CALLED.match(unit.bare, offset), unit.before(offset)
     if macro := unit.macro_at(offset):
         before = unit.bare[macro.body_start : offset].rstrip(" \t\n\\")
-        return called is not None and not called[1] and not _AFTER_TYPE.search(before[-20:])
+        is_alias = macro.body == command != macro.name
+        return is_alias or (called is not None and not called[1] and not _AFTER_TYPE.search(before[-20:]))
     nodes = nodes_at(file, offset)
     function = innermost(nodes, "function_definition")
     if not holds(part(function, "body"), offset) and not innermost(nodes, "lambda_expression"):
@@ -137,6 +181,7 @@ def _is_call(index: Index, file: File, offset: int, command: str) -> bool:
             and not called[1]
             and not _AFTER_TYPE.search(before[-20:])
             and before[-1:] not in (")", ":")
+            and not _AFTER_TEMPLATE.search(before)
         )
     # A function of the command's own name only passes the call on, and its callers count.
     if name_of(function) == command or declares(nodes) or statement_of(nodes).type == "type_definition":
@@ -147,7 +192,5 @@ def _is_call(index: Index, file: File, offset: int, command: str) -> bool:
     call = innermost(nodes, "call_expression")
     if not call or len(arguments_of(call)) < 2 or nodes[-1] not in arguments_of(call):
         return False
-    bodies = [macro.body for macro in index.macros(last_name(call))]
-    return not any(re.search(r"dlsym|ProcAddress|FunctionAddress", body) for body in bodies) and not _LOOKS_UP.search(
-        last_name(call)
-    )
+    name = last_name(call)
+    return text_of(part(call, "function")) == "std::bind" or not (_LOOKS_UP.search(name) or _looks_up(index, name))

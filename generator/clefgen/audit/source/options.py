@@ -5,19 +5,21 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from clefgen.audit.source.data_flow import origins
 from clefgen.audit.source.device_tests import DeviceTests
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, Site, arguments_of, innermost, nodes_at
 from clefgen.audit.source.kernel_text import Kernels, strings
-from clefgen.audit.source.logic import ALWAYS, About, Condition, Fact, both, fact, rewritten
+from clefgen.audit.source.logic import ALWAYS, About, Condition, Fact, both, fact, is_about, negated, rewritten
 from clefgen.audit.source.preprocessor import LANGUAGE_MACRO, Definition, Preprocessor
-from clefgen.audit.source.syntax import text_of
+from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.topics import names_a_vendor
 
-_OPTION = re.compile(r"(?<!\S)(?:-D ?(?P<name>[A-Za-z_]\w*)(?P<value>=\S*)?|-cl-std=(?P<language>\S*))")
+_OPTION = re.compile(r"(?<!\S)(?:-D *(?P<name>[A-Za-z_]\w*)(?P<value>= ?\"[\w ]+\"|=\S*)?|-cl-std=(?P<language>\S*))")
 _LANGUAGE = re.compile(r"CL([1-9])\.([0-9])")
 # What is joined to a string: `" REAL`, `" TEXT_OF(REAL)`, `" + std::to_string(BITS)`.
 _JOINED_MACRO = re.compile(r"[\s)]*(?:\+|<<)?\s*(?:[\w:]+\(\s*)*([A-Z_][A-Z0-9_]*)\b(?!\s*\()")
@@ -59,12 +61,29 @@ def _giver(file: File, start: int, text: str, end: int) -> str:
     if not text[end:].strip():
         joined = _JOINED_MACRO.match(file.host.bare, start + len(text))
         return joined[1] if joined else ""
-    if not _FORMAT.match(text, end):
-        return ""
-    arguments = arguments_of(innermost(nodes_at(file, start), "call_expression"))
-    later = [one for one in arguments if one.start_byte > start][len(_FORMAT.findall(text, 0, end)) :]
-    joined = _JOINED_MACRO.match(text_of(later[0])) if later else None
+    joined = _JOINED_MACRO.match(text_of(_filler(file, start, text, end)))
     return joined[1] if joined else ""
+
+
+def _filler(file: File, start: int, text: str, end: int) -> Node | None:
+    """The expression that is printed at `end` of a string, or joined to its end."""
+    nodes = nodes_at(file, start)
+    if _FORMAT.match(text, end):
+        later = [one for one in arguments_of(innermost(nodes, "call_expression")) if one.start_byte > start]
+        return next(iter(later[len(_FORMAT.findall(text, 0, end)) :]), None)
+    joints = (one for one in reversed(nodes) if one.type == "binary_expression" and holds(part(one, "left"), start))
+    joined = None if text[end:].strip() else part(next(joints, None), "right")
+    return next(iter(arguments_of(joined)), None) if last_name(joined) == "to_string" else joined
+
+
+def _answered(tests: DeviceTests, file: File, value: Node | None) -> list[Definition]:
+    """The values of an option that follow from the device. Of a test that holds, only that is known."""
+    cases = tests.values.of(file, value) if value else None
+    if cases and all(isinstance(one, int) for one, _ in cases) and any(is_about(w, About.DEVICE) for _, w in cases):
+        return [Definition(str(one), rewritten(when, _as_doubt)) for one, when in cases]
+    truth = rewritten(tests.truth(file, value), _as_doubt) if value else ALWAYS
+    is_test = is_about(truth, About.DEVICE) or is_about(truth, About.VENDOR)
+    return [Definition("", truth), Definition("0", negated(truth))] if is_test else []
 
 
 def option_strings(index: Index, sign: str) -> Iterator[tuple[File, int, str]]:
@@ -75,16 +94,18 @@ def option_strings(index: Index, sign: str) -> Iterator[tuple[File, int, str]]:
                 yield file, start, text
 
 
-def find_options(index: Index, preprocessor: Preprocessor) -> Iterator[Option]:
+def find_options(index: Index, preprocessor: Preprocessor, tests: DeviceTests) -> Iterator[Option]:
     for sign in ("-D", "-cl-std"):
         for file, start, text in option_strings(index, sign):
             for match in (one for one in _OPTION.finditer(text) if one[0].startswith(sign)):
                 offset, macro = start + match.start(), match["name"] or LANGUAGE_MACRO
                 value = (match["value"] or "=1")[1:] if match["name"] else match["language"]
-                values = [Definition("" if "%" in value else value, ALWAYS)]
+                values = [Definition("" if "%" in value else value.strip('" '), ALWAYS)]
                 giver = "" if values[0].value else _giver(file, start, text, match.end() - len(value))
                 given = host_values(preprocessor, file, offset, giver) if giver else []
                 undefined = giver if giver and not given and len(list(index.mentions(giver))) == 1 else ""
+                if match["name"] and not (values[0].value or giver):
+                    given = _answered(tests, file, _filler(file, start, text, match.end() - len(value)))
                 for one, condition in given or values:
                     spelling = match[0].removesuffix(value) + one if one and one != value else match[0]
                     version = _LANGUAGE.fullmatch(one)
@@ -106,7 +127,7 @@ class KernelPreprocessor(Preprocessor):
     ) -> None:
         super().__init__(base, host.defines)
         self.host, self._index, self._kernels, self._flow, self._tests = host, index, kernels, flow, tests
-        self.options = list(find_options(index, host))
+        self.options = list(find_options(index, host, tests))
         self._preludes = [unit for unit in kernels.units.values() if unit.is_embedded and unit.macros]
         self.chosen = cache(self._chosen)
         self._is_named_by_host = cache(self._is_named_by_host_uncached)

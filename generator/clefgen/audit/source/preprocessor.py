@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from ctypes import c_int64
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from clefgen.audit.source.logic import (
     rewritten,
 )
 from clefgen.audit.source.syntax import integer, parse, part, text_of, unwrapped
-from clefgen.audit.source.text import Branch, File, Unit, words_in
+from clefgen.audit.source.text import Branch, File, Macro, Unit, words_in
 from clefgen.audit.source.topics import names_a_vendor
 
 Defines = Mapping[str, str | None]
@@ -51,6 +52,7 @@ _IN_KERNELS: Defines = dict.fromkeys(
 _IN_HOST_CODE: Defines = dict.fromkeys((LANGUAGE_MACRO, _DEVICE_VERSION_MACRO))
 _VERSIONS = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1)]
 
+TRUTHS = {"true": 1, "false": 0, "CL_TRUE": 1, "CL_FALSE": 0}
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -76,12 +78,19 @@ _TARGET_MACROS = ("CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION")
 _HAS_BUILT_IN = re.compile(r"__has_builtin\s*\(\s*(\w+)\s*\)")
 _ABOUT_HARDWARE = re.compile(r"vendor|platform|device|gpu|arch", re.I)
 _MOST_INCLUDERS = 16
+_MOST_VISITS = 3
 
 
 class Definition(NamedTuple):
     value: str
     """Empty if it is not known."""
     condition: Condition
+
+
+class _Setting(NamedTuple):
+    macro: Macro
+    condition: Condition
+    is_default: bool
 
 
 def number_of(version: Version) -> int:
@@ -144,9 +153,10 @@ class Preprocessor:
 
     def definitions(self, unit: Unit, offset: int, name: str) -> list[Definition]:
         """Those that may be in force at the offset."""
-        passed = list(self._passed(unit, name))
-        inherited = self._inherited(unit, name)
-        return [*self._in_source(_Place(unit, offset), name, [*inherited, *passed]), *inherited, *passed]
+        # A macro's body is read where it is used, and the host joins its strings in any order.
+        is_read_later = unit.macro_at(offset) is not None or unit.is_embedded
+        outside = [*self._inherited(unit, name), *self._passed(unit, name)]
+        return self._in_force(self._settings(unit, name, offset, with_later_headers=is_read_later), name, outside)
 
     def _inherited_uncached(self, unit: Unit, name: str) -> list[Definition]:
         """What the files that include the unit define before they do, if they agree."""
@@ -161,8 +171,9 @@ class Preprocessor:
         return found[0] if found and all(one == found[0] for one in found) else []
 
     def _before(self, includer: Unit, offset: int, name: str, unit: Unit) -> list[Definition]:
-        inherited = self._inherited(includer, name)
-        return [*self._in_source(_Place(includer, offset), name, inherited, but=unit.file), *inherited]
+        return self._in_force(
+            self._settings(includer, name, offset, but=unit.file), name, self._inherited(includer, name)
+        )
 
     def _may_be_given(self, name: str) -> bool:
         """Whether a build that can't be seen may define the macro. One that is commented out is set by editing."""
@@ -218,7 +229,7 @@ class Preprocessor:
                 return negated(self._comparison(place, unwrapped(left), "==", unwrapped(right)))
             return self._comparison(place, unwrapped(left), sign, unwrapped(right))
         text = text_of(node)
-        if node.type == "identifier" and text not in ("true", "false"):
+        if node.type == "identifier" and text not in TRUTHS:
             return self._macro(place, text, text, bool)
         if (number := self._fixed(place, node)) is not None:
             return ALWAYS if number else NEVER
@@ -254,7 +265,9 @@ class Preprocessor:
             return number
         if node.type == "binary_expression" and sign in _ARITHMETIC:
             left, right = self._fixed(place, part(node, "left")), self._fixed(place, part(node, "right"))
-            return None if left is None or right is None else _ARITHMETIC[sign](left, right) % (1 << 63)
+            return None if left is None or right is None else c_int64(_ARITHMETIC[sign](left, right)).value
+        if node.type == "unary_expression" and sign == "-":
+            return None if (number := self._fixed(place, part(node, "argument"))) is None else -number
         if node.type != "identifier" or text in self._in_progress or text.startswith(("__", "cl_")):
             return None
         self._in_progress.add(text)
@@ -299,8 +312,8 @@ class Preprocessor:
 
     @staticmethod
     def _undecided(place: _Place, name: str, text: str, passes: Callable[[int], bool] | None) -> Condition:
-        """A macro such as IS_AMD, which a kernel's build is given, is taken to mean what it says."""
-        is_vendor_s = place.unit.is_kernel and passes in (None, bool) and names_a_vendor(name)
+        """A macro such as IS_AMD, which a kernel's build is given, is taken to mean what it says. So is __APPLE__."""
+        is_vendor_s = (place.unit.is_kernel or name == "__APPLE__") and passes in (None, bool) and names_a_vendor(name)
         if is_vendor_s and not re.match(r"NO|DISABLE|WITHOUT", name):
             return fact(About.VENDOR, name, place.unit.file.place(place.offset), name)
         return place.switch(text, name)
@@ -365,31 +378,51 @@ class Preprocessor:
             return either(chosen, place.switch(text))
         return both(language_test(least), chosen if asked else place.switch(text))
 
-    def _in_source(
-        self, place: _Place, name: str, passed: list[Definition], but: File | None = None
-    ) -> Iterator[Definition]:
-        # Seen from the include of `but`, that file and those after it are yet to come.
-        included = self._base.included_before(place.unit, place.offset) if but else self._base.included_by(place.unit)
-        headers = (file for file in included if name in file.words and file is not but)
-        for unit in (place.unit, *(self._view(file.host) for file in headers)):
-            found: list[Definition] = []
-            for directive, _, _, body in unit.macros.get(name, ()):
-                if unit is place.unit and directive.end > place.offset:
-                    break
-                branch = unit.branch_at(directive.start)
-                condition = both(self._entered(unit, branch), self._emitted(unit, directive.start))
-                is_default = branch and branch.sets_default and name in words_in(branch.directive.argument)
-                if directive.keyword == "undef":
-                    found = [Definition(one.value, both(one.condition, negated(condition))) for one in found]
-                elif is_default and passed:
-                    found.append(Definition(body, both(condition, negated(any_of(one.condition for one in passed)))))
-                else:
-                    # A default is there to be overridden.
-                    is_open = is_default and name not in self.defines and self._may_be_given(name)
-                    found.append(Definition("" if is_open else body, condition))
-            yield from found
+    def _settings(
+        self, unit: Unit, name: str, end: int, *, but: File | None = None, with_later_headers: bool = False
+    ) -> Iterator[_Setting]:
+        """Each #define and #undef of the name before `end`, in the order in which the compiler meets them."""
+        visits: dict[File | None, list[Condition]] = {unit.file: [ALWAYS], but: [ALWAYS]}
+
+        def walk(current: Unit, included: Condition) -> Iterator[_Setting]:
+            macros = [(one.directive.start, one) for one in current.macros.get(name, ())]
+            named = ((at, file) for at, header in current.includes for file in self._base.named(header, current.file))
+            headers = [(at, file) for at, file in named if self._base.leads_to(file, name)]
+            steps: list[tuple[int, Macro | File]] = [*macros, *headers]
+            for offset, step in sorted(steps, key=lambda step: step[0]):
+                is_later = current is unit and (offset >= end if isinstance(step, File) else step.directive.end > end)
+                if is_later and not (with_later_headers and isinstance(step, File)):
+                    continue
+                branch = current.branch_at(offset)
+                condition = both(included, self._entered(current, branch), self._emitted(current, offset))
+                if isinstance(step, Macro):
+                    is_default = branch and branch.sets_default and name in words_in(branch.directive.argument)
+                    yield _Setting(step, condition, bool(is_default))
+                elif condition != NEVER:
+                    earlier = visits.setdefault(step, [])
+                    if ALWAYS not in earlier and condition not in earlier and len(earlier) < _MOST_VISITS:
+                        earlier.append(condition)
+                        yield from walk(self._view(step.host), condition)
+
+        return walk(unit, ALWAYS)
+
+    def _in_force(self, settings: Iterable[_Setting], name: str, outside: list[Definition]) -> list[Definition]:
+        found = list(outside)
+        for macro, condition, is_default in settings:
+            if macro.directive.keyword == "undef":
+                found = [Definition(one.value, both(one.condition, negated(condition))) for one in found]
+            elif is_default:
+                # A default is there to be overridden.
+                is_open = not outside and name not in self.defines and self._may_be_given(name)
+                unset = negated(any_of(one.condition for one in found))
+                found.append(Definition("" if is_open else macro.body, both(condition, unset)))
+            else:
+                found.append(Definition(macro.body, condition))
+        return [one for one in found if one.condition] or found[:1]
 
 
 def _constant(text: str) -> int | None:
+    if text.startswith("-"):
+        return None if (number := integer(text[1:])) is None else -number
     version = version_of(text, API)
-    return number_of(version) if version else {"true": 1, "false": 0}.get(text, integer(text))
+    return number_of(version) if version else TRUTHS.get(text, integer(text))

@@ -5,21 +5,54 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from clefgen.audit.capabilities import API, canonical
-from clefgen.audit.source.data_flow import QUOTED_CAPABILITY
+from clefgen.audit import vendors
+from clefgen.audit.capabilities import API, Choice, canonical
+from clefgen.audit.source.data_flow import PART_OF_NAME, QUOTED_CAPABILITY
 from clefgen.audit.source.device_tests import DeviceTests
-from clefgen.audit.source.exits import Exit, Exits
+from clefgen.audit.source.exits import Exit, Exits, is_main
 from clefgen.audit.source.flow import Flow
-from clefgen.audit.source.index import Index, Site, arguments_of, innermost, nodes_at
-from clefgen.audit.source.logic import ALWAYS, About, Condition, both, fact, facts_of, is_about, negated
+from clefgen.audit.source.index import (
+    Index,
+    Site,
+    arguments_of,
+    function_at,
+    innermost,
+    mentions_in,
+    name_of,
+    nodes_at,
+    statement_of,
+)
+from clefgen.audit.source.logic import (
+    ALWAYS,
+    About,
+    Condition,
+    Fact,
+    both,
+    fact,
+    facts_of,
+    is_about,
+    negated,
+    rewritten,
+)
 from clefgen.audit.source.syntax import last_name, part, text_of
 from clefgen.audit.source.text import File, words_in
+from clefgen.audit.source.topics import names_a_vendor, names_vendor_of
 from clefgen.audit.source.uses import Hit
 
 # A statement that starts as `if (`, `switch (` or a call does, up to its body or its end.
 _STATEMENT = re.compile(r"(?:\b(if|switch)|[;{}]\s*+(?:\w+::)*+(\w+))\s*\((?=([^;{]{0,2000}+))")
 _LIST_OF_STRINGS = re.compile(r'\w+(?:\[\w*\])?\s*=?\s*\{(?:\s*+"[^"]*",?)++\s*(?:NULL|nullptr|0)?\s*\}')
 _FROM_THE_LIBRARY = re.compile(r"dlsym|GetProcAddress")
+_NOTED = re.compile(
+    r'\+\+\s*(\w+)\s*;|\b(\w+)\s*(?:\+\+|\+?=\s*"|\+=\s*1\b|\.(?:push_back|emplace_back|insert|append)\b)'
+)
+_TEST_OF_NOTES = re.compile(
+    r"\(\s*(!)?\s*\w+(?:(\.empty\(\))|\.size\(\))?\s*(?:(?:(==)|!=|>)\s*(?:0|NULL|nullptr))?\s*\)"
+)
+_BEFORE_VERSION_2 = re.compile(r"""<\s*'?2'?\s*\)|"OpenCL 1\.?"|"OpenCL 2""")
+_SAYS_ONLY = re.compile(r'"[^"]*\bonly\b', re.I)
+_LACKS_VENDOR = re.compile(r"!(?:=\s*)?[\w.:>-]{0,40}(?:nvidia|amd|intel)", re.I)
+_LONGEST_BRANCH = 1000
 _NAME = "a refusal to run"
 
 
@@ -28,22 +61,30 @@ class Refusals:
         self._index, self._tests, self._exits, self._flow = index, tests, exits, flow
 
     def of(self, file: File) -> Iterator[Hit]:
-        for match in _STATEMENT.finditer(file.host.bare) if self._tests.probes_in(file) else ():
+        may_refuse = self._tests.probes_in(file) or _LACKS_VENDOR.search(file.text)
+        for match in _STATEMENT.finditer(file.host.bare) if may_refuse else ():
             offset = max(match.start(1), match.start(2))
-            nodes = nodes_at(file, offset) if self._tests.may_ask(file.host.code[offset : match.end(3)]) else []
-            if len(nodes) > 1:
-                for stops in filter(None, (_by_device_alone(file, one) for one in self._stops(file, nodes[-2]))):
-                    yield Hit(file, offset, _NAME, ((),), both(stops, self._flow.at(file, offset)))
-                for name, doubt in self._demanded(file, nodes[:-1]):
-                    yield Hit(file, offset, _NAME, ((canonical(name),),), both(doubt, self._flow.at(file, offset)))
+            text = file.host.code[offset : match.end(3)]
+            asks = self._tests.may_ask(text) or PART_OF_NAME.search(text) or ("!" in text and names_a_vendor(text))
+            if asks and len(nodes := nodes_at(file, offset)) > 1:
+                for choice, condition in self._wants(file, nodes[:-1]):
+                    yield Hit(file, offset, _NAME, (choice,), both(condition, self._flow.at(file, offset)))
+
+    def _wants(self, file: File, nodes: list[Node]) -> Iterator[tuple[Choice, Condition]]:
+        """Where the choice is empty, the condition says what is wanted."""
+        node = nodes[-1]
+        yield from (((), stops) for one in self._stops(file, node) if (stops := _by_device(file, node, one)))
+        yield from (((canonical(name),), doubt) for name, doubt in self._demanded(file, nodes))
+        test = part(node, "condition") if node.type == "if_statement" else None
+        if test and (wanted := self._spelt_in(file, node, test) or self._only_vendors(file, node, test)):
+            yield wanted, _may_stop(file, node)
 
     def _stops(self, file: File, node: Node) -> Iterator[Condition]:
         tests, exits = self._tests, self._exits
         if node.type == "if_statement" and (test := part(node, "condition")):
             truth = tests.truth(file, test)
             for is_true in (True, False) if is_about(truth, About.DEVICE) else ():
-                if exits.of_branch(file, node, is_true=is_true) == Exit.STOPS:
-                    yield truth if is_true else negated(truth)
+                yield from self._after_branch(file, node, truth if is_true else negated(truth), is_true=is_true)
         elif node.type == "switch_statement" and (body := part(node, "body")):
             for case in (one for one in body.named_children if one.type == "case_statement"):
                 taken = tests.passed(file, case, case.start_byte)
@@ -53,11 +94,39 @@ class Refusals:
             if (wanted := exits.stops_unless(last_name(node))) is not None:
                 truth = tests.truth(file, arguments[0])
                 yield negated(truth) if wanted else truth
+            sign = text_of(part(node.parent, "operator")) if node == part(node.parent, "left") else ""
+            if sign in ("||", "&&") and exits.ends_in(text_of(part(node.parent, "right"))):
+                yield negated(tests.truth(file, node)) if sign == "||" else tests.truth(file, node)
+
+    def _after_branch(self, file: File, statement: Node, taken: Condition, *, is_true: bool) -> Iterator[Condition]:
+        function = function_at(file, statement.start_byte)
+        how = self._exits.of_branch(file, statement, is_true=is_true)
+        if how == Exit.STOPS:
+            yield taken
+        elif how == Exit.FAILS and is_main(name_of(function)):
+            yield both(taken, _may_stop(file, statement))
+        if function and (branch := part(statement, "consequence" if is_true else "alternative")):
+            for check, stops_if_noted in self._checks_of_notes(file, function, branch):
+                yield both(taken if stops_if_noted else negated(taken), _may_stop(file, check))
+
+    def _checks_of_notes(self, file: File, function: Node, branch: Node) -> Iterator[tuple[Node, bool]]:
+        """The later tests of a count, a list or a reason that the branch adds to, if they end the program.
+
+        Each comes with whether it does so when something was noted, as for what is missing, or when nothing was, as
+        for the devices that will do.
+        """
+        for noted in _NOTED.finditer(text_of(branch)[:_LONGEST_BRANCH]):
+            for offset in (at for at in mentions_in(file, function, noted[1] or noted[2]) if at >= branch.end_byte):
+                check = statement_of(nodes_at(file, offset))
+                test = _TEST_OF_NOTES.fullmatch(text_of(part(check, "condition")))
+                if test and self._exits.of_branch(file, check, is_true=True) == Exit.STOPS:
+                    negations = sum(map(bool, test.groups()))
+                    yield check, negations % 2 == 0
 
     def _demanded(self, file: File, nodes: list[Node]) -> Iterator[tuple[str, Condition]]:
         """The names that a helper is told to insist on, or that stand in a list of which none may be missing."""
         node = nodes[-1]
-        doubt = fact(About.DOUBT, "the program may stop without it", file.place(node.start_byte))
+        doubt = _may_stop(file, node)
         for position, argument in enumerate(arguments_of(node)):
             if named := QUOTED_CAPABILITY.fullmatch(Site(file, argument).text):
                 how = self._exits.if_not_found(last_name(node), position)
@@ -74,9 +143,42 @@ class Refusals:
                     if listed := _LIST_OF_STRINGS.match(owner.host.code, offset):
                         yield from ((name, doubt) for name in QUOTED_CAPABILITY.findall(listed[0]))
 
+    def _spelt_in(self, file: File, statement: Node, test: Node) -> Choice:
+        """What a test that can't be read insists on, by a part of its name or by the digit of a version."""
+        truth, named = self._tests.truth(file, test), PART_OF_NAME.search(Site(file, test).text)
+        asks_version = any(API in one.topics for one in facts_of(truth))
+        is_spelt = named or (asks_version and _BEFORE_VERSION_2.search(file.text, *test.byte_range))
+        ends = (self._exits.of_branch(file, statement, is_true=one) for one in (True, False))
+        if not is_spelt or is_about(truth, About.DEVICE) or Exit.STOPS not in ends:
+            return ()
+        return (f"cl_khr_{named[1]}" if named else f"{API}2_0",)
 
-def _by_device_alone(file: File, condition: Condition) -> Condition:
-    stops = frozenset(way for way in condition if way and all(one.about == About.DEVICE for one in way))
+    def _only_vendors(self, file: File, statement: Node, test: Node) -> Choice:
+        """The compilers of those that `if (!is_nvidia(d) && !is_amd(d)) give_up();` lets through."""
+        ways = self._tests.truth(file, test)
+        refused = [way for way in ways if all(not one.holds and names_a_vendor(one.text) for one in way)]
+        tests = [one.text for way in refused for one in way]
+        how = self._exits.of_branch(file, statement, is_true=True) if tests else None
+        if how != Exit.STOPS and not (how == Exit.FAILS and _SAYS_ONLY.search(Site(file, statement).text)):
+            return ()
+        compilers = map(vendors.compiler_of, vendors.VENDORS)
+        return tuple(name for name in compilers if any(names_vendor_of(text, name) for text in tests))
+
+
+def _may_stop(file: File, node: Node) -> Condition:
+    return fact(About.DOUBT, "the program may stop without it", file.place(node.start_byte))
+
+
+def _by_device(file: File, node: Node, condition: Condition) -> Condition:
+    """The ways in which what a device lacks stops the program. One that takes another test as well is in doubt."""
+
+    def as_doubt(one: Fact) -> Fact:
+        place = file.place(node.start_byte)
+        return Fact(About.DOUBT, f"it depends on `{one.text}`", place=place) if one.about == About.FLOW else one
+
+    ways = (way for way in condition if {one.about for one in way} - {About.FLOW, About.DOUBT} == {About.DEVICE})
+    stops = rewritten(frozenset(ways), as_doubt)
     # The loader exports a function of the core whatever the device, so a test of its address refuses none.
-    is_loader = _FROM_THE_LIBRARY.search(file.text) and all(one.text.startswith(API) for one in facts_of(stops))
+    asked = (one.text for one in facts_of(stops) if one.about == About.DEVICE)
+    is_loader = _FROM_THE_LIBRARY.search(file.text) and all(name.startswith(API) for name in asked)
     return frozenset() if is_loader else stops

@@ -10,7 +10,7 @@ from clefgen.audit.source.clef_kernels import ClefKernels
 from clefgen.audit.source.data_flow import Answers
 from clefgen.audit.source.device_tests import DeviceTests
 from clefgen.audit.source.exits import Exits
-from clefgen.audit.source.files import CodeBase, LeftOut, has_kernel_suffix, read_code_base
+from clefgen.audit.source.files import CodeBase, LeftOut, is_kernel_file, read_code_base
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.host import HostScanner
 from clefgen.audit.source.index import Index
@@ -63,7 +63,7 @@ def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> No
     kernel_hits: list[Hit] = []
     for file in base.files:
         try:
-            found = [] if has_kernel_suffix(file) else [*in_host.hits(file), *refusals.of(file)]
+            found = [] if is_kernel_file(file) else [*in_host.hits(file), *refusals.of(file)]
             in_kernel = list(in_kernels.hits(kernels.units[file])) if file in kernels.units else []
         except RecursionError:
             scan.gaps.append(f"{file.name} is nested too deeply to be read")
@@ -75,7 +75,7 @@ def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> No
     hits += ClefKernels(index, preprocessor, flow).hits()
     scan.uses += uses_of(hits)
     scan.clang = ClangCheck(base, kernels, kernel_preprocessor, in_kernels, kernel_hits)
-    blind_spots = BlindSpots(base, index, words, kernels, kernel_preprocessor, flow)
+    blind_spots = BlindSpots(base, index, words, kernels, kernel_preprocessor, flow, in_kernels)
     scan.gaps += blind_spots.unseen()
     if not (scan.gaps or scan.uses or kernels.sure):
         scan.gaps.append("no use of OpenCL was found, so it may go through a library that the audit doesn't know")

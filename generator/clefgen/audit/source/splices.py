@@ -10,13 +10,14 @@ from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, Site, nodes_at, statement_of
 from clefgen.audit.source.kernel_text import Kernels, stringified, strings
 from clefgen.audit.source.logic import About, both, fact
-from clefgen.audit.source.options import KernelPreprocessor, host_values, option_strings
+from clefgen.audit.source.options import KernelPreprocessor, Option, host_values, option_strings
 from clefgen.audit.source.preprocessor import LANGUAGE_MACRO
 from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.uses import Hit, Needs
 
 _MACRO = re.compile(r"\b[A-Z_][A-Z0-9_]*\b")
 _QUOTED_TYPE = re.compile(r'"\s*((?:double|half|u?long)[0-9]*)\s*"')
+_PRINTED_NUMBER = re.compile(r"%[#0-9]*(?:ll?|z)?[diuxX]([uUlL]+)\Z")
 _LONGEST_JOINT = 120
 _MAY_BE_SPLICED = "the string may become part of a kernel"
 
@@ -27,6 +28,13 @@ def _type_needs(text: str) -> Needs:
     return tuple(dict.fromkeys(need for name in names for need in kernel.vocabulary().get(name, ())))
 
 
+def _option_needs(option: Option) -> Needs:
+    """What the value of a -D needs. A number that is printed into it has the suffix that follows."""
+    printed = _PRINTED_NUMBER.search(option.spelling)
+    literal = f"0{printed[1]}" if printed else option.value
+    return kernel.vocabulary().get(option.value.removeprefix("unsigned ")) or kernel_syntax.needs_of_literal(literal)
+
+
 def splices(index: Index, kernels: Kernels, preprocessor: KernelPreprocessor, flow: Flow) -> Iterator[Hit]:
     embedded = [unit for unit in kernels.sure if unit.is_embedded]
     for option in preprocessor.options:
@@ -34,11 +42,7 @@ def splices(index: Index, kernels: Kernels, preprocessor: KernelPreprocessor, fl
         if macro == LANGUAGE_MACRO and value:
             language = version_name(LANGUAGE, (int(value[0]), int(value[1])))
             yield Hit(file, offset, spelling, ((language,),), preprocessor.taken(option))
-        elif (
-            kernels.sure
-            and (needs := kernel.vocabulary().get(value) or kernel_syntax.needs_of_literal(value))
-            and any(macro in one.file.words for one in kernels.sure)
-        ):
+        elif kernels.sure and (needs := _option_needs(option)) and any(macro in one.file.words for one in kernels.sure):
             yield Hit(file, offset, spelling, needs, preprocessor.taken(option))
     if not kernels.sure:
         return
@@ -76,7 +80,7 @@ def unasked_language(hits: list[Hit], preprocessor: KernelPreprocessor) -> Itera
 def _type_names(file: File, flow: Flow) -> Iterator[Hit]:
     """A string that is only a type's name, beside kernels, may be spliced into one."""
     for start, text in strings(file.host):
-        if (name := text.strip()).startswith(("double", "half")) and (needs := kernel.vocabulary().get(name)):
+        if (name := text.strip()).startswith(("double", "half", "ulong")) and (needs := kernel.vocabulary().get(name)):
             doubt = fact(About.DOUBT, _MAY_BE_SPLICED, file.place(start))
             yield Hit(file, start, f'"{name}"', needs, both(flow.at(file, start), doubt))
 

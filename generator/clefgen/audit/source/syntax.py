@@ -53,4 +53,6 @@ def last_name(node: Node | None) -> str:
 
 def integer(text: str) -> int | None:
     number = _INTEGER.fullmatch(text.strip("() "))
-    return int(number[1], 16 if number[1][:2] in ("0x", "0X") else 10) if number else None
+    if not number:
+        return None
+    return int(number[1], 16 if number[1][:2] in ("0x", "0X") else 8 if re.fullmatch(r"0[0-7]+", number[1]) else 10)

@@ -15,6 +15,7 @@ _MACRO_NAME = re.compile(r"\s*(\w+)(\([^)]*\))?")
 _FILE_NAME = re.compile(r"[\w.+-]+(?=[\s\">)]*\Z)")
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _ONLY_WORDS = "".join(chr(code) if chr(code) in _WORD_CHARACTERS else " " for code in range(128))
+_BRACE = re.compile(r"[{}]")
 _LONGEST_FILE_NAME = 300
 
 
@@ -99,6 +100,31 @@ class Unit(CText):
 
     def piece_at(self, offset: int) -> int:
         return bisect_right(self.pieces, (offset + 1,))
+
+    def is_in_braces(self, offset: int) -> bool:
+        return bisect_right(self.outer_braces, offset) % 2 == 1
+
+    @cached_property
+    def outer_braces(self) -> list[int]:
+        """Where each outermost { is, and where its } ends. Each branch of an #if starts as deep as the #if does."""
+        found: list[int] = []
+        at_ifs: list[int] = []
+        depth = start = 0
+        for directive in (*self.directives, Directive(len(self.bare), len(self.bare), "", "")):
+            for brace in _BRACE.finditer(self.bare, start, directive.start):
+                depth = depth + 1 if brace[0] == "{" else max(0, depth - 1)
+                if bool(depth) != bool(len(found) % 2):
+                    found.append(brace.start() if depth else brace.end())
+            start = directive.end
+            if directive.keyword.startswith("if"):
+                at_ifs.append(depth)
+            elif at_ifs and directive.keyword.startswith("el"):
+                depth = at_ifs[-1]
+            elif at_ifs and directive.keyword == "endif":
+                at_ifs.pop()
+            if bool(depth) != bool(len(found) % 2):
+                found.append(start)
+        return found
 
     def branch_at(self, offset: int) -> Branch | None:
         starts, branches = self._branches

@@ -11,6 +11,9 @@ from clefgen.audit.source.topics import may_be_about, names_vendor_of, tells_of
 
 _UNCLEAR = frozenset({About.HINT, About.ANSWER, About.DOUBT})
 
+PRAGMA = "#pragma "
+"""How the name of a use starts if it only enables an extension."""
+
 Needs = tuple[Choice, ...]
 """All of them."""
 Found = tuple[int, str, Needs, str]

@@ -20,14 +20,14 @@ from clefgen.audit.source.index import (
     statement_of,
 )
 from clefgen.audit.source.logic import ALWAYS, NEVER, Condition, both, negated
-from clefgen.audit.source.preprocessor import Defines
+from clefgen.audit.source.preprocessor import TRUTHS, Defines
 from clefgen.audit.source.syntax import holds, integer, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File
 
 Cases = list[tuple[int | str, Condition]]
 """Each value is a number, or else the name of an enumerator or a macro. The conditions exclude each other."""
 
-_NUMBERS = {"true": 1, "false": 0, "CL_TRUE": 1, "CL_FALSE": 0, "NULL": 0, "nullptr": 0}
+_NUMBERS = {**TRUTHS, "NULL": 0, "nullptr": 0}
 _MOST_CASES = 12
 
 
@@ -129,6 +129,8 @@ class Values:
                 elif declares(nodes):
                     is_const = re.match(r"[\w\s]*\bconst(?:expr)?\b", text_of(statement_of(nodes)))
                     value = part(nodes[-2], "value") if nodes[-2].type == "init_declarator" else None
+                    if text_of(nodes[-2]).startswith("static"):
+                        value = part(nodes[-2], "default_value")
                     found.append(self.of(owner, value) if is_const and value else None)
         return found[0] if len(found) == 1 else None
 
