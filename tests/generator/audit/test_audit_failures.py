@@ -10,6 +10,8 @@ void must(bool ok, const char* why) { if (!ok) throw std::runtime_error(why); }
 void examine(cl_int status) { if (status != CL_SUCCESS) bail("failed"); }
 void note(cl_int status) { if (status != CL_SUCCESS) puts("failed"); }
 #define QUIT(why) do { puts(why); exit(2); } while (0)
+#define INSIST(name) if (!strstr(extensions(d), name)) exit(1)
+#define INSIST_ON_DOUBLES(d) do { if (!HAS) exit(1); } while (0)
 #define TRACE(status) note(status)
 bool precise(D d) { return HAS != NULL; }
 [[noreturn]] void leave(const char* why);
@@ -59,6 +61,13 @@ unsigned tried(D d, int query) { unsigned n = 0; clGetDeviceInfo(d, query, 4, &n
         ("auto test = [](cl_int status) { if (status) exit(1); }; test(WARP);", LACKS),
         ("auto stop = [] { exit(1); }; if (!HAS) stop();", LACKS),
         ("auto at = find_if(all, [](D d) { return HAS != NULL; }); if (at == all.end()) return 1;", LACKS),
+        ("cl::Device it(d); if (it.getInfo(CL_DEVICE_WARP_SIZE_NV, &n) != CL_SUCCESS) exit(1);", LACKS),
+        ("cl::Device it(d); it.getInfo<CL_DEVICE_WARP_SIZE_NV>(&status); examine(status);", LACKS),
+        ("cl::Device it(d); it.getInfo<CL_DEVICE_WARP_SIZE_NV>();", RUNS),
+        ("int query = CL_DEVICE_WARP_SIZE_NV; examine(clGetDeviceInfo(d, query, 4, &n, NULL));", LACKS),
+        ("int query = CL_DEVICE_WARP_SIZE_NV; clGetDeviceInfo(d, query, 4, &n, NULL);", RUNS),
+        ('INSIST("cl_khr_fp64");', NOT_KNOWN),
+        ("INSIST_ON_DOUBLES(d);", NOT_KNOWN),
         ("if (!HAS) longjmp(start, 1);", NOT_KNOWN),
         ("if (argc > 1 && !HAS) exit(1);", NOT_KNOWN),
         ('if (!HAS) { puts("This needs doubles"); return 0; }', NOT_KNOWN),

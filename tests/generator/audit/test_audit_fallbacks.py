@@ -37,6 +37,9 @@ FALLBACKS = {
         "Gpu::Gpu(D d) : exact_(HAS != nullptr) {}",
     ),
     "an option": program('build(d, read("k.cl"), "-Damd_bitalign=mine");', k_cl=SHIFT),
+    "a test that is skipped": program(
+        "run(d);", 'void run(D d) { if (!HAS) GTEST_SKIP() << "no"; build(d, WIDE_KERNEL, ""); }'
+    ),
     "a lambda": program(f"auto can = [&] {{ return HAS != NULL; }}; if (can()) {EITHER}"),
     "an exit after the job": program(f'if (!HAS) {{ {PLAIN} exit(0); }} build(d, WIDE_KERNEL, "");'),
     "a number in an option": program(
@@ -92,6 +95,12 @@ UNREAD_FALLBACKS = {
         f"if (use_double(d)) {EITHER}", "", "bool use_double(D d) { return tuned(ask(d, CL_DEVICE_VENDOR)); }"
     ),
     "a second try": program("if (!attempt(d, WIDE_KERNEL)) attempt(d, PLAIN_KERNEL);"),
+    "a macro that heads a block": program(
+        f'IF_EXACT(d) {{ build(d, WIDE_KERNEL, ""); }} {PLAIN}', "#define IF_EXACT(d) if (HAS)"
+    ),
+    "a macro that returns": program(
+        "run(d);", '#define ONLY_IF(x) if (!(x)) return\nvoid run(D d) { ONLY_IF(HAS); build(d, WIDE_KERNEL, ""); }'
+    ),
     "a second operand": program("attempt(d, WIDE_KERNEL) || attempt(d, PLAIN_KERNEL);"),
     "two failures": program("if (!attempt(d, WIDE_KERNEL) && !attempt(d, PLAIN_KERNEL)) return 1;"),
     "a loop of attempts": program("for (auto text : {WIDE_KERNEL, PLAIN_KERNEL}) if (attempt(d, text)) break;"),

@@ -69,6 +69,8 @@ def test_what_a_kernel_needs_without_naming_it(statement, need, with_clang):
         ("#ifdef cl_khr_fp16\nvoid f(int n) {\n#else\nvoid f(int n) {\n#endif\nint m = n;\n}\nint count;", LACKS),
         ("void f(int n) {\n#ifdef cl_khr_fp16\nif (n) { n = 1;\n#else\nif (!n) {\n#endif\n}\nint m = n;\n}", RUNS),
         ("constant int table[] = {1}; constant int* constant first = table;", RUNS),
+        ("#define BEGIN(f) void f() {\n#define END }\nBEGIN(f)\nint a = 1;\nint b = 2;\nEND", RUNS),
+        ("#define PACKED __attribute__((packed))\nstruct Pair { int first; } PACKED;", RUNS),
         ("typedef constant int Fixed; static Fixed table[] = {1};", RUNS),
         ("struct Pair;\nstruct Pair {\nint first;\n};\nenum Side { LEFT };", RUNS),
         ("static constant int table[] = {1, 2};", RUNS),

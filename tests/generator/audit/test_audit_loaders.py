@@ -59,6 +59,23 @@ def test_any_function_of_a_library_may_be_called():
     assert judged({"lib.c": LOADERS["a wrapper that nothing calls"], "tool.c": "int main() {}"}).verdict == LACKS
 
 
+@pytest.mark.parametrize(
+    ("call", "other"),
+    [
+        ("", "__attribute__((constructor)) static void early() { clSVMAlloc(c); }"),
+        ("JOIN(run_, svm)();", "#define JOIN(a, b) a##b\nvoid run_svm() { clSVMAlloc(c); }"),
+        ('build(d, TEXT(blur), "");', "#define TEXT(name) k##name\nconst char* kblur = WIDE_KERNEL;"),
+        ('build(d, dlsym(self, "blur"), "");', "const char blur[] = WIDE_KERNEL;"),
+    ],
+)
+def test_code_may_be_used_though_nothing_names_it(call, other):
+    assert judged(program(f"{PLAIN} {call}", other=other)).verdict == LACKS
+
+
+def test_a_header_that_the_build_includes_shows_by_its_calls():
+    assert judged(program(f"{PLAIN} share();", all_h="inline void share() { clSVMAlloc(c); }")).verdict == LACKS
+
+
 @pytest.mark.parametrize("head", ["struct Job : Thread { void run()", "struct Job { void begin()"])
 def test_a_method_may_be_called_without_its_name(head):
     assert judged(program(f"{PLAIN} Job job;", f"{head} {{ clSVMAlloc(c); }} }};")).verdict == LACKS

@@ -126,6 +126,7 @@ def test_more_conditions_than_are_kept_apart_are_no_evidence():
         ('#include "on.h"\n#undef EXACT', RUNS),
         ('#define FAST 1\n#include "either.h"', RUNS),
         ('#define FAST 0\n#include "either.h"', LACKS),
+        ('#include "on.h"\n#pragma push_macro("EXACT")\n#undef EXACT\n#pragma pop_macro("EXACT")', NOT_KNOWN),
         ('#include "either.h"', NOT_KNOWN),
     ],
 )

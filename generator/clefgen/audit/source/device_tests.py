@@ -100,13 +100,25 @@ class DeviceTests:
             return fact(About.DOUBT, f"`{text}` depends on {off}, which is 0", place)
         return hint or fact(About.FLOW, text, place)
 
+    def hinted(self, file: File, node: Node, text: str) -> Condition:
+        """That a test which stands for the text may be about the capabilities or answers that the text names."""
+        named = map(canonical, QUOTED_CAPABILITY.findall(text))
+        topics = tuple(sorted({*named, *self._answers.topics_in(text, file, node.start_byte)}))
+        is_told = topics and not _STATUS_CALL.search(text)
+        return (
+            fact(About.ANSWER, _spelling(file, node), file.place(node.start_byte), topics=topics) if is_told else ALWAYS
+        )
+
     def in_macro(self, file: File, offset: int, body: str) -> Condition:
         """A doubt, if the start of a macro's body has a test of the device or of a setting that is off."""
+        place = file.place(offset)
         for test in _TEST_IN_MACRO.findall(body):
+            if test.strip() in ("0", "false"):
+                return fact(About.DOUBT, "a macro may skip it", place)
             if named := QUOTED_CAPABILITY.findall(test):
-                return fact(About.ANSWER, test, file.place(offset), topics=tuple(map(canonical, named)))
+                return fact(About.ANSWER, test, place, topics=tuple(map(canonical, named)))
             if off := self._macros.switched_off(file, offset, test):
-                return fact(About.DOUBT, f"a macro tests {off}, which is 0", file.place(offset))
+                return fact(About.DOUBT, f"a macro tests {off}, which is 0", place)
         return ALWAYS
 
     def reached(self, file: File, offset: int) -> Condition:

@@ -31,6 +31,7 @@ _STOPS_BY_ARGUMENT = re.compile(
     r"|error\s*\(\s*(?:EXIT_FAILURE|1)\s*,"
 )
 _EXITS_WELL = re.compile(r"(?:std::)?exit\s*\(\s*(?:0|EXIT_SUCCESS)\s*\)\s*;")
+_SKIPS_TEST = re.compile(r"(?:GTEST_|Q)?SKIP\s*\(")
 _INSISTS = re.compile(r'"[^"]*\b(?:requir|need|must)[^"]*"', re.I)
 _ASSERTS = re.compile(r"\w*(?:assert|require|ensure|verify)\w*", re.I)
 _CHECKS_STATUS = re.compile(r"check|assert|safe|verify|error|throw|call|try|require", re.I)
@@ -47,6 +48,7 @@ _JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_sta
 _SETS_FLAG = re.compile(
     r"\w*(?:ok|fail|err|status|rc|ret|success|bad|result)\w*\s*=\s*(true|false|-?[01]|[A-Z_]+)\s*;", re.I
 )
+_SEARCHES = re.compile(r"str|find|has|support|contain", re.I)
 _ADDRESS = re.compile(r"&\s*(\w+)")
 _NO_RETURN = re.compile(r"no_?return[^;{}]*\Z", re.I)
 _DEEPEST = 4
@@ -85,10 +87,11 @@ def following(statement: Node) -> Iterator[Node]:
 
 
 def leaves(branch: Node | None) -> bool:
-    """Whether a branch ends in a jump, or in exit(0)."""
+    """Whether a branch ends in a jump, in exit(0) or by skipping the rest of a test."""
     while branch and branch.type in ("compound_statement", "else_clause") and branch.named_child_count:
         branch = branch.named_child(branch.named_child_count - 1)
-    is_exit = branch and branch.type == "expression_statement" and _EXITS_WELL.fullmatch(text_of(branch))
+    text = text_of(branch) if branch and branch.type == "expression_statement" else ""
+    is_exit = _EXITS_WELL.fullmatch(text) or _SKIPS_TEST.match(text)
     return branch is not None and (branch.type in _JUMPS or bool(is_exit))
 
 
@@ -106,7 +109,7 @@ class Exits:
         self._known: dict[tuple[str, bool], Exit] = {}
         self._known_after: dict[tuple[File, int, int, bool], Exit] = {}
         self._never_returns = cache(self._never_returns_uncached)
-        self._may_stop = cache(self._may_stop_uncached)
+        self.may_stop = cache(self._may_stop_uncached)
 
     def of(self, file: File, statement: Node | None) -> Exit | None:
         """How a statement ends, if it never reaches the next."""
@@ -122,6 +125,8 @@ class Exits:
         if statement.type == "goto_statement":
             return self._jumped(file, statement)
         if statement.type == "expression_statement" and value:
+            if _SKIPS_TEST.match(text_of(value)):
+                return Exit.MOVES_ON
             name = last_name(part(value, "function")) if value.type == "call_expression" else last_name(value)
             is_call = value.type in ("call_expression", "identifier")
             stops = (is_call and self._never_returns(name, 0)) or _STOPS_BY_ARGUMENT.match(text_of(value))
@@ -174,11 +179,13 @@ class Exits:
     def if_not_found(self, helper: str, position: int) -> Exit:
         """What a helper such as need(device, name) does when its search for that argument finds nothing."""
         ends = [Exit.STOPS] if _ASSERTS.fullmatch(helper) and not self._index.bodies(helper) else []
+        if any(_SEARCHES.search(macro.body) for macro in self._index.macros(helper)) and self.may_stop(helper):
+            ends.append(Exit.FAILS)
         for file, function in self._index.functions(helper):
             for parameter in filter(None, parameters_of(function)[position:][:1]):
                 for nodes in (nodes_at(file, offset) for offset in mentions_in(file, function, parameter)):
                     search = innermost(nodes, "call_expression")
-                    if search and re.search(r"str|find|has|support|contain", last_name(search), re.I):
+                    if search and _SEARCHES.search(last_name(search)):
                         ends += (
                             []
                             if statement_of(nodes).type == "return_statement"
@@ -192,12 +199,12 @@ class Exits:
         bodies += ((text_of(part(one, "body")), parameters_of(one)) for _, one in self._callables(name))
         if not bodies:
             return True if _ASSERTS.fullmatch(name) or name == "CHECK" else None
-        for body, parameters in bodies if self._may_stop(name, 0) else ():
+        for body, parameters in bodies if self.may_stop(name) else ():
             if parameters and (
                 test := re.search(rf"\bif\s*\((\s*!)?[\s(]*{parameters[0]}[\s)]*\)[\s{{]*(return)?", body)
             ):
                 return bool(test[1]) != bool(test[2])
-        return True if _ASSERTS.fullmatch(name) and self._may_stop(name, 0) else None
+        return True if _ASSERTS.fullmatch(name) and self.may_stop(name) else None
 
     def after_query(self, file: File, call: Node) -> Exit:
         """What follows if the query fails that this call is given, be it the API's function or a wrapper of it."""
@@ -220,9 +227,17 @@ class Exits:
             finally:
                 del self._only_caller[name]
                 self._known_after = known
-        if self._may_stop(name, 0) or not (wrappers or self._index.macros(name)):
+        if self.may_stop(name) or not (wrappers or self._index.macros(name)):
             return Exit.STOPS
         return min(self._after(file, call, is_zero=False), Exit.FAILS)
+
+    def after_status(self, file: File, call: Node) -> Exit:
+        """The same for getInfo() of opencl.hpp without exceptions, which returns its status or stores it."""
+        arguments = arguments_of(call)
+        if "<" not in text_of(part(call, "function")):
+            return self._after(file, call, is_zero=False)
+        status = _ADDRESS.fullmatch(text_of(arguments[-1])) if arguments else None
+        return max(self._after_reads(file, status[1], call, is_zero=False) if status else (), default=Exit.MOVES_ON)
 
     def _returned(self, file: File, value: Node) -> Exit:
         text, name = text_of(unwrapped(value)), name_of(function_at(file, value.start_byte))
@@ -295,7 +310,7 @@ class Exits:
             return self._in_callers(name_of(function_at(file, value.start_byte)), is_zero=is_zero)
         if outer.type in ("assignment_expression", "init_declarator"):
             direct = self._after(file, outer, is_zero=is_zero) if sign else Exit.MOVES_ON
-            if self._may_stop(last_name(part(outer.parent, "type")), 0):
+            if self.may_stop(last_name(part(outer.parent, "type"))):
                 direct = Exit.FAILS  # The constructor of its class may check it.
             return max(direct, *self._after_reads(file, _target_of(outer), outer, is_zero=is_zero), Exit.MOVES_ON)
         if outer.type == "argument_list" and outer.parent:
@@ -369,7 +384,7 @@ class Exits:
             if is_test or name == "assert" or not _ASSERTS.fullmatch(name):
                 return Exit.STOPS if is_zero == wanted else Exit.MOVES_ON
         macros = self._index.macros(name)
-        if self._may_stop(name, 0):
+        if self.may_stop(name):
             return Exit.STOPS if not is_zero or self.stops_unless(name) else Exit.MOVES_ON
         if any(re.search(r"\b(?:return|goto)\b", macro.body) for macro in macros):
             return max(self._in_callers(name_of(function_at(file, call.start_byte)), is_zero=False), Exit.FAILS)
@@ -402,11 +417,11 @@ class Exits:
         stops = [any(self._never_returns(one, depth + 1) for one in _called_in(ending)) for ending in endings]
         return 0 < sum(stops) == len(functions) + len(macros)
 
-    def _may_stop_uncached(self, name: str, depth: int) -> bool:
+    def _may_stop_uncached(self, name: str, depth: int = 0) -> bool:
         if name == "assert" or _STOPS.fullmatch(name):
             return True
         called = (one for body in self._index.bodies(name) for one in _called_in(body)) if depth < _DEEPEST - 1 else ()
-        return any(self._may_stop(one, depth + 1) for one in called)
+        return any(self.may_stop(one, depth + 1) for one in called)
 
 
 def queries_in(file: File, scope: Node) -> Iterator[Node]:

@@ -1,6 +1,7 @@
 """Finds code that is only tried: if it fails, the program does the job in another way."""
 
 import re
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -11,6 +12,7 @@ from clefgen.audit.source.syntax import holds, last_name, part, text_of, unwrapp
 from clefgen.audit.source.text import File, words_in
 
 _PREPARES = re.compile(r"read|load|str|print", re.I)
+_NEXT_STATEMENTS = 8
 _LOOPS = ("for_statement", "for_range_loop", "while_statement")
 # `(!f(x))` and `(f(x) != 0)`, once the call is taken out.
 _FAILED = re.compile(r"\(\s*(?:!\s*@|@\s*(?:!=\s*(?:0|CL_SUCCESS)|<\s*0|==\s*(?:NULL|nullptr|false)))\s*\)")
@@ -101,7 +103,7 @@ def _next_attempt(nodes: list[Node], offset: int) -> Node | None:
     setting = call.parent if is_stored else None
     if not (check and _leaves_on_success(check, part(setting, "left") or part(setting, "declarator") or call)):
         return None
-    is_repeated = any(name in words_in(text_of(one)) for one in following(check))
+    is_repeated = any(name in words_in(text_of(one)) for one in islice(following(check), _NEXT_STATEMENTS))
     is_in_loop = innermost(nodes, *_LOOPS) and "continue" not in text_of(check)
     return check if is_repeated or is_in_loop else None
 

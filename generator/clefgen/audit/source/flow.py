@@ -38,12 +38,9 @@ from clefgen.audit.source.macro_calls import MacroCalls
 from clefgen.audit.source.preprocessor import Preprocessor
 from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File
+from clefgen.audit.source.unnamed_uses import UnnamedUses, runs_by_itself
 
 _TEXT_ONLY = re.compile(r'(?:[\s"+,{}()]|std::|string(?:_view)?|(?<=")sv?)*')
-_EXPORTED = re.compile(r"extern|export|visibility|\b[A-Z][A-Z0-9_]{2,}\b")
-_CALLED_BY_THE_LIBRARY = re.compile(
-    r"c?r?(?:begin|end)|(?:try_|un)?lock\w*|(?:de)?allocate|construct|destroy|push_\w+|insert|get|data|size|await_\w+"
-)
 _STARTS_OPENCL = ("clGetPlatformIDs", "clCreateContext", "clCreateContextFromType", "clef", "Platform")
 _DEEPEST_CALL = 30
 
@@ -54,7 +51,8 @@ class Flow:
     ) -> None:
         """In a program, a function or a header that nothing names is never used. In a library, any may be."""
         self._index, self._preprocessor, self._tests, self._exits = index, preprocessor, tests, exits
-        self._is_program, self._macro_calls = is_program, MacroCalls(index, preprocessor, tests)
+        self._is_program = is_program
+        self._macro_calls, self._unnamed = MacroCalls(index, preprocessor, tests), UnnamedUses(index)
         self._known: dict[Hashable, Condition] = {}
         self._depth = 0
         self._survivals: dict[tuple[File, int], tuple[list[int], list[Condition]]] = {}
@@ -134,14 +132,11 @@ class Flow:
                 unused = fact(About.FLOW, name)
                 if (used := self._through((file, node.start_byte), users.__iter__, if_unused=unused)) != unused:
                     return used
-                is_text = "char" in text_of(part(node.parent, "type")) and not _EXPORTED.search(
-                    text_of(node.parent).partition("=")[0]
-                )
-                if is_text and name and self._is_program and not self._may_be_pasted(name):
+                if name and self._is_program and not self._unnamed.may_read(node.parent, name):
                     return NEVER
                 break
         name = name_of(function)
-        if not function or not name or is_main(name):
+        if not function or not name or is_main(name) or runs_by_itself(file, function):
             return self.included(file)
         made = self._made(owner) if (owner := _class_of(nodes, function)) else ALWAYS
         if not part(function, "type"):
@@ -149,26 +144,11 @@ class Flow:
         is_free = function.parent == nodes[0] and not owner
         if is_free and is_compiled_alone(file) and text_of(function.children[0]) == "static":
             return self._through((file, name), lambda: self._mentions(name, file), if_unused=NEVER)
-        is_dead = self._is_program and self._is_called_by_name(file, nodes, function, owner)
+        is_dead = self._is_program and not self._unnamed.may_call(file, nodes, function, owner)
         called = self._through((name, is_dead), lambda: self._mentions(name), if_unused=NEVER if is_dead else ALWAYS)
-        return both(self.included(file), made, called)
-
-    def _is_called_by_name(self, file: File, nodes: list[Node], function: Node, owner: str) -> bool:
-        """False for what a library, a base class, a statement of C++ or a pasted name may call."""
-        head = file.host.bare[function.start_byte : function.named_children[-1].start_byte].partition("(")[0]
-        name = name_of(function)
-        if _EXPORTED.search(head) or self._may_be_pasted(name) or innermost(nodes, "ERROR"):
-            return False
-        if owner:
-            stands_alone = re.compile(rf"(?:class|struct)\s+{owner}\s*(?:final\s*)?\{{")
-            is_only = len(self._index.functions(name)) == 1 and not _CALLED_BY_THE_LIBRARY.fullmatch(name)
-            return is_only and any(stands_alone.search(one.host.bare) for one in self._index.with_word(owner))
-        outer = nodes[1 : nodes.index(function)]
-        return all(one.type in ("namespace_definition", "declaration_list", "linkage_specification") for one in outer)
-
-    def _may_be_pasted(self, name: str) -> bool:
-        """Whether ## may form the name."""
-        return any(name.startswith(piece) or name.endswith(piece) for piece in self._index.pasted_words)
+        # The build may put a header before every file, which shows where a function that only it has is called.
+        is_forced = is_dead and not self._index.naming(file) and len(self._index.functions(name)) == 1
+        return both(ALWAYS if is_forced else self.included(file), made, called)
 
     def _made(self, owner: str) -> Condition:
         """When the program makes an object of a class, or calls a static member."""
@@ -208,6 +188,7 @@ class Flow:
             if node.type == "compound_statement":
                 ends, conditions = self._survivors(file, node)
                 condition = both(condition, conditions[bisect_right(ends, offset) - 1])
+                condition = both(condition, self._macro_calls.heading(file, inner) if inner else ALWAYS)
             else:
                 key = (file, node.start_byte, node.end_byte, inner.start_byte if inner else offset)
                 if key not in self._passed:
@@ -235,6 +216,8 @@ class Flow:
         """When the statement after this one runs. A refusal is no guard: the program still doesn't run without."""
         test = part(statement, "condition") if statement.type == "if_statement" else None
         if not test:
+            if statement.type == "expression_statement":
+                return self._macro_calls.goes_on(file, statement)
             returns = is_sound and statement.type == "return_statement"
             return negated(self._preprocessor.at(file.host, statement.start_byte)) if returns else ALWAYS
         if not (leaves(part(statement, "consequence")) or leaves(part(statement, "alternative"))):

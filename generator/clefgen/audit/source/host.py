@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from tree_sitter import Node
+
 from clefgen.audit.capabilities import FIRST_VERSION
 from clefgen.audit.source.exits import QUERY_CALL, Exit, Exits, queries_in
 from clefgen.audit.source.fallbacks import handler_of
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
-from clefgen.audit.source.index import arguments_of, innermost, nodes_at, statement_of, tree_of
+from clefgen.audit.source.index import arguments_of, innermost, mentions_in, nodes_at, statement_of, tree_of
 from clefgen.audit.source.loaders import Loaders
 from clefgen.audit.source.logic import ALWAYS, About, both, fact
 from clefgen.audit.source.preprocessor import Preprocessor
-from clefgen.audit.source.syntax import last_name, text_of
+from clefgen.audit.source.syntax import last_name, part, text_of
 from clefgen.audit.source.text import File
 from clefgen.audit.source.uses import Hit, Needs
 from clefgen.audit.source.vocabulary import Vocabulary, any_overload
@@ -184,6 +186,7 @@ class HostScanner:
         if not file.host.bare.startswith("CL_", offset):
             return Exit.STOPS  # Clef's getters throw.
         call = innermost(nodes[nodes.index(statement_of(nodes)) :], "call_expression")
+        call = call or _only_taker(file, nodes)
         if call is None:
             return self._after_listed_query(file) if innermost(nodes, "initializer_list") else Exit.STOPS
         if (
@@ -191,7 +194,7 @@ class HostScanner:
             and "cl" in self._namespaces
             and not QUERY_CALL.search(text_of(call))
         ):
-            return Exit.STOPS if self._hpp_throws else Exit.MOVES_ON
+            return Exit.STOPS if self._hpp_throws else self._exits.after_status(file, call)
         return self._exits.after_query(file, call)
 
     def _after_listed_query(self, file: File) -> Exit:
@@ -200,3 +203,10 @@ class HostScanner:
         open_calls = (call for call in calls if not any(text_of(one).startswith("CL_") for one in arguments_of(call)))
         ends = [self._exits.after_query(file, call) for call in open_calls]
         return min(ends) if ends and len(set(ends)) == 1 else Exit.FAILS
+
+
+def _only_taker(file: File, nodes: list[Node]) -> Node | None:
+    """The call that is given the local variable which the last node initializes, if nothing else uses that."""
+    function, name = innermost(nodes, "function_definition"), last_name(part(nodes[-2], "declarator"))
+    later = [at for at in mentions_in(file, function, name) if at > nodes[-1].start_byte] if function and name else []
+    return innermost(nodes_at(file, later[0]), "call_expression") if len(later) == 1 else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,7 +23,6 @@ _DEEPEST_FUNCTION = 40
 
 _DEFINITION = re.compile(r"\w+\s*\([^;{}]{0,2000}\)[\w\s:&*<>-]{0,80}\{")
 _LAMBDA = re.compile(r"\w+\s*=\s*\[")
-_PASTED = re.compile(r"\b(\w{2,})\s*##|(?<=##)\s*(\w{2,})")
 
 
 class Site(NamedTuple):
@@ -126,12 +125,6 @@ class Index:
         self.calls = cache(self._calls)
         self.few_mentions = cache(self._few_mentions)
         self.naming = cache(self._naming)
-
-    @cached_property
-    def pasted_words(self) -> frozenset[str]:
-        """The pieces that macros join to their arguments with ##."""
-        pasting = (file.host.bare for file in self.files if "##" in file.text)
-        return frozenset(one or other for code in pasting for one, other in _PASTED.findall(code))
 
     def _with_word(self, name: str) -> list[File]:
         return [file for file in self.base.with_word(name) if file in self._hosts]

@@ -40,7 +40,7 @@ _PHRASES: list[tuple[str, re.Pattern[str], Needs]] = [
     ("generic", re.compile(r"\bgeneric(?=\s+\w)"), (_LANGUAGE_2, (features.GENERIC_ADDRESS_SPACE,))),
 ]
 # These extensions add nothing to the standard that came after them.
-_STANDARD_SINCE = {"cl_amd_fp64": (DOUBLES, "cl_amd_fp64")} | {
+_STANDARD_SINCE = {"cl_amd_fp64": ("cl_amd_fp64", DOUBLES)} | {
     name: (*language_from((1, 2)), name) for name in ("cl_amd_printf", "cl_arm_printf", "cl_intel_printf")
 }
 _PRAGMA = re.compile(r"OPENCL[\s\\]+EXTENSION[\s\\]+(\w+)[\s\\]*:[\s\\]*(?:enable|require)\b")

@@ -16,6 +16,7 @@ _WIDE_TYPE = re.compile(r"\b(?:u?long|u?int64_t|[us]64)\b")
 _NARROW_TYPE = re.compile(r"\b(?:u?int|unsigned|u?int32_t|[us]32)\b")
 _EXPLICIT_ATOMIC = re.compile(r"atomic_(\w+)_explicit\b")
 _PASTED_ATOMIC = re.compile(r"atomic_(?:fetch|compare_exchange|flag)_\s*##\s*\w+(\s*##\s*_explicit)?")
+_LARGEST_SEARCH = 1 << 19
 _BRACKET_OR_COMMA = re.compile(r"[(),\[\]{}]")
 # How many arguments an _explicit function has without its scope. The others have three.
 _WITHOUT_SCOPE = {
@@ -55,7 +56,8 @@ def _wide_atomics(unit: Unit, meanings: Meanings) -> Iterator[Found]:
 
     @cache
     def is_wide_everywhere(name: str) -> bool | None:
-        sizes = {is_wide(one) for one in declarations(unit, name, len(unit.bare))}
+        is_searched = len(unit.bare) <= _LARGEST_SEARCH
+        sizes = {is_wide(one) for one in declarations(unit, name, len(unit.bare))} if is_searched else set()
         return sizes.pop() if len(sizes) == 1 else None
 
     for match in _WIDE_ATOMIC.finditer(unit.bare) if "atom_" in unit.bare else ():

@@ -68,6 +68,8 @@ class Variables:
         types = [word for word in words if word not in _QUALIFIERS]
         if not types or not name.isidentifier() or BUILT_IN_TYPE.fullmatch(name) or not _NO_VARIABLE.isdisjoint(words):
             return False
+        if self._meanings.of(name):
+            return False  # A macro after a struct's closing brace gives it an attribute.
         # Before a star, an address space is that of what is pointed to.
         for word in words_in(declarator[0].rpartition("*")[2])[:-1]:
             meaning = self._meanings.of(word)
@@ -83,7 +85,12 @@ def _without_directives(text: str) -> str:
 
 
 def _outside_functions(unit: Unit) -> list[tuple[int, str]]:
-    """The statements outside all braces, with what their own braces hold left out. A function's fragment has none."""
+    """The statements outside all braces, with what their own braces hold left out.
+
+    There are none in a function's fragment, and none can be told where macros open blocks.
+    """
+    if any(one.body.count("{") != one.body.count("}") for named in unit.macros.values() for one in named):
+        return []
     edges = [*unit.outer_braces, *[len(unit.bare)] * (len(unit.outer_braces) % 2)]
     inside = ((start + 1, end - 1) for start, end in list(pairwise(edges))[::2] if end - start > 2)
     code = blanked(blanked(unit.bare, inside), ((one.start, one.end) for one in unit.directives))

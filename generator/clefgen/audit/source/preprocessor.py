@@ -77,8 +77,10 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 _TARGET_MACROS = ("CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION")
 _HAS_BUILT_IN = re.compile(r"__has_builtin\s*\(\s*(\w+)\s*\)")
 _ABOUT_HARDWARE = re.compile(r"vendor|platform|device|gpu|arch", re.I)
+_UNSIGNED = re.compile(r"\b[0-9]\w*[uU]")
 _MOST_INCLUDERS = 16
 _MOST_VISITS = 3
+_MOST_OVERRIDES = 8
 
 
 class Definition(NamedTuple):
@@ -265,7 +267,8 @@ class Preprocessor:
             return number
         if node.type == "binary_expression" and sign in _ARITHMETIC:
             left, right = self._fixed(place, part(node, "left")), self._fixed(place, part(node, "right"))
-            return None if left is None or right is None else c_int64(_ARITHMETIC[sign](left, right)).value
+            number = None if left is None or right is None else c_int64(_ARITHMETIC[sign](left, right)).value
+            return None if number and number < 0 and _UNSIGNED.search(text) else number
         if node.type == "unary_expression" and sign == "-":
             return None if (number := self._fixed(place, part(node, "argument"))) is None else -number
         if node.type != "identifier" or text in self._in_progress or text.startswith(("__", "cl_")):
@@ -396,6 +399,10 @@ class Preprocessor:
                 branch = current.branch_at(offset)
                 condition = both(included, self._entered(current, branch), self._emitted(current, offset))
                 if isinstance(step, Macro):
+                    if step.directive.keyword == "undef" and f'pop_macro("{name}")' in current.code:
+                        condition = both(
+                            condition, fact(About.DOUBT, f"pop_macro may restore {name}", current.file.place(offset))
+                        )
                     is_default = branch and branch.sets_default and name in words_in(branch.directive.argument)
                     yield _Setting(step, condition, bool(is_default))
                 elif condition != NEVER:
@@ -414,7 +421,7 @@ class Preprocessor:
             elif is_default:
                 # A default is there to be overridden.
                 is_open = not outside and name not in self.defines and self._may_be_given(name)
-                unset = negated(any_of(one.condition for one in found))
+                unset = negated(any_of(one.condition for one in found[:_MOST_OVERRIDES]))
                 found.append(Definition("" if is_open else macro.body, both(condition, unset)))
             else:
                 found.append(Definition(macro.body, condition))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -17,7 +18,6 @@ from clefgen.audit.source.index import (
     arguments_of,
     function_at,
     innermost,
-    mentions_in,
     name_of,
     nodes_at,
     statement_of,
@@ -51,9 +51,12 @@ _TEST_OF_NOTES = re.compile(
 )
 _BEFORE_VERSION_2 = re.compile(r"""<\s*'?2'?\s*\)|"OpenCL 1\.?"|"OpenCL 2""")
 _SAYS_ONLY = re.compile(r'"[^"]*\bonly\b', re.I)
+_INSISTS_ON = re.compile(rf'(?:\bif\s*\(\s*!|assert\s*\()[^;"]*{QUOTED_CAPABILITY.pattern}')
 _LACKS_VENDOR = re.compile(r"!(?:=\s*)?[\w.:>-]{0,40}(?:nvidia|amd|intel)", re.I)
 _LONGEST_BRANCH = 1000
+_MOST_MENTIONS = 20
 _NAME = "a refusal to run"
+_MAY_STOP = "the program may stop without it"
 
 
 class Refusals:
@@ -66,9 +69,24 @@ class Refusals:
             offset = max(match.start(1), match.start(2))
             text = file.host.code[offset : match.end(3)]
             asks = self._tests.may_ask(text) or PART_OF_NAME.search(text) or ("!" in text and names_a_vendor(text))
-            if asks and len(nodes := nodes_at(file, offset)) > 1:
+            if asks and not file.host.macro_at(offset) and len(nodes := nodes_at(file, offset)) > 1:
                 for choice, condition in self._wants(file, nodes[:-1]):
                     yield Hit(file, offset, _NAME, (choice,), both(condition, self._flow.at(file, offset)))
+        yield from self._in_macros(file) if may_refuse else ()
+
+    def _in_macros(self, file: File) -> Iterator[Hit]:
+        """Reads `#define NEED_DOUBLES(d) if (!has(d, "cl_khr_fp64")) give_up()`."""
+        for macro in (one for named in file.host.macros.values() for one in named):
+            test = _INSISTS_ON.search(macro.body)
+            if test and self._exits.may_stop(macro.name):
+                doubt = fact(About.DOUBT, _MAY_STOP, file.place(macro.body_start))
+                yield Hit(
+                    file,
+                    macro.body_start,
+                    _NAME,
+                    ((canonical(test[1]),),),
+                    both(doubt, self._flow.at(file, macro.body_start)),
+                )
 
     def _wants(self, file: File, nodes: list[Node]) -> Iterator[tuple[Choice, Condition]]:
         """Where the choice is empty, the condition says what is wanted."""
@@ -116,8 +134,11 @@ class Refusals:
         for the devices that will do.
         """
         for noted in _NOTED.finditer(text_of(branch)[:_LONGEST_BRANCH]):
-            for offset in (at for at in mentions_in(file, function, noted[1] or noted[2]) if at >= branch.end_byte):
-                check = statement_of(nodes_at(file, offset))
+            later = re.compile(rf"\b{noted[1] or noted[2]}\b").finditer(
+                file.host.bare, branch.end_byte, function.end_byte
+            )
+            for mention in islice(later, _MOST_MENTIONS):
+                check = statement_of(nodes_at(file, mention.start()))
                 test = _TEST_OF_NOTES.fullmatch(text_of(part(check, "condition")))
                 if test and self._exits.of_branch(file, check, is_true=True) == Exit.STOPS:
                     negations = sum(map(bool, test.groups()))
@@ -166,7 +187,7 @@ class Refusals:
 
 
 def _may_stop(file: File, node: Node) -> Condition:
-    return fact(About.DOUBT, "the program may stop without it", file.place(node.start_byte))
+    return fact(About.DOUBT, _MAY_STOP, file.place(node.start_byte))
 
 
 def _by_device(file: File, node: Node, condition: Condition) -> Condition:
