@@ -35,8 +35,10 @@ def header_of(files: dict[str, str | bytes], *options: object) -> str:
         ("void helper(void) {}\nkernel void only_declared(int x);", [], "there is no kernel in k.cl"),
         ("\n\nkernel void k(void) { nothing = 1; }", [], "k.cl:3:23: error: use of undeclared identifier 'nothing'"),
         ('#include "absent.h"\n' + PLAIN, [], "k.cl:1:10: error: 'absent.h' file not found"),
-        ("#include HEADER\n" + PLAIN, ['-DHEADER="empty.h"'], "k.cl:1:10: error: 'empty.h' can't be embedded"),
-        ("#include <stdint.h>\n" + PLAIN, [], "k.cl:1:10: error: 'stdint.h' can't be embedded"),
+        ("#include HEADER\n" + PLAIN, ['-DHEADER="empty.h"'], "1:10: error: 'empty.h' can't be embedded: an #incl"),
+        ("#include <stdint.h>\n" + PLAIN, [], "k.cl:1:10: error: 'stdint.h' can't be embedded: it is in no include"),
+        (PLAIN, ["--without", "fp64", "--werror"], "--without: error: 'fp64' changes nothing"),
+        ("kernel void k(global double* x) {}", ["--without", "cl_khr_fp64"], "the kernels don't compile"),
         ('#include "k.cl"\n', [], "#include nested too deeply"),
         ("struct S; kernel void k(global struct S* s) {}", [], "no kernel in k.cl can be typed"),
         ("typedef struct { int n; } S;\nkernel void k(S s) {}\n#define n 3", [], "#undef it at the end"),
@@ -137,3 +139,21 @@ def test_the_device_can_be_described() -> None:
     assert "real = double;\n\nusing count = std::uint64_t;" in header_of({"k.cl": kernel + PLAIN})
     small = header_of({"k.cl": kernel + PLAIN}, "--without", "cl_khr_fp64", "--address-bits", "32")
     assert "real = float;\n\nusing count = std::uint32_t;" in small
+
+
+@pytest.mark.parametrize("std", ["CL1.2", "CL3.0"])
+@pytest.mark.parametrize(
+    ("absent", "dependent"),
+    [
+        ("cl_khr_fp64", "__opencl_c_fp64"),
+        ("__opencl_c_fp64", "cl_khr_fp64"),
+        ("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes"),
+        ("__opencl_c_3d_image_writes", "cl_khr_3d_image_writes"),
+        ("__opencl_c_images", "__opencl_c_read_write_images"),
+        ("__opencl_c_generic_address_space", "__opencl_c_pipes"),
+        ("__opencl_c_program_scope_global_variables", "__opencl_c_device_enqueue"),
+    ],
+)
+def test_what_needs_an_absent_feature_is_absent_too(std: str, absent: str, dependent: str) -> None:
+    kernel = f"#if !defined({absent}) && !defined({dependent})\n{PLAIN}#endif\n"
+    assert " k{" in header_of({"k.cl": kernel}, "--std", std, "--without", absent, "--werror")

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clang.cindex import Config, Diagnostic, SourceLocation, TranslationUnit, TranslationUnitLoadError
+from clang.cindex import Diagnostic, SourceLocation, TranslationUnit, TranslationUnitLoadError
 
 from clefgen.errors import InputError
 from clefgen.kernels.libclang import inclusions, presumed_place
 from clefgen.kernels.sources import File, Sources
+from clefgen.kernels.target import Target
 from clefgen.kernels.unchecked import Excuses, is_vendors_function
 
 _FOLDER = "/clefgen-embedded"
@@ -25,15 +26,6 @@ class CompileError(InputError):
     def __init__(self, diagnostics: list[str]) -> None:
         super().__init__("the kernels don't compile")
         self.diagnostics = diagnostics
-
-
-@dataclass(frozen=True)
-class Target:
-    """What is assumed of the device."""
-
-    std: str | None
-    without: Sequence[str]
-    address_bits: int
 
 
 @dataclass(frozen=True)
@@ -53,7 +45,8 @@ class Compiler:
         included = (*self._definitions, *map(self._names.get, sources.given), _ENDING)
         self._main = "".join(f'#include "{name}"\n' for name in included)
         # An include that wasn't embedded is still found, so that the message can say what is wrong with it.
-        self._flags = [*_flags(target), *(f"-I{path}" for path in (*folders, *(f.path.parent for f in sources.given)))]
+        self._folders = [*folders, *(file.path.parent for file in sources.given)]
+        self._flags = [*target.flags(), *(f"-I{folder}" for folder in self._folders)]
 
     def compile(self) -> Compiled:
         """Raises CompileError for the errors that a device's compiler would report too."""
@@ -123,10 +116,13 @@ class Compiler:
     def _unembedded(self, unit: TranslationUnit) -> Iterator[str]:
         for name, place in inclusions(unit):
             if self.file_at(place) and name not in self._files:
-                yield (
-                    f"{self.place(place)}: error: '{Path(name).name}' can't be embedded: "
+                is_users = any(Path(name).is_relative_to(folder) for folder in self._folders)
+                reason = (
                     "an #include must spell out, on one line, a file of an include folder or a quoted one beside it"
+                    if is_users
+                    else "it is in no include folder, and OpenCL C has none of the host's headers"
                 )
+                yield f"{self.place(place)}: error: '{Path(name).name}' can't be embedded: {reason}"
 
 
 def _file_name(location: SourceLocation) -> str:
@@ -145,17 +141,3 @@ def _flags_for(errors: Iterable[Diagnostic]) -> Iterator[str]:
                 yield "-Dasm=__asm__"
             elif is_vendors_function(name):
                 yield f"-include{_FULL_HEADER}"
-
-
-def _flags(target: Target) -> list[str]:
-    flags = ["-x", "cl", f"-cl-std={target.std or 'CL1.2'}", "-fparse-all-comments", "-fno-spell-checking"]
-    flags += ["-target", "spir64" if target.address_bits == 64 else "spir", "-ferror-limit=0"]
-    flags += ["-isystem", f"{Config.resource_dir}/include"]
-    # Most drivers hold an older Clang, which only warns of these.
-    flags += [f"-Wno-error={name}" for name in ("implicit-int", "incompatible-pointer-types", "int-conversion")]
-    # A device may know an extension that Clang doesn't, and the files' text isn't always UTF-8.
-    flags += ["-Wno-ignored-pragmas", "-Wno-invalid-source-encoding"]
-    for name in target.without:
-        # Clang defines some of these macros itself, and others in its header.
-        flags += ["-Xclang", f"-cl-ext=-{name}", f"-D__undef_{name}"]
-    return flags

@@ -11,12 +11,13 @@ from clefgen.errors import InputError, printable
 from clefgen.files import read_source, write_together
 from clefgen.kernels import instances, render
 from clefgen.kernels.branches import Branches
-from clefgen.kernels.compiler import CompileError, Compiler, Target
+from clefgen.kernels.compiler import CompileError, Compiler
 from clefgen.kernels.constants import Constants
 from clefgen.kernels.instances import Instance, Template
 from clefgen.kernels.places import Places
 from clefgen.kernels.read import Reader
 from clefgen.kernels.sources import SIZE_LIMIT, Sources, gather
+from clefgen.kernels.target import Target, unknown_to_clang
 
 
 def run_kernels(arguments: argparse.Namespace) -> None:
@@ -53,7 +54,13 @@ class _Run:
         self._branches = Branches(sources)
         self._defines = _defines(arguments.defines)
         self._template = _template(arguments.templates, self._defines)
-        self._warnings: list[str] = []
+        unknown = unknown_to_clang(arguments.without)
+        self._without = [name for name in arguments.without if name not in unknown]
+        self._warnings = [
+            f"--without: warning: {name!r} changes nothing, since Clang knows no such extension or feature; "
+            "their names are like cl_khr_fp64 and __opencl_c_images"
+            for name in unknown
+        ]
 
     def header(self) -> render.Header:
         template = self._template
@@ -78,7 +85,7 @@ class _Run:
         return render.Header(name, self._sources, self._branches, std, template, builds, entries, includes)
 
     def _compiler(self, std: str | None, fixed: Mapping[str, str]) -> Compiler:
-        target = Target(std, self._arguments.without, self._arguments.address_bits)
+        target = Target(std, self._without, self._arguments.address_bits)
         return Compiler(self._sources, self._arguments.folders, render.definitions(self._defines, fixed), target)
 
     def _reader(self, compiler: Compiler, fixed: Mapping[str, str]) -> Reader:
