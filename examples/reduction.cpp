@@ -32,6 +32,11 @@ constexpr const char* source = R"(
 
 void print_time(const char* name, const clef::Event& event) {
     const auto times = event.profiling();
+    // Not every driver measures times.
+    if (const auto start = times.try_get<clef::ProfilingInfo::start>(); !start) {
+        std::cout << name << ": " << start.error().what() << '\n';
+        return;
+    }
     std::cout << name << ": waited " << times.start() - times.queued() << " ns, ran " << event.duration_ns() << " ns\n";
 }
 

@@ -44,7 +44,7 @@ public:
     [[nodiscard]] ProfilingInfoView profiling() const { return ProfilingInfoView{raw()}; }
 
     /// The nanoseconds from the command's start to its end. It blocks until the command has ended. Throws Error if the
-    /// command failed, or its queue has no profiling.
+    /// command failed, its queue has no profiling, or its driver measures no times.
     [[nodiscard]] cl_ulong duration_ns() const;
 
 private:

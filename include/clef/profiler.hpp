@@ -28,7 +28,8 @@ public:
         bool is_kernel = false;
         /// How often it was queued.
         std::uint64_t calls = 0;
-        /// How many of the calls have no time: they have not ended, have failed, or are on an older queue.
+        /// How many of the calls have no time: they have not ended, have failed, are on an older queue, or on a driver
+        /// that measures none.
         std::uint64_t untimed_calls = 0;
         /// How many are launches that run slowly for their size, and that NDRange::rounded_up would speed up.
         std::uint64_t unlucky_calls = 0;

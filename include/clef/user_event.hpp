@@ -17,7 +17,7 @@ public:
     void complete() const;
 
     /// Ends the event with an error, and so fails the commands that wait for it. Throws Error if it has already ended,
-    /// or an out-of-order queue waits for it on a driver that can't survive that.
+    /// or the driver would crash or run some of those commands; the event then stays open.
     void fail(ErrorCode code = ErrorCode::invalid_operation) const;
 };
 

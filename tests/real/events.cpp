@@ -28,6 +28,7 @@ TEST_CASE_METHOD(DeviceFixture, "an event describes its command") {
 }
 
 TEST_CASE_METHOD(DeviceFixture, "profiling gives ordered times, on a queue that has it") {
+    needs_times();
     const clef::Queue timed{context, clef::CommandQueueProperties::profiling_enable};
     const Buffer<int> buffer{context, 1024};
     const clef::Event event = timed.async().fill(buffer, 7);
@@ -40,6 +41,7 @@ TEST_CASE_METHOD(DeviceFixture, "profiling gives ordered times, on a queue that 
 }
 
 TEST_CASE_METHOD(DeviceFixture, "duration_ns waits for its command") {
+    needs_times();
     const clef_test::ExpectDriverErrors asks_before_the_end;
     const clef::Queue timed{context, clef::CommandQueueProperties::profiling_enable};
     const Buffer<int> buffer{context, 1 << 20};

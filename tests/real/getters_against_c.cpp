@@ -97,7 +97,10 @@ struct Subjects : getter_checks::Comparison {
         const clef::Event event = queue.async().fill(buffer, 1);
         queue.finish();
         run(event, ask(c_function("clGetEventInfo"), event.raw()));
-        run(event.profiling(), ask(c_function("clGetEventProfilingInfo"), event.raw()));
+        // Clef refuses the times that a driver without a clock makes up.
+        if (clef_test::driver() != "rusticl") {
+            run(event.profiling(), ask(c_function("clGetEventProfilingInfo"), event.raw()));
+        }
         const auto user = clef::Event::adopt(create<cl_event>(c_function("clCreateUserEvent"), context.raw()));
         REQUIRE(call(c_function("clSetUserEventStatus"), user.raw(), cl_int{CL_COMPLETE}) == 0);
         run(user, ask(c_function("clGetEventInfo"), user.raw()));

@@ -99,7 +99,7 @@ TEST_CASE_METHOD(DeviceFixture, "a context takes several devices") {
                               device.platform().name() == "Portable Computing Language";
     const auto listed = lists_parent ? std::vector{device} : parts;
     CHECK(shared.devices() == listed);
-    CHECK(clef::Queue{shared}.device() == listed[0]);
+    CHECK(clef::Queue{shared}.device() == parts[0]);
     CHECK(clef::Queue{shared, parts[1]}.device() == parts[1]);
 }
 

@@ -27,6 +27,7 @@ struct Fixture : Profiled, clef_test::DeviceFixture {
 constexpr const char* source = "kernel void count(global int* x) { x[get_global_id(0)] += 1; }";
 
 TEST_CASE_METHOD(Fixture, "a profiler's totals are the driver's own times, for the queues of every thread") {
+    needs_times();
     const clef::Program program = clef::Program::build(context, source);
     constexpr std::size_t launches = 70;
     std::vector<clef::Event> events[2];
@@ -91,7 +92,7 @@ TEST_CASE_METHOD(Fixture, "a profiler counts the bytes of each kind of transfer"
     }
     CHECK(seen == expected);
     CHECK(row("write buffer").calls == 2);
-    CHECK(row("write buffer").untimed_calls == 0);
+    CHECK(row("write buffer").untimed_calls == (measures_times() ? 0U : 2U));
 }
 
 TEST_CASE_METHOD(Fixture, "a profiler counts the bytes of a fill of USM, and none for a migration") {
@@ -107,12 +108,27 @@ TEST_CASE_METHOD(Fixture, "a profiler counts the bytes of a fill of USM, and non
 }
 
 TEST_CASE_METHOD(Fixture, "a profiler doesn't wait for a command that is held back") {
+    needs_times();
     const clef::UserEvent gate{context};
     const clef::Event filled = queue.async(gate).fill(numbers, 1);
     CHECK(row("fill buffer").untimed_calls == 1);
     gate.complete();
     filled.wait();
     CHECK(row("fill buffer").untimed_calls == 0);
+}
+
+TEST_CASE_METHOD(Fixture, "a driver without a clock gives no times, and a profiler says so") {
+    if (measures_times()) {
+        clef_test::skip_unsupported("the driver has a clock");
+    }
+    using clef_test::contains;
+    const clef::Event filled = queue.async().fill(numbers, 1);
+    queue.finish();
+    CHECK_THROWS_WITH(filled.duration_ns(), contains("rusticl") && contains("measures no times"));
+    CHECK_THROWS_WITH(filled.profiling().queued(), contains("measures no times"));
+    CHECK(row("fill buffer").device_ns == 0);
+    CHECK(row("fill buffer").untimed_calls == 1);
+    CHECK_THAT(profiler.summary(), contains("measures no times") && !contains(" ns"));
 }
 
 } // namespace profiler_test

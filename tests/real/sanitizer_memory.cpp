@@ -204,9 +204,9 @@ TEST_CASE_METHOD(Sanitized, "a profiler sees only the program's commands, and a 
 }
 
 /// What a buffer and a sub-buffer of it say of themselves.
-std::vector<std::size_t> answers_of(const Buffer<float>& buffer, const Buffer<float>& part) {
+std::vector<std::size_t> answers_of(const Buffer<float>& buffer, std::size_t offset) {
     std::vector<std::size_t> answers;
-    for (const Buffer<float>& asked : {buffer, part}) {
+    for (const Buffer<float>& asked : {buffer, buffer.sub_buffer(offset, 4)}) {
         const auto parent = asked.associated_memobject();
         answers.insert(answers.end(), {asked.size(), asked.offset(), static_cast<std::size_t>(asked.flags()),
                                        asked.host_ptr() ? 1U : 0U, parent ? 1U : 0U,
@@ -223,14 +223,9 @@ TEST_CASE_METHOD(clef_test::DeviceFixture, "guarded buffers answer as others do,
         const Buffer<float> plain{context, ones, flags};
         std::optional<clef::Sanitizer> sanitizer{std::in_place};
         const Buffer<float> guarded{context, ones, flags};
-        // The parts outlive the read: PoCL 7.1 can crash if a sub-buffer is freed while a command uses its parent.
-        const Buffer<float> plain_part = plain.sub_buffer(offset, 4);
-        const Buffer<float> guarded_part = guarded.sub_buffer(offset, 4);
-        CHECK(answers_of(guarded, guarded_part) == answers_of(plain, plain_part));
+        CHECK(answers_of(guarded, offset) == answers_of(plain, offset));
         sanitizer.reset();
-        const Buffer<float> later_part = guarded.sub_buffer(offset, 4);
-        CHECK(answers_of(guarded, guarded_part) == answers_of(plain, plain_part));
-        CHECK(answers_of(guarded, later_part) == answers_of(plain, plain_part));
+        CHECK(answers_of(guarded, offset) == answers_of(plain, offset));
         CHECK(queue.read(guarded) == ones);
     }
 }

@@ -185,10 +185,7 @@ TEST_CASE_METHOD(FeatureFixture, "a user event that fails takes its waiters with
     gate.fail(clef::ErrorCode::out_of_resources);
     const std::string message = refusal([&] { held.wait(); });
     CHECK_THAT(message, contains("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"));
-    // Intel's runtime calls the command complete.
-    if (held.command_execution_status() != Status::complete) {
-        CHECK_THAT(message, contains("CL_COMMAND_FILL_BUFFER ended with"));
-    }
+    CHECK_THAT(message, contains("CL_COMMAND_FILL_BUFFER ended with"));
     if (skips_on(clef_test::nvidia_580, "waiting for a failed user event")) {
         CHECK(gate.command_execution_status() < Status::complete);
         CHECK_THAT(refusal([&] { gate.complete(); }), contains("clSetUserEventStatus"));

@@ -122,8 +122,8 @@ TEST_CASE_METHOD(Fixture, "a source that was joined with its headers runs in par
 
 TEST_CASE_METHOD(Fixture, "a program is judged once for all its kernels") {
     CHECK(parts_of(visit) == 2);
-    REQUIRE(clef::detail::set_recorded(program.raw(), &clef::detail::ProgramRecord::splittable_kernels,
-                                       std::vector<std::string>{"tell_size"}));
+    REQUIRE(clef::detail::set_recorded(program.raw(), &clef::detail::ProgramRecord::verdicts,
+                                       std::vector<clef::detail::KernelVerdict>{{"visit"}}));
     CHECK(parts_of(program.kernel("visit")) == 1);
 }
 
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Fixture, "a program that is built again is judged again") {
     const Program twice = Program::build(context, "kernel void k(global int* p) { p[get_global_id(0)] = V; }", "-DV=1");
     // A launch would do too, but a driver may hold its kernel for a while, and then refuses to build again.
     clef::detail::Attempt attempt;
-    CHECK(clef::detail::is_splittable(attempt, twice.kernel("k").raw()));
+    CHECK(clef::detail::verdict_on(attempt, twice.kernel("k").raw()).is_splittable);
     queue.launch(twice.build("-DV=get_global_size(0)").kernel("k"), prime, counts);
     CHECK(is_all(counts, static_cast<int>(prime)));
 }
@@ -193,6 +193,7 @@ TEST_CASE_METHOD(Fixture, "each kernel is split or left whole by what it reaches
 }
 
 TEST_CASE_METHOD(Fixture, "a profiler sees one command for all the parts, and advises where there can be none") {
+    needs_times();
     const clef::Profiler profiler;
     const clef::Queue timed{context, device};
     const Event done = timed.async().launch(visit, prime, counts, cl_int4{}, row);
@@ -254,6 +255,7 @@ TEST_CASE_METHOD(Fixture, "no part runs after a wait list fails") {
 }
 
 TEST_CASE_METHOD(Fixture, "an event's times span the parts, through every object that holds it") {
+    needs_times();
     const clef::Queue timed{context, device, CommandQueueProperties::profiling_enable};
     Event done = timed.async().launch(visit, prime, counts, cl_int4{}, row);
     done.wait();

@@ -156,10 +156,8 @@ TEST_CASE_METHOD(Views, "commands and kernels share the pixels of an image on a 
     CHECK(queue.read_one(out) == 1.0F);
 
     const Image hidden{context, bytes, clef::image_1d_buffer(storage, 4), clef::MemFlags::host_no_access};
-    const char* const part = "the flags of an image on a buffer";
-    if (!skips_on(clef_test::oclgrind_21, part) && !skips_on(clef_test::pocl_7, part)) {
-        CHECK_THAT(refusal([&] { return queue.read<int>(hidden); }), contains("CL_MEM_HOST_NO_ACCESS"));
-    }
+    CHECK(has(hidden.flags(), clef::MemFlags::host_no_access));
+    CHECK_THAT(refusal([&] { return queue.read<int>(hidden); }), contains("CL_MEM_HOST_NO_ACCESS"));
 }
 
 TEST_CASE_METHOD(Views, "a sub-buffer or an image may outlive the buffer that it was made on") {

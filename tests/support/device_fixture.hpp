@@ -12,6 +12,17 @@ struct DeviceFixture {
     clef::Context context{device};
     clef::Queue queue{context, device};
 
+    /// Whether the driver has a clock. The tested release of rusticl hasn't.
+    [[nodiscard]] bool measures_times() const {
+        return device.platform().name() != "rusticl" || !device.driver_version().starts_with("22.");
+    }
+
+    void needs_times() const {
+        if (!measures_times()) {
+            skip_unsupported("measuring times");
+        }
+    }
+
     // Some drivers crash if the process exits while they still work on a command.
     ~DeviceFixture() { CHECK_NOTHROW(queue.finish()); }
 };

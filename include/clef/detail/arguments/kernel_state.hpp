@@ -50,6 +50,15 @@ struct Parameter {
     bool is_shared = false;
 };
 
+/// What the stack that a work-group shares allows a kernel. See Quirk::private_arrays_share_stack.
+struct StackLimit {
+    /// How many work-items fit on it, or 0 if as many do as the driver takes in a group, which is `largest_group`.
+    std::size_t items = 0;
+    std::size_t largest_group = 0;
+    /// Whether the kernel can't tell its groups, so that the user's may be replaced.
+    bool is_independent = false;
+};
+
 /// What each launch of a kernel on one device must keep to.
 struct DeviceLimits {
     cl_device_id device = nullptr;
@@ -61,6 +70,7 @@ struct DeviceLimits {
     std::optional<cl_ulong> local_arguments_that_fit{};
     /// The kernel's reqd_work_group_size, or zeros.
     std::array<std::size_t, 3> required_group{};
+    StackLimit stack{};
 };
 
 /// A kernel's handle, and what Clef has learnt about it.

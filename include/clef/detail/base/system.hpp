@@ -24,6 +24,9 @@ bool call_in_forked_child(void (*function)() noexcept) noexcept;
 /// Whether the system has already stopped the process's other threads, as Windows does before a DLL's destructors.
 bool have_other_threads_ended() noexcept;
 
+/// The size of a new thread's stack, unless its maker asks for another.
+std::size_t default_stack_bytes() noexcept;
+
 /// An environment variable's value, or null if it is unset or empty.
 const char* environment(const char* name) noexcept;
 

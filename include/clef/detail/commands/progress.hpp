@@ -17,12 +17,17 @@ bool count_routine_command(cl_command_queue queue) noexcept;
 bool blocks_plainly(cl_command_queue queue) noexcept;
 
 /// Counts a command that is about to be queued, and flushes the other queues that it waits for. Fails the attempt if
-/// one of the events is empty, or has failed on a driver that would overlook that. Returns whether the command must
-/// give an event, for keep_gated_event().
-bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue, List<cl_event> waits) noexcept;
+/// one of the events is empty, or has failed on a driver that would overlook that. Returns whether the command is
+/// behind a user event whose failure the driver would mishandle. It must then give an event, for keep_gated_event(),
+/// and until that call its wait list may be replaced by the user event.
+bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue, List<cl_event>& waits) noexcept;
 
-/// Keeps the event of a command until the user events in front of it have ended.
-void keep_gated_event(cl_command_queue queue, cl_event event) noexcept;
+/// Keeps what must be known of such a command when a user event in front of it fails. A refused one has no event.
+void keep_gated_event(cl_command_queue queue, List<cl_event>& waits, cl_event event) noexcept;
+
+/// With Quirk::mishandles_failure, whether the failure of a user event would end each command behind it properly. If
+/// so, the caller must fail it.
+bool allow_failure(cl_event user_event);
 
 /// Sends the queue's commands to the device. It doesn't block behind a user event.
 void flush_queue(Attempt& attempt, cl_command_queue queue) noexcept;

@@ -21,7 +21,8 @@ namespace clef::detail {
 /// Sends commands to a queue. It puts the queue before a command's arguments, and the wait list and event behind.
 struct QueueSink {
     cl_command_queue queue;
-    List<cl_event> waits{};
+    /// prepare_command() may replace it for the length of one call.
+    mutable List<cl_event> waits{};
     /// Whether the command gives an event. If it doesn't, the receipt is empty, unless Clef needs one.
     bool is_async = false;
     /// Whether a Profiler hears of each call. It is false for Clef's own commands, and for the parts of a command that
@@ -74,7 +75,7 @@ private:
 
     void keep(bool is_kept, const Handle<cl_event>& event) const noexcept {
         if (is_kept) [[unlikely]] {
-            keep_gated_event(queue, event.raw());
+            keep_gated_event(queue, waits, event.raw());
         }
     }
 

@@ -2,5 +2,6 @@
 #pragma once
 
 #include <clef/detail/driver/functions.hpp>
+#include <clef/detail/driver/mending.hpp>
 #include <clef/detail/driver/platforms.hpp>
 #include <clef/detail/driver/quirks.hpp>

@@ -58,6 +58,9 @@ cl_platform_id non_empty(Attempt& attempt, cl_platform_id platform) noexcept;
 /// The function's address in the OpenCL library, or null if the library lacks it.
 void* exported_address(Entry& entry) noexcept;
 
+/// The address to call for a function of the library: its own, or a stand-in. Its body is among those of mending.hpp.
+CLEF_UNSHARED void* mended(const char* function, void* address) noexcept;
+
 /// Finds a function that isn't known to be callable on every platform, for the platform of `subject`. Its body is among
 /// those of platforms.hpp, since checking a platform's version takes calls of its own.
 void* find_for_platform(Attempt& attempt, Entry& entry, HandleKind kind, const void* subject) noexcept;

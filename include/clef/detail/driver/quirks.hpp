@@ -29,6 +29,9 @@ CLEF_ALWAYS_INLINE bool has_quirk(Quirk quirk, Raw raw) noexcept {
 /// Whether every platform of the process has the quirk. It is for where there is no handle to ask.
 bool all_have_quirk(Quirk quirk) noexcept;
 
+/// Whether any device of the process may have the quirk, as far as the platforms tell.
+bool some_may_have_quirk(Quirk quirk) noexcept;
+
 /// The driver behind a handle, for a message: "Name 3.1", or "the driver" if the table doesn't have it.
 std::string driver_name(HandleKind kind, const void* handle);
 

@@ -71,6 +71,16 @@ struct NamedTraits {
     KernelTraits traits;
 };
 
+/// What the proof has found of one kernel.
+struct KernelVerdict {
+    std::string kernel{};
+    /// Whether it gives the same results in any work-groups, and whether it may be launched in parts too.
+    bool is_independent = false;
+    bool is_splittable = false;
+    /// About the most that a work-item's variables take of its stack, or 0 if that is unknown.
+    std::uint64_t private_bytes = 0;
+};
+
 /// The parameters of kernels, by the kernel's name.
 using KernelParameters = std::unordered_map<std::string, std::vector<ParameterInfo>>;
 /// Typedefs and structs, by their names in a parameter: "real", "struct Ray".
@@ -93,8 +103,8 @@ struct ProgramRecord {
     KernelParameters parameters{};
     /// The typedefs and structs of its parameters, once the compiler has been asked.
     std::optional<NamedTypes> types{};
-    /// The names of the kernels that can be launched in parts, once the proof has run.
-    std::optional<std::vector<std::string>> splittable_kernels{};
+    /// What the proof has found of its kernels, once it has run.
+    std::optional<std::vector<KernelVerdict>> verdicts{};
     /// What `clefgen kernels` found in the bodies, if these are typed kernels.
     std::vector<NamedTraits> traits{};
 };

@@ -32,6 +32,8 @@ struct QueueFacts {
     std::vector<cl_command_queue> spares;
     /// The user events that its commands may be waiting for, oldest first.
     std::vector<std::shared_ptr<Gate>> gates;
+    /// How many commands were queued behind gates, with Quirk::mishandles_failure.
+    std::size_t gated_commands = 0;
     /// Whether a flush was put off until the gates have ended.
     bool owes_flush = false;
     /// The marker of the last checkpoint, and how often a wait for such a marker has timed out.

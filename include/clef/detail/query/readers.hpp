@@ -22,6 +22,12 @@ struct Reader<std::string> {
     static std::string read(Attempt& attempt, const Question& question) noexcept;
 };
 
+/// The address of a VA-API surface's ID.
+template <>
+struct Reader<unsigned*> {
+    static unsigned* read(Attempt& attempt, const Question& question) noexcept;
+};
+
 template <class T>
 struct Reader<std::vector<T>> {
     static_assert(std::is_trivially_copyable_v<T>, "a query can't be read into this type");

@@ -23,6 +23,10 @@ enum class Quirk {
     commands_hold_references,
     /// A memory object's destructor callback comes before its release has ended, and reusing its parent then crashes.
     destructor_callback_before_release,
+    /// Queueing a command on a buffer walks its sub-buffers without a lock, and crashes if one is freed meanwhile.
+    sub_buffer_races_with_parent,
+    /// A context of sub-devices lists the devices that they were divided from.
+    context_lists_parents,
 
     // Events and order
 
@@ -36,14 +40,19 @@ enum class Quirk {
     status_deadlocks_in_callback,
     /// An event gives times though its queue has no profiling.
     times_without_profiling,
+    /// Older releases have no clock, and give every command the times 0, 1, 2 and 3.
+    makes_up_times,
     /// A command that is queued behind an event that has already failed runs, or never ends.
     overlooks_failed_wait_list,
     /// In an out-of-order queue, a marker with a wait list also waits for every earlier command.
     marker_waits_for_all,
     /// In an out-of-order queue, a barrier holds nothing back, and a marker waits only for its list.
     ignores_order_commands,
-    /// Failing a user event that an out-of-order queue waits for crashes, or keeps that queue from ever finishing.
-    breaks_on_failure_out_of_order,
+    /// A failure isn't passed along a queue. It crashes if it reaches a command through two events, and crashes or
+    /// hangs in an out-of-order queue.
+    mishandles_failure,
+    /// A command that has failed has the status of one that has completed.
+    calls_failed_command_complete,
     /// A small blocking write that has no event returns before other queues can see its bytes.
     small_write_returns_early,
     /// clFinish and blocking commands wait only for the commands that nobody has flushed yet.
@@ -103,6 +112,10 @@ enum class Quirk {
     map_ignores_layer,
     /// Commands on a one-dimensional buffer image crash, or count its pixels as bytes.
     mishandles_buffer_image,
+    /// An image on a buffer has that buffer's flags for the host, in place of its own.
+    image_takes_host_flags_of_buffer,
+    /// Asking for the VA-API surface of an object that has none crashes.
+    crashes_without_surface,
 
     // Programs and kernels
 
@@ -140,6 +153,8 @@ enum class Quirk {
     calls_exported_compiler,
     /// A binary that isn't its own aborts the process. check_binary() knows the format of these versions only.
     aborts_on_foreign_binary,
+    /// It reads past the end of a binary that is cut short.
+    trusts_lengths_in_binary,
     /// It builds or compiles a program again while that has kernels, and may crash.
     rebuilds_under_kernels,
     /// Any link crashes.

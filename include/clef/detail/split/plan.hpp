@@ -25,6 +25,9 @@ struct GroupLimits {
     std::size_t cores;
 };
 
+/// The largest divisor of a number that is at most `limit`.
+std::size_t largest_divisor(std::size_t number, std::size_t limit) noexcept;
+
 /// Whether the groups that a driver would choose for a range lose more time than a second launch takes.
 bool is_unlucky(const WorkSizes& sizes, const GroupLimits& limits) noexcept;
 

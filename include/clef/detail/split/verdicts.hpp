@@ -2,14 +2,15 @@
 // the verdicts for all its Kernel objects.
 #pragma once
 
+#include <clef/detail/process/program_records.hpp>
 #include <clef/detail/types/attempt.hpp>
 
 #include <string_view>
 
 namespace clef::detail {
 
-/// Whether a kernel gives the same results in parts as whole, on every device that it was built for.
-bool is_splittable(Attempt& attempt, cl_kernel kernel);
+/// What is known of a kernel on every device that it was built for.
+KernelVerdict verdict_on(Attempt& attempt, cl_kernel kernel);
 
 /// Judges the kernels of a program that has no source of its own, as one from the cache, by the source that it had.
 void judge_kernels(cl_program program, std::string_view source, std::string_view options);

@@ -53,6 +53,7 @@ CLEF_COLD void* find_symbol(void* library, const char* name) noexcept {
 /// Each DLL has its own variables, so no other keeps a pointer into it.
 CLEF_COLD void keep_loaded(void* /*address*/) noexcept {}
 CLEF_COLD bool call_in_forked_child(void (* /*function*/)() noexcept) noexcept { return true; }
+CLEF_COLD std::size_t default_stack_bytes() noexcept { return std::size_t{1} << 20U; }
 CLEF_COLD bool have_other_threads_ended() noexcept {
     void* const query = find_symbol(GetModuleHandleA("ntdll.dll"), "RtlDllShutdownInProgress");
     return query != nullptr && reinterpret_cast<unsigned char(__stdcall*)()>(query)() != 0;
@@ -72,6 +73,14 @@ CLEF_COLD void keep_loaded(void* address) noexcept {
 }
 CLEF_COLD bool call_in_forked_child(void (*function)() noexcept) noexcept {
     return pthread_atfork(nullptr, nullptr, function) == 0;
+}
+CLEF_COLD std::size_t default_stack_bytes() noexcept {
+    std::size_t bytes = 0;
+    if (pthread_attr_t defaults; pthread_attr_init(&defaults) == 0) {
+        pthread_attr_getstacksize(&defaults, &bytes);
+        pthread_attr_destroy(&defaults);
+    }
+    return bytes;
 }
 CLEF_COLD bool have_other_threads_ended() noexcept { return false; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clef/detail/process/callbacks.hpp>
+#include <clef/detail/process/forgotten_facts.hpp>
 
 #include <cstring>
 
@@ -31,6 +32,30 @@ CLEF_COLD void tie_to_context(const ErrorCallback& callback, cl_context context)
     }
 }
 
+CLEF_COLD void CL_CALLBACK forget_first_device(cl_context context, void* device) noexcept {
+    auto& facts = process_wide<ForgottenFacts>();
+    std::unique_lock lock{facts.mutex};
+    facts.first_devices.erase(context);
+    lock.unlock();
+    drop_reference(static_cast<cl_device_id>(device));
+}
+
+/// Remembers a new context's first device, if that is a sub-device which the driver won't list.
+CLEF_COLD void remember_first_device(cl_context context, cl_device_id device) {
+    if (!has_quirk(Quirk::context_lists_parents, context) || !counts_references(device)) {
+        return;
+    }
+    Attempt attempt;
+    Handle<cl_device_id> kept{Adopt{}, add_reference(attempt, device)};
+    call<c::SetContextDestructorCallback>(attempt, context, &forget_first_device, device);
+    if (!attempt.failed()) {
+        Access::disown(kept);
+        auto& facts = process_wide<ForgottenFacts>();
+        const std::scoped_lock lock{facts.mutex};
+        facts.first_devices[context] = device;
+    }
+}
+
 } // namespace detail
 
 CLEF_COLD Context Context::create(const detail::ErrorCallback& callback, List<Device> devices,
@@ -46,6 +71,7 @@ CLEF_COLD Context Context::create(const detail::ErrorCallback& callback, List<De
     Context context{detail::Adopt{}, attempt.value(detail::call<detail::c::CreateContext>(
                                          attempt, properties.data(), devices.count(), detail::handles(devices.data()),
                                          callback.report, callback.closure))};
+    detail::remember_first_device(context.raw(), devices[0].raw());
     detail::tie_to_context(callback, context.raw());
     return context;
 }

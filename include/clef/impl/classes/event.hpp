@@ -56,7 +56,7 @@ CLEF_INLINE cl_ulong Event::duration_ns() const {
     // It asks before it waits, because an event's own callback may ask and must not wait. Before the end, a
     // driver answers 0, or fails, which leaves 0 here too.
     cl_ulong end = detail::ask<ProfilingInfo::end>(attempt, detail::timed_event(attempt, raw(), ProfilingInfo::end));
-    if (end == 0 && detail::is_profiled(raw())) [[unlikely]] {
+    if (end == 0 && !attempt.is_explained() && detail::is_profiled(raw())) [[unlikely]] {
         wait();
         attempt.forget_failure();
         end = detail::ask<ProfilingInfo::end>(attempt, raw());

@@ -4,6 +4,7 @@
 #include <clef/detail/commands/zeroing.hpp>
 #include <clef/detail/memory/allocation.hpp>
 #include <clef/detail/memory/view.hpp>
+#include <clef/detail/process/forgotten_facts.hpp>
 #include <clef/detail/process/hooks.hpp>
 #include <clef/impl/memory/host_zeros.hpp>
 #include <clef/impl/memory/image_quirks.hpp>
@@ -60,6 +61,25 @@ CLEF_COLD void check_image_limits(Attempt& attempt, const ImageRequest& request)
                            multiply_add(multiply_add(row, size.height), size.depth));
 }
 
+CLEF_COLD void CL_CALLBACK forget_host_flags(cl_mem image, void* /*user_data*/) noexcept {
+    auto& facts = process_wide<ForgottenFacts>();
+    const std::scoped_lock lock{facts.mutex};
+    facts.host_flags.erase(image);
+}
+
+/// Remembers what the host may do with a new image on a buffer, if the driver doesn't.
+CLEF_COLD void remember_host_flags(Attempt& attempt, cl_mem image, MemFlags flags) {
+    if (attempt.failed() || flags == MemFlags{} || !has_quirk(Quirk::image_takes_host_flags_of_buffer, image)) {
+        return;
+    }
+    call<c::SetMemObjectDestructorCallback>(attempt, image, &forget_host_flags, nullptr);
+    if (!attempt.failed()) {
+        auto& facts = process_wide<ForgottenFacts>();
+        const std::scoped_lock lock{facts.mutex};
+        facts.host_flags[image] = flags;
+    }
+}
+
 CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     Attempt attempt;
     check_pixels(attempt, making_image, request.format.image_channel_data_type, request.host_element);
@@ -90,6 +110,9 @@ CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     Image image{Adopt{}, create_unchecked_image(attempt, placed)};
     if (placed.desc.mem_object != parent) {
         keep_base(attempt, image.raw(), parent);
+    }
+    if (is_on_buffer) {
+        remember_host_flags(attempt, image.raw(), request.flags & host_access_flags);
     }
     if (attempt.failed()) {
         explain_image(attempt, request);

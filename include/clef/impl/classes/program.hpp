@@ -103,6 +103,11 @@ CLEF_COLD Kernel Program::kernel(std::string_view name) const {
             attempt.explain("asked for '", name, "'; the program has no built kernels");
         } else if (diagnosis.failed()) {
             attempt.explain("asked for '", name, '\'');
+        } else if (attempt.code() == ErrorCode::invalid_kernel_name &&
+                   detail::concat(';', names, ';').find(detail::concat(';', name, ';')) != std::string::npos &&
+                   !name.empty()) {
+            attempt.explain("the program has '", name,
+                            "', but the driver can't make it; does it call a function that no source defines?");
         } else {
             attempt.explain("asked for '", name, "'; the program has ", names.empty() ? "no kernels" : names);
         }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clef/detail/process/forgotten_facts.hpp>
+
 namespace clef {
 namespace detail {
 
@@ -52,10 +54,19 @@ CLEF_COLD cl_command_queue announce(const Attempt& attempt, const Observer* obse
     return queue;
 }
 
+/// The first device that a context was made with.
+CLEF_COLD cl_device_id first_given_device(Attempt& attempt, cl_context context) noexcept {
+    cl_device_id listed = first_device(attempt, context);
+    auto& facts = process_wide<ForgottenFacts>();
+    const std::scoped_lock lock{facts.mutex};
+    const auto found = facts.first_devices.find(context);
+    return found == facts.first_devices.end() ? listed : found->second;
+}
+
 /// Makes a queue that has only flags. With a null `given`, it is for the context's first device.
 CLEF_COLD cl_command_queue create_queue(cl_context context, const cl_device_id* given, CommandQueueProperties flags) {
     Attempt attempt;
-    cl_device_id device = given ? *given : first_device(attempt, context);
+    cl_device_id device = given ? *given : first_given_device(attempt, context);
     check_queue(attempt, context, device, flags);
     keep_sub_device(attempt, context, device);
     const Observer* const observer = current_observer.load();

@@ -2,7 +2,6 @@
 
 #include <clef/detail/commands/progress.hpp>
 #include <clef/detail/commands/queue_handle.hpp>
-#include <clef/impl/commands/gates.hpp>
 
 namespace clef {
 namespace detail {
@@ -25,27 +24,6 @@ CLEF_INLINE void end_user_event(cl_event event, cl_int status) {
     attempt.throw_if_failed();
 }
 
-/// Whether commands in an out-of-order queue wait for the user event, directly or through others.
-CLEF_COLD bool holds_back_out_of_order_queue(cl_event user_event) {
-    auto& table = process_wide<QueueTable>();
-    std::vector<cl_command_queue> gated;
-    std::unique_lock lock{table.mutex};
-    for (const QueueRecord& record : table.records) {
-        for (const std::shared_ptr<Gate>& gate : record.facts.gates) {
-            if (gate->user_event.raw() == user_event) {
-                gated.push_back(record.queue.load());
-            }
-        }
-    }
-    lock.unlock();
-    for (cl_command_queue queue : gated) {
-        if (Attempt own; !is_in_order(own, queue)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 } // namespace detail
 
 CLEF_INLINE UserEvent::UserEvent(const Context& context)
@@ -60,11 +38,10 @@ CLEF_COLD void UserEvent::fail(ErrorCode code) const {
     if (detail::to_c(code) >= 0) {
         detail::fail("clef::UserEvent::fail", ErrorCode::invalid_value, detail::to_c(code), " is not an error");
     }
-    if (raw() && detail::has_quirk(detail::Quirk::breaks_on_failure_out_of_order, raw()) &&
-        detail::holds_back_out_of_order_queue(raw())) {
+    if (raw() && detail::has_quirk(detail::Quirk::mishandles_failure, raw()) && !detail::allow_failure(raw())) {
         detail::fail("clef::UserEvent::fail", ErrorCode::invalid_operation, detail::driver_name(raw()),
-                     " crashes or hangs if an event fails that an out-of-order queue waits for; complete() it, or use "
-                     "an in-order queue");
+                     " would crash, hang or run some of the commands behind this event; complete() it, or keep those "
+                     "in in-order queues, waiting for no other event that may fail");
     }
     detail::prepare_to_fail(raw());
     detail::end_user_event(raw(), detail::to_c(code));

@@ -22,6 +22,12 @@ struct Gate {
     Handle<cl_event> commands_before;
     /// The events of the commands behind it, for Quirk::aborts_on_failure_without_event.
     std::vector<Handle<cl_event>> commands_behind{};
+    /// These are for Quirk::mishandles_failure. The first is the queue's count of gated commands when it was added.
+    std::size_t first_command = 0;
+    /// How many of the commands since then its failure would reach, through just one event.
+    std::size_t commands_reached = 0;
+    /// Whether a command of this queue has had the user event itself in its wait list.
+    bool is_direct = false;
 };
 
 /// Queues a marker behind every command now in the queue. It is no command of the user's, so it bypasses the sink.
@@ -104,6 +110,7 @@ CLEF_COLD void add_gate(Attempt& attempt, QueueRecord& record, cl_event user_eve
     }
     if (!attempt.failed()) {
         lock.lock();
+        gate->first_command = record.facts.gated_commands;
         gates.push_back(gate);
         record.allowance = 0;
     }

@@ -32,12 +32,16 @@ CLEF_INLINE std::size_t elements_per_row(const char* action, const ImageBox& box
 }
 
 CLEF_INLINE std::optional<BufferBytes> in_place_of_image(const char* action, const ImageBox& box, MapFlags host_use) {
-    if (box.type != MemObjectType::image1d_buffer || !has_quirk(Quirk::mishandles_buffer_image, box.image)) {
+    if (box.type != MemObjectType::image1d_buffer) {
         return std::nullopt;
     }
-    Attempt attempt;
-    check_host_access(attempt, action, box.image, host_use);
-    return attempt.value(in_buffer(box));
+    const bool is_replaced = has_quirk(Quirk::mishandles_buffer_image, box.image);
+    if (is_replaced || has_quirk(Quirk::image_takes_host_flags_of_buffer, box.image)) {
+        Attempt attempt;
+        check_host_access(attempt, action, box.image, host_use);
+        attempt.throw_if_failed();
+    }
+    return is_replaced ? in_buffer(box) : std::nullopt;
 }
 
 template <class Command, class Byte>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clef/detail/arguments/kernel_state.hpp>
+#include <clef/impl/commands/shared_stack.hpp>
 
 #include <cstdio>
 #include <cstdlib>
@@ -106,11 +107,13 @@ CLEF_COLD void learn_limits(Attempt& attempt, KernelState& state) {
         if (limits.has_code) {
             limits.local_memory = local_limit_of(own, state, device);
             limits.required_group = required_group_size(own, kernel, device);
+            limits.stack = stack_limit_of(own, kernel, device);
         }
         if (!is_exhausted(own)) {
             own.forget_failure();
         }
-        runs_anywhere = runs_anywhere && limits.has_code && limits.local_memory == 0 && limits.required_group[0] == 0;
+        runs_anywhere = runs_anywhere && limits.has_code && limits.local_memory == 0 && limits.required_group[0] == 0 &&
+                        limits.stack.items == 0;
         all.push_back(limits);
     }
     if (is_exhausted(own)) {
@@ -199,6 +202,8 @@ CLEF_INLINE WorkSizes checked_sizes(Attempt& attempt, KernelState& state, cl_com
     }
     if (limits && limits->required_group[0] != 0) {
         apply_required_group(attempt, limits->required_group, sizes);
+    } else if (limits && limits->stack.items != 0) {
+        fit_groups_to_stack(limits->stack, sizes);
     }
     return sizes;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clef/impl/commands/failures.hpp>
 #include <clef/impl/commands/gates.hpp>
 
 #include <chrono>
@@ -243,25 +244,42 @@ CLEF_INLINE bool blocks_plainly(cl_command_queue queue) noexcept {
     return queue != nullptr && record != nullptr && record->blocks_plainly.load() && !is_in_callback();
 }
 
+/// Prepares a command that is behind a gate. Returns whether the driver would mishandle that gate's failure.
+CLEF_COLD bool prepare_gated_command(Attempt& attempt, cl_command_queue queue, List<cl_event>& waits) noexcept {
+    if (has_quirk(Quirk::mishandles_failure, queue)) {
+        replace_waits(attempt, queue, waits);
+        return true;
+    }
+    return has_quirk(Quirk::aborts_on_failure_without_event, queue);
+}
+
 CLEF_INLINE bool prepare_command(Attempt& attempt, const char* action, cl_command_queue queue,
-                                 List<cl_event> waits) noexcept {
-    refuse_empty(attempt, action, waits);
+                                 List<cl_event>& waits) noexcept {
+    QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
+    bool is_gated = record != nullptr && !count_if_allowed(*record) && attend_to_queue(attempt, action, *record);
+    for (cl_event event : waits) {
+        if (!event) [[unlikely]] {
+            refuse_empty(attempt, action, HandleKind::event);
+        } else if (cl_command_queue source = ask_inline<EventInfo::command_queue>(attempt, event);
+                   source != queue && !attempt.failed()) {
+            is_gated = follow_wait(attempt, queue, event, source);
+        }
+    }
     // Asking every event would cost each command a call, so that starts only when Clef has seen a failure.
     if (has_seen_failed_event.load()) [[unlikely]] {
         refuse_failed_events(attempt, action, waits);
     }
-    QueueRecord* const record = queue ? QueueTable::find(queue) : nullptr;
-    bool is_gated = record != nullptr && !count_if_allowed(*record) && attend_to_queue(attempt, action, *record);
-    for (cl_event event : waits) {
-        if (cl_command_queue source = ask_inline<EventInfo::command_queue>(attempt, event);
-            source != queue && !attempt.failed()) {
-            is_gated = follow_wait(attempt, queue, event, source);
-        }
-    }
-    return is_gated && has_quirk(Quirk::aborts_on_failure_without_event, queue);
+    return is_gated && prepare_gated_command(attempt, queue, waits);
 }
 
-CLEF_COLD void keep_gated_event(cl_command_queue queue, cl_event event) noexcept {
+CLEF_COLD void keep_gated_event(cl_command_queue queue, List<cl_event>& waits, cl_event event) noexcept {
+    if (has_quirk(Quirk::mishandles_failure, queue)) {
+        if (QueueRecord* const record = QueueTable::find(queue); record && event) {
+            count_gated_command(*record, waits);
+        }
+        restore_waits(waits);
+        return;
+    }
     auto& table = process_wide<QueueTable>();
     Attempt ignored;
     Handle<cl_event> kept{Adopt{}, add_reference(ignored, event)};

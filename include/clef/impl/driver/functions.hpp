@@ -28,7 +28,9 @@ CLEF_INLINE cl_platform_id non_empty(Attempt& attempt, cl_platform_id platform) 
 CLEF_INLINE void* exported_address(Entry& entry) noexcept {
     void* address = entry.exported.load();
     if (!address) [[unlikely]] {
-        address = intercepted(entry.name, library().find(entry.name));
+        address = library().find(entry.name);
+        // The sanitizer mends what it intercepts, so that all shared libraries reach the same stand-in.
+        address = sanitizer_hooks.load() ? intercepted(entry.name, address) : mended(entry.name, address);
         entry.exported.store(address);
     }
     return address;

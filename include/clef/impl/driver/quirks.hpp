@@ -14,13 +14,25 @@ enum class Spread : unsigned char { none, some, all };
 
 using QuirkSpreads = std::array<Spread, quirk_count>;
 
+/// Whether a platform's driver is new enough to have a row's quirk.
+CLEF_COLD bool has_reached(const QuirkRow& row, cl_platform_id platform) noexcept {
+    if (row.since == Version{}) {
+        return true;
+    }
+    Attempt attempt;
+    const std::string text = read_text(attempt, platform_info, to_c(PlatformInfo::version), platform);
+    const std::size_t start = text.find(row.driver.version_label);
+    return start != std::string::npos &&
+           to_version(parse_version(std::string_view{text}.substr(start), row.driver.version_label)) >= row.since;
+}
+
 CLEF_COLD QuirkSpreads spreads_on(cl_platform_id platform) noexcept {
     Attempt attempt;
     const std::string name = read_text(attempt, platform_info, to_c(PlatformInfo::name), platform);
     QuirkSpreads spreads{};
     for (const QuirkRow& row : quirk_table) {
         Spread& spread = spreads[static_cast<std::size_t>(row.quirk)];
-        if (name.starts_with(row.driver.platform) && spread != Spread::all) {
+        if (name.starts_with(row.driver.platform) && spread != Spread::all && has_reached(row, platform)) {
             spread = row.driver.device.empty() && row.fixed_in == Version{} ? Spread::all : Spread::some;
         }
     }
@@ -57,6 +69,8 @@ CLEF_UNSHARED inline const KnownSpreads& known_spreads() noexcept {
 
 /// What a device says of its driver.
 struct DriverIdentity {
+    cl_platform_id owner = nullptr;
+    /// That platform's name.
     std::string platform;
     /// The device's name and version.
     std::string device;
@@ -77,8 +91,8 @@ struct DriverIdentity {
 
 CLEF_COLD DriverIdentity identify_driver(Attempt& attempt, const void* device) {
     DriverIdentity identity;
-    identity.platform =
-        read_text(attempt, platform_info, to_c(PlatformInfo::name), platform_of(attempt, HandleKind::device, device));
+    identity.owner = platform_of(attempt, HandleKind::device, device);
+    identity.platform = read_text(attempt, platform_info, to_c(PlatformInfo::name), identity.owner);
     identity.device = concat(read_text(attempt, device_info, to_c(DeviceInfo::name), device), ' ',
                              read_text(attempt, device_info, to_c(DeviceInfo::version), device));
     const std::string version = read_text(attempt, device_info, to_c(DeviceInfo::driver_version), device);
@@ -99,7 +113,8 @@ CLEF_COLD bool ask_device_for_quirk(Quirk quirk, const void* device) noexcept {
     const bool is_whole = ignore_exceptions([&] {
         const DriverIdentity identity = identify_driver(attempt, device);
         for (const QuirkRow& row : quirk_table) {
-            if (identity.is(row.driver) && (row.fixed_in == Version{} || identity.is_before(row.fixed_in))) {
+            if (identity.is(row.driver) && (row.fixed_in == Version{} || identity.is_before(row.fixed_in)) &&
+                has_reached(row, identity.owner)) {
                 found.has[static_cast<std::size_t>(row.quirk)] = true;
             }
         }
@@ -161,6 +176,10 @@ CLEF_INLINE bool look_up_quirk(Quirk quirk, HandleKind kind, const void* handle)
 
 CLEF_INLINE bool all_have_quirk(Quirk quirk) noexcept {
     return known_spreads().in_process[static_cast<std::size_t>(quirk)] == Spread::all;
+}
+
+CLEF_COLD bool some_may_have_quirk(Quirk quirk) noexcept {
+    return known_spreads().in_process[static_cast<std::size_t>(quirk)] != Spread::none;
 }
 
 CLEF_COLD std::string driver_name(HandleKind kind, const void* handle) {

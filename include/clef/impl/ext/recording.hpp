@@ -85,6 +85,7 @@ CLEF_INLINE Handle<cl_event> Recording::run(QueueSink sink) {
     Attempt attempt;
     const auto enqueue = [&] {
         const bool is_own = sink.queue == queue.raw();
+        const QueueingGuard guard{sink.queue};
         return attempt.value(enqueue_in<c::EnqueueCommandBufferKHR>(
             attempt, sink, table, context.raw(), is_own ? 0U : 1U, is_own ? nullptr : &sink.queue, raw));
     };

@@ -44,6 +44,16 @@ CLEF_COLD double ratio(std::uint64_t part, std::uint64_t whole) noexcept {
     return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
+CLEF_COLD std::vector<std::string> clockless_devices(const Records& records) {
+    std::vector<std::string> names;
+    for (const auto& [device, clock] : records.devices) {
+        if (clock.measures_nothing) {
+            names.push_back(clock.name);
+        }
+    }
+    return names;
+}
+
 } // namespace detail::profiling
 
 CLEF_COLD Profiler::Profiler(std::size_t trace_limit)
@@ -90,7 +100,10 @@ CLEF_COLD std::vector<Profiler::Row> Profiler::rows() const {
     return sorted;
 }
 
-CLEF_COLD std::string Profiler::summary() const { return detail::profiling::summary_of(rows()); }
+CLEF_COLD std::string Profiler::summary() const {
+    const std::vector<Row> sorted = rows();
+    return detail::profiling::summary_of(sorted, recorder_->with_records(detail::profiling::clockless_devices));
+}
 
 CLEF_COLD void Profiler::write_trace(const std::filesystem::path& path) const {
     std::ofstream file{path, std::ios::binary};

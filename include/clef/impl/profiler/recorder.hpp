@@ -1,6 +1,7 @@
 // Turns the commands of every thread into a profiler's records, without ever waiting for one.
 #pragma once
 
+#include <clef/detail/handles/event_times.hpp>
 #include <clef/detail/handles/handle.hpp>
 #include <clef/detail/process/hooks.hpp>
 #include <clef/impl/profiler/records.hpp>
@@ -18,6 +19,8 @@ struct Times {
     std::uint64_t end = 0;
     /// When it was queued, if that was asked.
     std::optional<std::uint64_t> queued;
+    /// Whether the driver has no clock, so that they mean nothing.
+    bool are_made_up = false;
 };
 
 /// Whether every event has completed or failed. One that the driver won't answer for counts as failed.
@@ -36,6 +39,7 @@ CLEF_INLINE std::optional<Times> times_of(const std::vector<Handle<cl_event>>& e
         times.start = (std::min<std::uint64_t>)(times.start, ask<ProfilingInfo::start>(attempt, event.raw()));
         times.end = (std::max<std::uint64_t>)(times.end, ask<ProfilingInfo::end>(attempt, event.raw()));
     }
+    times.are_made_up = are_made_up(events.front().raw(), times.start, times.end);
     if (with_queued) {
         times.queued = ask<ProfilingInfo::queued>(attempt, events.front().raw());
     }
@@ -193,6 +197,10 @@ private:
     }
 
     void record(const Pending& command, const Times& times) {
+        if (times.are_made_up) {
+            command.track.device->measures_nothing = true;
+            return;
+        }
         Totals& totals = command.row->second;
         totals.timed_calls += 1;
         totals.timed_bytes += command.amount.bytes;

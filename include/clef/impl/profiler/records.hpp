@@ -32,6 +32,8 @@ struct DeviceClock {
     std::optional<std::int64_t> offset_ns;
     /// How many timed commands it has been given.
     std::uint64_t commands = 0;
+    /// Whether its driver has given made-up times.
+    bool measures_nothing = false;
 };
 
 /// One queue.

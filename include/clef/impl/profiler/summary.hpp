@@ -39,7 +39,8 @@ CLEF_COLD std::string table_line(std::string name, std::size_t name_width, const
     return line.erase(line.find_last_not_of(' ') + 1) + '\n';
 }
 
-CLEF_COLD std::string summary_of(const std::vector<Profiler::Row>& rows) {
+/// `clockless` has the names of the devices whose driver measures no times.
+CLEF_COLD std::string summary_of(const std::vector<Profiler::Row>& rows, const std::vector<std::string>& clockless) {
     const std::string heading = "Command";
     std::size_t width = heading.size();
     for (const Profiler::Row& row : rows) {
@@ -52,8 +53,10 @@ CLEF_COLD std::string summary_of(const std::vector<Profiler::Row>& rows) {
         const std::string time = in_units(static_cast<double>(row.device_ns), 1000, {"ns", "us", "ms", "s"});
         const std::string bytes = in_units(static_cast<double>(row.bytes), 1024, {"B", "KiB", "MiB", "GiB"});
         const std::string rate = in_units(row.bytes_per_second, 1024, {"B/s", "KiB/s", "MiB/s", "GiB/s"});
+        const std::string share = with_decimals(100 * row.share, 1) + '%';
+        const bool has_time = row.untimed_calls < row.calls;
         table += table_line(row.name, width,
-                            {std::to_string(row.calls), time, with_decimals(100 * row.share, 1) + '%',
+                            {std::to_string(row.calls), has_time ? time : "", has_time ? share : "",
                              row.bytes > 0 ? bytes : "", row.bytes_per_second > 0 ? rate : ""});
         untimed_calls += row.untimed_calls;
         if (row.unlucky_calls > 0) {
@@ -64,8 +67,11 @@ CLEF_COLD std::string summary_of(const std::vector<Profiler::Row>& rows) {
     }
     if (untimed_calls > 0) {
         advice += concat("\nThe times leave out ", untimed_calls,
-                         " of the calls. Those have not ended, have failed, or are on a queue made before the "
-                         "profiler.\n");
+                         " of the calls. Those have not ended, have failed, or are on a queue made before the profiler",
+                         clockless.empty() ? "" : " or on a device without a clock", ".\n");
+    }
+    for (const std::string& device : clockless) {
+        advice += concat("The driver of ", device, " measures no times. Profile on another driver.\n");
     }
     return table + advice;
 }

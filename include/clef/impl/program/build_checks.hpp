@@ -80,11 +80,8 @@ CLEF_COLD void check_link_inputs(Attempt& attempt, cl_context context, List<cl_p
     }
 }
 
-CLEF_COLD void check_binary(Attempt& attempt, cl_device_id device, std::string_view binary) {
-    if (attempt.failed() || binary.empty() || !has_quirk(Quirk::aborts_on_foreign_binary, device)) {
-        return;
-    }
-    // Such a driver's binary is this header and then a SPIR-V module, which starts with its magic number.
+/// With Quirk::aborts_on_foreign_binary, a binary is a header and then a SPIR-V module.
+CLEF_COLD bool holds_whole_module(std::string_view binary) noexcept {
     struct {
         cl_uint version;
         cl_uint module_size;
@@ -92,7 +89,53 @@ CLEF_COLD void check_binary(Attempt& attempt, cl_device_id device, std::string_v
         cl_uint magic;
     } start{};
     std::memcpy(&start, binary.data(), binary.size() < sizeof start ? 0 : sizeof start);
-    if (start.version != 1 || start.magic != 0x07230203 || start.module_size > binary.size() - 3 * sizeof(cl_uint)) {
+    return start.version == 1 && start.magic == 0x07230203 && start.module_size <= binary.size() - 3 * sizeof(cl_uint);
+}
+
+/// The little-endian number of `size` bytes at a place that lies within the binary.
+CLEF_COLD cl_ulong number_at(std::string_view binary, std::size_t place, std::size_t size) noexcept {
+    cl_ulong number = 0;
+    for (std::size_t i = size; i > 0; --i) {
+        number = number << 8U | static_cast<unsigned char>(binary[place + i - 1]);
+    }
+    return number;
+}
+
+/// With Quirk::trusts_lengths_in_binary, a binary is a header, the program's files and the kernels. Each of those
+/// parts starts with its length, which for a kernel includes those eight bytes. Other formats are the driver's to
+/// judge.
+CLEF_COLD bool holds_all_parts(std::string_view binary) noexcept {
+    constexpr std::size_t header_size = 77;
+    if (binary.size() < header_size) {
+        return false;
+    }
+    const cl_ulong version = number_at(binary, 16, 4);
+    if (!binary.starts_with("poclbin") || version < 9 || version > 11) {
+        return true;
+    }
+    const cl_ulong kernels = number_at(binary, 20, 4);
+    const bool has_size_of_variables = (number_at(binary, 24, 8) & 2U) != 0;
+    const cl_ulong files = number_at(binary, 32, 4);
+    std::size_t place = header_size + (has_size_of_variables ? 8 : 0);
+    for (cl_ulong part = 0; part < files + kernels; ++part) {
+        if (place + 8 > binary.size()) {
+            return false;
+        }
+        const cl_ulong length = number_at(binary, place, 8) - (part < files ? 0 : 8);
+        if (length > binary.size() - place - 8) {
+            return false;
+        }
+        place += 8 + static_cast<std::size_t>(length);
+    }
+    return place <= binary.size();
+}
+
+CLEF_COLD void check_binary(Attempt& attempt, cl_device_id device, std::string_view binary) {
+    if (attempt.failed() || binary.empty()) {
+        return;
+    }
+    if ((has_quirk(Quirk::aborts_on_foreign_binary, device) && !holds_whole_module(binary)) ||
+        (has_quirk(Quirk::trusts_lengths_in_binary, device) && !holds_all_parts(binary))) {
         Attempt own;
         attempt.refuse(c::CreateProgramWithBinary::name, ErrorCode::invalid_binary, "the binary for ",
                        ask<DeviceInfo::name>(own, device), " is refused: it is cut short, or another driver's");

@@ -16,12 +16,14 @@ struct Driver {
     std::string_view platform;
     /// A part of its devices' name or version, if the platform has other drivers' devices too.
     std::string_view device{};
+    /// What stands before its own version in its platform's, if a row needs that.
+    std::string_view version_label{};
 };
 
 namespace drivers {
 
 inline constexpr Driver pocl_remote{"PoCL-Remote", "Portable Computing Language", "pocl-remote"};
-inline constexpr Driver pocl{"PoCL", "Portable Computing Language"};
+inline constexpr Driver pocl{"PoCL", "Portable Computing Language", {}, "PoCL "};
 inline constexpr Driver llvmpipe{"rusticl on llvmpipe", "rusticl", "llvmpipe"};
 inline constexpr Driver rusticl{"rusticl", "rusticl"};
 inline constexpr Driver oclgrind{"Oclgrind", "Oclgrind"};
@@ -42,6 +44,8 @@ struct QuirkRow {
     Quirk quirk;
     /// The first version that is known to be free of it, if there is one.
     Version fixed_in{};
+    /// The first version that has it, if older ones are known not to. It is read from the platform's version.
+    Version since{};
 };
 
 inline constexpr QuirkRow quirk_table[] = {
@@ -63,6 +67,10 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::pocl, Quirk::crashes_on_sampler_typedef},
     {drivers::pocl, Quirk::crashes_on_misaligned_vectors},
     {drivers::pocl, Quirk::private_arrays_share_stack},
+    {drivers::pocl, Quirk::context_lists_parents},
+    {drivers::pocl, Quirk::trusts_lengths_in_binary},
+    {drivers::pocl, Quirk::sub_buffer_races_with_parent, {}, {7, 0}},
+    {drivers::pocl, Quirk::image_takes_host_flags_of_buffer, {}, {7, 0}},
 
     {drivers::pocl_remote, Quirk::kernel_ignores_sub_buffer_offset},
     {drivers::pocl_remote, Quirk::ignores_host_pitches},
@@ -89,6 +97,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::rusticl, Quirk::map_ignores_layer},
     {drivers::rusticl, Quirk::mishandles_buffer_image},
     {drivers::rusticl, Quirk::times_without_profiling},
+    {drivers::rusticl, Quirk::makes_up_times},
     {drivers::llvmpipe, Quirk::limits_loop_rounds},
 
     {drivers::oclgrind, Quirk::not_thread_safe},
@@ -107,6 +116,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::oclgrind, Quirk::new_image_ignores_pitches},
     {drivers::oclgrind, Quirk::quotes_wrong_line},
     {drivers::oclgrind, Quirk::garbage_binary_type},
+    {drivers::oclgrind, Quirk::image_takes_host_flags_of_buffer},
 
     {drivers::nvidia, Quirk::destructor_callback_before_release},
     {drivers::nvidia, Quirk::callback_hides_failure},
@@ -129,7 +139,9 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::intel_cpu, Quirk::frees_sub_device_of_queue},
     {drivers::intel_cpu, Quirk::small_write_returns_early},
     {drivers::intel_cpu, Quirk::refuses_released_parent},
-    {drivers::intel_cpu, Quirk::breaks_on_failure_out_of_order},
+    {drivers::intel_cpu, Quirk::mishandles_failure},
+    {drivers::intel_cpu, Quirk::calls_failed_command_complete},
+    {drivers::intel_cpu, Quirk::overlooks_failed_wait_list},
 
     {drivers::pocl_remote, Quirk::link_crashes},
     {drivers::pocl_remote, Quirk::built_in_kernels_crash},
@@ -140,6 +152,7 @@ inline constexpr QuirkRow quirk_table[] = {
 
     {drivers::intel_gpu, Quirk::kernel_query_needs_code},
     {drivers::intel_gpu, Quirk::overlooks_other_context},
+    {drivers::intel_gpu, Quirk::crashes_without_surface},
 };
 
 } // namespace clef::detail

@@ -195,6 +195,7 @@ CLEF_COLD const Interception* find_interception(std::string_view function) noexc
 
 CLEF_COLD void* intercept(const char* function, void* address) noexcept {
     const Interception* const interception = find_interception(function);
+    address = mended(function, address);
     return interception ? interception->stand_in_for(address) : address;
 }
 

@@ -2,7 +2,6 @@
 
 namespace clef::detail {
 
-/// The largest divisor of a number that is at most `limit`.
 CLEF_INLINE std::size_t largest_divisor(std::size_t number, std::size_t limit) noexcept {
     std::size_t divisor = number < limit ? number : limit;
     while (divisor > 1 && number % divisor != 0) {

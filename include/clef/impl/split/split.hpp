@@ -44,7 +44,7 @@ CLEF_COLD LaunchPlan plan_launch(Attempt& attempt, KernelState& state, cl_comman
         judged = unlucky ? key + 1 : key;
     }
     if (unlucky && !own.failed() && !state.split.is_splittable.has_value()) {
-        const bool verdict = is_splittable(own, kernel);
+        const bool verdict = verdict_on(own, kernel).is_splittable;
         state.split.is_splittable = is_exhausted(own) ? std::nullopt : std::optional{verdict};
     }
     bool splits = unlucky && state.split.is_splittable == true && !own.failed();
