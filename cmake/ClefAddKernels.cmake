@@ -28,7 +28,7 @@ function(clef_add_kernels target)
         message(FATAL_ERROR "clef_add_kernels: ${target} already has kernels of the NAME ${arg_NAME}.")
     endif()
 
-    _clef_find_clefgen()
+    find_program(CLEF_CLEFGEN clefgen DOC "Clef's generator")
     if(NOT CLEF_CLEFGEN)
         message(FATAL_ERROR "clef_add_kernels needs the program clefgen. Install it with "
                             "`pipx install './clef[kernels]'`, where ./clef is Clef's source, or set CLEF_CLEFGEN to "
@@ -137,9 +137,4 @@ function(_clef_find_kernels target name result)
                             "${count}.")
     endif()
     set(${result} ${steps} PARENT_SCOPE)
-endfunction()
-
-# Sets CLEF_CLEFGEN. In a checkout, ./dev installs it into .venv.
-function(_clef_find_clefgen)
-    find_program(CLEF_CLEFGEN clefgen HINTS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../.venv/bin" DOC "Clef's generator")
 endfunction()

@@ -29,8 +29,8 @@ else()
     message(STATUS "Leaving out the example clblast_gemm: CLBlast (libclblast-dev) was not found")
 endif()
 
-# Only the extra clefgen[kernels] can read kernels, so this asks it to.
-_clef_find_clefgen()
+# ./dev installs clefgen into .venv. Only the extra clefgen[kernels] can read kernels, so this asks it to.
+find_program(CLEF_CLEFGEN clefgen HINTS "${PROJECT_SOURCE_DIR}/.venv/bin" DOC "Clef's generator")
 execute_process(COMMAND "${CLEF_CLEFGEN}" kernels --name sim --out "${CMAKE_CURRENT_BINARY_DIR}/trial.hpp" -DREAL=float
                         "${CMAKE_CURRENT_SOURCE_DIR}/typed_kernels/move.cl"
                 RESULT_VARIABLE status ERROR_VARIABLE reason)

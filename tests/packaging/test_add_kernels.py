@@ -4,7 +4,7 @@ import re
 import time
 
 import pytest
-from consumer import CLEFGEN, Consumer, require
+from consumer import CLEFGEN, TOOLS, Consumer, require
 
 KERNEL = '#include "real.h"\nkernel void scale(global real_t* x) { *x *= FACTOR; }\n'
 ADD = """add_library(app INTERFACE)
@@ -88,6 +88,17 @@ def test_a_new_body_recompiles_no_host_file(user_of_package: Consumer, generator
 
     edit(user, "kernels/new.h", "void unused(int x) { x == 1; }")
     assert "new.h:1:24: error: equality comparison result unused" in user.refusal("cmake", "--build", "build")
+
+
+def test_clefgen_comes_from_the_path_though_the_demo_has_left_one(user: Consumer) -> None:
+    user.check_out_clef()
+    user.write("clef/.venv/bin/clefgen", "#!/bin/sh\necho 'no kernels extra'; exit 2\n").chmod(0o755)
+    user.use_programs_in(TOOLS)
+    user.write("my kernels/scale.cl", KERNEL)
+    user.write("shared headers/real.h", "typedef float real_t;\n")
+    user.project("add_subdirectory(clef)", ADD)
+    user.configure()
+    assert "Typing" in user.run(user.cmake, "--build", "build", "--target", "app.kernels.sim")
 
 
 def test_a_missing_clefgen_is_named(user_of_package: Consumer) -> None:
