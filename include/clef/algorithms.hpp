@@ -114,6 +114,9 @@ public:
         return reduce_as({algorithms::range(input)}, static_cast<Sum>(initial), operation);
     }
 
+    template <DeviceRange Input>
+    void reduce(const Input&, const Formula&) const = delete; // Put an initial value before the expression.
+
     /// Reduces as reduce() does, in the output's type, and leaves the value in its first element. It doesn't wait.
     template <DeviceRange Input, DeviceRange Output>
     Completion reduce_into(const Input& input, const Output& output, Operator operation = op::plus) const {
@@ -303,6 +306,9 @@ public:
     Completion sort(const Keys& keys, Order order = ascending) const {
         return complete(algorithms::sort(to(), key_range(keys), nullptr, order));
     }
+
+    template <DeviceRange Keys>
+    void sort(const Keys&, const Formula&) const = delete; // It takes no comparison: transform to keys and sort_by_key.
 
     /// Sorts the keys as sort() does, and moves each one's value, of any type, with it.
     template <DeviceRange Keys, DeviceRange Values>

@@ -23,6 +23,7 @@ class Mistake:
 
 
 PRELUDE = """
+#include <clef/algorithms.hpp>
 #include <clef/clef.hpp>
 #include <array>
 #include <span>
@@ -135,6 +136,8 @@ MISTAKES = [
         "char",
         "a binary is a range of bytes",
     ),
+    Mistake('(void)Algorithms{queue}.reduce(ints, @"a + b")', "", "0, ", "Put an initial value before the expression"),
+    Mistake("Algorithms{queue}.sort(ints, @)", '"a > b"', "descending", "It takes no comparison"),
 ]
 
 
