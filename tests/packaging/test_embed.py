@@ -66,7 +66,7 @@ def rewrite(user, name, content):
 
 def test_source_and_spirv_run_on_a_driver(user_of_package):
     user = user_of_package
-    lines = documented("Embedding kernels", "cpp").splitlines()
+    lines = documented("Embedding kernels", "cpp", page="kernels.md").splitlines()
     includes = ["#include <clef/clef.hpp>", *(line for line in lines if line.startswith("#"))]
     statements = [*(line for line in lines if not line.startswith("#")), "clef::Program program = from_text;"]
     run_spirv = """clef::Buffer<int> out{context, 1};
@@ -76,7 +76,7 @@ def test_source_and_spirv_run_on_a_driver(user_of_package):
     user.write("main.cpp", saxpy("\n".join(includes), "\n".join(statements), run_spirv))
     user.write("kernels/saxpy.cl", f"\ufeff// größe\n{SAXPY_KERNEL}".replace("\n", "\r\n"))
     user.write("kernels/blur.spv", spirv_kernel())
-    user.project(FIND_PACKAGE, APP, documented("Embedding kernels", "cmake"))
+    user.project(FIND_PACKAGE, APP, documented("Embedding kernels", "cmake", page="kernels.md"))
     user.configure()
     user.build()
     assert user.output_on_driver("build/app", "intel") == SAXPY_OUTPUT + "42"
