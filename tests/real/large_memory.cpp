@@ -1,4 +1,4 @@
-// Memory in which an offset needs more than 32 bits, counted in bytes or in elements. Only a large GPU has the room.
+// Memory and ranges in which an offset needs more than 32 bits. Only a large GPU has the room.
 #include "real/feature_fixture.hpp"
 
 #include <clef/pool.hpp>
@@ -104,6 +104,36 @@ TEST_CASE_METHOD(Fixture, "copies and transfers reach the end of a buffer of 16 
     queue.copy(from.slice(1), to.slice(0, count - 1));
     CHECK(matches(to, 0) == count - 3);
     CHECK(queue.read(to.slice(count - 4, 3)) == last);
+}
+
+TEST_CASE_METHOD(Fixture, "an image of 2^32 pixels holds zeros, and a fill reaches its end") {
+    const clef::ImageFormat bytes{clef::ChannelOrder::r, clef::ChannelType::unsigned_int8};
+    const clef::Image image{context, bytes, clef::image_3d(2048, 2048, 1024)};
+    const auto pixel = [&](std::size_t slice) {
+        return queue.read<cl_uchar>(image.region({2047, 2047, slice}, {1, 1, 1})).at(0);
+    };
+    CHECK(pixel(1023) == 0);
+    queue.fill(image, cl_uint4{{7, 0, 0, 0}});
+    for (const std::size_t slice : {0U, 255U, 256U, 512U, 1023U}) {
+        CHECK(pixel(slice) == 7);
+    }
+}
+
+TEST_CASE_METHOD(Fixture, "over 2^32 work-items or more, a kernel sees the right numbers or is refused") {
+    const clef::Program asking = clef::Program::build(context, R"(
+        kernel void id(global ulong* out, ulong n) { if (get_global_id(0) == n - 1) *out = n; }
+        kernel void size(global ulong* out, ulong n) { if (get_global_id(0) == 0) *out = get_global_size(0); })");
+    const clef::Buffer<cl_ulong> out{context, 1};
+    const std::size_t items = count - 12'345 + 256;
+    queue.launch(asking.kernel("id"), items, out, cl_ulong{items});
+    CHECK(queue.read_one(out) == items);
+    queue.fill(out, cl_ulong{0});
+    try {
+        queue.launch(asking.kernel("size"), items, out, cl_ulong{items});
+        CHECK(queue.read_one(out) == items);
+    } catch (const clef::Error& error) {
+        CHECK_THAT(error.what(), clef_test::contains("gets get_global_size(0) wrong"));
+    }
 }
 
 } // namespace large_memory_test

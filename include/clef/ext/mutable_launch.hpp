@@ -92,7 +92,7 @@ public:
         }
         const detail::WorkSizes& sizes = detail::Access::sizes(range);
         detail::Attempt attempt;
-        detail::check_range(attempt, Update::name, recording_->queue.raw(), sizes);
+        detail::check_range(attempt, Update::name, recording_->queue.raw(), nullptr, sizes);
         attempt.throw_if_failed();
         // A null offset would leave an earlier one in place.
         const bool sets_offset = sizes.has_offset || has(recording_->updatable, Fields::global_offset);

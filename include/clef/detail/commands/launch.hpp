@@ -22,8 +22,9 @@ inline bool is_modest(const WorkSizes& sizes) noexcept {
 }
 
 /// Fails the attempt if a range's work-items can't be counted, or numbered by a queue's device. That is what a negative
-/// size turns into.
-void check_range(Attempt& attempt, const char* action, cl_command_queue queue, const WorkSizes& sizes);
+/// size turns into. A null kernel stands for any.
+void check_range(Attempt& attempt, const char* action, cl_command_queue queue, cl_kernel kernel,
+                 const WorkSizes& sizes);
 
 /// The sizes to launch a kernel with: those given, in the groups that it requires. Fails the attempt if it can't run
 /// over them on a queue's device, with its present arguments. The caller holds the kernel's mutex.
@@ -68,4 +69,5 @@ auto launch_kernel(const Sink& sink, KernelState& state, const NDRange& range, c
 #include <clef/impl/commands/launch.hpp>
 #include <clef/impl/commands/launch_checks.hpp>
 #include <clef/impl/commands/launch_errors.hpp>
+#include <clef/impl/commands/range_checks.hpp>
 #endif

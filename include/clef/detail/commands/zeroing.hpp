@@ -5,6 +5,7 @@
 #pragma once
 
 #include <clef/detail/memory/allocation.hpp>
+#include <clef/detail/memory/regions.hpp>
 #include <clef/uninitialized.hpp>
 
 namespace clef::detail {
@@ -20,9 +21,7 @@ cl_device_id device_for_zeroing(Attempt& attempt, cl_context context) noexcept;
 
 void zero_buffer(Attempt& attempt, cl_context context, cl_device_id device, cl_mem buffer, std::size_t bytes) noexcept;
 void zero_svm(Attempt& attempt, cl_command_queue owner, SvmMemFlags flags, void* memory, std::size_t bytes) noexcept;
-/// `origin` and `extent` are those of clEnqueueFillImage.
-void zero_image(Attempt& attempt, cl_context context, cl_device_id device, cl_mem image, const std::size_t* origin,
-                const std::size_t* extent) noexcept;
+void zero_image(Attempt& attempt, cl_context context, cl_device_id device, const ImageBox& box) noexcept;
 
 /// Whether a failure is for lack of memory. After any other failure of a fill, a copy may still work.
 bool is_out_of_memory(ErrorCode code) noexcept;

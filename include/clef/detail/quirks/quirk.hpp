@@ -73,7 +73,8 @@ enum class Quirk {
 
     /// MemFlags::copy_host_ptr takes several times as long as creating a buffer and writing it.
     slow_copy_host_ptr,
-    /// A fill that ends 2^31 patterns or more from a buffer's start hangs, faults or silently leaves some out.
+    /// A fill that ends 2^31 patterns or more from a buffer's start hangs, faults or silently leaves some out. So does
+    /// that of as many pixels.
     short_fill_reach,
     /// A kernel can't be made if the optimizer has inlined a function that returns a large struct.
     trips_on_inlined_structs,
@@ -171,6 +172,8 @@ enum class Quirk {
     local_size_has_overhead,
     /// A work-item whose global ID is 2^31 or more sees another.
     ids_have_31_bits,
+    /// A kernel reads its range's offset and size from signed registers of 32 bits.
+    range_registers_have_31_bits,
     /// A global size of 2^32 or more is cut to 32 bits.
     ranges_have_32_bits,
     /// A packed struct that is passed by value is misread.

@@ -136,9 +136,9 @@ CLEF_INLINE void zero_levels(Attempt& attempt, const ImageRequest& request, cl_d
     std::size_t extent[] = {size.width, size.height, size.depth};
     for (std::size_t level = 0; level < (std::max)(request.desc.num_mip_levels, 1U); ++level) {
         // cl_khr_mipmap_image takes the level in the first free coordinate.
-        std::size_t origin[4]{};
-        origin[is_array ? sides + 1 : sides] = level;
-        zero_image(attempt, request.context, device, image, origin, extent);
+        ImageBox box{image, type, 0, {}, {extent[0], extent[1], extent[2]}};
+        box.origin[is_array ? sides + 1 : sides] = level;
+        zero_image(attempt, request.context, device, box);
         for (std::size_t side = 0; side < sides; ++side) {
             extent[side] = (std::max)(extent[side] / 2, std::size_t{1});
         }

@@ -4,49 +4,9 @@
 #include <clef/detail/arguments/kernel_state.hpp>
 #include <clef/impl/commands/shared_stack.hpp>
 
-#include <cstdio>
 #include <cstdlib>
 
 namespace clef::detail {
-
-/// Fails the attempt if some work-item along a dimension would see a wrong ID on a queue's device.
-CLEF_COLD void check_ids(Attempt& attempt, const char* action, cl_command_queue queue, cl_ulong offset, cl_ulong size) {
-    const cl_ulong last = offset + size - 1;
-    if (attempt.failed() || last <= INT32_MAX) {
-        return;
-    }
-    cl_device_id device = ask<CommandQueueInfo::device>(attempt, queue);
-    const ErrorCode code = offset == 0 ? ErrorCode::invalid_global_work_size : ErrorCode::invalid_global_offset;
-    if (last > UINT32_MAX && ask<DeviceInfo::address_bits>(attempt, device) == 32) {
-        attempt.refuse(action, code, "the global ID ", last, " doesn't fit in the device's 32 bits");
-    } else if (has_quirk(Quirk::ids_have_31_bits, device)) {
-        attempt.refuse(action, code, "the global IDs reach ", last, ", but ", driver_name(device),
-                       " gets those from 2^31 on wrong; use two dimensions, or let each work-item do more");
-    } else if (size > UINT32_MAX && has_quirk(Quirk::ranges_have_32_bits, device)) {
-        attempt.refuse(action, ErrorCode::invalid_global_work_size, driver_name(device), " cuts the size ", size,
-                       " to 32 bits; use two dimensions, or let each work-item do more");
-    }
-}
-
-CLEF_COLD void check_range(Attempt& attempt, const char* action, cl_command_queue queue, const WorkSizes& sizes) {
-    double items = 1;
-    for (cl_uint i = 0; i < sizes.dimensions; ++i) {
-        items *= static_cast<double>(sizes.global[i]);
-        if (sizes.offset[i] > SIZE_MAX - sizes.global[i]) {
-            attempt.refuse(action, ErrorCode::invalid_global_offset, sizes.global[i], " work-items at offset ",
-                           sizes.offset[i], " have IDs that overflow; was a number negative?");
-        }
-    }
-    if (items >= 0x1p63) {
-        char rounded[16];
-        std::snprintf(rounded, sizeof rounded, "%.3g", items);
-        attempt.refuse(action, ErrorCode::invalid_global_work_size, "the range has ", rounded,
-                       " work-items, more than any device can count; was a size negative?");
-    }
-    for (cl_uint i = 0; i < sizes.dimensions; ++i) {
-        check_ids(attempt, action, queue, sizes.offset[i], sizes.global[i]);
-    }
-}
 
 CLEF_COLD std::array<std::size_t, 3> required_group_size(Attempt& attempt, cl_kernel kernel, cl_device_id device) {
     auto sizes = ask<KernelWorkGroupInfo::compile_work_group_size>(attempt, kernel, device);
@@ -186,7 +146,7 @@ CLEF_INLINE WorkSizes checked_sizes(Attempt& attempt, KernelState& state, cl_com
         state.checked_queue = attempt.failed() ? nullptr : queue;
     }
     if (!is_modest(sizes)) {
-        check_range(attempt, action, queue, sizes);
+        check_range(attempt, action, queue, state.kernel.raw(), sizes);
     }
     if (state.runs_anywhere || attempt.failed()) {
         return sizes;

@@ -73,11 +73,12 @@ CLEF_INLINE void zero_buffer(Attempt& attempt, cl_context context, cl_device_id 
     attempt.explain("filling ", bytes, " new bytes with zeros");
 }
 
-CLEF_INLINE void zero_image(Attempt& attempt, cl_context context, cl_device_id device, cl_mem image,
-                            const std::size_t* origin, const std::size_t* extent) noexcept {
+CLEF_INLINE void zero_image(Attempt& attempt, cl_context context, cl_device_id device, const ImageBox& box) noexcept {
     SpareQueue queue{attempt, context, device};
-    queue.run<c::EnqueueFillImage>(attempt, queue.raw(), image, zero_pattern, origin, extent);
-    await_sole_reference(attempt, image);
+    for_each_slab(box, [&](const ImageBox& part) {
+        queue.run<c::EnqueueFillImage>(attempt, queue.raw(), part.image, zero_pattern, part.origin, part.extent);
+    });
+    await_sole_reference(attempt, box.image);
 }
 
 CLEF_INLINE void zero_svm(Attempt& attempt, cl_command_queue owner, SvmMemFlags flags, void* memory,
