@@ -31,6 +31,10 @@ TEST_CASE_METHOD(Builds, "any white space separates options, and quotes keep a v
     CHECK(result_of(Program::link(context, Program::from_source(context, puts_sum).compile("-DA=3\n-DB=4"))) == 7);
 }
 
+TEST_CASE_METHOD(Builds, "an option's value may be one letter") {
+    CHECK(result_of(Program::build(context, puts_sum, "-D A -I . -D \"B\"")) == 2);
+}
+
 TEST_CASE_METHOD(Builds, "malformed options are refused, with the cause", "[no-execution]") {
     CHECK_THAT(refusal_of("-DA=1 -DB=2 -I"), contains("CL_INVALID_BUILD_OPTIONS") && contains("-I has no folder"));
     CHECK_THAT(refusal_of("-DA=1 -I -DB=2"), contains("-I has no folder"));
@@ -53,6 +57,31 @@ TEST_CASE_METHOD(Builds, "a program is built again only once its kernels are gon
     CHECK_THROWS_WITH(kernel.set_args(1.0F), contains("real is int"));
 }
 
+TEST_CASE_METHOD(Builds, "after a failed build, another works or says why it can't") {
+    const Program program = Program::from_source(context, puts_sum);
+    CHECK_THAT(refusal([&] { return program.build("-DA=1"); }), contains("CL_BUILD_PROGRAM_FAILURE"));
+    if (clef_test::driver() == "intel") {
+        CHECK_THAT(refusal([&] { return program.build("-DA=1 -DB=2"); }), contains("make a new Program"));
+    } else {
+        CHECK(result_of(program.build("-DA=1 -DB=2")) == 3);
+    }
+}
+
+TEST_CASE_METHOD(Builds, "a program may have no kernels", "[no-execution]") {
+    const Program program = Program::build(context, "int twice(int x) { return 2 * x; }");
+    const clef_test::ExpectDriverErrors expected;
+    CHECK(program.try_get<clef::ProgramInfo::kernel_names>().value_or("").empty());
+    CHECK_THAT(refusal([&] { return program.kernel("twice"); }), contains("the program has no"));
+}
+
+TEST_CASE_METHOD(Builds, "asking a program that is only compiled for its kernels is no crash", "[no-execution]") {
+    const Program compiled = Program::from_source(context, puts_sum).compile("-DA=1 -DB=2");
+    if (clef_test::driver() == "intel") {
+        CHECK_THAT(refusal([&] { return compiled.kernels(); }), contains("no built kernels"));
+    }
+    CHECK(Program::link(context, compiled).kernels().size() == 1);
+}
+
 TEST_CASE_METHOD(Builds, "a link takes distinct compiled programs of its context", "[no-execution]") {
     const auto compiled_in = [](const clef::Context& owner) {
         return Program::from_source(owner, puts_sum).compile("-DA=1 -DB=2");
@@ -66,6 +95,7 @@ TEST_CASE_METHOD(Builds, "a link takes distinct compiled programs of its context
     const Program linked = Program::link(context, compiled);
     CHECK_THAT(linked.try_build().error().what(), contains("came from a link"));
     CHECK(linked.kernel_names() == "put");
+    CHECK_THAT(link_error(linked).what(), contains("program 0 is built already"));
 }
 
 TEST_CASE_METHOD(Builds, "a binary of garbage is refused", "[no-execution]") {

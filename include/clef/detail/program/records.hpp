@@ -9,6 +9,10 @@
 
 namespace clef::detail {
 
+/// Whether a program is built or linked, not just compiled, for some device. It is false before OpenCL 1.2, which can't
+/// tell.
+bool has_executable(Attempt& attempt, cl_program program);
+
 /// A hash of what a program was built from. It is 0 if the attempt fails.
 std::size_t fingerprint_of(Attempt& attempt, cl_program program);
 

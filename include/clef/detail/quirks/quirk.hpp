@@ -146,6 +146,14 @@ enum class Quirk {
     crashes_on_stray_option,
     /// A quote inside a build option splits it, and the compiler crashes.
     quotes_only_whole_options,
+    /// A word of one letter among the build options, such as the folder in `-I .`, aborts the process.
+    aborts_on_short_option,
+    /// Once a program's build has failed, every later one fails with the same log.
+    repeats_failed_build,
+    /// Asking for the names of a built program's kernels crashes if it has none.
+    crashes_without_kernel_names,
+    /// Making all the kernels of a program that is only compiled, or isn't built, crashes.
+    crashes_without_executable,
     /// The compiler ends the process on `long long`, and on a struct that ends in an array of no size.
     exits_on_rare_types,
     /// It loads its Clang into the process's global scope, and its platform's version names that LLVM.

@@ -117,7 +117,15 @@ CLEF_COLD Kernel Program::kernel(std::string_view name) const {
 
 CLEF_COLD std::vector<Kernel> Program::kernels() const {
     detail::Attempt attempt;
-    const auto created = detail::enumerate<detail::c::CreateKernelsInProgram, cl_kernel>(attempt, {}, raw());
+    using Command = detail::c::CreateKernelsInProgram;
+    if (raw() && detail::has_quirk(detail::Quirk::crashes_without_executable, raw()) &&
+        !detail::has_executable(attempt, raw())) {
+        attempt.record(Command::name, detail::to_c(ErrorCode::invalid_program_executable));
+    }
+    const auto created = detail::enumerate<Command, cl_kernel>(attempt, {}, raw());
+    if (attempt.code() == ErrorCode::invalid_program_executable) {
+        attempt.explain("the program has no built kernels");
+    }
     attempt.throw_if_failed();
     return detail::adopt_all<Kernel>(created, raw());
 }

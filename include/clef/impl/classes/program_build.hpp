@@ -80,6 +80,20 @@ CLEF_COLD void settle_rebuild(Attempt& attempt, cl_program program, bool is_wron
     }
 }
 
+/// With Quirk::repeats_failed_build, the log of a program's last build if that failed. Otherwise it is empty.
+CLEF_COLD std::string log_that_may_repeat(cl_program program) {
+    Attempt attempt;
+    if (!program || !has_quirk(Quirk::repeats_failed_build, program)) {
+        return {};
+    }
+    for (cl_device_id device : ask<ProgramInfo::devices>(attempt, program)) {
+        if (ask<ProgramBuildInfo::status>(attempt, program, device) == BuildStatus::error) {
+            return ask<ProgramBuildInfo::log>(attempt, program, device);
+        }
+    }
+    return {};
+}
+
 /// Builds a program of source or SPIR-V.
 CLEF_COLD void build_program(Attempt& attempt, cl_context context, cl_program program, const std::string& options,
                              List<cl_device_id> devices) {
@@ -225,10 +239,17 @@ CLEF_COLD Result<Program, BuildError> Program::try_build(Text options, List<Devi
     detail::check_buildable(attempt, action, context, raw());
     const std::string source = detail::ask<ProgramInfo::source>(attempt, raw());
     const bool is_binary = detail::is_from_binary(attempt, raw());
+    const std::string earlier_log = detail::log_that_may_repeat(raw());
     if (is_binary) {
         detail::build_binary(attempt, context, raw(), checked, targets);
     } else {
         detail::build_program(attempt, context, raw(), checked, targets);
+    }
+    if (attempt.code() == ErrorCode::build_program_failure && !earlier_log.empty()) {
+        attempt.explain(
+            detail::driver_name(context),
+            " repeats a program's first failure, whatever the options; make a new Program. That failure's log:\n",
+            earlier_log);
     }
     detail::settle_rebuild(attempt, raw(), false);
     detail::record_targets(attempt, raw(), targets);

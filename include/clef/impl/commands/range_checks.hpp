@@ -9,14 +9,14 @@
 
 namespace clef::detail {
 
-/// Whether a kernel may call a built-in function that tells its range's size. It doesn't if it can be split, or if its
-/// whole source is at hand and lacks the name.
+/// Whether a kernel may call a built-in function that tells its range's size. It doesn't if it is independent of its
+/// groups, or if its whole source is at hand and lacks the name.
 CLEF_COLD bool may_ask_size(cl_kernel kernel, cl_device_id device, const char* function) {
     Attempt attempt;
     if (!kernel) {
         return true;
     }
-    if (is_splittable(attempt, kernel)) {
+    if (verdict_on(attempt, kernel).is_independent) {
         return false;
     }
     const std::vector<ProgramSource> sources = sources_of(attempt, ask<KernelInfo::program>(attempt, kernel), device);

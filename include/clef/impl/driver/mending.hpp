@@ -48,6 +48,29 @@ CLEF_COLD cl_int CL_API_CALL get_event_info(cl_event event, cl_uint id, std::siz
     return status;
 }
 
+/// With Quirk::crashes_without_kernel_names, gives an empty text for the names of no kernels.
+CLEF_COLD cl_int CL_API_CALL get_program_info(cl_program program, cl_uint id, std::size_t room, void* value,
+                                              std::size_t* size) noexcept {
+    const auto ask_driver = own<c::GetProgramInfo>();
+    std::size_t kernels = 1;
+    if (id == to_c(ProgramInfo::kernel_names) && program && has_quirk(Quirk::crashes_without_kernel_names, program)) {
+        ask_driver(program, to_c(ProgramInfo::num_kernels), sizeof kernels, &kernels, nullptr);
+    }
+    if (kernels != 0) {
+        return ask_driver(program, id, room, value, size);
+    }
+    if (value && room == 0) {
+        return to_c(ErrorCode::invalid_value);
+    }
+    if (value) {
+        *static_cast<char*>(value) = '\0';
+    }
+    if (size) {
+        *size = 1;
+    }
+    return 0;
+}
+
 /// Finds the stand-in for one function.
 struct CLEF_UNSHARED Search {
     std::string_view function;
@@ -73,6 +96,7 @@ CLEF_COLD void* mended(const char* function, void* address) noexcept {
     Search search{address ? function : "", address};
     search.offer<c::GetEventInfo>(Quirk::calls_failed_command_complete, get_event_info);
     search.offer<c::GetMemObjectInfo>(Quirk::image_takes_host_flags_of_buffer, get_memory_info);
+    search.offer<c::GetProgramInfo>(Quirk::crashes_without_kernel_names, get_program_info);
 
     const Quirk races = Quirk::sub_buffer_races_with_parent;
     search.offer<c::GetMemObjectInfo>(races, get_memory_info);

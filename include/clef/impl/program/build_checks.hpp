@@ -72,6 +72,9 @@ CLEF_COLD void check_link_inputs(Attempt& attempt, cl_context context, List<cl_p
         }
         if (is_uncompiled(attempt, programs[i])) {
             attempt.refuse(action, ErrorCode::invalid_operation, "program ", i, " isn't compiled; call its compile()");
+        } else if (has_executable(attempt, programs[i])) {
+            attempt.refuse(action, ErrorCode::invalid_operation, "program ", i,
+                           " is built already; give it compile() in place of build()");
         }
     }
     if (!attempt.failed() && has_quirk(Quirk::link_crashes, context)) {

@@ -49,6 +49,9 @@ CLEF_COLD std::vector<OptionWord> option_words(std::string_view options) {
     return words;
 }
 
+/// The options whose value may follow with no blank.
+inline constexpr std::string_view options_that_join = "-D -I -U";
+
 /// What is wrong with one of the words, or nothing. `previous` is the word before it.
 CLEF_COLD std::string fault_of_word(cl_context context, const OptionWord& word, std::string_view previous,
                                     const OptionWord* next) {
@@ -69,6 +72,10 @@ CLEF_COLD std::string fault_of_word(cl_context context, const OptionWord& word, 
         return concat(driver_name(context), " crashes on the escaped quote in '", word.written,
                       "'; define that macro in the source");
     }
+    if (word.meant.size() == 1 && !has_word(options_that_join, previous) &&
+        has_quirk(Quirk::aborts_on_short_option, context)) {
+        return concat(driver_name(context), " crashes on the one-letter word '", word.written, "' after ", previous);
+    }
     return {};
 }
 
@@ -78,13 +85,18 @@ CLEF_COLD std::string checked_options(Attempt& attempt, const char* action, Erro
     std::string text;
     for (std::size_t i = 0; i < words.size() && !attempt.failed(); ++i) {
         const OptionWord& word = words[i];
-        const std::string fault = fault_of_word(context, word, i > 0 ? words[i - 1].meant : "",
-                                                i + 1 < words.size() ? &words[i + 1] : nullptr);
+        const std::string previous = i > 0 ? words[i - 1].meant : "";
+        const std::string fault =
+            fault_of_word(context, word, previous, i + 1 < words.size() ? &words[i + 1] : nullptr);
         if (!fault.empty()) {
             attempt.refuse(action, code, "in the options, ", fault);
         }
         const bool is_requoted = word.written != word.meant && has_quirk(Quirk::quotes_only_whole_options, context);
-        text += concat(i > 0 ? " " : "", is_requoted ? '"' + word.meant + '"' : word.written);
+        if (word.meant.size() == 1 && has_quirk(Quirk::aborts_on_short_option, context)) {
+            text += word.meant;
+        } else {
+            text += concat(i > 0 ? " " : "", is_requoted ? '"' + word.meant + '"' : word.written);
+        }
     }
     return text;
 }

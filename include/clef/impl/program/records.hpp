@@ -2,20 +2,28 @@
 
 namespace clef::detail {
 
+CLEF_COLD bool has_executable(Attempt& attempt, cl_program program) {
+    // OpenCL 1.2 brought this function, and the queries of a binary's type and of the kernels' names.
+    if (!offers<c::GetKernelArgInfo>(attempt, program)) {
+        return false;
+    }
+    for (cl_device_id device : ask<ProgramInfo::devices>(attempt, program)) {
+        if (ask<ProgramBuildInfo::status>(attempt, program, device) == BuildStatus::success &&
+            ask<ProgramBuildInfo::binary_type>(attempt, program, device) == ProgramBinaryType::executable) {
+            return true;
+        }
+    }
+    return false;
+}
+
 CLEF_COLD std::size_t fingerprint_of(Attempt& attempt, cl_program program) {
     std::string facts = ask<ProgramInfo::source>(attempt, program);
-    // OpenCL 1.2 brought this function, and the queries of a binary's type and of the kernels' names.
-    const bool is_1_2 = offers<c::GetKernelArgInfo>(attempt, program);
-    bool has_kernels = false;
     for (cl_device_id device : ask<ProgramInfo::devices>(attempt, program)) {
         facts += concat('\n', reinterpret_cast<std::uintptr_t>(device), ' ',
                         ask<ProgramBuildInfo::options>(attempt, program, device));
-        has_kernels = has_kernels ||
-                      (is_1_2 && ask<ProgramBuildInfo::status>(attempt, program, device) == BuildStatus::success &&
-                       ask<ProgramBuildInfo::binary_type>(attempt, program, device) == ProgramBinaryType::executable);
     }
     // Some drivers crash if any other program is asked for its kernels.
-    if (has_kernels) {
+    if (has_executable(attempt, program)) {
         facts += ask<ProgramInfo::kernel_names>(attempt, program);
     }
     return attempt.failed() ? 0 : std::hash<std::string>{}(facts);

@@ -90,6 +90,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::rusticl, Quirk::ranges_have_32_bits},
     {drivers::rusticl, Quirk::calls_exported_compiler, {23, 0}},
     {drivers::rusticl, Quirk::quotes_only_whole_options},
+    {drivers::rusticl, Quirk::aborts_on_short_option},
     {drivers::rusticl, Quirk::struct_argument_lacks_padding},
     {drivers::rusticl, Quirk::no_image_on_wrapped_memory},
     {drivers::rusticl, Quirk::copy_misreads_slice_pitch},
@@ -132,6 +133,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::argument_info_breaks_empty_kernels},
     {drivers::nvidia, Quirk::ends_user_event_twice},
     {drivers::nvidia, Quirk::rebuilds_under_kernels},
+    {drivers::nvidia, Quirk::crashes_without_kernel_names},
     {drivers::nvidia, Quirk::understates_memory_limits},
     {drivers::nvidia, Quirk::wrapped_image_ignores_slice_pitch},
     {drivers::nvidia, Quirk::migration_crashes},
@@ -150,6 +152,8 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::pocl_remote, Quirk::ignores_specialization_constants},
 
     {drivers::intel_cpu, Quirk::ids_have_31_bits},
+    {drivers::intel_cpu, Quirk::repeats_failed_build},
+    {drivers::intel_cpu, Quirk::crashes_without_executable},
 
     {drivers::intel_gpu, Quirk::kernel_query_needs_code},
     {drivers::intel_gpu, Quirk::overlooks_other_context},
