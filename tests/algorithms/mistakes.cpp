@@ -72,6 +72,19 @@ TEST_CASE("an expression that doesn't compile is quoted") {
     CHECK(x.holds({}));
 }
 
+struct Tally {
+    cl_uint count;
+};
+
+constexpr clef::detail::DeviceStruct clef_device_struct(const Tally* /*type*/) {
+    return {"clef_Tally_2ed079c9", "typedef struct { uint count; } clef_Tally_2ed079c9;\n"};
+}
+
+TEST_CASE("an error calls a struct of typed kernels by the user's name") {
+    const Guarded<Tally> tallies{target(), 2};
+    CHECK_THROWS_WITH(target().gpu.unique(tallies.slice()), contains("elements of Tally need"));
+}
+
 TEST_CASE("doubles work where the device has them, and are refused by name where it doesn't") {
     const Target& on = target();
     const clef::Buffer<cl_double> values{on.context, {1.0, 0x1p-40}};

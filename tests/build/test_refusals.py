@@ -138,6 +138,7 @@ MISTAKES = [
     ),
     Mistake('(void)Algorithms{queue}.reduce(ints, @"a + b")', "", "0, ", "Put an initial value before the expression"),
     Mistake("Algorithms{queue}.sort(ints, @)", '"a > b"', "descending", "It takes no comparison"),
+    Mistake("(void)Algorithms{queue}.count_if(ints, @)", "[](int x) { return x > 0; }", '"x > 0"', "as OpenCL C"),
 ]
 
 

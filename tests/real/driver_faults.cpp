@@ -1,6 +1,8 @@
 // Plain programs on which one driver or another would crash or go wrong, as docs/drivers.md tells.
 #include "real/feature_fixture.hpp"
 
+#include <clef/reflect.hpp>
+
 #include <atomic>
 #include <memory>
 
@@ -197,6 +199,8 @@ TEST_CASE_METHOD(Faults, "a buffer has no VA-API surface", "[no-execution]") {
     const Buffer<int> buffer{context, 1, clef::uninitialized};
     CHECK_THAT(refusal([&] { return buffer.va_api_media_surface_intel(); }),
                contains("CL_MEM_VA_API_MEDIA_SURFACE_INTEL"));
+    const clef_test::ExpectDriverErrors expected;
+    CHECK_FALSE(clef::reflect::ask(buffer, "va_api_media_surface_intel"));
 }
 
 TEST_CASE_METHOD(Faults, "a kernel that calls an undefined function is refused by name") {

@@ -16,6 +16,10 @@ namespace clef::detail {
 template <class Part>
 concept DeviceRange = BufferPart<Part> || PointerPart<Part>;
 
+/// A lambda, or a class such as std::plus.
+template <class T>
+concept FunctionObject = requires { &T::operator(); } || std::is_empty_v<T>;
+
 /// A parameter that takes an expression of OpenCL C: a string, or an Expression. It borrows that.
 struct Formula {
     Formula() noexcept = default;
@@ -24,6 +28,9 @@ struct Formula {
     template <class String>
         requires std::is_convertible_v<const String&, std::string_view>
     Formula(const String& string, List<algorithms::NamedValue> given = {}) : text(string), values(given) {}
+
+    template <FunctionObject Function>
+    Formula(const Function&) = delete; // The device runs no C++; write the function as OpenCL C, such as "x > 0".
 
     std::string_view text;
     List<algorithms::NamedValue> values;
@@ -36,6 +43,9 @@ struct Combiner {
     template <class Given>
         requires std::is_convertible_v<const Given&, Formula>
     Combiner(const Given& given) : formula(given) {}
+
+    template <FunctionObject Function>
+    Combiner(const Function&) = delete; // The device runs no C++; pass one of clef::op, or OpenCL C such as "a + b".
 
     std::optional<Operator> built_in;
     Formula formula;

@@ -22,6 +22,9 @@ struct Reader<std::string> {
     static std::string read(Attempt& attempt, const Question& question) noexcept;
 };
 
+/// Fails the attempt if the driver would crash on the question, or answer it out of freed memory.
+void refuse_if_harmful(Attempt& attempt, const Question& question) noexcept;
+
 /// The address of a VA-API surface's ID.
 template <>
 struct Reader<unsigned*> {

@@ -128,7 +128,7 @@ CLEF_INLINE Receipt search(const Submission& to, const Range& sorted, const Rang
     const bool is_signed = output.type->value().family == ValueType::Family::signed_integer;
     if (const std::size_t bits = output.type->size * 8 - (is_signed ? 1 : 0);
         bits < 64 && cl_ulong{sorted.count} >> bits != 0) {
-        fail(action, ErrorCode::invalid_value, "a position of type ", name_of(*output.type), " can't count to ",
+        fail(action, ErrorCode::invalid_value, "a position of type ", users_name_of(*output.type), " can't count to ",
              sorted.count);
     }
     const Recipe recipe{how.finds_upper_bound ? "upper_bound" : "lower_bound",
@@ -174,7 +174,7 @@ Receipt count_reals_in_bins(const Submission& to, const Range& values, const Ran
     if (const double largest = -std::numeric_limits<Real>::lowest();
         low < -largest || high > largest || high - low > largest || scale > largest) {
         fail(histogram_action, ErrorCode::invalid_value, "the bins are too wide or too narrow for a ",
-             name_of(*values.type));
+             users_name_of(*values.type));
     }
     const NamedValue bounds[] = {named_value("low", rounded_up<Real>(low)), named_value("high", rounded_up<Real>(high)),
                                  named_value("scale", static_cast<Real>(scale)),

@@ -1,4 +1,4 @@
-// Buffers that lie in the host's memory, by NVIDIA's cl_nv_create_buffer. The registry doesn't have that extension.
+// Buffers that lie in the host's memory, by cl_nv_create_buffer. The registry doesn't have that extension.
 //
 // A kernel writes to such a buffer over the bus, so mapping it moves nothing. Reading a value from the device's memory
 // is a transfer of its own, which takes half as long as a whole small algorithm.

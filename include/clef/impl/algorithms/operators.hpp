@@ -27,8 +27,8 @@ CLEF_INLINE Function combine(const char* action, const Combiner& combiner, const
     const auto& known = operators[to_c(*combiner.built_in)];
     const char* const text = sum.is_floating() ? known.for_floating : known.for_integers;
     if (!sum.is_numeric() || !text) {
-        fail(action, ErrorCode::invalid_value, "clef::op::", known.name, " can't combine elements of ", name_of(sum),
-             "; give an expression of `a` and `b`");
+        fail(action, ErrorCode::invalid_value, "clef::op::", known.name, " can't combine elements of ",
+             users_name_of(sum), "; give an expression of `a` and `b`");
     }
     return binary("combine", &sum, text, sum, false);
 }
@@ -39,7 +39,7 @@ inline bool is_exact(const ElementType& sum) noexcept { return sum.is_numeric() 
 /// The function `are_equal`: the user's, or else that of numbers and vectors.
 CLEF_INLINE Function are_equal(const char* action, const Formula* given, const ElementType& type) {
     if (!given && !type.is_numeric()) {
-        fail(action, ErrorCode::invalid_value, "elements of ", name_of(type),
+        fail(action, ErrorCode::invalid_value, "elements of ", users_name_of(type),
              " need an expression that says whether `a` equals `b`");
     }
     const Formula own = type.value().lanes > 1 ? "all(a == b)" : "a == b";
@@ -56,7 +56,7 @@ CLEF_INLINE Function precedes(const char* action, const Formula* given, const El
         return binary("precedes", nullptr, *given, type, true);
     }
     if (!type.is_numeric() || type.value().lanes > 1) {
-        fail(action, ErrorCode::invalid_value, "elements of ", name_of(type),
+        fail(action, ErrorCode::invalid_value, "elements of ", users_name_of(type),
              " need an expression that says whether `a` comes before `b`");
     }
     const char* const less =

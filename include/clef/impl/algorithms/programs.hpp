@@ -59,7 +59,7 @@ CLEF_COLD bool needs_doubles(const ElementType& type) noexcept {
         if (function.is_users) {
             cause += concat(cause.empty() ? "the expression \"" : ", or \"", function.formula.text, "\" of");
             for (const Variable& variable : {function.first, function.second}) {
-                cause += variable.name ? concat(" (", name_of(*variable.type), ' ', variable.name, ')') : "";
+                cause += variable.name ? concat(" (", users_name_of(*variable.type), ' ', variable.name, ')') : "";
             }
         }
     }
@@ -127,7 +127,7 @@ CLEF_COLD Kernels Programs::build(const char* action, const Recipe& recipe) cons
         has_structs = has_structs || type.declaration.name != nullptr;
         if (!limits_.has_doubles && needs_doubles(type)) {
             fail(action, ErrorCode::invalid_operation, "the device ", device_.name(),
-                 " has no doubles (cl_khr_fp64), which ", name_of(type), " needs");
+                 " has no doubles (cl_khr_fp64), which ", users_name_of(type), " needs");
         }
     });
     Limits limits = limits_;

@@ -79,6 +79,17 @@ CLEF_COLD std::string name_of(const ElementType& type) {
     return value.lanes > 1 ? concat(scalar, unsigned{value.lanes}) : scalar;
 }
 
+/// A type's name for a message. Typed kernels declare a struct as clef_NAME_HASH, and the user knows only its NAME.
+CLEF_COLD std::string users_name_of(const ElementType& type) {
+    constexpr std::string_view prefix = "clef_";
+    std::string name = name_of(type);
+    const std::size_t hash = name.rfind('_');
+    if (type.declaration.name && name.starts_with(prefix) && hash > prefix.size()) {
+        return name.substr(prefix.size(), hash - prefix.size());
+    }
+    return name;
+}
+
 CLEF_COLD std::string definition_of(const ElementType& type) {
     if (type.is_numeric() || type.declaration.definitions) {
         return concat(type.declaration.definitions);

@@ -32,6 +32,7 @@ CLEF_COLD reflect::Answer answer(const QueryRow& row, const Question& question, 
         attempt.refuse(row.command, ErrorCode::invalid_value, "the query ", has_input ? "takes no" : "needs an",
                        " input");
     }
+    refuse_if_harmful(attempt, question);
     const bool was_put = !attempt.failed();
     const Measured measured{question};
     reflect::Value value = row.reading.read(attempt, {row.command, Measured::put, row.id, &measured}, row.sizes_id);
