@@ -37,6 +37,11 @@ def add_audit_command(commands: "argparse._SubParsersAction[argparse.ArgumentPar
     for flag, action in (("-D", "defined, as 1 unless given a value"), ("-U", "not defined")):
         text = f"take this macro of the source to be {action}"
         audit.add_argument(flag, action="append", default=[], metavar="MACRO", help=text)
+    audit.add_argument(
+        "--source-is",
+        choices=["program", "library"],
+        help="a program never uses the code that nothing names; a library's users may",
+    )
     gates = audit.add_argument_group("gates")
     gates.add_argument(
         "--check", action="store_true", help="exit with 1 if a reported device lacks what the source needs"

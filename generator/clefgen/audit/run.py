@@ -15,6 +15,7 @@ from clefgen.audit.device import Device
 from clefgen.audit.formats import FORMATS
 from clefgen.audit.reports import read_reports
 from clefgen.audit.source.scan import scan_sources
+from clefgen.audit.source.unnamed_uses import Product
 from clefgen.audit.table import Table, printable
 from clefgen.errors import InputError
 from clefgen.model import Api
@@ -50,7 +51,8 @@ def _defines(arguments: argparse.Namespace) -> dict[str, str | None]:
 
 
 def _answer_for_source(answers: _Answers, api: Api, devices: list[Device], arguments: argparse.Namespace) -> None:
-    scan = scan_sources(api, arguments.source, _defines(arguments), _notify)
+    product = Product(arguments.source_is) if arguments.source_is else None
+    scan = scan_sources(api, arguments.source, _defines(arguments), product, _notify)
     if arguments.report:
         verdicts = [verdict.judge(scan, device.label, partial(has, api, device)) for device in devices]
         answers.add("verdict", verdicts, verdict.tables(verdicts, scan.gaps))
@@ -109,8 +111,8 @@ def run_audit(arguments: argparse.Namespace) -> int:
         raise InputError("--require needs devices to check: add --report FILE, or `clinfo | clefgen audit --report -`")
     if arguments.check and not (arguments.source and arguments.report):
         raise InputError("--check needs code and devices: add --source DIR and --report FILE")
-    if (arguments.allow or arguments.D or arguments.U) and not arguments.source:
-        raise InputError("--allow, -D and -U are about code: add --source DIR")
+    if (arguments.allow or arguments.D or arguments.U or arguments.source_is) and not arguments.source:
+        raise InputError("--allow, --source-is, -D and -U are about code: add --source DIR")
     if arguments.table and arguments.format == "json":
         raise InputError("--table does not apply to JSON, which always holds every answer")
     answers = _answer(arguments)

@@ -63,6 +63,8 @@ def _open_questions(demand: Demand, has: Has) -> list[str] | None:
 def _flag(one: Fact) -> str:
     if not one.macro or one.macro.startswith("__"):
         return ""
+    if one.macro.startswith("--"):
+        return one.macro
     return f"-D {one.macro} or -U {one.macro}" if one.text == one.macro else f"-D {one.macro}=VALUE"
 
 

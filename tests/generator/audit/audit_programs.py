@@ -40,9 +40,10 @@ def bare_device(name):
     return re.fullmatch(r"CL_VERSION_1_.|OPENCL_C_(1_.|3_0)", name) is not None
 
 
-def judged(files, has=bare_device, *, with_clang=False, **defines):
+def judged(files, has=bare_device, *, with_clang=False, product=None, **defines):
     texts = {name: re.sub(r"\w+", lambda word: WORDS.get(word[0], word[0]), text) for name, text in files.items()}
-    scan = scan_code(vocabulary(), CodeBase([File(Path(name), text) for name, text in texts.items()]), defines)
+    base = CodeBase([File(Path(name), text) for name, text in texts.items()])
+    scan = scan_code(vocabulary(), base, defines, product)
     scan.clang = scan.clang if with_clang else None
     return judge(scan, "", has)
 

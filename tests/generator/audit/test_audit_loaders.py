@@ -21,7 +21,7 @@ LOADERS = {
     "an object": 'Lazy<void*(int)> svm{"clSVMAlloc"}; static Lazy<int> clSVMFree("clSVMFree"); void load() {}',
     "another name": "#define SHARE clSVMAlloc\nvoid load() {}",
     "a pasted prefix": "#define CL(name) cl##name\nvoid load() { keep(CL(SVMAlloc)); }",
-    "a method": "struct Api { void* share() { return clSVMAlloc(c); } }; void load() { Api api; }",
+    "a method": f"struct Api {{ void* share() {{ return clSVMAlloc(c); }} }}; void load() {{ Api api; {LOOK_UP}; }}",
     "a namespace": "namespace api { void* share() { return clSVMAlloc(c); } } void load() {}",
     "its own constants": "enum { CL_MEM_SVM_FINE_GRAIN_BUFFER = 1024 }; const int CL_DEVICE_UUID = 1; void load() {}",
 }

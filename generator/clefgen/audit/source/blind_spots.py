@@ -7,7 +7,7 @@ from functools import cached_property
 from clefgen.audit import vendors
 from clefgen.audit.source import kernel
 from clefgen.audit.source.clef_kernels import INSTANCE
-from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase
+from clefgen.audit.source.files import KERNEL_SUFFIX, CodeBase, is_kernel_file
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index
 from clefgen.audit.source.kernel_scanner import KernelScanner
@@ -16,6 +16,7 @@ from clefgen.audit.source.logic import ALWAYS
 from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import LANGUAGE_MACRO
 from clefgen.audit.source.text import File, Unit
+from clefgen.audit.source.unnamed_uses import PRODUCT_FLAGS
 from clefgen.audit.source.unread_texts import UnreadTexts
 from clefgen.audit.source.vocabulary import Vocabulary
 
@@ -49,8 +50,12 @@ class BlindSpots:
         self._index, self._hosts = index, index.files
 
     def unseen(self) -> Iterator[str]:
-        missing = _first_places(self._missing_files())
-        yield from (f"{name}, named at {place}, was not scanned" for name, place in missing.items())
+        missing: dict[str, str] = {}
+        for name, file, offset in self._missing_files():
+            missing.setdefault(
+                name, f"{name}, named at {file.place(offset)}, was not scanned{self._unless(file, offset)}"
+            )
+        yield from missing.values()
         for name, place in _first_places(self._undefined_types()).items() if not self._has_templates else ():
             yield f"nothing defines the type {name} at {place}; give it with -D {name}=TYPE"
         if not missing and not self._kernels.sure and (made := next(self._programs(), None)):
@@ -71,6 +76,12 @@ class BlindSpots:
             yield f"the vendor's built-in {name} at {place}"
         for name, place in sorted(_first_places(self._unregistered_names()).items()):
             yield f"{name} at {place}, which the registry doesn't have"
+
+    def _unless(self, file: File, offset: int) -> str:
+        """For a place that only a library's users may get to."""
+        ways = () if is_kernel_file(file) else self._flow.at(file, offset)
+        is_unused = ways and all(any(one.macro == PRODUCT_FLAGS for one in way) for way in ways)
+        return "; with --source-is program that code is unused" if is_unused else ""
 
     def _missing_files(self) -> Iterator[tuple[str, File, int]]:
         for file in self._hosts:

@@ -6,6 +6,7 @@ Both follow too much rather than too little, so what they find is a reason for d
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
@@ -127,6 +128,16 @@ class Answers:
     def _shared_names(self) -> frozenset[str]:
         return frozenset(name for name, file, _ in self._topics_of if file is None)
 
+    def uses_in(self, file: File) -> list[int]:
+        return self._uses.get(file, [])
+
+    @cached_property
+    def _uses(self) -> dict[File, list[int]]:
+        found: dict[File, list[int]] = {}
+        for file, offset in (place for variable in self._topics_of for place in _mentions(self._index, variable)):
+            found.setdefault(file, []).append(offset)
+        return found
+
     def may_be_in(self, name: str, file: File, offset: int) -> bool:
         return name in self.names and _variable(file, function_at(file, offset), name) in self._topics_of
 
@@ -173,7 +184,11 @@ class Answers:
         found: dict[Variable, set[str]] = {}
         while waiting:
             file, offset, carried, steps = waiting.popleft()
-            for variable in self._receivers(file, offset):
+            receivers: list[Variable] = []
+            # The scan of the file itself reports a place that lies too deep.
+            with suppress(RecursionError):
+                receivers += self._receivers(file, offset)
+            for variable in receivers:
                 if self._is_distinct(variable, steps) and (new := carried - found.setdefault(variable, set())):
                     found[variable] |= new
                     if steps < _MOST_STEPS:
@@ -197,6 +212,9 @@ class Answers:
         if member := innermost(nodes, "field_initializer"):
             if not holds(member.named_children[0], offset):
                 yield last_name(member.named_children[0]), None, 0
+            return
+        if holds(part(loop := innermost(nodes, "for_range_loop"), "right"), offset):
+            yield _variable(file, function, last_name(part(loop, "declarator")))
             return
         is_test = holds(part(statement, "condition"), offset)
         if declares(nodes) or (not is_test and statement.type in ("compound_statement", "for_statement")):

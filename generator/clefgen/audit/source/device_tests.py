@@ -1,8 +1,8 @@
 """Reads a condition in host code as a test of the device, following the variables and functions that it names."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -10,7 +10,8 @@ from clefgen.audit import features
 from clefgen.audit.capabilities import canonical
 from clefgen.audit.source.data_flow import QUOTED_CAPABILITY, QUOTED_COMMAND, QUOTED_FEATURE, Answers
 from clefgen.audit.source.exits import Exits, leaves
-from clefgen.audit.source.index import Index, arguments_of, nodes_at, parameters_of, tree_of
+from clefgen.audit.source.held_truths import HeldTruths
+from clefgen.audit.source.index import Index, nodes_at, tree_of
 from clefgen.audit.source.logic import (
     ALWAYS,
     NEVER,
@@ -40,7 +41,7 @@ _STATUS_CALL = re.compile(r"clGet\w+Info")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PROFILE = re.compile(r'"(FULL|EMBEDDED)(?:_PROFILE)?"')
 _TEST_IN_MACRO = re.compile(r"\bif\s*\(([^;{]*)\)")
-_MOST_SETTINGS = 12
+_MOST_TESTS = 32
 _LONGEST_TEST = 2000
 
 
@@ -71,7 +72,7 @@ class DeviceTests:
         self._truths: dict[tuple[File, int, int], Condition] = {}
         self._leaving_tests = cache(self._leaving_tests_uncached)
         self._constant = cache(self._constant_uncached)
-        self._shared = cache(self._shared_uncached)
+        self._held = HeldTruths(index, answers, self)
         self._macros = Settings(index, preprocessor)
         self.probes_in = cache(self._probes_in)
 
@@ -86,6 +87,20 @@ class DeviceTests:
         return bool(QUOTED_CAPABILITY.search(text) or _PROFILE.search(text) or QUOTED_COMMAND.search(text)) or not (
             self._asking.isdisjoint(words) and self._answers.names.isdisjoint(words)
         )
+
+    def asks(self, text: str) -> bool:
+        """Whether it has the question itself."""
+        return bool(QUOTED_CAPABILITY.search(text)) or not self._asking.isdisjoint(words_in(text))
+
+    def may_tell(self, file: File, node: Node) -> tuple[str, ...]:
+        """The capabilities whose answers may have reached an expression."""
+        return self._answers.topics_in(text_of(node), file, node.start_byte)
+
+    def questions_in(self, file: File) -> list[int]:
+        """Where the file asks what a device has, or may use the answer."""
+        named = (offset for word in file.words & self._asking for offset in file.host.mentions(word))
+        quoted = (match.start() for match in QUOTED_CAPABILITY.finditer(file.host.code))
+        return sorted((*named, *quoted, *self._answers.uses_in(file)))
 
     def unread(self, file: File, node: Node, text: str) -> Condition:
         """A test whose meaning is not known."""
@@ -124,10 +139,13 @@ class DeviceTests:
     def reached(self, file: File, offset: int) -> Condition:
         """The tests around an offset, and that no earlier `if` of its function has left."""
         blocks = (one for one in nodes_at(file, offset) if one.type == "compound_statement")
-        tests = (test for block in blocks for end, test in self._leaving_tests(file, block) if end <= offset)
+        earlier = (test for block in blocks for end, test in self._leaving_tests(file, block) if end <= offset)
+        tests = list(islice(earlier, _MOST_TESTS + 1))
         key = (file.name, offset)
         if key in self._in_progress:
             return fact(About.FLOW, file.place(offset))
+        if len(tests) > _MOST_TESTS:
+            return fact(About.DOUBT, f"many tests stand before {file.place(offset)}", file.place(offset))
         self._in_progress.add(key)
         try:
             return both(self.enclosing(file, offset), all_of(negated(self.truth(file, test)) for test in tests))
@@ -273,7 +291,8 @@ class DeviceTests:
             if (is_false or is_true or way in (">", ">=")) and (truth := self._operand(file, subject)):
                 if is_false and way in ("==", "<=", ">"):
                     return truth if way == ">" else negated(truth)
-                if is_true and way in ("==", ">=", "<"):
+                # A number that isn't 0 need not be 1, unless it is the result of a test.
+                if is_true and way in ("==", ">=", "<") and (other != "1" or not is_about(truth, About.ANSWER)):
                     return negated(truth) if way == "<" else truth
                 if way in (">", ">="):
                     return both(truth, fact(About.FLOW, f"{_spelling(file, subject)} {way} {other}"))
@@ -283,10 +302,10 @@ class DeviceTests:
 
     def _operand(self, file: File, node: Node) -> Condition | None:
         """When a value is other than zero, if that tells of the device."""
-        text, name = _spelling(file, node), last_name(node)
+        name = last_name(node)
         if _STATUS_CALL.search(name):
             return None
-        if named := self._capabilities(file, node, text):
+        if named := self.capabilities(file, node):
             return negated(named) if name in _TRUE_IF_ABSENT else named
         if node.type == "assignment_expression" and (value := part(node, "right")):
             return self._operand(file, unwrapped(value))
@@ -299,11 +318,12 @@ class DeviceTests:
             return self._operand(file, holder)
         if node.type == "identifier" and name in self._words.commands:
             return self._having(self._words.c[name][0])
-        truth = self._meaning(file, node, name) if self._answers.may_be_in(name, file, node.start_byte) else NEVER
+        truth = self._held.of(file, node, name) if self._answers.may_be_in(name, file, node.start_byte) else NEVER
         return truth if _says_something(truth) else None
 
-    def _capabilities(self, file: File, node: Node, text: str) -> Condition | None:
+    def capabilities(self, file: File, node: Node) -> Condition | None:
         """What an expression asks about by name."""
+        text = _spelling(file, node)
         words = words_in(text)
         names = {self._words.probes[word] for word in words if word in self._words.probes}
         names.update(map(canonical, QUOTED_CAPABILITY.findall(text)))
@@ -332,105 +352,11 @@ class DeviceTests:
         if extension := self._words.name_macros.get(name):
             return fact(About.DEVICE, extension)
         holding = re.compile(rf"{name}(?<!\w{name})(?:\[\])?\s*[={{(]?\s*{QUOTED_CAPABILITY.pattern}")
-        held = (match[1] for file in self._asking_with(name) for match in holding.finditer(file.host.code))
+        held = (match[1] for file in self.asking_with(name) for match in holding.finditer(file.host.code))
         return any_of(fact(About.DEVICE, canonical(extension)) for extension in held)
 
-    def _asking_with(self, word: str) -> list[File]:
+    def asking_with(self, word: str) -> list[File]:
         return [file for file in self._index.with_word(word) if self.probes_in(file)]
-
-    def _meaning(self, file: File, node: Node, name: str) -> Condition:
-        """When a variable or a function is true, from what it is set to or returns."""
-        if node.type == "identifier":
-            scopes = [one for one in down_to(tree_of(file), node.start_byte) if one.type == "function_definition"]
-            key = (name, node.start_byte)
-            if scopes and key not in self._in_progress:
-                self._in_progress.add(key)
-                passed = self._index.passed_as(scopes[0], name) if name in self._answers.names else []
-                local = (
-                    self.truth(*passed[0])
-                    if len(passed) == 1
-                    else self._settings(file, name, scopes[0].start_byte, node.start_byte)
-                )
-                self._in_progress.remove(key)
-                if local is not None:
-                    return local
-        return NEVER if (name, -1) in self._in_progress else self._shared(name)
-
-    def _shared_uncached(self, name: str) -> Condition:
-        """The same for a name that any file may set. The files that ask nothing of a device are not read."""
-        self._in_progress.add((name, -1))
-        truth = any_of(self._settings(file, name, 0, len(file.text)) or NEVER for file in self._asking_with(name))
-        self._in_progress.remove((name, -1))
-        return truth
-
-    def _settings(self, file: File, name: str, start: int, end: int) -> Condition | None:
-        """None if nothing between the offsets sets the name."""
-        code = file.host.bare
-        setting = re.compile(rf"{name}\b\s*(?:[|&]?=(?!=)|[{{(,)])")
-        values: list[Condition] = []
-        for match in setting.finditer(code, start, end):
-            offset = match.start()
-            before = code[max(0, offset - 60) : offset]
-            is_query_result = match[0][-1] in ",)"
-            if re.search(r"\w\Z", before) or (is_query_result and not re.search(r"&[\w.>\[\]-]*\Z", before)):
-                continue
-            values += self._given(file, name, offset)
-            if len(values) > _MOST_SETTINGS:
-                return fact(About.FLOW, name)
-        return any_of(values) if values else None
-
-    def _given(self, file: File, name: str, offset: int) -> Iterator[Condition]:
-        """What the statement at the offset gives the name: an assignment, a query's result, or a function's."""
-        for node in reversed(list(down_to(tree_of(file), offset))[-6:]):
-            target = part(node, "left" if node.type == "assignment_expression" else "declarator")
-            value = part(node, "right") or part(node, "value") or part(node, "default_value")
-            if node.type == "function_definition" and holds(target, offset) and last_name(target) == name:
-                yield from self._returned(file, node)
-            elif node.type == "field_initializer" and holds(node.named_children[0], offset):
-                yield any_of(self.truth(file, one) for one in node.named_children[-1].named_children[:1])
-            elif node.type == "call_expression" and holds(part(node, "arguments"), offset):
-                if "&" in file.host.before(offset, 60).rpartition(",")[2]:
-                    yield (
-                        self._capabilities(file, node, _spelling(file, node))
-                        or self._filled(file, node, offset)
-                        or fact(About.FLOW, name)
-                    )
-            elif value and holds(target, offset) and words_in(text_of(target))[-1:] == [name]:
-                if value.type in ("initializer_list", "argument_list"):
-                    value = (value.named_children or [value])[0]
-                if value.type == "lambda_expression":
-                    yield from self._returned(file, value)
-                    return
-                truth = NEVER if text_of(value) == "{}" else self.truth(file, value)
-                # A value that says nothing itself takes its meaning from where it is assigned.
-                where = self.reached(file, offset) if truth and not is_about(truth, About.DEVICE) else ALWAYS
-                yield both(truth, where) if truth == ALWAYS or is_about(where, About.DEVICE) else truth
-            else:
-                continue
-            return
-
-    def _filled(self, file: File, call: Node, offset: int) -> Condition | None:
-        """What a function of the program stores through the pointer that it is given."""
-        functions = self._index.functions(last_name(call))
-        positions = [position for position, one in enumerate(arguments_of(call)) if holds(one, offset)]
-        for owner, function in functions if len(functions) == 1 else ():
-            for parameter in parameters_of(function)[positions[0] :][:1] if positions else ():
-                if parameter and (key := (parameter, function.start_byte)) not in self._in_progress:
-                    self._in_progress.add(key)
-                    body = function.named_children[-1]
-                    stored = self._settings(owner, parameter, body.start_byte, body.end_byte)
-                    self._in_progress.remove(key)
-                    return stored
-        return None
-
-    def _returned(self, file: File, function: Node) -> Iterator[Condition]:
-        for match in re.compile(r"\breturn\b").finditer(file.host.bare, function.start_byte, function.end_byte):
-            statements = [one for one in down_to(function, match.start()) if one.type == "return_statement"]
-            if statements and statements[-1].named_children:
-                truth = self.truth(file, statements[-1].named_children[0])
-                if truth == ALWAYS:
-                    truth = self.reached(file, match.start())
-                yield truth
 
 
 def _in_macro(body: str) -> Condition | None:

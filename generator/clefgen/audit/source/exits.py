@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
-from functools import cache
+from itertools import islice, takewhile
 
 from tree_sitter import Node
 
@@ -20,12 +20,10 @@ from clefgen.audit.source.index import (
     parameters_of,
     statement_of,
 )
+from clefgen.audit.source.stoppers import ASSERTS, REPORTS, Stoppers, only_reports
 from clefgen.audit.source.syntax import holds, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File
 
-_STOPS = re.compile(
-    r"throw|(?:quick_|_)?exit|abort|terminate|errx?|ExitProcess|\w*(?:fatal|panic|abort)\w*|die|__builtin_trap", re.I
-)
 _STOPS_BY_ARGUMENT = re.compile(
     r"\w+\s*\(\s*\w*FATAL\b|assert\s*\(\s*(?:0|false|!\s*\")|raise\s*\(\s*SIG(?:ABRT|KILL|TERM)"
     r"|error\s*\(\s*(?:EXIT_FAILURE|1)\s*,"
@@ -33,15 +31,11 @@ _STOPS_BY_ARGUMENT = re.compile(
 _EXITS_WELL = re.compile(r"(?:std::)?exit\s*\(\s*(?:0|EXIT_SUCCESS)\s*\)\s*;")
 _SKIPS_TEST = re.compile(r"(?:GTEST_|Q)?SKIP\s*\(")
 _INSISTS = re.compile(r'"[^"]*\b(?:requir|need|must)[^"]*"', re.I)
-_ASSERTS = re.compile(r"\w*(?:assert|require|ensure|verify)\w*", re.I)
 _CHECKS_STATUS = re.compile(r"check|assert|safe|verify|error|throw|call|try|require", re.I)
-_REPORTS = re.compile(r"print|puts|log|err|warn|what|c_str|message|string|flush|free|release|clean", re.I)
 _REPORTS_FAILURE = re.compile(r"err|fail|report|skip|unsupported|unexpected|usage", re.I)
 _SUCCESS = re.compile(r"0|true|EXIT_SUCCESS|CL_SUCCESS")
 _ZERO = re.compile(r"0|false|NULL|nullptr|\{\s*\}|.*nullopt|CL_FALSE|\w*(?:SUCCESS|_OK)", re.DOTALL)
 _FAILURE = re.compile(r"false|NULL|nullptr|\{\s*\}|-?[0-9]+|[A-Z][A-Z0-9_]+|err\w*|status|rc|ret|.*nullopt", re.DOTALL)
-_CALLED = re.compile(r"\b(\w+)\s*(?:<[\w:]*>)?\(|\b(throw)\b")
-_KEYWORDS = frozenset({"if", "while", "for", "switch", "sizeof", "return"})
 _MAIN = re.compile(r"(?:w|_t|w?Win)?main", re.I)
 QUERY_CALL = re.compile(r"clGet\w+Info\w*")
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_statement")
@@ -50,8 +44,9 @@ _SETS_FLAG = re.compile(
 )
 _SEARCHES = re.compile(r"str|find|has|support|contain", re.I)
 _ADDRESS = re.compile(r"&\s*(\w+)")
-_NO_RETURN = re.compile(r"no_?return[^;{}]*\Z", re.I)
+_INTO_THE_VALUE = re.compile(r"\s*(?:->|\.\s*value\s*\(\s*\))")
 _DEEPEST = 4
+_MOST_READS = 100
 
 
 class Exit(IntEnum):
@@ -69,14 +64,15 @@ def is_main(name: str) -> bool:
     return _MAIN.fullmatch(name) is not None
 
 
-def _called_in(text: str) -> list[str]:
-    return [
-        name for name in dict.fromkeys(one or other for one, other in _CALLED.findall(text)) if name not in _KEYWORDS
-    ]
-
-
 def _target_of(setting: Node) -> str:
     return last_name(part(setting, "left") or part(setting, "declarator"))
+
+
+def is_dereferenced(file: File, value: Node) -> bool:
+    """Whether the code takes what a pointer or an optional holds, which ends the program if that is nothing."""
+    outer = value.parent
+    is_starred = outer is not None and outer.type == "pointer_expression" and text_of(part(outer, "operator")) == "*"
+    return is_starred or _INTO_THE_VALUE.match(file.host.bare, value.end_byte) is not None
 
 
 def following(statement: Node) -> Iterator[Node]:
@@ -95,21 +91,13 @@ def leaves(branch: Node | None) -> bool:
     return branch is not None and (branch.type in _JUMPS or bool(is_exit))
 
 
-def only_reports(statements: Iterable[Node]) -> bool:
-    """Whether they call nothing but to print and to clean up."""
-    texts = [text_of(one) for one in statements]
-    return all(_REPORTS.search(name) or _STOPS.fullmatch(name) for text in texts for name in _called_in(text))
-
-
 class Exits:
     def __init__(self, index: Index) -> None:
-        self._index = index
+        self._index, self.stoppers = index, Stoppers(index)
         self._returning: list[str] = []
         self._only_caller: dict[str, Site] = {}
         self._known: dict[tuple[str, bool], Exit] = {}
         self._known_after: dict[tuple[File, int, int, bool], Exit] = {}
-        self._never_returns = cache(self._never_returns_uncached)
-        self.may_stop = cache(self._may_stop_uncached)
 
     def of(self, file: File, statement: Node | None) -> Exit | None:
         """How a statement ends, if it never reaches the next."""
@@ -121,7 +109,7 @@ class Exits:
             return self.of_first(file, statement.named_children)
         value = statement.named_children[0] if statement.named_children else None
         if statement.type == "return_statement":
-            return self._returned(file, value) if value else Exit.MOVES_ON
+            return self.returned(file, value) if value else Exit.MOVES_ON
         if statement.type == "goto_statement":
             return self._jumped(file, statement)
         if statement.type == "expression_statement" and value:
@@ -129,7 +117,7 @@ class Exits:
                 return Exit.MOVES_ON
             name = last_name(part(value, "function")) if value.type == "call_expression" else last_name(value)
             is_call = value.type in ("call_expression", "identifier")
-            stops = (is_call and self._never_returns(name, 0)) or _STOPS_BY_ARGUMENT.match(text_of(value))
+            stops = (is_call and self.stoppers.never_returns(name)) or _STOPS_BY_ARGUMENT.match(text_of(value))
             return Exit.STOPS if stops else Exit.FAILS if is_call and name.endswith("longjmp") else None
         moves_on = statement.type in ("break_statement", "continue_statement")
         return Exit.MOVES_ON if moves_on else Exit.STOPS if statement.type == "throw_statement" else None
@@ -154,9 +142,10 @@ class Exits:
         branch = part(statement, "consequence" if is_true else "alternative")
         if branch or not re.search(r"\breturn\b", text_of(statement)):
             return self.of(file, branch) or self._flagged(file, branch)
-        rest = list(following(statement))
-        is_else = self.of(file, part(statement, "consequence")) == Exit.MOVES_ON and only_reports(rest)
-        return Exit.STOPS if is_else and self.of_first(file, rest) == Exit.STOPS else None
+        if self.of(file, part(statement, "consequence")) != Exit.MOVES_ON:
+            return None
+        rest = takewhile(lambda one: only_reports([one]), islice(following(statement), _MOST_READS))
+        return Exit.STOPS if self.of_first(file, rest) == Exit.STOPS else None
 
     def _flagged(self, file: File, branch: Node | None) -> Exit | None:
         """Reads `ok = false;` as a stop, if the flag's test ends the program."""
@@ -172,14 +161,10 @@ class Exits:
                     return Exit.STOPS
         return None
 
-    def ends_in(self, expression: str) -> bool:
-        """Whether it calls something that never returns."""
-        return any(self._never_returns(name, 0) for name in _called_in(expression))
-
     def if_not_found(self, helper: str, position: int) -> Exit:
         """What a helper such as need(device, name) does when its search for that argument finds nothing."""
-        ends = [Exit.STOPS] if _ASSERTS.fullmatch(helper) and not self._index.bodies(helper) else []
-        if any(_SEARCHES.search(macro.body) for macro in self._index.macros(helper)) and self.may_stop(helper):
+        ends = [Exit.STOPS] if ASSERTS.fullmatch(helper) and not self._index.bodies(helper) else []
+        if any(_SEARCHES.search(macro.body) for macro in self._index.macros(helper)) and self.stoppers.may_stop(helper):
             ends.append(Exit.FAILS)
         for file, function in self._index.functions(helper):
             for parameter in filter(None, parameters_of(function)[position:][:1]):
@@ -193,18 +178,19 @@ class Exits:
                         )
         return max(ends, default=Exit.MOVES_ON)
 
-    def stops_unless(self, name: str) -> bool | None:
-        """For a helper such as require(ok, text), the truth that its first argument must have."""
-        bodies = [(macro.body, re.findall(r"\w+", macro.directive.argument)[1:]) for macro in self._index.macros(name)]
-        bodies += ((text_of(part(one, "body")), parameters_of(one)) for _, one in self._callables(name))
-        if not bodies:
-            return True if _ASSERTS.fullmatch(name) or name == "CHECK" else None
-        for body, parameters in bodies if self.may_stop(name) else ():
-            if parameters and (
-                test := re.search(rf"\bif\s*\((\s*!)?[\s(]*{parameters[0]}[\s)]*\)[\s{{]*(return)?", body)
-            ):
-                return bool(test[1]) != bool(test[2])
-        return True if _ASSERTS.fullmatch(name) and self.may_stop(name) else None
+    def if_empty(self, file: File, value: Node) -> Exit:
+        """What follows if a pointer or an optional holds nothing."""
+        return self._after(file, value, is_zero=True)
+
+    def after_argument(self, callee: str, position: int, *, is_zero: bool) -> Exit:
+        """What a function of the program does about the truth of an argument, in a test of its own."""
+        ends = [Exit.MOVES_ON]
+        for file, function in self.stoppers.callables(callee):
+            for parameter in filter(None, parameters_of(function)[position:][:1]):
+                reads = (nodes_at(file, offset) for offset in mentions_in(file, function, parameter))
+                tests = (one[-1] for one in reads if holds(part(statement_of(one), "condition"), one[-1].start_byte))
+                ends += (self._after(file, test, is_zero=is_zero) for test in tests)
+        return max(ends)
 
     def after_query(self, file: File, call: Node) -> Exit:
         """What follows if the query fails that this call is given, be it the API's function or a wrapper of it."""
@@ -227,7 +213,7 @@ class Exits:
             finally:
                 del self._only_caller[name]
                 self._known_after = known
-        if self.may_stop(name) or not (wrappers or self._index.macros(name)):
+        if self.stoppers.may_stop(name) or not (wrappers or self._index.macros(name)):
             return Exit.STOPS
         return min(self._after(file, call, is_zero=False), Exit.FAILS)
 
@@ -239,10 +225,11 @@ class Exits:
         status = _ADDRESS.fullmatch(text_of(arguments[-1])) if arguments else None
         return max(self._after_reads(file, status[1], call, is_zero=False) if status else (), default=Exit.MOVES_ON)
 
-    def _returned(self, file: File, value: Node) -> Exit:
+    def returned(self, file: File, value: Node) -> Exit:
+        """What follows if the function around a value returns it."""
         text, name = text_of(unwrapped(value)), name_of(function_at(file, value.start_byte))
         if value.type == "call_expression":
-            if self._never_returns(last_name(value), 0):
+            if self.stoppers.never_returns(last_name(value)):
                 return Exit.STOPS
             if not _REPORTS_FAILURE.search(last_name(value)):
                 return Exit.MOVES_ON
@@ -296,6 +283,9 @@ class Exits:
         if outer is None:
             return Exit.FAILS
         sign = text_of(part(outer, "operator"))
+        is_emptied = is_zero and value.type == "call_expression" and is_dereferenced(file, value)
+        if is_emptied or self.stoppers.in_operator(outer):
+            return Exit.FAILS
         if outer.type in ("parenthesized_expression", "condition_clause", "cast_expression"):
             return self._after(file, outer, is_zero=is_zero)
         if outer.type == "unary_expression" and sign in ("!", "not"):
@@ -310,7 +300,7 @@ class Exits:
             return self._in_callers(name_of(function_at(file, value.start_byte)), is_zero=is_zero)
         if outer.type in ("assignment_expression", "init_declarator"):
             direct = self._after(file, outer, is_zero=is_zero) if sign else Exit.MOVES_ON
-            if self.may_stop(last_name(part(outer.parent, "type"))):
+            if self.stoppers.may_stop(last_name(part(outer.parent, "type"))):
                 direct = Exit.FAILS  # The constructor of its class may check it.
             return max(direct, *self._after_reads(file, _target_of(outer), outer, is_zero=is_zero), Exit.MOVES_ON)
         if outer.type == "argument_list" and outer.parent:
@@ -319,7 +309,7 @@ class Exits:
             taken = text_of(part(outer, "alternative" if is_zero else "consequence"))
             if _FAILURE.fullmatch(taken):
                 return self._after(file, outer, is_zero=bool(_ZERO.fullmatch(taken)))
-            return Exit.STOPS if self.ends_in(taken) else Exit.MOVES_ON
+            return Exit.STOPS if self.stoppers.ends_in(taken) else Exit.MOVES_ON
         return Exit.FAILS if outer.type in ("switch_statement", "ERROR") else Exit.MOVES_ON
 
     def _after_operator(self, file: File, outer: Node, value: Node, *, is_zero: bool) -> Exit:
@@ -330,7 +320,7 @@ class Exits:
         if (
             value == part(outer, "left")
             and sign in (("||", "or") if is_zero else ("&&", "and"))
-            and self.ends_in(other)
+            and self.stoppers.ends_in(other)
         ):
             return Exit.STOPS
         if sign == "<<":
@@ -343,20 +333,25 @@ class Exits:
     def _after_reads(self, file: File, name: str, setting: Node, *, is_zero: bool) -> Iterator[Exit]:
         """What each later read of a variable leads to, until it is set anew."""
         function = function_at(file, setting.start_byte)
-        for offset in mentions_in(file, function, name) if name and function else ():
-            if offset >= setting.end_byte:
-                nodes = nodes_at(file, offset)
-                read = nodes[-2] if nodes[-2].type == "field_expression" else nodes[-1]
-                is_set = re.match(r"\s*=(?!=)", file.host.bare[read.end_byte : read.end_byte + 40])
-                if is_set or file.host.before(offset, 4).endswith(("(&", ", &", ",&")):
-                    block = innermost(nodes, "compound_statement")
-                    if holds(block, setting.start_byte) and statement_of(nodes).parent == block:
-                        return
-                elif not (read.parent and read == part(read.parent, "left") and "assignment" in read.parent.type):
-                    how = self._after(file, read, is_zero=is_zero)
-                    yield how
-                    if leaves(part(statement_of(nodes), "consequence")):
-                        return
+        is_first = True
+        later = mentions_in(file, function, name, setting.end_byte) if name and function else []
+        for offset in later[:_MOST_READS]:
+            nodes = nodes_at(file, offset)
+            read = nodes[-2] if nodes[-2].type == "field_expression" else nodes[-1]
+            is_set = re.match(r"\s*=(?!=)", file.host.bare[read.end_byte : read.end_byte + 40])
+            if is_set or file.host.before(offset, 4).endswith(("(&", ", &", ",&")):
+                block = innermost(nodes, "compound_statement")
+                if holds(block, setting.start_byte) and statement_of(nodes).parent == block:
+                    return
+            elif not (read.parent and read == part(read.parent, "left") and "assignment" in read.parent.type):
+                # A later use of what it holds may stand behind a test.
+                is_unchecked = is_first and is_zero and is_dereferenced(file, nodes[-1])
+                yield max(self._after(file, read, is_zero=is_zero), Exit.FAILS if is_unchecked else Exit.MOVES_ON)
+                is_first = False
+                if leaves(part(statement_of(nodes), "consequence")):
+                    return
+        if len(later) > _MOST_READS:
+            yield Exit.FAILS
 
         # Which function reads a shared variable next is not known.
         if name and function and setting.type != "call_expression" and not is_local(file, function, name):
@@ -379,49 +374,28 @@ class Exits:
     def _after_check(self, file: File, call: Node, *, is_zero: bool) -> Exit:
         """What follows when the value is an argument."""
         name = last_name(call)
-        if not re.search(r"check|status|error", name, re.I) and (wanted := self.stops_unless(name)) is not None:
+        if (
+            not re.search(r"check|status|error", name, re.I)
+            and (wanted := self.stoppers.stops_unless(name)) is not None
+        ):
             is_test = any(one.type in ("binary_expression", "unary_expression") for one in arguments_of(call)[:1])
-            if is_test or name == "assert" or not _ASSERTS.fullmatch(name):
+            if is_test or name == "assert" or not ASSERTS.fullmatch(name):
                 return Exit.STOPS if is_zero == wanted else Exit.MOVES_ON
         macros = self._index.macros(name)
-        if self.may_stop(name):
-            return Exit.STOPS if not is_zero or self.stops_unless(name) else Exit.MOVES_ON
+        if self.stoppers.may_stop(name):
+            return Exit.STOPS if not is_zero or self.stoppers.stops_unless(name) else Exit.MOVES_ON
         if any(re.search(r"\b(?:return|goto)\b", macro.body) for macro in macros):
             return max(self._in_callers(name_of(function_at(file, call.start_byte)), is_zero=False), Exit.FAILS)
-        if not macros and not self._callables(name) and _CHECKS_STATUS.search(name):
+        if not macros and not self.stoppers.callables(name) and _CHECKS_STATUS.search(name):
             return Exit.STOPS
-        is_ignored = call.parent is None or call.parent.type == "expression_statement" or _REPORTS.search(name)
+        if self.stoppers.may_stop_unseen(name):
+            return Exit.FAILS
+        is_ignored = call.parent is None or call.parent.type == "expression_statement" or REPORTS.search(name)
         return (
             Exit.MOVES_ON
             if is_ignored
             else min(max(self._after(file, call, is_zero=z) for z in (True, False)), Exit.FAILS)
         )
-
-    def _callables(self, name: str) -> list[Site]:
-        return [*self._index.functions(name), *self._index.lambdas(name)]
-
-    def _never_returns_uncached(self, name: str, depth: int) -> bool:
-        if not name or depth > _DEEPEST:
-            return False
-        functions, macros = self._callables(name), self._index.macros(name)
-        if _STOPS.fullmatch(name) and (name != "err" or not (functions or macros)):
-            return True
-        if any(_NO_RETURN.search(file.host.before(at, 80)) for file, at in self._index.few_mentions(name) or ()):
-            return True
-        endings = [macro.body for macro in macros if not re.search(r"\bif\b|\?", macro.body)]
-        for _, function in functions:
-            body = part(function, "body")
-            if body and body.named_children and not re.search(r"\breturn\b", text_of(body)):
-                last = body.named_children[-1]
-                endings += [text_of(last)] if last.type in ("expression_statement", "throw_statement") else []
-        stops = [any(self._never_returns(one, depth + 1) for one in _called_in(ending)) for ending in endings]
-        return 0 < sum(stops) == len(functions) + len(macros)
-
-    def _may_stop_uncached(self, name: str, depth: int = 0) -> bool:
-        if name == "assert" or _STOPS.fullmatch(name):
-            return True
-        called = (one for body in self._index.bodies(name) for one in _called_in(body)) if depth < _DEEPEST - 1 else ()
-        return any(self.may_stop(one, depth + 1) for one in called)
 
 
 def queries_in(file: File, scope: Node) -> Iterator[Node]:

@@ -5,9 +5,10 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from clefgen.audit.source.exits import Exit, Exits, following, leaves, only_reports
+from clefgen.audit.source.exits import Exit, Exits, following, leaves
 from clefgen.audit.source.index import Index, innermost, statement_of
 from clefgen.audit.source.logic import ALWAYS, About, Condition, fact
+from clefgen.audit.source.stoppers import only_reports
 from clefgen.audit.source.syntax import holds, last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File, words_in
 

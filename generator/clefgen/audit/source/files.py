@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from clefgen.audit.source.text import File, Unit, words_in
+from clefgen.audit.source.text import File, Unit
 from clefgen.errors import InputError
 from clefgen.files import MIB, read_source
 from clefgen.handwritten import handwritten
@@ -63,8 +63,8 @@ class CodeBase:
         for file in files:
             self._by_name.setdefault(file.path.name, []).append(file)
         self.included_by = cache(self._included_by)
-        self.leads_to = cache(self._leads_to)
-        self.includers = cache(self._includers)
+        self.headers_of = cache(self._headers_of)
+        self.leading_to = cache(self._leading_to)
         self.defines = cache(self._defines)
 
     def with_word(self, word: str) -> list[File]:
@@ -88,6 +88,14 @@ class CodeBase:
         stems = self._included_stems
         return bool(_HEADER.search(file.path.name)) and stems is not None and _stem(file.path.name) not in stems
 
+    def is_among_headers(self, file: File) -> bool:
+        """Whether it lies in or below a folder of headers in use, or in one that is named include."""
+        return "include" in file.path.parts or not self._header_folders.isdisjoint(file.path.parents)
+
+    @cached_property
+    def _header_folders(self) -> set[Path]:
+        return {file.path.parent for file, places in self._includers.items() if places}
+
     @cached_property
     def _included_stems(self) -> set[str] | None:
         """None if a macro that the file doesn't define names a header."""
@@ -97,28 +105,45 @@ class CodeBase:
     def _defines(self, macro: str) -> bool:
         return any(macro in file.host.macros for file in self.with_word(macro))
 
-    def _includers(self, file: File) -> list[tuple[File, int]]:
+    def _headers_of(self, unit: Unit) -> dict[File, list[int]]:
+        """Those that it includes itself, each with where it does."""
+        found: dict[File, list[int]] = {}
+        for start, name in unit.includes:
+            for file in self.named(name, unit.file):
+                found.setdefault(file, []).append(start)
+        return found
+
+    def includers(self, file: File) -> list[tuple[File, int]]:
         """Where the file is included."""
-        name = file.path.name
-        others = (one for one in self.with_word(max(words_in(name), key=len, default=name)) if name in one.text)
-        places = ((other, start) for other in others for start, included in other.host.includes if included == name)
-        return [(other, start) for other, start in places if other is not file and file in self.named(name, other)]
+        return self._includers.get(file, [])
+
+    @cached_property
+    def _includers(self) -> dict[File, list[tuple[File, int]]]:
+        found: dict[File, list[tuple[File, int]]] = defaultdict(list)
+        for file in (one for one in self.files if not one.words.isdisjoint(("include", "import"))):
+            for header, starts in self.headers_of(file.host).items():
+                found[header] += ((file, start) for start in starts if header is not file)
+        return found
 
     def _included_by(self, unit: Unit) -> list[File]:
         """Directly or not."""
         found: dict[File, None] = {}
         waiting = [unit]
         while waiting:
-            includer = waiting.pop()
-            for _, name in includer.includes:
-                new = [file for file in self.named(name, includer.file) if file not in found and file is not unit.file]
-                found.update(dict.fromkeys(new))
-                waiting += (file.host for file in new)
+            new = [file for file in self.headers_of(waiting.pop()) if file not in found and file is not unit.file]
+            found.update(dict.fromkeys(new))
+            waiting += (file.host for file in new)
         return list(found)
 
-    def _leads_to(self, file: File, word: str) -> bool:
-        """Whether the file has the word, or includes one that has."""
-        return word in file.words or any(word in other.words for other in self.included_by(file.host))
+    def _leading_to(self, macro: str) -> set[File]:
+        """The files that have the name, or include one that has."""
+        waiting = list(self.with_word(macro))
+        found = set(waiting)
+        while waiting:
+            new = {file for file, _ in self.includers(waiting.pop())} - found
+            found |= new
+            waiting += new
+        return found
 
 
 def _is_clef_s(path: Path) -> bool:

@@ -13,6 +13,7 @@ from clefgen.audit.source.fallbacks import fallback_at
 from clefgen.audit.source.files import is_compiled_alone
 from clefgen.audit.source.index import (
     Index,
+    class_of,
     declares,
     innermost,
     is_local,
@@ -38,21 +39,20 @@ from clefgen.audit.source.macro_calls import MacroCalls
 from clefgen.audit.source.preprocessor import Preprocessor
 from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File
-from clefgen.audit.source.unnamed_uses import UnnamedUses, runs_by_itself
+from clefgen.audit.source.unnamed_uses import Product, UnnamedUses, runs_by_itself
 
 _TEXT_ONLY = re.compile(r'(?:[\s"+,{}()]|std::|string(?:_view)?|(?<=")sv?)*')
 _STARTS_OPENCL = ("clGetPlatformIDs", "clCreateContext", "clCreateContextFromType", "clef", "Platform")
 _DEEPEST_CALL = 30
+_MOST_REPLACEMENTS = 32
 
 
 class Flow:
     def __init__(
-        self, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits, *, is_program: bool
+        self, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits, product: Product | None
     ) -> None:
-        """In a program, a function or a header that nothing names is never used. In a library, any may be."""
         self._index, self._preprocessor, self._tests, self._exits = index, preprocessor, tests, exits
-        self._is_program = is_program
-        self._macro_calls, self._unnamed = MacroCalls(index, preprocessor, tests), UnnamedUses(index)
+        self._macro_calls, self._unnamed = MacroCalls(index, preprocessor, tests), UnnamedUses(index, product)
         self._known: dict[Hashable, Condition] = {}
         self._depth = 0
         self._survivals: dict[tuple[File, int], tuple[list[int], list[Condition]]] = {}
@@ -60,14 +60,17 @@ class Flow:
         self.at = cache(self._at)
 
     @classmethod
-    def of(cls, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits) -> "Flow":
-        """The code is taken for a program if it has a main() that gets to set OpenCL up."""
-        flow = cls(index, preprocessor, tests, exits, is_program=True)
-        starts = (place for name in _STARTS_OPENCL for place in index.mentions(name))
-        in_functions = (place for place in starts if _is_in_body(nodes_at(*place), place[1]))
-        if index.functions("main") and any(flow.at(*place) for place in in_functions):
-            return flow
-        return cls(index, preprocessor, tests, exits, is_program=False)
+    def of(
+        cls, index: Index, preprocessor: Preprocessor, tests: DeviceTests, exits: Exits, product: Product | None
+    ) -> "Flow":
+        """Unless `product` says otherwise, the code is a library if it has no main() that gets to set OpenCL up."""
+        if product is None:
+            as_program = cls(index, preprocessor, tests, exits, Product.PROGRAM)
+            starts = (place for name in _STARTS_OPENCL for place in index.mentions(name))
+            in_functions = (place for place in starts if _is_in_body(nodes_at(*place), place[1]))
+            if not (index.functions("main") and any(as_program.at(*place) for place in in_functions)):
+                product = Product.LIBRARY
+        return cls(index, preprocessor, tests, exits, product)
 
     def _at(self, file: File, offset: int) -> Condition:
         compiled = self._preprocessor.at(file.host, offset)
@@ -91,8 +94,8 @@ class Flow:
         """When a header is part of the program."""
         if is_compiled_alone(file):
             return ALWAYS
-        is_dead = self._is_program and not self._index.naming(file) and self._index.base.is_left_over(file)
-        return self._through(file, lambda: self.naming(file), if_unused=NEVER if is_dead else ALWAYS)
+        unused = ALWAYS if self._index.naming(file) else self._unnamed.of_header(file)
+        return self._through(file, lambda: self.naming(file), if_unused=unused)
 
     def naming(self, file: File) -> Iterator[Condition]:
         """The conditions of the includes and strings in host code that name a file."""
@@ -132,22 +135,26 @@ class Flow:
                 unused = fact(About.FLOW, name)
                 if (used := self._through((file, node.start_byte), users.__iter__, if_unused=unused)) != unused:
                     return used
-                if name and self._is_program and not self._unnamed.may_read(node.parent, name):
-                    return NEVER
+                if name and (read := self._unnamed.of_constant(file, node.parent, name)) != ALWAYS:
+                    return read
                 break
         name = name_of(function)
         if not function or not name or is_main(name) or runs_by_itself(file, function):
             return self.included(file)
-        made = self._made(owner) if (owner := _class_of(nodes, function)) else ALWAYS
+        made = self._made(owner) if (owner := class_of(nodes, function)) else ALWAYS
         if not part(function, "type"):
             return both(self.included(file), made)
         is_free = function.parent == nodes[0] and not owner
-        if is_free and is_compiled_alone(file) and text_of(function.children[0]) == "static":
-            return self._through((file, name), lambda: self._mentions(name, file), if_unused=NEVER)
-        is_dead = self._is_program and not self._unnamed.may_call(file, nodes, function, owner)
-        called = self._through((name, is_dead), lambda: self._mentions(name), if_unused=NEVER if is_dead else ALWAYS)
+        is_whole = is_compiled_alone(file) and not self._index.base.includers(file)
+        if is_free and is_whole and text_of(function.children[0]) == "static":
+            unused = ALWAYS if self._unnamed.may_be_formed(name) else NEVER
+            return self._through((file, name), lambda: self._mentions(name, file), if_unused=unused)
+        unused = self._unnamed.of_function(file, nodes, function, owner)
+        called = self._through((name, unused), lambda: self._mentions(name), if_unused=unused)
+        if called != ALWAYS and self._unnamed.is_only_shown(file, name):
+            called = either(called, unused)
         # The build may put a header before every file, which shows where a function that only it has is called.
-        is_forced = is_dead and not self._index.naming(file) and len(self._index.functions(name)) == 1
+        is_forced = unused != ALWAYS and not self._index.naming(file) and len(self._index.functions(name)) == 1
         return both(ALWAYS if is_forced else self.included(file), made, called)
 
     def _made(self, owner: str) -> Condition:
@@ -156,7 +163,7 @@ class Flow:
         def ways() -> Iterator[Condition]:
             for file, offset in self._index.mentions(owner):
                 nodes = nodes_at(file, offset)
-                is_own = _class_of(nodes, innermost(nodes, "function_definition")) == owner
+                is_own = class_of(nodes, innermost(nodes, "function_definition")) == owner
                 is_declared = file.host.before(offset, 20).endswith(("class", "struct"))
                 is_pointer = re.match(r"\w+\s*(?:const\s*)?[*&]", file.host.bare[offset : offset + 200])
                 if not (is_own or is_declared or is_pointer):
@@ -172,14 +179,15 @@ class Flow:
         is_plain = value and (value.type == "identifier" or _TEXT_ONLY.fullmatch(text_of(value)))
         name = last_name(part(setting, "declarator") or part(setting, "left"))
         kept = ALWAYS
-        for later in (
-            mentions_in(file, function, name) if is_plain and function and name and holds(value, offset) else ()
-        ):
-            if later >= statement.end_byte:
-                if not re.match(r"\w+\s*=(?!=)", file.host.bare[later : later + 200]):
-                    break
-                replaced = both(self._tests.enclosing(file, later), self._preprocessor.at(file.host, later))
-                kept = both(kept, without_flow(negated(replaced)))
+        if not (is_plain and function and name and holds(value, offset)):
+            return kept
+        for count, later in enumerate(mentions_in(file, function, name, statement.end_byte)):
+            if kept == NEVER or not re.match(r"\w+\s*=(?!=)", file.host.bare[later : later + 200]):
+                break
+            if count == _MOST_REPLACEMENTS:
+                return both(kept, fact(About.DOUBT, f"many later lines may replace {name}", file.place(later)))
+            replaced = both(self._tests.enclosing(file, later), self._preprocessor.at(file.host, later))
+            kept = both(kept, without_flow(negated(replaced)))
         return kept
 
     def _inside(self, file: File, nodes: list[Node], offset: int) -> Condition:
@@ -260,13 +268,3 @@ def _is_constant(value: Node, *, is_local: bool) -> bool:
         if is_array or not is_local:
             return True
     return value.type == "lambda_expression" or _TEXT_ONLY.fullmatch(text_of(value)) is not None
-
-
-def _class_of(nodes: list[Node], function: Node | None) -> str:
-    """The class that the place lies in, or that its function is a member of."""
-    if owner := innermost(nodes, "class_specifier", "struct_specifier"):
-        return text_of(part(owner, "name")).partition("<")[0] if part(owner, "body") else ""
-    qualified = re.search(
-        r"(\w+)(?:<[^()]*>)?\s*::\s*~?\w+\s*\(", text_of(part(function, "declarator")).partition("(")[0] + "("
-    )
-    return qualified[1] if qualified else ""

@@ -1,6 +1,7 @@
 """Finds the functions, calls and macros of host code by name, and parses only the files that have them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
@@ -69,6 +70,16 @@ def name_of(function: Node | None) -> str:
     return last_name(part(function, "declarator"))
 
 
+def class_of(nodes: list[Node], function: Node | None) -> str:
+    """The class that the place lies in, or that its function is a member of."""
+    if owner := innermost(nodes, "class_specifier", "struct_specifier"):
+        return text_of(part(owner, "name")).partition("<")[0] if part(owner, "body") else ""
+    qualified = re.search(
+        r"(\w+)(?:<[^()]*>)?\s*::\s*~?\w+\s*\(", text_of(part(function, "declarator")).partition("(")[0] + "("
+    )
+    return qualified[1] if qualified else ""
+
+
 def statement_of(nodes: list[Node]) -> Node:
     """The innermost statement or declaration among them."""
     return next((one for one in reversed(nodes) if one.type.endswith(("statement", "declaration"))), nodes[-1])
@@ -94,15 +105,9 @@ def arguments_of(call: Node | None) -> list[Node]:
     return listed.named_children if listed else []
 
 
-@lru_cache(maxsize=4096)
-def _word(name: str) -> re.Pattern[str]:
-    # A pattern that starts with plain text is searched for many times faster than one that starts with \b.
-    return re.compile(rf"{name}\b(?<!\w{name})")
-
-
-def mentions_in(file: File, scope: Node, name: str) -> list[int]:
-    found = _word(name).finditer(file.host.bare, scope.start_byte, scope.end_byte)
-    return [match.start() for match in found]
+def mentions_in(file: File, scope: Node, name: str, start: int = 0) -> list[int]:
+    found = file.host.occurrences(name)
+    return found[bisect_left(found, max(start, scope.start_byte)) : bisect_left(found, scope.end_byte)]
 
 
 @lru_cache(maxsize=4096)
@@ -110,8 +115,7 @@ def is_local(file: File, function: Node | None, name: str) -> bool:
     """Whether the function declares the name, as a variable or a parameter."""
     if not function or name == name_of(function):
         return False
-    first = _word(name).search(file.host.bare, function.start_byte, function.end_byte)
-    return first is not None and declares(nodes_at(file, first.start()))
+    return any(declares(nodes_at(file, first)) for first in mentions_in(file, function, name)[:1])
 
 
 class Index:

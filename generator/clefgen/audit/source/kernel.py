@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from clefgen.audit import features, vendors
 from clefgen.audit.capabilities import DOUBLES, IMAGE_WRITES_3D, canonical, language_from
@@ -10,7 +11,7 @@ from clefgen.audit.source import kernel_syntax
 from clefgen.audit.source.kernel_atomics import BASE_ATOMICS, EXTENDED_ATOMICS
 from clefgen.audit.source.kernel_names import nearest_declaration
 from clefgen.audit.source.tables import built_ins
-from clefgen.audit.source.text import Unit
+from clefgen.audit.source.text import Unit, words_in
 from clefgen.audit.source.uses import PRAGMA, Found, Needs
 
 _LANGUAGE_2 = language_from((2, 0))
@@ -23,6 +24,7 @@ _IN_THE_COMPILER: dict[str, Needs] = {
     "LONG_MAX LONG_MIN ULONG_MAX": ((features.INT64,),),
     "read_channel_intel read_channel_nb_intel write_channel_intel write_channel_nb_intel": (("cl_intel_channels",),),
     "read_channel_altera write_channel_altera": (("cl_altera_channels",),),
+    "read_pipe_block write_pipe_block": ((vendors.UNKNOWN,),),
     "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t": ((features.IMAGES,),),
     "image2d_depth_t image2d_array_depth_t": ((features.IMAGES,), ("cl_khr_depth_images",)),
     "image2d_msaa_t image2d_array_msaa_t image2d_msaa_depth_t": ((features.IMAGES,), ("cl_khr_gl_msaa_sharing",)),
@@ -83,6 +85,7 @@ def find(unit: Unit) -> Iterator[Found]:
             yield directive.start, "#error", ((),), ""
     yield from kernel_syntax.find(unit)
     yield from _vendor_built_ins(unit)
+    yield from _joined_names(unit)
     for match in _HALF_FRACTION.finditer(code):
         if _HALF_LITERAL.search(code, max(0, match.start() - 20), match.end()):
             yield match.start(), "a half literal", _HALVES, ""
@@ -122,6 +125,37 @@ def _vendor_built_ins(unit: Unit) -> Iterator[Found]:
     for name in sorted(word for word in unit.file.words if word.startswith(vendors.BUILT_IN_PREFIXES)):
         if name not in vocabulary() and (compiler := vendors.for_built_in(name)):
             yield from ((offset, name, ((compiler,),), "") for offset in calls(unit, name))
+
+
+def _joined_names(unit: Unit) -> Iterator[Found]:
+    """Those that two strings or arrays may form, or the ## of a macro."""
+    for (start, end), (next_start, next_end) in pairwise(unit.pieces):
+        tail, head = (
+            words_in(unit.bare[start:end].rstrip()[-40:])[-1:],
+            words_in(unit.bare[next_start:next_end][:40])[:1],
+        )
+        if tail and head and (needs := _needs_of_joined(tail[0] + head[0])):
+            yield next_start, tail[0] + head[0], needs, "two texts may be joined to form the name"
+    words = unit.file.words
+    for first in sorted(words & _halves_of_names().keys()) if "##" in unit.bare else ():
+        for second in sorted(words & _halves_of_names()[first]):
+            for match in re.finditer(rf"{first}(?<!\w{first})\s*(?:,|##)\s*{second}\b", unit.bare):
+                yield match.start(), first + second, _needs_of_joined(first + second), "## may form the name"
+
+
+def _needs_of_joined(name: str) -> Needs:
+    return _HALVES if name == "half" else vocabulary().get(name, ())
+
+
+@cache
+def _halves_of_names() -> dict[str, set[str]]:
+    """The ways to cut one of the compiler's own names in two, other than after a whole one."""
+    found: dict[str, set[str]] = {}
+    for name in ("half", *" ".join(_IN_THE_COMPILER).split()):
+        for cut in range(1, len(name)):
+            if name[:cut] not in vocabulary():
+                found.setdefault(name[:cut], set()).add(name[cut:])
+    return found
 
 
 def aliases_of(unit: Unit, type_name: str) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Says what a name in a kernel stands for: how it is declared, and what macros and typedefs make of it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -39,10 +40,10 @@ def _typedefs(unit: Unit) -> dict[str, list[str]]:
 
 def declarations(unit: Unit, name: str, end: int, start: int = 0) -> Iterator[str]:
     """What stands before the name in each of its declarations, from `end` backwards."""
-    while (end := unit.bare.rfind(name, start, end)) >= 0:
-        before = re.split(r"[;,(){}=]", unit.bare[max(0, end - 120) : end].replace("\\", " "))[-1]
-        is_word = not re.match(r"\w", unit.bare[end + len(name) : end + len(name) + 1])
-        if is_word and _DECLARES.fullmatch(before):
+    found = unit.occurrences(name)
+    for offset in reversed(found[bisect_left(found, start) : bisect_right(found, end - len(name))]):
+        before = re.split(r"[;,(){}=]", unit.bare[max(0, offset - 120) : offset].replace("\\", " "))[-1]
+        if _DECLARES.fullmatch(before):
             yield before
 
 

@@ -1,4 +1,4 @@
-"""What a kernel needs by its form and not by a name: its literals and its assembly."""
+"""What a kernel needs by its form and not by a name: its literals, attributes, assertions and assembly."""
 
 import re
 from collections.abc import Iterator
@@ -12,11 +12,18 @@ _MAY_BE_WIDE = re.compile(r"(?:0[xXbB][0-9a-fA-F]{9,}|[0-9]{10,})\w*|[0-9]\w*[lL
 _PASTED_SUFFIX = re.compile(r"##\s*(?:[uU][lL][lL]?|[lL][lL]?[uU])\b")
 _TO_LONG = re.compile(r"(?:as|convert)_u?long[0-9]*(?:_sat)?(?:_rt[ezpn])?")
 _ASSEMBLY = re.compile(r"(?:__)?asm(?:__)?\s*(?:(?:__)?(?:volatile|inline|goto)(?:__)?\s*)*\(")
+_SUB_GROUP_SIZES = {
+    "intel_reqd_sub_group_size": "cl_intel_required_subgroup_size",
+    "qcom_reqd_sub_group_size": "cl_qcom_reqd_sub_group_size",
+}
+_FAILED_ASSERTION = re.compile(r"typedef[\w\s]{1,100}\[\s*-1\s*\]|tatic_assert\s*\(\s*(?:0|false)\s*[,)]")
 
 
 def find(unit: Unit) -> Iterator[Found]:
     yield from _wide_literals(unit)
     yield from _wide_results(unit)
+    yield from _sub_group_sizes(unit)
+    yield from _failed_assertions(unit)
     yield from _assembly(unit)
     yield from _assembly_by_another_name(unit)
 
@@ -53,6 +60,19 @@ def _wide_results(unit: Unit) -> Iterator[Found]:
     for offset in unit.mentions("upsample") if "upsample" in unit.file.words else ():
         if not re.search(r"char|short", unit.bare[offset : offset + 200].partition(";")[0]):
             yield offset, "upsample", ((features.INT64,),), "it gives a long if its operands have 32 bits"
+
+
+def _sub_group_sizes(unit: Unit) -> Iterator[Found]:
+    doubt = "a driver may ignore the attribute, and the kernel then has sub-groups of another size"
+    for name, extension in _SUB_GROUP_SIZES.items():
+        for spelling in sorted(unit.file.words & {name, f"__{name}__"}):
+            yield from ((offset, name, ((extension,),), doubt) for offset in unit.mentions(spelling))
+
+
+def _failed_assertions(unit: Unit) -> Iterator[Found]:
+    """They refuse a device as #error does."""
+    if "[-1]" in unit.bare or "tatic_assert" in unit.bare:
+        yield from ((one.start(), "an assertion", ((),), "") for one in _FAILED_ASSERTION.finditer(unit.bare))
 
 
 def _assembly(unit: Unit) -> Iterator[Found]:

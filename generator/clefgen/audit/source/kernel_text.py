@@ -1,6 +1,7 @@
 """Finds the text of kernels: in files of their own, in the headers that those include, and inside host code."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from copy import copy
 from functools import lru_cache
@@ -90,7 +91,7 @@ def stringified(unit: Unit) -> list[Span]:
             opened.append(match.start())
         elif opened and (name := _MACRO_CALLED.search(unit.before(start := opened.pop(), 60))):
             calls.append(((start, match.end()), name[0]))
-    names = {name for (start, end), name in calls if any(start < entry < end for entry in entry_points)}
+    names = {name for (start, end), name in calls if bisect(entry_points, start) < bisect(entry_points, end - 1)}
     return sorted(span for span, name in calls if name in names and not unit.directive_at(span[0]))
 
 

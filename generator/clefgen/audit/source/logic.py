@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from zlib import crc32
 
 _MOST_WAYS = 24
+_MOST_FACTS = 32
 
 
 class About(IntEnum):
@@ -36,7 +38,7 @@ class Fact:
     place: str = field(default="", compare=False)
     """The file and the line of the test."""
     macro: str = field(default="", compare=False)
-    """The macro whose value would settle it."""
+    """The macro whose value would settle it, or else the flags that would."""
 
     def opposite(self) -> "Fact":
         return Fact(self.about, self.text, not self.holds, self.topics, self.place, self.macro)
@@ -78,6 +80,20 @@ def _summary(ways: list[Way]) -> Fact:
     return Fact(About.ANSWER, " and ".join(one.text for one in first), topics=topics, place=first[0].place)
 
 
+def _shortened(way: Way) -> Way:
+    """Past a limit, one fact stands for the less telling half, so that a step costs the same in a longer function."""
+    if len(way) <= _MOST_FACTS:
+        return way
+    ordered = sorted(way)
+    kept, rest = ordered[: _MOST_FACTS // 2], ordered[_MOST_FACTS // 2 :]
+    # The mark keeps it from cancelling the opposite of one that stands for other facts.
+    mark = (str(crc32(repr([(one.text, one.holds, one.topics) for one in rest]).encode())),)
+    if rest[0].about == About.FLOW:
+        return frozenset({*kept, Fact(About.FLOW, "many conditions", topics=mark)})
+    place = max(one.place for one in rest)
+    return frozenset({*kept, Fact(About.DOUBT, "it depends on many conditions", topics=mark, place=place)})
+
+
 def _simplified(ways: set[Way]) -> Condition:
     if len(ways) < 2:
         return frozenset(ways)
@@ -112,7 +128,8 @@ def all_of(conditions: Iterable[Condition]) -> Condition:
             result = condition
         elif condition != ALWAYS:
             pairs = ((one, other) for one in result for other in condition)
-            result = _simplified({one | other for one, other in pairs if not any(f.opposite() in one for f in other)})
+            joined = (one | other for one, other in pairs if not any(f.opposite() in one for f in other))
+            result = _simplified(set(map(_shortened, joined)))
         if result == NEVER:
             break
     return result

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from clefgen.audit.source.data_flow import origins
+from clefgen.audit.source.definitions import Definition
 from clefgen.audit.source.device_tests import DeviceTests
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import Index, Site, arguments_of, innermost, nodes_at
 from clefgen.audit.source.kernel_text import Kernels, strings
 from clefgen.audit.source.logic import ALWAYS, About, Condition, Fact, both, fact, is_about, negated, rewritten
-from clefgen.audit.source.preprocessor import LANGUAGE_MACRO, Definition, Preprocessor
+from clefgen.audit.source.preprocessor import LANGUAGE_MACRO, Preprocessor
 from clefgen.audit.source.syntax import holds, last_name, part, text_of
 from clefgen.audit.source.text import File, Unit, words_in
 from clefgen.audit.source.topics import names_a_vendor
@@ -128,6 +129,9 @@ class KernelPreprocessor(Preprocessor):
         super().__init__(base, host.defines)
         self.host, self._index, self._kernels, self._flow, self._tests = host, index, kernels, flow, tests
         self.options = list(find_options(index, host, tests))
+        self._options_of: dict[str, list[Option]] = {}
+        for option in self.options:
+            self._options_of.setdefault(option.macro, []).append(option)
         self._preludes = [unit for unit in kernels.units.values() if unit.is_embedded and unit.macros]
         self.chosen = cache(self._chosen)
         self._is_named_by_host = cache(self._is_named_by_host_uncached)
@@ -184,10 +188,9 @@ class KernelPreprocessor(Preprocessor):
         return both(option.condition, self.chosen(option.file, option.offset))
 
     def _passed(self, unit: Unit, name: str) -> Iterable[Definition]:
-        for option in self.options:
-            if option.macro == name:
-                given = fact(About.OPTION, option.spelling, option.file.place(option.offset), name)
-                yield Definition(option.value, both(given, self.taken(option)))
+        for option in self._options_of.get(name, ()):
+            given = fact(About.OPTION, option.spelling, option.file.place(option.offset), name)
+            yield Definition(option.value, both(given, self.taken(option)))
         for prelude in self._preludes:
             for macro in prelude.macros.get(name, ()) if prelude is not unit else ():
                 if macro.directive.keyword == "define":

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from ctypes import c_int64
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ from tree_sitter import Node
 from clefgen.audit import features, vendors
 from clefgen.audit.capabilities import API, canonical, language_from, version_name, version_of
 from clefgen.audit.origins import Version
+from clefgen.audit.source.definitions import MOST_SETTINGS, Definition, Setting, in_force, unread_setting
 from clefgen.audit.source.files import CodeBase
 from clefgen.audit.source.logic import (
     ALWAYS,
@@ -80,19 +82,6 @@ _ABOUT_HARDWARE = re.compile(r"vendor|platform|device|gpu|arch", re.I)
 _UNSIGNED = re.compile(r"\b[0-9]\w*[uU]")
 _MOST_INCLUDERS = 16
 _MOST_VISITS = 3
-_MOST_OVERRIDES = 8
-
-
-class Definition(NamedTuple):
-    value: str
-    """Empty if it is not known."""
-    condition: Condition
-
-
-class _Setting(NamedTuple):
-    macro: Macro
-    condition: Condition
-    is_default: bool
 
 
 def number_of(version: Version) -> int:
@@ -140,6 +129,7 @@ class Preprocessor:
         self._base, self.defines = base, defines
         self._in_progress: set[str] = set()
         self._inheriting: set[Unit] = set()
+        self._failed: dict[tuple[Unit, Branch], Condition] = {}
         self._inherited = cache(self._inherited_uncached)
         self._is_commented_out = cache(self._is_commented_out_uncached)
         self._entered = cache(self._entered_uncached)
@@ -205,9 +195,18 @@ class Preprocessor:
         if branch is None:
             return ALWAYS
         condition = both(self._entered(unit, branch.outer), ALWAYS if branch.sets_default else self._test(unit, branch))
-        while condition != NEVER and (branch := branch.earlier):
-            condition = both(condition, negated(self._test(unit, branch)))
-        return condition
+        return both(condition, self._passed_over(unit, branch.earlier)) if condition else NEVER
+
+    def _passed_over(self, unit: Unit, branch: Branch | None) -> Condition:
+        """When the tests fail, from the #if down to this branch."""
+        unread = []
+        while branch and (unit, branch) not in self._failed:
+            unread.append(branch)
+            branch = branch.earlier
+        failed = self._failed[unit, branch] if branch else ALWAYS
+        for one in reversed(unread):
+            failed = self._failed[unit, one] = failed and both(failed, negated(self._test(unit, one)))
+        return failed
 
     def _test(self, unit: Unit, branch: Branch) -> Condition:
         keyword, argument = branch.directive.keyword, branch.directive.argument.strip()
@@ -383,15 +382,21 @@ class Preprocessor:
 
     def _settings(
         self, unit: Unit, name: str, end: int, *, but: File | None = None, with_later_headers: bool = False
-    ) -> Iterator[_Setting]:
+    ) -> Iterator[Setting]:
         """Each #define and #undef of the name before `end`, in the order in which the compiler meets them."""
         visits: dict[File | None, list[Condition]] = {unit.file: [ALWAYS], but: [ALWAYS]}
 
-        def walk(current: Unit, included: Condition) -> Iterator[_Setting]:
-            macros = [(one.directive.start, one) for one in current.macros.get(name, ())]
-            named = ((at, file) for at, header in current.includes for file in self._base.named(header, current.file))
-            headers = [(at, file) for at, file in named if self._base.leads_to(file, name)]
-            steps: list[tuple[int, Macro | File]] = [*macros, *headers]
+        def walk(current: Unit, included: Condition) -> Iterator[Setting]:
+            macros = current.macros.get(name, [])
+            count = bisect_left(macros, end, key=lambda one: one.directive.start) if current is unit else len(macros)
+            if count > MOST_SETTINGS:
+                yield unread_setting(current, macros[0])
+            named, leading = self._base.headers_of(current), self._base.leading_to(name)
+            headers = [
+                (at, file) for file in sorted(named.keys() & leading, key=lambda f: f.name) for at in named[file]
+            ]
+            last = macros[max(0, count - MOST_SETTINGS) : count]
+            steps: list[tuple[int, Macro | File]] = [*((one.directive.start, one) for one in last), *headers]
             for offset, step in sorted(steps, key=lambda step: step[0]):
                 is_later = current is unit and (offset >= end if isinstance(step, File) else step.directive.end > end)
                 if is_later and not (with_later_headers and isinstance(step, File)):
@@ -404,7 +409,7 @@ class Preprocessor:
                             condition, fact(About.DOUBT, f"pop_macro may restore {name}", current.file.place(offset))
                         )
                     is_default = branch and branch.sets_default and name in words_in(branch.directive.argument)
-                    yield _Setting(step, condition, bool(is_default))
+                    yield Setting(step, condition, bool(is_default))
                 elif condition != NEVER:
                     earlier = visits.setdefault(step, [])
                     if ALWAYS not in earlier and condition not in earlier and len(earlier) < _MOST_VISITS:
@@ -413,19 +418,10 @@ class Preprocessor:
 
         return walk(unit, ALWAYS)
 
-    def _in_force(self, settings: Iterable[_Setting], name: str, outside: list[Definition]) -> list[Definition]:
-        found = list(outside)
-        for macro, condition, is_default in settings:
-            if macro.directive.keyword == "undef":
-                found = [Definition(one.value, both(one.condition, negated(condition))) for one in found]
-            elif is_default:
-                # A default is there to be overridden.
-                is_open = not outside and name not in self.defines and self._may_be_given(name)
-                unset = negated(any_of(one.condition for one in found[:_MOST_OVERRIDES]))
-                found.append(Definition("" if is_open else macro.body, both(condition, unset)))
-            else:
-                found.append(Definition(macro.body, condition))
-        return [one for one in found if one.condition] or found[:1]
+    def _in_force(self, settings: Iterable[Setting], name: str, outside: list[Definition]) -> list[Definition]:
+        return in_force(
+            settings, outside, lambda: not outside and name not in self.defines and self._may_be_given(name)
+        )
 
 
 def _constant(text: str) -> int | None:

@@ -10,7 +10,8 @@ from clefgen.audit import vendors
 from clefgen.audit.capabilities import API, Choice, canonical
 from clefgen.audit.source.data_flow import PART_OF_NAME, QUOTED_CAPABILITY
 from clefgen.audit.source.device_tests import DeviceTests
-from clefgen.audit.source.exits import Exit, Exits, is_main
+from clefgen.audit.source.escapes import Escapes, may_stop_at
+from clefgen.audit.source.exits import Exit, Exits
 from clefgen.audit.source.flow import Flow
 from clefgen.audit.source.index import (
     Index,
@@ -18,17 +19,16 @@ from clefgen.audit.source.index import (
     arguments_of,
     function_at,
     innermost,
-    name_of,
     nodes_at,
     statement_of,
 )
 from clefgen.audit.source.logic import (
     ALWAYS,
+    NEVER,
     About,
     Condition,
     Fact,
     both,
-    fact,
     facts_of,
     is_about,
     negated,
@@ -43,6 +43,7 @@ from clefgen.audit.source.uses import Hit
 _STATEMENT = re.compile(r"(?:\b(if|switch)|[;{}]\s*+(?:\w+::)*+(\w+))\s*\((?=([^;{]{0,2000}+))")
 _LIST_OF_STRINGS = re.compile(r'\w+(?:\[\w*\])?\s*=?\s*\{(?:\s*+"[^"]*",?)++\s*(?:NULL|nullptr|0)?\s*\}')
 _FROM_THE_LIBRARY = re.compile(r"dlsym|GetProcAddress")
+_OF_OPENCL = re.compile(r"\b(?:cl[A-Z_]|CL_|clef\b|cl::)|(?:[oO]pen|[oO])(?:CL|cl)")
 _NOTED = re.compile(
     r'\+\+\s*(\w+)\s*;|\b(\w+)\s*(?:\+\+|\+?=\s*"|\+=\s*1\b|\.(?:push_back|emplace_back|insert|append)\b)'
 )
@@ -55,13 +56,14 @@ _INSISTS_ON = re.compile(rf'(?:\bif\s*\(\s*!|assert\s*\()[^;"]*{QUOTED_CAPABILIT
 _LACKS_VENDOR = re.compile(r"!(?:=\s*)?[\w.:>-]{0,40}(?:nvidia|amd|intel)", re.I)
 _LONGEST_BRANCH = 1000
 _MOST_MENTIONS = 20
+_BESIDE_THE_DEVICE = frozenset({About.FLOW, About.DOUBT, About.SWITCH})
 _NAME = "a refusal to run"
-_MAY_STOP = "the program may stop without it"
 
 
 class Refusals:
     def __init__(self, index: Index, tests: DeviceTests, exits: Exits, flow: Flow) -> None:
         self._index, self._tests, self._exits, self._flow = index, tests, exits, flow
+        self._escapes = Escapes(index, tests, exits)
 
     def of(self, file: File) -> Iterator[Hit]:
         may_refuse = self._tests.probes_in(file) or _LACKS_VENDOR.search(file.text)
@@ -72,14 +74,17 @@ class Refusals:
             if asks and not file.host.macro_at(offset) and len(nodes := nodes_at(file, offset)) > 1:
                 for choice, condition in self._wants(file, nodes[:-1]):
                     yield Hit(file, offset, _NAME, (choice,), both(condition, self._flow.at(file, offset)))
+        for value, stops in self._escapes.of_values(file) if may_refuse else ():
+            if condition := self._by_device(file, value, stops):
+                yield Hit(file, value.start_byte, _NAME, ((),), both(condition, self._flow.at(file, value.start_byte)))
         yield from self._in_macros(file) if may_refuse else ()
 
     def _in_macros(self, file: File) -> Iterator[Hit]:
         """Reads `#define NEED_DOUBLES(d) if (!has(d, "cl_khr_fp64")) give_up()`."""
         for macro in (one for named in file.host.macros.values() for one in named):
             test = _INSISTS_ON.search(macro.body)
-            if test and self._exits.may_stop(macro.name):
-                doubt = fact(About.DOUBT, _MAY_STOP, file.place(macro.body_start))
+            if test and self._exits.stoppers.may_stop(macro.name):
+                doubt = may_stop_at(file, macro.body_start)
                 yield Hit(
                     file,
                     macro.body_start,
@@ -91,11 +96,25 @@ class Refusals:
     def _wants(self, file: File, nodes: list[Node]) -> Iterator[tuple[Choice, Condition]]:
         """Where the choice is empty, the condition says what is wanted."""
         node = nodes[-1]
-        yield from (((), stops) for one in self._stops(file, node) if (stops := _by_device(file, node, one)))
+        yield from (((), stops) for one in self._stops(file, node) if (stops := self._by_device(file, node, one)))
         yield from (((canonical(name),), doubt) for name, doubt in self._demanded(file, nodes))
         test = part(node, "condition") if node.type == "if_statement" else None
+        for name in self._escapes.unread(file, node, test) if test else ():
+            yield (name,), may_stop_at(file, node.start_byte)
         if test and (wanted := self._spelt_in(file, node, test) or self._only_vendors(file, node, test)):
-            yield wanted, _may_stop(file, node)
+            yield wanted, may_stop_at(file, node.start_byte)
+
+    def _by_device(self, file: File, node: Node, condition: Condition) -> Condition:
+        """Without the tests of a version that is not OpenCL's, as that of a file's format."""
+        stops = _stops_by_device(file, node, condition)
+        asked = [one.text for one in facts_of(stops) if one.about == About.DEVICE]
+        if not asked or not all(name.startswith(API) for name in asked):
+            return stops
+        # The loader exports a function of the core whatever the device, so a test of its address refuses none.
+        is_other = not _OF_OPENCL.search(file.host.bare) and not self._tests.may_tell(
+            file, part(node, "condition") or node
+        )
+        return NEVER if is_other or _FROM_THE_LIBRARY.search(file.text) else stops
 
     def _stops(self, file: File, node: Node) -> Iterator[Condition]:
         tests, exits = self._tests, self._exits
@@ -109,23 +128,22 @@ class Refusals:
                 if is_about(taken, About.DEVICE) and exits.of(file, case) == Exit.STOPS:
                     yield taken
         elif node.type == "call_expression" and (arguments := arguments_of(node)):
-            if (wanted := exits.stops_unless(last_name(node))) is not None:
+            if (wanted := exits.stoppers.stops_unless(last_name(node))) is not None:
                 truth = tests.truth(file, arguments[0])
                 yield negated(truth) if wanted else truth
-            sign = text_of(part(node.parent, "operator")) if node == part(node.parent, "left") else ""
-            if sign in ("||", "&&") and exits.ends_in(text_of(part(node.parent, "right"))):
-                yield negated(tests.truth(file, node)) if sign == "||" else tests.truth(file, node)
 
     def _after_branch(self, file: File, statement: Node, taken: Condition, *, is_true: bool) -> Iterator[Condition]:
         function = function_at(file, statement.start_byte)
         how = self._exits.of_branch(file, statement, is_true=is_true)
         if how == Exit.STOPS:
             yield taken
-        elif how == Exit.FAILS and is_main(name_of(function)):
-            yield both(taken, _may_stop(file, statement))
+        elif how == Exit.FAILS:
+            yield both(taken, may_stop_at(file, statement.start_byte))
         if function and (branch := part(statement, "consequence" if is_true else "alternative")):
+            if how in (None, Exit.MOVES_ON):
+                yield from (both(taken, stops) for stops in self._escapes.in_branch(file, branch))
             for check, stops_if_noted in self._checks_of_notes(file, function, branch):
-                yield both(taken if stops_if_noted else negated(taken), _may_stop(file, check))
+                yield both(taken if stops_if_noted else negated(taken), may_stop_at(file, check.start_byte))
 
     def _checks_of_notes(self, file: File, function: Node, branch: Node) -> Iterator[tuple[Node, bool]]:
         """The later tests of a count, a list or a reason that the branch adds to, if they end the program.
@@ -147,7 +165,7 @@ class Refusals:
     def _demanded(self, file: File, nodes: list[Node]) -> Iterator[tuple[str, Condition]]:
         """The names that a helper is told to insist on, or that stand in a list of which none may be missing."""
         node = nodes[-1]
-        doubt = _may_stop(file, node)
+        doubt = may_stop_at(file, node.start_byte)
         for position, argument in enumerate(arguments_of(node)):
             if named := QUOTED_CAPABILITY.fullmatch(Site(file, argument).text):
                 how = self._exits.if_not_found(last_name(node), position)
@@ -186,20 +204,12 @@ class Refusals:
         return tuple(name for name in compilers if any(names_vendor_of(text, name) for text in tests))
 
 
-def _may_stop(file: File, node: Node) -> Condition:
-    return fact(About.DOUBT, _MAY_STOP, file.place(node.start_byte))
-
-
-def _by_device(file: File, node: Node, condition: Condition) -> Condition:
+def _stops_by_device(file: File, node: Node, condition: Condition) -> Condition:
     """The ways in which what a device lacks stops the program. One that takes another test as well is in doubt."""
 
     def as_doubt(one: Fact) -> Fact:
         place = file.place(node.start_byte)
         return Fact(About.DOUBT, f"it depends on `{one.text}`", place=place) if one.about == About.FLOW else one
 
-    ways = (way for way in condition if {one.about for one in way} - {About.FLOW, About.DOUBT} == {About.DEVICE})
-    stops = rewritten(frozenset(ways), as_doubt)
-    # The loader exports a function of the core whatever the device, so a test of its address refuses none.
-    asked = (one.text for one in facts_of(stops) if one.about == About.DEVICE)
-    is_loader = _FROM_THE_LIBRARY.search(file.text) and all(name.startswith(API) for name in asked)
-    return frozenset() if is_loader else stops
+    ways = (way for way in condition if {one.about for one in way} - _BESIDE_THE_DEVICE == {About.DEVICE})
+    return rewritten(frozenset(ways), as_doubt)

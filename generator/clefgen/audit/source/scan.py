@@ -21,6 +21,7 @@ from clefgen.audit.source.options import KernelPreprocessor
 from clefgen.audit.source.preprocessor import Defines, Preprocessor
 from clefgen.audit.source.refusals import Refusals
 from clefgen.audit.source.splices import splices, unasked_language
+from clefgen.audit.source.unnamed_uses import Product
 from clefgen.audit.source.uses import Hit, Use, uses_of
 from clefgen.audit.source.vocabulary import Vocabulary, build_vocabulary
 from clefgen.model import Api
@@ -40,20 +41,20 @@ class Scan:
     clang: ClangCheck | None = None
 
 
-def scan_code(words: Vocabulary, base: CodeBase, defines: Defines) -> Scan:
+def scan_code(words: Vocabulary, base: CodeBase, defines: Defines, product: Product | None = None) -> Scan:
     scan = Scan(len(base.files), sum(file.text.count("\n") + (file.text[-1:] not in "\n") for file in base.files))
     try:
-        _fill(scan, words, base, defines)
+        _fill(scan, words, base, defines, product)
     except RecursionError:
         scan.gaps.append("some of the code is nested too deeply to be read")
     return scan
 
 
-def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> None:
+def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines, product: Product | None) -> None:
     kernels, index, preprocessor = Kernels(base), Index(base), Preprocessor(base, defines)
     answers, exits = Answers(index, words), Exits(index)
     tests = DeviceTests(index, words, preprocessor, answers, exits)
-    flow = Flow.of(index, preprocessor, tests, exits)
+    flow = Flow.of(index, preprocessor, tests, exits, product)
     kernel_preprocessor = KernelPreprocessor(base, index, preprocessor, kernels, flow, tests)
     in_host = HostScanner(base, words, preprocessor, flow, exits, Loaders(index, words))
     refusals = Refusals(index, tests, exits, flow)
@@ -82,9 +83,9 @@ def _fill(scan: Scan, words: Vocabulary, base: CodeBase, defines: Defines) -> No
     scan.unchecked += blind_spots.unchecked()
 
 
-def scan_sources(api: Api, roots: Sequence[Path], defines: Defines, notify: Notify) -> Scan:
+def scan_sources(api: Api, roots: Sequence[Path], defines: Defines, product: Product | None, notify: Notify) -> Scan:
     left_out = LeftOut()
-    scan = scan_code(build_vocabulary(api), read_code_base(roots, left_out), defines)
+    scan = scan_code(build_vocabulary(api), read_code_base(roots, left_out), defines, product)
     scan.left_out = left_out
     scan.gaps += left_out.unread
     for failure in left_out.unread:

@@ -7,6 +7,7 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 _PARSER = Parser(Language(tree_sitter_cpp.language()))
+DEEPEST_NODE = 1000
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]{1,16}|[0-9]{1,20})[uUlL]*")
 
 
@@ -29,11 +30,14 @@ def holds(node: Node | None, offset: int) -> bool:
 
 
 def down_to(root: Node, offset: int) -> Iterator[Node]:
-    """The nodes around an offset, from the root inwards."""
+    """The nodes around an offset, from the root inwards. Each look-up costs as many steps, so there is a limit."""
     cursor = root.walk()
     yield root
-    while cursor.goto_first_child_for_byte(offset) is not None and (node := cursor.node) and holds(node, offset):
+    for _ in range(DEEPEST_NODE):
+        if cursor.goto_first_child_for_byte(offset) is None or not (node := cursor.node) or not holds(node, offset):
+            return
         yield node
+    raise RecursionError
 
 
 def unwrapped(node: Node) -> Node:

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,12 @@ _FILE_NAME = re.compile(r"[\w.+-]+(?=[\s\">)]*\Z)")
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _ONLY_WORDS = "".join(chr(code) if chr(code) in _WORD_CHARACTERS else " " for code in range(128))
 _BRACE = re.compile(r"[{}]")
+_SPLIT_WORD = re.compile(r'"(?<=[\w=.-]")(?:[\s\\]|/\*.{0,200}?\*/|//.*+)*+"[\w=."]')
+_ENDS_IN_WORD = re.compile(r'(?:(?<!\\)[\w=.-]|(?<!\\)")"\Z')
+_HEAD_OF_WORD = re.compile(r"[\w=.]*")
 _LONGEST_FILE_NAME = 300
+_LONGEST_WORD = 100
+_MOST_SEARCHES = 100
 
 
 class Macro(NamedTuple):
@@ -53,6 +59,7 @@ class Unit(CText):
         self.file, self.is_kernel, self.is_embedded = file, is_kernel, is_embedded
         self.pieces: list[Span] = []
         """The strings and arrays that an embedded text is made of."""
+        self._searched: dict[str, list[int]] = {}
 
     @cached_property
     def macros(self) -> dict[str, list[Macro]]:
@@ -91,9 +98,24 @@ class Unit(CText):
 
     def mentions(self, name: str) -> Iterator[int]:
         """Where the code has the word, other than in comments, strings and the names that directives test."""
-        for match in re.finditer(rf"{name}\b", self.bare):
-            if self.bare[match.start() - 1 : match.start()] not in _WORD_CHARACTERS and self.is_code(match.start()):
-                yield match.start()
+        return filter(self.is_code, self.occurrences(name))
+
+    def occurrences(self, name: str) -> list[int]:
+        """The same, with the names in directives. After many searches, one index of all the words is cheaper."""
+        if name not in self._searched:
+            if len(self._searched) >= _MOST_SEARCHES:
+                return self._all_words.get(name, [])
+            # A pattern that starts with plain text is searched for many times faster than one that starts with \b.
+            found = re.finditer(rf"{name}\b(?<!\w{name})", self.bare)
+            self._searched[name] = [match.start() for match in found]
+        return self._searched[name]
+
+    @cached_property
+    def _all_words(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for match in re.finditer(r"\w+", self.bare):
+            found.setdefault(match[0], []).append(match.start())
+        return found
 
     def before(self, offset: int, length: int = 120) -> str:
         return self.bare[max(0, offset - length) : offset].rstrip()
@@ -162,11 +184,25 @@ def _sets_default(directive: Directive, following: Directive | None) -> bool:
     return macro is not None and test in (["ifndef", macro.name], ["if", "not", "defined", macro.name])
 
 
+def _with_whole_words(text: str) -> str:
+    """Turns `"dou" "ble x"` into `"double" " x"`, which is the same string and as long."""
+    if not _SPLIT_WORD.search(text):
+        return text
+    characters, scanned = list(text), CText(text)
+    literals = [(start, end) for start, end in scanned.literals if text[start] == '"']
+    for (first, end), (start, _) in reversed(list(pairwise(literals))):
+        is_adjacent = not scanned.bare[end:start].replace("\\\n", "").strip()
+        if is_adjacent and _ENDS_IN_WORD.search(text, max(first, end - 4), end):
+            head = _HEAD_OF_WORD.findall("".join(characters[start + 1 : start + _LONGEST_WORD]))[0]
+            characters[end - 1 : start + 1 + len(head)] = head + text[end - 1 : start + 1]
+    return "".join(characters)
+
+
 class File:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.name = path, str(path)
         # tree-sitter counts bytes and Python characters; in ASCII they agree. Clang takes U+00A0 for a space.
-        self.text = text.replace("\xa0", " ").encode("ascii", "replace").decode()
+        self.text = _with_whole_words(text.replace("\xa0", " ").encode("ascii", "replace").decode())
         self.words = frozenset(words_in(self.text.replace("\\n", " ").replace("\\t", " ")))
 
     @cached_property

@@ -1,6 +1,7 @@
 """Tells from its words alone whether a test that can't be read may be about a capability."""
 
 import re
+from functools import lru_cache
 
 from clefgen.audit import features, vendors
 from clefgen.audit.capabilities import API, DOUBLES, LANGUAGE, SUB_GROUPS, implies
@@ -59,6 +60,7 @@ def tells_of(topic: str, capability: str) -> bool:
     return capability.startswith(topic) if topic in (API, LANGUAGE) else implies(topic, capability)
 
 
+@lru_cache(maxsize=4096)
 def may_be_about(test: str, capability: str) -> bool:
     topics = [words for start, words in _TOPICS.items() if capability.startswith(start)]
     return re.search("|".join([*topics, _ANY_CAPABILITY]), test, re.I) is not None

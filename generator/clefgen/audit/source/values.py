@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -28,6 +29,8 @@ Cases = list[tuple[int | str, Condition]]
 """Each value is a number, or else the name of an enumerator or a macro. The conditions exclude each other."""
 
 _NUMBERS = {**TRUTHS, "NULL": 0, "nullptr": 0}
+_SET = re.compile(r"\w+\s*(?:[|&+*-]?=(?!=)|\+\+|--)")
+_ADDRESS_OF = re.compile(r"(?<!&)&[\w.>-]*\Z")
 _MOST_CASES = 12
 
 
@@ -79,7 +82,7 @@ class Values:
         if passed := self._index.passed_as(function, name):
             return self.of(*passed[0]) if len(passed) == 1 else None
         if function and is_local(file, function, name):
-            return self._assigned([(file, at) for at in mentions_in(file, function, name) if at < node.start_byte])
+            return self._assigned((file, at) for at in _changes(file, function, name) if at < node.start_byte)
         return self._assigned(self._index.few_mentions(name) or [])
 
     def macro_behind(self, file: File, node: Node) -> Site | None:
@@ -95,9 +98,9 @@ class Values:
             and is_local(file, function := function_at(file, node.start_byte), name)
             and function
         ):
-            earlier = [at for at in mentions_in(file, function, name) if at < node.start_byte]
-            is_set_later = len(re.findall(rf"\b{name}\s*(?:[|&+-]?=(?!=)|\+\+|--)", text_of(function))) > 1
-            if len(earlier) == 1 and not is_set_later:
+            earlier = [at for at in mentions_in(file, function, name)[:2] if at < node.start_byte]
+            settings = (at for at in _changes(file, function, name) if _SET.match(file.host.bare, at))
+            if len(earlier) == 1 and len(list(islice(settings, 2))) < 2:
                 value = part(nodes_at(file, earlier[0])[-2], "value")
                 givers = [Site(file, value)] if value else self._index.passed_as(function, name)
         is_macro = len(givers) == 1 and givers[0].node.type == "identifier" and self._index.macros(givers[0].text)
@@ -146,7 +149,7 @@ class Values:
         """A later assignment overrides an earlier one, and one under a test overrides a default."""
         settings: list[tuple[Site, Condition]] = []
         for file, offset in places:
-            if re.search(r"(?<!&)&[\w.>-]*\Z", file.host.before(offset, 60)):
+            if _ADDRESS_OF.search(file.host.before(offset, 60)):
                 return None
             if not (match := re.match(r"\w+\s*([|&+*-]?)=(?!=)", file.host.bare[offset : offset + 200])):
                 continue
@@ -179,6 +182,13 @@ class Values:
                     return None
                 cases += ((value, both(when, condition)) for value, condition in inner)
         return cases
+
+
+@lru_cache(maxsize=4096)
+def _changes(file: File, function: Node, name: str) -> list[int]:
+    """Where a variable is set, or its address taken."""
+    unit, mentions = file.host, mentions_in(file, function, name)
+    return [at for at in mentions if _SET.match(unit.bare, at) or _ADDRESS_OF.search(unit.before(at, 60))]
 
 
 def _position(enumerator: Node, name: str) -> int | str:
