@@ -79,7 +79,7 @@ private:
 
     Svm(Queue&& queue, T* data, std::size_t size) noexcept
         : queue_(std::move(queue)), raw_(data), size_(size),
-          watch_(data ? detail::watch_allocation(data) : detail::SharedWatch{}) {}
+          watch_(data ? detail::watch_allocation(data, queue_.raw()) : detail::SharedWatch{}) {}
 
     static Result<Svm> create(const Queue& queue, std::size_t count, SvmMemFlags flags, detail::Initially initially) {
         detail::Attempt attempt;

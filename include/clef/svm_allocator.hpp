@@ -41,7 +41,7 @@ public:
         T* const memory =
             count == 0 ? nullptr : attempt.value(detail::allocate_svm<T>(attempt, queue_.raw(), flags_, count));
         if (memory) {
-            detail::list_container_memory(memory);
+            detail::list_container_memory(memory, queue_.raw());
         }
         return memory;
     }

@@ -95,7 +95,7 @@ template <class T>
 struct Route<SvmSlice<T>> {
     template <class Sink>
     static Sink through(const Sink& sink, SvmSlice<T> memory) {
-        check_not_freed(Access::watch(memory));
+        check_usable(Access::watch(memory), sink.queue);
         if constexpr (requires { sink.recording; }) {
             sink.recording->keep(nullptr, 0, memory);
         }

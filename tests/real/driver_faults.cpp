@@ -2,6 +2,7 @@
 #include "real/feature_fixture.hpp"
 
 #include <clef/reflect.hpp>
+#include <clef/svm.hpp>
 
 #include <atomic>
 #include <memory>
@@ -209,6 +210,47 @@ TEST_CASE_METHOD(Faults, "a kernel that calls an undefined function is refused b
         clef_test::skip_unsupported("only Oclgrind builds it");
     }
     CHECK_THAT(refusal([&] { return Program::build(context, source).kernel("k"); }), contains("no source defines"));
+}
+
+TEST_CASE_METHOD(Faults, "shared memory of another context is refused") {
+    if (device.try_get<clef::DeviceInfo::svm_capabilities>().value_or({}) == clef::DeviceSvmCapabilities{}) {
+        clef_test::skip_unsupported("SVM");
+    }
+    const clef::Kernel put = Program::build(context, "kernel void put(global int* p) { *p = 3; }").kernel("put");
+    const clef::Svm<int> own{queue, 4};
+    const clef::Svm<int> foreign{Queue{clef::Context{device}}, 4};
+    const auto is_foreign = contains("another context");
+    CHECK_THAT(refusal([&] { queue.launch(put, 1, foreign); }), is_foreign && contains("parameter 0"));
+    queue.launch(put, 1, own);
+    CHECK_THAT(refusal([&] { queue.launch(put, 1, foreign); }), is_foreign);
+    CHECK_THAT(refusal([&] { queue.launch(put, 1); }), contains("set that argument again"));
+    CHECK_THAT(refusal([&] { queue.fill(foreign, 1); }), is_foreign);
+    CHECK_THAT(refusal([&] { queue.copy(foreign, own); }), is_foreign);
+    CHECK_THAT(refusal([&] { return queue.map(foreign); }), is_foreign);
+    queue.finish();
+    CHECK(Queue{context}.read(own) == Ints{3, 0, 0, 0});
+}
+
+TEST_CASE_METHOD(Faults, "a marker can't wait for an event of another context", "[no-execution]") {
+    const UserEvent foreign{clef::Context{device}};
+    foreign.complete();
+    CHECK_THAT(refusal([&] { return queue.async(foreign).marker(); }), contains("another context"));
+}
+
+TEST_CASE_METHOD(Faults, "mistakes in setting up have a cause, and not only a code") {
+    const Program unbuilt = Program::from_source(context, "kernel void k(int n) {}");
+    CHECK_THAT(refusal([&] { return unbuilt.kernels(); }), contains("no built kernels"));
+    CHECK_THAT(refusal([&] { return clef::Context{device.platform(), clef::DeviceType::custom}; }),
+               contains("no device of CL_DEVICE_TYPE_CUSTOM"));
+    CHECK_THAT(refusal([&] { return context.supported_image_formats(clef::MemObjectType::buffer); }),
+               contains("no kind of image"));
+    CHECK_THAT(refusal([&] { queue.async().marker().on_status(clef::CommandExecutionStatus::queued, [] {}); }),
+               contains("submitted, running or complete"));
+    CHECK_THAT(refusal([&] { return device.partition(clef::DevicePartitionProperty{}.equally(99999)); }),
+               contains("compute units") || contains("can't be partitioned"));
+    CHECK_THAT(refusal([&] { return Program::from_il(context, std::string(40, 'x')).build(); }), contains("): "));
+    CHECK_THAT(refusal([&] { return clef::Pipe<int>{context, 0}; }), contains("): "));
+    CHECK_THAT(refusal([&] { queue.make_device_default(); }), contains("): "));
 }
 
 } // namespace driver_faults_test

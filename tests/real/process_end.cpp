@@ -75,6 +75,13 @@ TEST_CASE("leaving with a static queue", "[.]") {
     launch_printing(queue);
 }
 
+TEST_CASE("leaving with a static mapping", "[.]") {
+    static const clef::Queue queue{clef::Context{clef::default_device()}};
+    static const clef::Buffer<int> buffer{queue.context(), 200};
+    launch_printing(queue);
+    static const auto mapping = queue.map(buffer);
+}
+
 TEST_CASE("leaving by exit behind a user event", "[.]") {
     const clef::Context context{clef::default_device()};
     const clef::Queue queue{context};
@@ -86,7 +93,8 @@ TEST_CASE("leaving by exit behind a user event", "[.]") {
 }
 
 TEST_CASE("a process that ends without finish() shows its kernel's output, and neither crashes nor hangs") {
-    const std::string how = GENERATE("with a local queue", "with a static queue", "by exit behind a user event");
+    const std::string how =
+        GENERATE("with a local queue", "with a static queue", "with a static mapping", "by exit behind a user event");
     CAPTURE(how);
     // The child's driver may leak, and its commands behind the user event do.
     const std::string command = (driver_files.empty() ? "" : "OCL_ICD_FILENAMES='" + driver_files + "' ") +

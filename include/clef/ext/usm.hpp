@@ -46,7 +46,8 @@ public:
         const Result<Heap> heap = detail::UsmHeap::open(queue, kind, properties);
         const Result<T*> memory = heap ? (*heap)->template allocate<T>(count) : heap.error();
         detail::tell_sanitizer(&detail::SanitizerHooks::add_uninitialized, memory.value_or(nullptr), sizeof(T));
-        return memory ? Result<Usm>{Usm{*heap, *memory, count, detail::watch_allocation(*memory)}} : memory.error();
+        return memory ? Result<Usm>{Usm{*heap, *memory, count, detail::watch_allocation(*memory, queue.raw())}}
+                      : memory.error();
     }
 
     Usm(Usm&& other) noexcept

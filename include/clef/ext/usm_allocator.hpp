@@ -32,7 +32,7 @@ public:
     [[nodiscard]] T* allocate(std::size_t count) const {
         T* const memory = count == 0 ? nullptr : heap_->allocate<T>(count).value();
         if (memory) {
-            detail::list_container_memory(memory);
+            detail::list_container_memory(memory, heap_->queue.raw());
         }
         return memory;
     }

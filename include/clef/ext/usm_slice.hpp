@@ -72,7 +72,7 @@ struct Route<UsmSlice<T>> {
     template <class Sink>
     static UsmSink through(const Sink& sink, UsmSlice<T> memory) {
         static_assert(std::is_base_of_v<QueueSink, Sink>, "a command buffer takes USM only as a kernel's argument");
-        check_not_freed(memory.watch_);
+        check_usable(memory.watch_, sink.queue);
         return {sink, memory.heap_};
     }
 };

@@ -21,6 +21,9 @@ Handle<cl_event> submit_svm_free(const QueueSink& sink, void* memory, SharedWatc
 /// Throws if shared memory has been freed, though a slice of it is still in use.
 void check_not_freed(SharedWatch watch);
 
+/// Throws likewise, and also if the memory belongs to another context than a command's queue.
+void check_usable(SharedWatch watch, cl_command_queue queue);
+
 } // namespace clef::detail
 
 #if CLEF_DEFINE_BODIES

@@ -14,6 +14,11 @@ struct SharedAllocation {
     /// The owner and each mapping. The memory is freed after the last.
     std::atomic<std::size_t> users{0};
     void* memory = nullptr;
+    /// The queue that it was made for, which its owner keeps alive.
+    cl_command_queue queue = nullptr;
+    /// The last queue and the last kernel's context that were found to be of its context.
+    std::atomic<cl_command_queue> checked_queue{nullptr};
+    std::atomic<cl_context> checked_context{nullptr};
     SharedAllocation* next_free = nullptr;
 };
 
@@ -31,7 +36,7 @@ struct SharedWatch {
 SharedWatch freed_memory() noexcept;
 
 /// Starts to watch a new allocation, whose one user is its owner.
-SharedWatch watch_allocation(void* memory) noexcept;
+SharedWatch watch_allocation(void* memory, cl_command_queue queue) noexcept;
 
 /// Marks an allocation as freed by its owner. Returns whether no mapping uses it, so that it must be freed now.
 bool end_allocation(SharedWatch watch) noexcept;
@@ -41,7 +46,7 @@ void* leave_allocation(SharedAllocation& allocation) noexcept;
 
 // An allocator knows its memory only by the address, so these three keep its watches.
 
-void list_container_memory(void* memory) noexcept;
+void list_container_memory(void* memory, cl_command_queue queue) noexcept;
 SharedWatch watch_container_memory(const void* memory) noexcept;
 SharedWatch unlist_container_memory(const void* memory) noexcept;
 

@@ -70,6 +70,32 @@ CLEF_INLINE bool is_foreign(Attempt& attempt, const KernelState& state, const Ar
          " is empty: it was default-constructed or moved from");
 }
 
+/// Fails the attempt if the shared memory that a parameter has just been given is of another context than the kernel.
+CLEF_COLD void check_shared_context(Attempt& attempt, KernelState& state, cl_uint index) {
+    Parameter& parameter = state.parameters[index];
+    if (attempt.failed()) {
+        return;
+    }
+    if (ask<CommandQueueInfo::context>(attempt, parameter.shared.allocation->queue) == state.context) {
+        parameter.shared.allocation->checked_context = state.context;
+        return;
+    }
+    attempt.refuse(checking_arguments, ErrorCode::invalid_context, "the shared memory for ",
+                   parameter_text(state, index), " belongs to another context than the kernel");
+    // The driver has the pointer by now, so a launch that passes no arguments must be refused too.
+    parameter.shared = freed_memory();
+}
+
+/// Sets an argument that is shared memory.
+CLEF_ALWAYS_INLINE void set_shared_argument(Attempt& attempt, KernelState& state, Parameter& parameter, cl_uint index,
+                                            const ArgumentType& type, const ArgumentValue& value) {
+    parameter.shared = type.set(attempt, state.kernel.raw(), index, value.data);
+    const SharedAllocation* const allocation = parameter.shared.allocation;
+    if (allocation && allocation->checked_context.load() != state.context) [[unlikely]] {
+        check_shared_context(attempt, state, index);
+    }
+}
+
 /// Throws for a sub-buffer in whose place the kernel would get the start of its parent.
 CLEF_COLD void check_sub_buffer_offset(const KernelState& state, cl_uint index, cl_mem memory) {
     Attempt attempt;
@@ -101,7 +127,7 @@ CLEF_INLINE void set_new_argument(Attempt& attempt, KernelState& state, cl_uint 
     const void* handle = nullptr;
     parameter.shared = {};
     if (type.set) {
-        parameter.shared = type.set(attempt, kernel, index, value.data);
+        set_shared_argument(attempt, state, parameter, index, type, value);
     } else if (type.kind == Kind::value || type.kind == Kind::local) {
         call<c::SetKernelArg>(attempt, kernel, index, value.size, value.data);
     } else if (!value.data) {
@@ -155,7 +181,7 @@ CLEF_INLINE void set_checked_arguments(Attempt& attempt, KernelState& state, cl_
         if (is_repeated && type->kind == Kind::value) {
             status = set(kernel, index, value.size, value.data);
         } else if (is_repeated && type->set) {
-            parameter->shared = type->set(attempt, kernel, index, value.data);
+            set_shared_argument(attempt, state, *parameter, index, *type, value);
             status = to_c(attempt.code());
         } else if (is_repeated && is_same_as_last(*parameter, value)) {
             status = set(kernel, index, value.size, value.data ? &parameter->handle : nullptr);

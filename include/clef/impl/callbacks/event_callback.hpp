@@ -127,9 +127,12 @@ CLEF_COLD void list_callback(Attempt& attempt, cl_event event, CommandExecutionS
 
 CLEF_INLINE void call_at_status(Attempt& attempt, cl_event event, CommandExecutionStatus status, EventCallback run,
                                 void* closure) noexcept {
-    if (event &&
-        (has_quirk(Quirk::callback_hides_failure, event) || has_quirk(Quirk::no_callback_for_failed_command, event) ||
-         has_quirk(Quirk::no_callback_for_ended_event, event))) {
+    if (status < CommandExecutionStatus::complete || status > CommandExecutionStatus::submitted) [[unlikely]] {
+        attempt.refuse(c::SetEventCallback::name, ErrorCode::invalid_value,
+                       "the status must be submitted, running or complete");
+    } else if (event && (has_quirk(Quirk::callback_hides_failure, event) ||
+                         has_quirk(Quirk::no_callback_for_failed_command, event) ||
+                         has_quirk(Quirk::no_callback_for_ended_event, event))) {
         list_callback(attempt, event, status, run, closure);
     } else {
         call<c::SetEventCallback>(attempt, event, to_c(status), run, closure);

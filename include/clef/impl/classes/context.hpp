@@ -81,9 +81,13 @@ CLEF_COLD Context Context::create(const detail::ErrorCallback& callback, const P
     detail::learn_platforms();
     detail::Attempt attempt;
     detail::non_empty(attempt, platform.raw());
-    Context context{detail::Adopt{}, attempt.value(detail::call<detail::c::CreateContextFromType>(
-                                         attempt, properties.platform(platform).data(), detail::to_c(type),
-                                         callback.report, callback.closure))};
+    cl_context created = detail::call<detail::c::CreateContextFromType>(
+        attempt, properties.platform(platform).data(), detail::to_c(type), callback.report, callback.closure);
+    if (detail::Attempt own; attempt.code() == ErrorCode::device_not_found) {
+        attempt.explain(detail::ask<PlatformInfo::name>(own, platform.raw()), " has no device of ",
+                        detail::c_names_of_bits(type));
+    }
+    Context context{detail::Adopt{}, attempt.value(created)};
     detail::tie_to_context(callback, context.raw());
     return context;
 }
@@ -98,6 +102,10 @@ CLEF_COLD Context::Context(const Platform& platform, DeviceType type, ContextPro
 
 CLEF_COLD std::vector<ImageFormat> Context::supported_image_formats(MemObjectType type, MemFlags flags) const {
     detail::Attempt attempt;
+    if (type == MemObjectType::buffer || type == MemObjectType::pipe) {
+        attempt.refuse(detail::c::GetSupportedImageFormats::name, ErrorCode::invalid_value, detail::c_name(type),
+                       " is no kind of image");
+    }
     const auto listed = attempt.value(detail::enumerate<detail::c::GetSupportedImageFormats, _cl_image_format>(
         attempt, {}, raw(), detail::to_c(flags), detail::to_c(type)));
     std::vector<ImageFormat> formats(listed.size());

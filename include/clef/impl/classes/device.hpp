@@ -75,8 +75,14 @@ CLEF_COLD std::vector<Device> Device::partition(const DevicePartitionProperty& h
     if (detail::ask<DeviceInfo::partition_max_sub_devices>(attempt, raw()) == 0) {
         attempt.refuse(Command::name, ErrorCode::invalid_value, "the device can't be partitioned");
     }
-    return detail::adopt_all<Device>(
-        attempt.value(detail::enumerate<Command, cl_device_id>(attempt, {}, raw(), how.data())));
+    const auto parts = detail::enumerate<Command, cl_device_id>(attempt, {}, raw(), how.data());
+    if (detail::Attempt own; attempt.failed()) {
+        attempt.explain("the device has ", detail::ask<DeviceInfo::max_compute_units>(own, raw()),
+                        " compute units, for at most ", detail::ask<DeviceInfo::partition_max_sub_devices>(own, raw()),
+                        " sub-devices; its partition_properties() are the ways to divide it");
+    }
+    attempt.throw_if_failed();
+    return detail::adopt_all<Device>(parts);
 }
 
 CLEF_INLINE Device::Timestamps Device::device_and_host_timer() const {

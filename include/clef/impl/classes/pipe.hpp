@@ -9,7 +9,15 @@ CLEF_COLD cl_mem create_pipe(Attempt& attempt, cl_context context, cl_uint packe
         attempt.refuse(c::CreatePipe::name, ErrorCode::invalid_pipe_size,
                        "the number of packets is negative, or too large");
     }
-    return call<c::CreatePipe>(attempt, context, 0U, packet_size, static_cast<cl_uint>(max_packets), nullptr);
+    cl_mem pipe = call<c::CreatePipe>(attempt, context, 0U, packet_size, static_cast<cl_uint>(max_packets), nullptr);
+    if (attempt.code() == ErrorCode::invalid_operation) {
+        attempt.explain("no device of the context has pipes");
+    } else if (Attempt own; attempt.code() == ErrorCode::invalid_pipe_size) {
+        attempt.explain("asked for ", max_packets, " packets of ", packet_size,
+                        " bytes; it needs at least one, of at most ",
+                        ask<DeviceInfo::pipe_max_packet_size>(own, first_device(own, context)));
+    }
+    return pipe;
 }
 
 } // namespace clef::detail

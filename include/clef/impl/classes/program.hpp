@@ -13,8 +13,14 @@ CLEF_COLD Program Program::from_source(const Context& context, Text source) {
 }
 
 CLEF_COLD Program Program::from_il_bytes(const Context& context, const void* il, std::size_t size) {
-    cl_program program = detail::call_or_throw<detail::c::CreateProgramWithIL>(context.raw(), il, size);
-    return {detail::Adopt{}, detail::forget_record(program)};
+    detail::Attempt attempt;
+    cl_program program = detail::call<detail::c::CreateProgramWithIL>(attempt, context.raw(), il, size);
+    if (detail::Attempt own;
+        attempt.code() == ErrorCode::invalid_value || attempt.code() == ErrorCode::invalid_operation) {
+        const std::string taken = detail::ask<DeviceInfo::il_version>(own, detail::first_device(own, context.raw()));
+        attempt.explain(taken.empty() ? "the device takes no SPIR-V" : "the module is damaged, or is none of ", taken);
+    }
+    return {detail::Adopt{}, attempt.value(detail::forget_record(program))};
 }
 
 CLEF_COLD Result<Program> Program::from_binary_bytes(const Context& context, List<Device> devices,

@@ -127,6 +127,9 @@ CLEF_INLINE void Queue::make_device_default() const {
     cl_context context = detail::ask<CommandQueueInfo::context>(attempt, raw());
     cl_device_id device = detail::ask<CommandQueueInfo::device>(attempt, raw());
     detail::call<detail::c::SetDefaultDeviceCommandQueue>(attempt, context, device, raw());
+    if (attempt.code() == ErrorCode::invalid_operation || attempt.code() == ErrorCode::invalid_command_queue) {
+        attempt.explain("it takes a queue that was made with on_device, on a device that can replace its default one");
+    }
     attempt.throw_if_failed();
 }
 

@@ -117,7 +117,7 @@ CLEF_INLINE Handle<cl_event> map_image(const QueueSink& sink, Mapped& mapped, co
 CLEF_INLINE Handle<cl_event> map_svm(const QueueSink& sink, Mapped& mapped, void* memory, std::size_t size,
                                      SharedWatch watch, MapFlags flags) {
     check_map_flags(c::EnqueueSVMMap::name, flags);
-    check_not_freed(watch);
+    check_usable(watch, sink.queue);
     Handle<cl_event> receipt =
         submit_transfer<c::EnqueueSVMMap>(sink, size > 0, blocking_flag(sink), to_c(flags), memory, size);
     mapped.pointer = size > 0 ? memory : nullptr;

@@ -208,6 +208,12 @@ CLEF_COLD void refuse_failed_events(Attempt& attempt, const char* action, List<c
 /// Deals with an event of a wait list that isn't from the command's own queue. `source` is null for a user event.
 /// Returns whether the command's queue then has a gate.
 CLEF_COLD bool follow_wait(Attempt& attempt, cl_command_queue queue, cl_event event, cl_command_queue source) noexcept {
+    if (queue && has_quirk(Quirk::overlooks_other_context, queue) &&
+        ask<EventInfo::context>(attempt, event) != ask<CommandQueueInfo::context>(attempt, queue)) {
+        attempt.refuse("queueing a command", ErrorCode::invalid_context,
+                       "an event that it waits for belongs to another context than the queue");
+        return false;
+    }
     // Where a flush runs the commands, so does a wait for them.
     if (source && !has_quirk(Quirk::flush_blocks, event)) {
         flush_for_event(event);

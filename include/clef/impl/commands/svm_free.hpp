@@ -70,4 +70,21 @@ CLEF_INLINE void check_not_freed(SharedWatch watch) {
     }
 }
 
+CLEF_COLD void check_context_of(SharedAllocation& allocation, cl_command_queue queue) {
+    Attempt attempt;
+    if (ask<CommandQueueInfo::context>(attempt, queue) != ask<CommandQueueInfo::context>(attempt, allocation.queue)) {
+        attempt.refuse("using shared memory", ErrorCode::invalid_context,
+                       "it belongs to another context than the queue");
+    }
+    attempt.throw_if_failed();
+    allocation.checked_queue = queue;
+}
+
+CLEF_INLINE void check_usable(SharedWatch watch, cl_command_queue queue) {
+    check_not_freed(watch);
+    if (watch.allocation && watch.allocation->checked_queue.load() != queue) [[unlikely]] {
+        check_context_of(*watch.allocation, queue);
+    }
+}
+
 } // namespace clef::detail

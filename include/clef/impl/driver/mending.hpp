@@ -2,6 +2,7 @@
 
 #include <clef/detail/process/forgotten_facts.hpp>
 #include <clef/detail/process/hooks.hpp>
+#include <clef/detail/process/thread_end.hpp>
 #include <clef/impl/driver/kept_sub_buffers.hpp>
 
 #include <cstring>
@@ -71,6 +72,23 @@ CLEF_COLD cl_int CL_API_CALL get_program_info(cl_program program, cl_uint id, st
     return 0;
 }
 
+/// Whether a static mapping or transfer must leave the driver alone as it ends. The queues have been waited for by
+/// then.
+CLEF_COLD bool has_driver_ended() noexcept {
+    return ThreadEnd::is_past() && all_have_quirk(Quirk::unusable_after_thread_end);
+}
+
+CLEF_COLD cl_int CL_API_CALL unmap_memory(cl_command_queue queue, cl_mem memory, void* pointer, cl_uint wait_count,
+                                          const cl_event* waits, cl_event* event) noexcept {
+    return has_driver_ended()
+               ? to_c(ErrorCode::invalid_operation)
+               : Guarded<c::EnqueueUnmapMemObject>::call(queue, memory, pointer, wait_count, waits, event);
+}
+
+CLEF_COLD cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event* events) noexcept {
+    return has_driver_ended() ? 0 : own<c::WaitForEvents>()(count, events);
+}
+
 /// Finds the stand-in for one function.
 struct CLEF_UNSHARED Search {
     std::string_view function;
@@ -110,6 +128,9 @@ CLEF_COLD void* mended(const char* function, void* address) noexcept {
     search.offer_guards<GuardedTransfer, c::EnqueueReadBuffer, c::EnqueueWriteBuffer, c::EnqueueReadBufferRect,
                         c::EnqueueWriteBufferRect, c::EnqueueReadImage, c::EnqueueWriteImage, c::EnqueueMapBuffer,
                         c::EnqueueMapImage>();
+
+    search.offer<c::EnqueueUnmapMemObject>(Quirk::unusable_after_thread_end, unmap_memory);
+    search.offer<c::WaitForEvents>(Quirk::unusable_after_thread_end, wait_for_events);
     return search.address;
 }
 

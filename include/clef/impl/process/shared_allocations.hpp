@@ -19,7 +19,7 @@ struct CLEF_SHARED SharedAllocations {
 
 CLEF_COLD SharedWatch freed_memory() noexcept { return {&process_wide<SharedAllocations>().never_used, 1}; }
 
-CLEF_COLD SharedWatch watch_allocation(void* memory) noexcept {
+CLEF_COLD SharedWatch watch_allocation(void* memory, cl_command_queue queue) noexcept {
     auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     SharedAllocation* const allocation = table.first_free ? std::exchange(table.first_free, table.first_free->next_free)
@@ -28,6 +28,9 @@ CLEF_COLD SharedWatch watch_allocation(void* memory) noexcept {
         return {};
     }
     allocation->memory = memory;
+    allocation->queue = queue;
+    allocation->checked_queue = queue;
+    allocation->checked_context = nullptr;
     allocation->users = 1;
     return {allocation, allocation->generation.load()};
 }
@@ -50,8 +53,8 @@ CLEF_COLD bool end_allocation(SharedWatch watch) noexcept {
     return leave_allocation(*watch.allocation) != nullptr;
 }
 
-CLEF_COLD void list_container_memory(void* memory) noexcept {
-    const SharedWatch watch = watch_allocation(memory);
+CLEF_COLD void list_container_memory(void* memory, cl_command_queue queue) noexcept {
+    const SharedWatch watch = watch_allocation(memory, queue);
     auto& table = process_wide<SharedAllocations>();
     const std::scoped_lock lock{table.mutex};
     ignore_exceptions([&] { table.of_containers[memory] = watch; });

@@ -13,6 +13,9 @@ CLEF_COLD void name_query(Attempt& attempt, const char* command, std::string_vie
         attempt.qualify_action(query);
     }
     explain_profiling(attempt);
+    if (attempt.code() == ErrorCode::invalid_arg_index) {
+        attempt.explain("the kernel has no parameter of that index");
+    }
 }
 
 CLEF_COLD void name_query(Attempt& attempt, const Question& question, List<ValueName> names) {
