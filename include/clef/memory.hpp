@@ -2,6 +2,7 @@
 
 #include <clef/context.hpp>
 #include <clef/detail/arguments/argument.hpp>
+#include <clef/detail/memory/view.hpp>
 
 #include <utility>
 
@@ -15,7 +16,8 @@ public:
     /// Calls `function()`, on any thread, once the driver has done with the object and any host memory that it wraps.
     template <class Function>
     void on_destroy(Function function) const {
-        detail::call_on_destroy<detail::c::SetMemObjectDestructorCallback>(raw(), std::move(function));
+        detail::call_on_destroy<detail::c::SetMemObjectDestructorCallback>(detail::reporter_of_end(raw()),
+                                                                           std::move(function));
     }
 };
 

@@ -196,6 +196,14 @@ TEST_CASE_METHOD(Faults, "private arrays that overflow a large group's stack run
     CHECK((result_of("synchronized", NDRange{4096}) == expected));
 }
 
+TEST_CASE_METHOD(Faults, "an image on a buffer tells of its end") {
+    const auto ended = std::make_shared<std::atomic<int>>(0);
+    const clef::ImageFormat format{clef::ChannelOrder::rgba, clef::ChannelType::unsigned_int8};
+    clef::Image{context, format, clef::image_1d_buffer(Buffer<int>{context, {1, 2}}, 2)}.on_destroy(
+        [ended] { ++*ended; });
+    CHECK(eventually([&] { return *ended == 1; }));
+}
+
 TEST_CASE_METHOD(Faults, "a buffer has no VA-API surface", "[no-execution]") {
     const Buffer<int> buffer{context, 1, clef::uninitialized};
     CHECK_THAT(refusal([&] { return buffer.va_api_media_surface_intel(); }),
@@ -216,13 +224,14 @@ TEST_CASE_METHOD(Faults, "shared memory of another context is refused") {
     if (device.try_get<clef::DeviceInfo::svm_capabilities>().value_or({}) == clef::DeviceSvmCapabilities{}) {
         clef_test::skip_unsupported("SVM");
     }
-    const clef::Kernel put = Program::build(context, "kernel void put(global int* p) { *p = 3; }").kernel("put");
+    clef::Kernel put = Program::build(context, "kernel void put(global int* p) { *p = 3; }").kernel("put");
     const clef::Svm<int> own{queue, 4};
     const clef::Svm<int> foreign{Queue{clef::Context{device}}, 4};
     const auto is_foreign = contains("another context");
     CHECK_THAT(refusal([&] { queue.launch(put, 1, foreign); }), is_foreign && contains("parameter 0"));
     queue.launch(put, 1, own);
     CHECK_THAT(refusal([&] { queue.launch(put, 1, foreign); }), is_foreign);
+    CHECK_THAT(refusal([&] { put.set_arg(0, foreign); }), is_foreign);
     CHECK_THAT(refusal([&] { queue.launch(put, 1); }), contains("set that argument again"));
     CHECK_THAT(refusal([&] { queue.fill(foreign, 1); }), is_foreign);
     CHECK_THAT(refusal([&] { queue.copy(foreign, own); }), is_foreign);

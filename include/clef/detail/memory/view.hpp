@@ -16,6 +16,9 @@ cl_mem create_sub_buffer(cl_mem buffer, MemFlags flags, BufferRegion region);
 /// sub-buffer's memory again once that is deleted.
 void keep_base(Attempt& attempt, cl_mem view, cl_mem base) noexcept;
 
+/// The object whose destructor callback tells that the driver has done with `memory`: itself, or its buffer.
+cl_mem reporter_of_end(cl_mem memory) noexcept;
+
 /// Throws the failure to ask for a buffer's parent, unless its platform is older than OpenCL 1.1, which brought both
 /// that query and sub-buffers.
 void raise_if_sub_buffers_exist(const Attempt& attempt, cl_mem buffer);

@@ -115,6 +115,8 @@ enum class Quirk {
     mishandles_buffer_image,
     /// An image on a buffer has that buffer's flags for the host, in place of its own.
     image_takes_host_flags_of_buffer,
+    /// The destructor callbacks of a one-dimensional buffer image are never called.
+    no_callback_for_buffer_image,
     /// Asking for the VA-API surface of an object that has none crashes.
     crashes_without_surface,
 

@@ -69,7 +69,12 @@ CLEF_COLD void CL_CALLBACK forget_host_flags(cl_mem image, void* /*user_data*/) 
 
 /// Remembers what the host may do with a new image on a buffer, if the driver doesn't.
 CLEF_COLD void remember_host_flags(Attempt& attempt, cl_mem image, MemFlags flags) {
-    if (attempt.failed() || flags == MemFlags{} || !has_quirk(Quirk::image_takes_host_flags_of_buffer, image)) {
+    if (attempt.failed() || !has_quirk(Quirk::image_takes_host_flags_of_buffer, image)) {
+        return;
+    }
+    // With Quirk::no_callback_for_buffer_image, an earlier image at this address has left its entry.
+    forget_host_flags(image, nullptr);
+    if (flags == MemFlags{}) {
         return;
     }
     call<c::SetMemObjectDestructorCallback>(attempt, image, &forget_host_flags, nullptr);
@@ -111,7 +116,7 @@ CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
     if (placed.desc.mem_object != parent) {
         keep_base(attempt, image.raw(), parent);
     }
-    if (is_on_buffer) {
+    if (request.desc.image_type == MemObjectType::image1d_buffer) {
         remember_host_flags(attempt, image.raw(), request.flags & host_access_flags);
     }
     if (attempt.failed()) {

@@ -11,6 +11,12 @@
 namespace clef::detail {
 namespace mending {
 
+CLEF_COLD bool is_buffer_image(cl_mem memory) noexcept {
+    MemObjectType type{};
+    own<c::GetMemObjectInfo>()(memory, to_c(MemInfo::type), sizeof type, &type, nullptr);
+    return type == MemObjectType::image1d_buffer;
+}
+
 /// Leaves Clef's reference out of a kept sub-buffer's count, and gives an image on a buffer its own flags.
 CLEF_COLD cl_int CL_API_CALL get_memory_info(cl_mem memory, cl_uint id, std::size_t room, void* value,
                                              std::size_t* size) noexcept {
@@ -22,7 +28,7 @@ CLEF_COLD cl_int CL_API_CALL get_memory_info(cl_mem memory, cl_uint id, std::siz
         std::memcpy(&count, value, sizeof count);
         --count;
         std::memcpy(value, &count, sizeof count);
-    } else if (MemFlags flags{}; id == to_c(MemInfo::flags)) {
+    } else if (MemFlags flags{}; id == to_c(MemInfo::flags) && is_buffer_image(memory)) {
         auto& facts = process_wide<ForgottenFacts>();
         const std::scoped_lock lock{facts.mutex};
         if (const auto found = facts.host_flags.find(memory); found != facts.host_flags.end()) {

@@ -16,6 +16,13 @@ CLEF_INLINE void keep_base(Attempt& attempt, cl_mem view, cl_mem base) noexcept 
     }
 }
 
+CLEF_INLINE cl_mem reporter_of_end(cl_mem memory) noexcept {
+    Attempt ignored;
+    const bool is_silent = memory != nullptr && has_quirk(Quirk::no_callback_for_buffer_image, memory) &&
+                           ask<MemInfo::type>(ignored, memory) == MemObjectType::image1d_buffer;
+    return is_silent ? ask<ImageInfo::buffer>(ignored, memory) : memory;
+}
+
 /// Fails the attempt unless some device of the buffer's context takes a sub-buffer at this offset.
 CLEF_INLINE void check_alignment(Attempt& attempt, cl_mem buffer, std::size_t offset) noexcept {
     cl_context context = ask<MemInfo::context>(attempt, buffer);

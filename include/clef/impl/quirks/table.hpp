@@ -118,6 +118,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::oclgrind, Quirk::quotes_wrong_line},
     {drivers::oclgrind, Quirk::garbage_binary_type},
     {drivers::oclgrind, Quirk::image_takes_host_flags_of_buffer},
+    {drivers::oclgrind, Quirk::no_callback_for_buffer_image},
 
     {drivers::nvidia, Quirk::destructor_callback_before_release},
     {drivers::nvidia, Quirk::callback_hides_failure},
