@@ -36,7 +36,7 @@ CLEF_COLD ForeignWaits foreign_waits(cl_command_queue queue, List<cl_event> wait
 /// The user event that a command must wait for in place of its list, with a new reference, or null.
 CLEF_COLD cl_event gate_to_wait_for(cl_command_queue queue, List<cl_event> waits) noexcept {
     const QueueRecord* const record = QueueTable::find(queue);
-    if (!record || !record->is_in_order.load() || !has_quirk(Quirk::mishandles_failure, queue) ||
+    if (record == nullptr || !record->is_in_order.load() || !has_quirk(Quirk::mishandles_failure, queue) ||
         foreign_waits(queue, waits).count > 0) {
         return nullptr;
     }
@@ -70,7 +70,8 @@ CLEF_COLD void replace_waits(Attempt& attempt, cl_command_queue queue, List<cl_e
     if (!gate.raw()) {
         return;
     }
-    if (ignore_exceptions([&] { innermost = new ReplacedWaits{waits, std::move(gate), innermost}; })) {
+    if (auto* const replaced = new (std::nothrow) ReplacedWaits{waits, std::move(gate), innermost}) {
+        innermost = replaced;
         waits = {handles(&innermost->gate), 1};
     } else {
         attempt.refuse("queueing a command", ErrorCode::out_of_host_memory, "listing its user events");

@@ -128,7 +128,7 @@ CLEF_COLD cl_mem CL_API_CALL create_sub_buffer(cl_mem parent, cl_ulong flags, cl
     std::unique_lock lock{table.mutex};
     pause_queueing(table, lock);
     cl_mem made = own<c::CreateSubBuffer>()(parent, flags, type, region, status);
-    if (made && ignore_exceptions([&] { table.kept[made]; })) {
+    if (made != nullptr && ignore_exceptions([&] { table.kept[made]; })) {
         own<c::RetainMemObject>()(made);
         have_polled(table);
     }
@@ -139,7 +139,7 @@ CLEF_COLD cl_int CL_API_CALL set_destructor_callback(cl_mem memory, Callback<cl_
                                                      void* user_data) noexcept {
     auto& table = process_wide<KeptSubBuffers>();
     std::unique_lock lock{table.mutex};
-    if (const auto found = table.kept.find(memory); found != table.kept.end() && function) {
+    if (const auto found = table.kept.find(memory); found != table.kept.end() && function != nullptr) {
         const bool is_listed = ignore_exceptions([&] { found->second.push_back({function, user_data}); });
         return is_listed ? 0 : to_c(ErrorCode::out_of_host_memory);
     }
