@@ -202,6 +202,12 @@ TEST_CASE_METHOD(Faults, "an image on a buffer tells of its end") {
     clef::Image{context, format, clef::image_1d_buffer(Buffer<int>{context, {1, 2}}, 2)}.on_destroy(
         [ended] { ++*ended; });
     CHECK(eventually([&] { return *ended == 1; }));
+    {
+        const Buffer<int> whole{context, {1, 2}};
+        whole.on_destroy([ended] { ++*ended; });
+        const clef::Image on_part{context, format, clef::image_1d_buffer(whole.sub_buffer(0, 1), 1)};
+    }
+    CHECK(eventually([&] { return *ended == 2; }));
 }
 
 TEST_CASE_METHOD(Faults, "a buffer has no VA-API surface", "[no-execution]") {

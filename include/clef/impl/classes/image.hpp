@@ -113,7 +113,8 @@ CLEF_INLINE Result<Image> create_image(const ImageRequest& request) {
         }
     }
     Image image{Adopt{}, create_unchecked_image(attempt, placed)};
-    if (placed.desc.mem_object != parent) {
+    // Without a callback the sub-buffer would be kept for good. The driver keeps the parent, which has the pixels.
+    if (placed.desc.mem_object != parent && reporter_of_end(image.raw()) == image.raw()) {
         keep_base(attempt, image.raw(), parent);
     }
     if (request.desc.image_type == MemObjectType::image1d_buffer) {

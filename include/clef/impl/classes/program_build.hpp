@@ -306,8 +306,8 @@ CLEF_COLD Result<Program, BuildError> Program::try_link(const Context& context, 
                                                         List<Device> devices) {
     using Command = detail::c::LinkProgram;
     detail::Attempt attempt;
-    detail::check_link_inputs(attempt, context.raw(), programs);
     detail::refuse_empty(attempt, Command::name, List<cl_device_id>(devices));
+    detail::check_link_inputs(attempt, context.raw(), programs);
     const std::string checked =
         detail::checked_options(attempt, Command::name, ErrorCode::invalid_linker_options, context.raw(), options);
     const std::string all_options = detail::link_options(attempt, context.raw(), checked);

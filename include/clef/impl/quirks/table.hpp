@@ -62,6 +62,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::pocl, Quirk::misreads_slice_pitch},
     {drivers::pocl, Quirk::copy_mishandles_sub_buffer, {7, 0}},
     {drivers::pocl, Quirk::mishandles_buffer_image, {7, 0}},
+    {drivers::pocl, Quirk::no_callback_for_buffer_image, {7, 0}},
     {drivers::pocl, Quirk::ignores_layer_pitch},
     {drivers::pocl, Quirk::link_loses_argument_info},
     {drivers::pocl, Quirk::crashes_on_sampler_typedef},
