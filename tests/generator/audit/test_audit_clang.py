@@ -9,7 +9,7 @@ from audit_programs import LACKS, NOT_KNOWN, PLAIN, RUNS, in_kernel, judged, pro
     [
         ("clear(x);", "void clear(uint* p) { *p = 0; }", RUNS, LACKS),
         ("OP(add)(a, 1u);", "#define OP(name) atomic_fetch_##name", NOT_KNOWN, LACKS),
-        ("JOIN(dou, ble) y = 1;", "#define JOIN(a, b) a##b", RUNS, LACKS),
+        ("JOIN(dou, ble) y = 1;", "#define JOIN(a, b) a##b", NOT_KNOWN, LACKS),
         ("", "#pragma OPENCL EXTENSION cl_acme_magic : enable", NOT_KNOWN, RUNS),
         ("", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable", NOT_KNOWN, RUNS),
         ("FIRST(float, double) y = 1;", "#define FIRST(a, b) a", LACKS, RUNS),

@@ -111,6 +111,7 @@ def test_a_word_in_two_parts(body, files, verdict):
     [
         ("__attribute__((intel_reqd_sub_group_size(16)))", NOT_KNOWN),
         ("#ifdef cl_intel_required_subgroup_size\n__attribute__((intel_reqd_sub_group_size(16)))\n#endif", RUNS),
+        ("constant sampler_t nearest = 0;", NOT_KNOWN),
         ("#ifndef cl_khr_fp64\ntypedef int needs_doubles[-1];\n#endif", LACKS),
         ('#ifndef cl_khr_fp64\n_Static_assert(0, "no");\n#endif', LACKS),
     ],

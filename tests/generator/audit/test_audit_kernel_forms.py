@@ -75,7 +75,7 @@ def test_what_a_kernel_needs_without_naming_it(statement, need, with_clang):
         ("struct Pair;\nstruct Pair {\nint first;\n};\nenum Side { LEFT };", RUNS),
         ("static constant int table[] = {1, 2};", RUNS),
         ("__constant static int table[] = {1, 2};", RUNS),
-        ("static const sampler_t nearest = 0;", RUNS),
+        ("static const sampler_t nearest = 0;", NOT_KNOWN),
         ("#define ROM constant\nstatic ROM int table[] = {1, 2};", RUNS),
         ("static int twice(int n) { return n * 2; }", RUNS),
     ],

@@ -14,6 +14,7 @@ from clefgen.audit.source.logic import ALWAYS, NEVER, About, Condition, both, fa
 from clefgen.audit.source.stoppers import called_in, only_reports
 from clefgen.audit.source.syntax import last_name, part, text_of, unwrapped
 from clefgen.audit.source.text import File, words_in
+from clefgen.audit.source.topics import may_be_about
 
 _STATUS = re.compile(r"\b(?:(?:cl_?|ci)?err\w*|\w*status|rc|ret\w*|res(?:ult)?|CL_SUCCESS|NULL|nullptr)\b", re.I)
 _CALL_WITH_ARGUMENTS = re.compile(r"\w\s*\((?!\s*\))")
@@ -127,6 +128,7 @@ class Escapes:
         answers = (one for one in facts_of(self._tests.truth(file, test)) if one.about == About.ANSWER)
         topics = sorted({topic for one in answers if not _is_of_work(one.text) for topic in one.topics})
         topics = [one for one in topics if one not in (API, LANGUAGE, vendors.PREFIX)]
+        topics = [one for one in topics if may_be_about(text_of(test), one)] or topics
         if (minor := _MINOR_VERSION.search(text_of(test))) and API in self._tests.may_tell(file, test):
             topics.append(version_name(API, (int(minor[1]), int(minor[3]) + (minor[2] != "<"))))
         ends = (self._exits.of_branch(file, statement, is_true=one) for one in (True, False))

@@ -57,6 +57,7 @@ _TYPEDEF = re.compile(r"\w+\s+(\w+)\s*;")
 _CALL = re.compile(r"\w+\s*\(")
 _DEFINES_FUNCTION = re.compile(r"\w+\s*\([^(){};]*\)\s*(?:__attribute__\s*\(\([^{};]{0,200}\)\)\s*)?\{")
 _MEMBER_ARRAY = re.compile(r"\w+\s+(\w+)\s*\[[^\]]*\]\s*;")
+_LONGEST_MEMBER = 200
 _IN_LOCAL_RECORD = re.compile(r"\b(?:struct|union)\s*\{[^{}]*\Z")
 
 
@@ -89,6 +90,8 @@ def find(unit: Unit) -> Iterator[Found]:
     for match in _HALF_FRACTION.finditer(code):
         if _HALF_LITERAL.search(code, max(0, match.start() - 20), match.end()):
             yield match.start(), "a half literal", _HALVES, ""
+    for offset in unit.mentions("sampler_t") if "sampler_t" in words else ():
+        yield offset, "sampler_t", ((features.IMAGES,),), "a driver may take the type without images"
     if "half" in words:
         yield from half_values(unit, "half")
 
@@ -175,7 +178,8 @@ def half_values(unit: Unit, type_name: str) -> Iterator[Found]:
         if offset in aliasing or re.search(r"sizeof\s*\(\Z", before) or re.search(r"typedef[\w\s]+\Z", before):
             continue
         if (member := _MEMBER_ARRAY.match(code, offset)) and _is_in_local_record(unit, offset):
-            elements = re.compile(rf"(?:\.|->)\s*{member[1]}\s*\[").finditer(code, offset, _end_of_scope(code, offset))
+            end = _end_of_scope(code, offset, unit.occurrences(member[1])[-1] + _LONGEST_MEMBER)
+            elements = re.compile(rf"(?:\.|->)\s*{member[1]}\s*\[").finditer(code, offset, end)
             values = (one.start() for one in elements if not re.search(r"(?<!&)&\w+\Z", unit.before(one.start())))
             yield from ((at, f"a {type_name} in memory", _HALVES, "") for at in values)
         elif not _POINTER.match(code, offset):
@@ -194,14 +198,14 @@ def _is_in_local_record(unit: Unit, offset: int) -> bool:
     )
 
 
-def _end_of_scope(code: str, member: int) -> int:
-    """Where the block ends that declares the record of a member."""
+def _end_of_scope(code: str, member: int, limit: int) -> int:
+    """Where the block ends that declares the record of a member, or else the limit."""
     depth = 2
-    for brace in re.compile(r"[{}]").finditer(code, member):
+    for brace in re.compile(r"[{}]").finditer(code, member, limit):
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
             return brace.start()
-    return len(code)
+    return limit
 
 
 def _first_access(unit: Unit, pointer: re.Match[str]) -> int | None:

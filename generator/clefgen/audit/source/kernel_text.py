@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from clefgen.audit.source.byte_arrays import byte_arrays, is_mostly_escapes, plain, unescaped
 from clefgen.audit.source.files import CodeBase, is_kernel_file
@@ -106,13 +106,13 @@ class Kernels:
         for file in base.files:
             if unit := self._own_text(file):
                 self.units[file] = unit
-        for unit in self.sure:
+        for unit in [one for one in self.units.values() if one not in self.doubtful]:
             for file in base.included_by(unit):
                 if file not in self.units:
                     self.units[file] = _whole(file)
                     self.only_included.add(self.units[file])
 
-    @property
+    @cached_property
     def sure(self) -> list[Unit]:
         return [unit for unit in self.units.values() if unit not in self.doubtful]
 

@@ -173,7 +173,7 @@ class KernelPreprocessor(Preprocessor):
         return not self.shows_its_options and super()._may_be_given(name)
 
     def _is_named_by_host_uncached(self, name: str) -> bool:
-        word = re.compile(rf"(?:\b|-D){name}\b")
+        word = re.compile(rf"{name}\b(?:(?<!\w{name})|(?<=-D{name}))")
         for file in (*self._index.with_word(name), *self._index.with_word(f"D{name}")):
             in_kernels = len(word.findall(unit.code)) if (unit := self._kernels.units.get(file)) else 0
             if len(word.findall(file.host.code)) > in_kernels:
