@@ -30,8 +30,8 @@ CLEF_COLD void refuse_if_harmful(Attempt& attempt, const Question& question) noe
         has_quirk(Quirk::garbage_kernel_attributes, kind, question.source)) {
         attempt.refuse(question.name, ErrorCode::invalid_value, "this driver would answer out of freed memory");
     }
-    if (kind == HandleKind::memory && is_named<MemInfo>(question.id, "CL_MEM_VA_API_MEDIA_SURFACE_INTEL") &&
-        has_quirk(Quirk::crashes_without_surface, kind, question.source) &&
+    if (kind == HandleKind::memory && has_quirk(Quirk::crashes_without_surface, kind, question.source) &&
+        is_named<MemInfo>(question.id, "CL_MEM_VA_API_MEDIA_SURFACE_INTEL") &&
         !may_be_surface(attempt, static_cast<cl_mem>(const_cast<void*>(question.source)))) {
         attempt.refuse(question.name, ErrorCode::invalid_value,
                        "the object isn't shared with VA-API, and this driver would crash; ask only an image that is");
