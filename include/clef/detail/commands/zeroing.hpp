@@ -10,8 +10,13 @@
 
 namespace clef::detail {
 
-/// Whether an object's properties may bring its contents: they hold a handle of external memory, or an unknown key.
-bool may_import_memory(const cl_ulong* properties) noexcept;
+/// Whether a list of properties holds a handle of external memory, or an unknown key.
+bool has_importing_key(const cl_ulong* properties) noexcept;
+
+/// Whether an object's properties, which may be null, may bring its contents.
+inline bool may_import_memory(const cl_ulong* properties) noexcept {
+    return properties != nullptr && has_importing_key(properties);
+}
 
 /// The device on which to fill a context's new objects. It is null if they must be copied: inside a callback, which
 /// must not wait; before OpenCL 1.2; and among several devices, since a fill would place all memory on one of them.

@@ -13,9 +13,9 @@
 
 namespace clef::detail {
 
-CLEF_INLINE bool may_import_memory(const cl_ulong* properties) noexcept {
+CLEF_COLD bool has_importing_key(const cl_ulong* properties) noexcept {
     // Keys are told by their C names, since an earlier registry may lack cl_khr_external_memory and its enumerators.
-    for (const cl_ulong* word = properties; word && *word != 0; ++word) {
+    for (const cl_ulong* word = properties; *word != 0; ++word) {
         const char* const name = find_name(value_names(MemPropertiesKey{}), static_cast<long long>(*word++));
         if (name == nullptr || std::string_view{name}.starts_with("CL_EXTERNAL_MEMORY_HANDLE_")) {
             return true;
