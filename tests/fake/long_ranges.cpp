@@ -1,9 +1,8 @@
-// Launches and fills beyond 2^31, on a driver that counts them in signed numbers of 32 bits.
+// Launches beyond 2^31 work-items, on a driver that counts them in signed numbers of 32 bits.
 #include "support/fake.hpp"
 
-#include <array>
 #include <cstdint>
-#include <vector>
+#include <string>
 
 namespace long_ranges_test {
 
@@ -49,23 +48,6 @@ TEST_CASE("long ranges on NVIDIA") {
         clef_test::skip_unsupported("sizes of 64 bits");
     }
     CHECK(clef_test::passes_in_new_process("[long-ranges]"));
-}
-
-TEST_CASE("the slabs of an image's box cover it, with at most 2^30 pixels in each") {
-    /// A slab's first row and slice, and how many it has of each.
-    using Slabs = std::vector<std::array<std::size_t, 4>>;
-    const auto slabs_of = [](std::size_t width, std::size_t height, std::size_t depth) {
-        Slabs slabs;
-        const clef::detail::ImageBox box{nullptr, clef::MemObjectType::image3d, 1, {0, 10, 20}, {width, height, depth}};
-        clef::detail::for_each_slab(box, [&](const clef::detail::ImageBox& part) {
-            slabs.push_back({part.origin[1], part.origin[2], part.extent[1], part.extent[2]});
-        });
-        return slabs;
-    };
-    CHECK(slabs_of(3, 4, 5) == Slabs{{10, 20, 4, 5}});
-    CHECK(slabs_of(2048, 2048, 600) == Slabs{{10, 20, 2048, 256}, {10, 276, 2048, 256}, {10, 532, 2048, 88}});
-    CHECK(slabs_of(32768, 32770, 2) ==
-          Slabs{{10, 20, 32768, 1}, {32778, 20, 2, 1}, {10, 21, 32768, 1}, {32778, 21, 2, 1}});
 }
 
 } // namespace long_ranges_test

@@ -3,6 +3,7 @@
 
 #include <clef/pool.hpp>
 
+#include <algorithm>
 #include <limits>
 
 namespace large_memory_test {
@@ -106,17 +107,18 @@ TEST_CASE_METHOD(Fixture, "copies and transfers reach the end of a buffer of 16 
     CHECK(queue.read(to.slice(count - 4, 3)) == last);
 }
 
-TEST_CASE_METHOD(Fixture, "an image of 2^32 pixels holds zeros, and a fill reaches its end") {
+TEST_CASE_METHOD(Fixture, "an image of more than 2^31 pixels holds zeros, and a fill reaches its end") {
     const clef::ImageFormat bytes{clef::ChannelOrder::r, clef::ChannelType::unsigned_int8};
-    const clef::Image image{context, bytes, clef::image_3d(2048, 2048, 1024)};
+    const std::size_t side = std::min<std::size_t>(device.image3d_max_width(), 16'384);
+    const std::size_t slices = (count / 2 / side / side) + 1;
+    const clef::Image image{context, bytes, clef::image_3d(side, side, slices)};
     const auto pixel = [&](std::size_t slice) {
-        return queue.read<cl_uchar>(image.region({2047, 2047, slice}, {1, 1, 1})).at(0);
+        return queue.read<cl_uchar>(image.region({side - 1, side - 1, slice}, {1, 1, 1})).at(0);
     };
-    CHECK(pixel(1023) == 0);
+    CHECK(pixel(slices - 1) == 0);
     queue.fill(image, cl_uint4{{7, 0, 0, 0}});
-    for (const std::size_t slice : {0U, 255U, 256U, 512U, 1023U}) {
-        CHECK(pixel(slice) == 7);
-    }
+    CHECK(pixel(0) == 7);
+    CHECK(pixel(slices - 1) == 7);
 }
 
 TEST_CASE_METHOD(Fixture, "over 2^32 work-items or more, a kernel sees the right numbers or is refused") {

@@ -56,11 +56,6 @@ auto fill_image(const Sink& sink, const ImageBox& box, const void* colour, Value
     if (const std::optional<BufferBytes> part = in_place_of_image(c::EnqueueFillImage::name, box, {})) {
         return fill_buffer(sink, *part, pixel_of_colour(box, colour).data(), box.pixel_size);
     }
-    if constexpr (std::is_same_v<Sink, QueueSink>) {
-        if (box.size_bytes() > fill_reach && has_quirk(Quirk::short_fill_reach, sink.queue)) [[unlikely]] {
-            return fill_in_slabs(sink, box, colour);
-        }
-    }
     return submit<c::EnqueueFillImage>(sink, box.size_bytes() > 0, box.image, colour, box.origin, box.extent);
 }
 

@@ -24,26 +24,6 @@ inline QueueSink following(QueueSink sink, const Handle<cl_event>& earlier) noex
 Handle<cl_event> fill_in_parts(const QueueSink& sink, void* address, std::size_t bytes, const void* pattern,
                                std::size_t pattern_size);
 
-/// Calls `fill(part)` for parts of an image's box that have at most fill_reach pixels each.
-template <class Fill>
-void for_each_slab(const ImageBox& box, const Fill& fill) {
-    const std::size_t rows = box.extent[0] < fill_reach ? fill_reach / box.extent[0] : 1;
-    const std::size_t slices = rows < box.extent[1] ? 1 : rows / box.extent[1];
-    for (std::size_t z = 0; z < box.extent[2]; z += slices) {
-        for (std::size_t y = 0; y < box.extent[1]; y += rows) {
-            ImageBox part = box;
-            part.origin[1] += y;
-            part.origin[2] += z;
-            part.extent[1] = box.extent[1] - y < rows ? box.extent[1] - y : rows;
-            part.extent[2] = box.extent[2] - z < slices ? box.extent[2] - z : slices;
-            fill(part);
-        }
-    }
-}
-
-/// Fills more pixels than fill_reach, as fill_in_parts() does shared memory.
-Handle<cl_event> fill_in_slabs(const QueueSink& sink, const ImageBox& box, const void* colour);
-
 } // namespace clef::detail
 
 #if CLEF_DEFINE_BODIES

@@ -73,9 +73,10 @@ enum class Quirk {
 
     /// MemFlags::copy_host_ptr takes several times as long as creating a buffer and writing it.
     slow_copy_host_ptr,
-    /// A fill that ends 2^31 patterns or more from a buffer's start hangs, faults or silently leaves some out. So does
-    /// that of as many pixels.
+    /// A fill that ends 2^31 patterns or more from a buffer's start hangs, faults or silently leaves some out.
     short_fill_reach,
+    /// Filling an image takes many times as long as copying a buffer to it.
+    slow_image_fill,
     /// A kernel can't be made if the optimizer has inlined a function that returns a large struct.
     trips_on_inlined_structs,
     /// An image on a sub-buffer is refused, or has other pixels.

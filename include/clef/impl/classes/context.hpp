@@ -83,7 +83,8 @@ CLEF_COLD Context Context::create(const detail::ErrorCallback& callback, const P
     detail::non_empty(attempt, platform.raw());
     cl_context created = detail::call<detail::c::CreateContextFromType>(
         attempt, properties.platform(platform).data(), detail::to_c(type), callback.report, callback.closure);
-    if (detail::Attempt own; attempt.code() == ErrorCode::device_not_found) {
+    if (detail::Attempt own;
+        attempt.code() == ErrorCode::device_not_found || attempt.code() == ErrorCode::invalid_device_type) {
         attempt.explain(detail::ask<PlatformInfo::name>(own, platform.raw()), " has no device of ",
                         detail::c_names_of_bits(type));
     }

@@ -15,12 +15,4 @@ CLEF_COLD Handle<cl_event> fill_in_parts(const QueueSink& sink, void* address, s
     return last;
 }
 
-CLEF_COLD Handle<cl_event> fill_in_slabs(const QueueSink& sink, const ImageBox& box, const void* colour) {
-    Handle<cl_event> last;
-    for_each_slab(box, [&](const ImageBox& part) {
-        last = submit<c::EnqueueFillImage>(following(sink, last), true, part.image, colour, part.origin, part.extent);
-    });
-    return last;
-}
-
 } // namespace clef::detail

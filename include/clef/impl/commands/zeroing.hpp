@@ -6,6 +6,7 @@
 #include <clef/impl/memory/host_zeros.hpp>
 #include <clef/properties.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <string_view>
@@ -73,11 +74,39 @@ CLEF_INLINE void zero_buffer(Attempt& attempt, cl_context context, cl_device_id 
     attempt.explain("filling ", bytes, " new bytes with zeros");
 }
 
+/// Copies a buffer of zeros to each part of a box: to several whole slices at a time, or else to several rows.
+CLEF_COLD void zero_by_copying(Attempt& attempt, cl_context context, SpareQueue& queue, const ImageBox& box) noexcept {
+    constexpr std::size_t largest_source = std::size_t{16} << 20;
+    const auto [width, height, depth] = box.extent;
+    const std::size_t row_bytes = width * ask<ImageInfo::element_size>(attempt, box.image);
+    if (attempt.failed()) {
+        return;
+    }
+    const std::size_t rows_that_fit = std::max<std::size_t>(largest_source / row_bytes, 1);
+    const std::size_t rows = (std::min)(rows_that_fit, height);
+    const std::size_t slices = std::clamp<std::size_t>(rows_that_fit / height, 1, depth);
+    const std::size_t bytes = row_bytes * rows * slices;
+    const Handle<cl_mem> zeros{Adopt{}, create_buffer(attempt, context, MemFlags::read_write, bytes, 1, nullptr)};
+    queue.run<c::EnqueueFillBuffer>(attempt, queue.raw(), zeros.raw(), zero_pattern, zero_pattern_size(bytes), 0U,
+                                    bytes);
+    for (std::size_t z = 0; z < depth; z += slices) {
+        for (std::size_t y = 0; y < height; y += rows) {
+            const std::size_t origin[] = {box.origin[0], box.origin[1] + y, box.origin[2] + z, box.origin[3]};
+            const std::size_t extent[] = {width, (std::min)(rows, height - y), (std::min)(slices, depth - z)};
+            queue.run<c::EnqueueCopyBufferToImage>(attempt, queue.raw(), zeros.raw(), box.image, 0U, origin, extent);
+        }
+    }
+}
+
 CLEF_INLINE void zero_image(Attempt& attempt, cl_context context, cl_device_id device, const ImageBox& box) noexcept {
     SpareQueue queue{attempt, context, device};
-    for_each_slab(box, [&](const ImageBox& part) {
-        queue.run<c::EnqueueFillImage>(attempt, queue.raw(), part.image, zero_pattern, part.origin, part.extent);
-    });
+    // A small image is filled in less time than a buffer takes to make. A 1D array can't be copied to on such a driver.
+    const bool is_large = box.extent[1] * box.extent[2] > 32 && box.type != MemObjectType::image1d_array;
+    if (is_large && has_quirk(Quirk::slow_image_fill, box.image)) {
+        zero_by_copying(attempt, context, queue, box);
+    } else {
+        queue.run<c::EnqueueFillImage>(attempt, queue.raw(), box.image, zero_pattern, box.origin, box.extent);
+    }
     await_sole_reference(attempt, box.image);
 }
 
