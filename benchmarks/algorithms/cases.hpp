@@ -31,8 +31,8 @@ double median_us(const Prepare& prepare, const Run& run) {
     prepare();
     run();
     std::vector<double> times;
-    const auto deadline = Clock::now() + std::chrono::milliseconds{300};
-    while (times.size() < 5 || (times.size() < 101 && Clock::now() < deadline)) {
+    const auto deadline = Clock::now() + std::chrono::milliseconds{150};
+    while (times.size() < 5 || (times.size() < 5001 && Clock::now() < deadline)) {
         prepare();
         const auto start = Clock::now();
         run();
