@@ -75,7 +75,7 @@ TEST_CASE_METHOD(Fixture, "a new image of any format or kind holds zeros") {
         }
     };
     for (const auto format : context.supported_image_formats(clef::MemObjectType::image2d, MemFlags::read_write)) {
-        check(format, clef::image_2d(2, 33));
+        check(format, clef::image_2d(16, 3));
     }
     const clef::ImageFormat rgba{clef::ChannelOrder::rgba, clef::ChannelType::unsigned_int8};
     for (const clef::ImageDesc& desc :
@@ -83,11 +83,8 @@ TEST_CASE_METHOD(Fixture, "a new image of any format or kind holds zeros") {
         check(rgba, desc);
     }
     if (driver_is(clef_test::nvidia_580)) {
-        // These get their zeros from a buffer, the last two in several parts.
-        for (const clef::ImageDesc& desc : {clef::image_2d_array(9, 7, 9), clef::image_1d_array(9, 40),
-                                            clef::image_2d(4099, 1100), clef::image_3d(259, 131, 130)}) {
-            check(rgba, desc);
-        }
+        // It gets its zeros from a buffer, in two parts.
+        check(rgba, clef::image_3d(259, 131, 130));
     }
 }
 

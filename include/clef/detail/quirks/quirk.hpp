@@ -75,8 +75,8 @@ enum class Quirk {
     slow_copy_host_ptr,
     /// A fill that ends 2^31 patterns or more from a buffer's start hangs, faults or silently leaves some out.
     short_fill_reach,
-    /// Filling an image takes many times as long as copying a buffer to it.
-    slow_image_fill,
+    /// Filling a 3D image takes many times as long as copying a buffer to it.
+    slow_volume_fill,
     /// A kernel can't be made if the optimizer has inlined a function that returns a large struct.
     trips_on_inlined_structs,
     /// An image on a sub-buffer is refused, or has other pixels.

@@ -100,9 +100,10 @@ CLEF_COLD void zero_by_copying(Attempt& attempt, cl_context context, SpareQueue&
 
 CLEF_INLINE void zero_image(Attempt& attempt, cl_context context, cl_device_id device, const ImageBox& box) noexcept {
     SpareQueue queue{attempt, context, device};
-    // A small image is filled in less time than a buffer takes to make. A 1D array can't be copied to on such a driver.
-    const bool is_large = box.extent[1] * box.extent[2] > 32 && box.type != MemObjectType::image1d_array;
-    if (is_large && has_quirk(Quirk::slow_image_fill, box.image)) {
+    // A small volume is filled in less time than a buffer takes to make.
+    const bool is_large_volume =
+        box.type == MemObjectType::image3d && box.extent[0] * box.extent[1] * box.extent[2] > 32768;
+    if (is_large_volume && has_quirk(Quirk::slow_volume_fill, box.image)) {
         zero_by_copying(attempt, context, queue, box);
     } else {
         queue.run<c::EnqueueFillImage>(attempt, queue.raw(), box.image, zero_pattern, box.origin, box.extent);

@@ -128,7 +128,7 @@ inline constexpr QuirkRow quirk_table[] = {
     {drivers::nvidia, Quirk::ends_every_started_group},
     {drivers::nvidia, Quirk::parameter_stays_shared},
     {drivers::nvidia, Quirk::short_fill_reach},
-    {drivers::nvidia, Quirk::slow_image_fill},
+    {drivers::nvidia, Quirk::slow_volume_fill},
     {drivers::nvidia, Quirk::range_registers_have_31_bits},
     {drivers::nvidia, Quirk::slow_copy_host_ptr},
     {drivers::nvidia, Quirk::local_size_has_overhead},
