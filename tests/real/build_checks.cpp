@@ -62,6 +62,7 @@ TEST_CASE_METHOD(Builds, "after a failed build, another works or says why it can
     CHECK_THAT(refusal([&] { return program.build("-DA=1"); }), contains("CL_BUILD_PROGRAM_FAILURE"));
     if (clef_test::driver() == "intel") {
         CHECK_THAT(refusal([&] { return program.build("-DA=1 -DB=2"); }), contains("make a new Program"));
+        CHECK_THAT(program.try_build("-DA=1").error().logs().at(0).text, contains("'B'"));
     } else {
         CHECK(result_of(program.build("-DA=1 -DB=2")) == 3);
     }

@@ -21,12 +21,14 @@ CLEF_COLD std::string build_log_of(cl_program program, cl_device_id device) {
     return with_true_places(log, source);
 }
 
-/// The attempt's failure, with the logs of `program` if there is one. Nothing that goes wrong here may hide it.
-CLEF_COLD BuildError build_error(Attempt& attempt, cl_program program, std::string_view options) {
+/// The attempt's failure, with the logs of `program` if there is one. A `remark` comes before them. Nothing that goes
+/// wrong here may hide it.
+CLEF_COLD BuildError build_error(Attempt& attempt, cl_program program, std::string_view options,
+                                 std::string_view remark) {
     std::vector<BuildError::Log> logs;
     ignore_exceptions([&] {
         Attempt diagnosis;
-        std::string cause;
+        std::string cause{remark};
         for (cl_device_id device : ask<ProgramInfo::devices>(diagnosis, attempt.is_explained() ? nullptr : program)) {
             diagnosis.forget_failure();
             logs.push_back({ask<DeviceInfo::name>(diagnosis, device), build_log_of(program, device)});
@@ -45,9 +47,10 @@ CLEF_COLD BuildError build_error(Attempt& attempt, cl_program program, std::stri
 }
 
 /// The program, or else the attempt's failure with that program's logs.
-CLEF_COLD Result<Program, BuildError> build_result(Attempt& attempt, Program program, std::string_view options) {
+CLEF_COLD Result<Program, BuildError> build_result(Attempt& attempt, Program program, std::string_view options,
+                                                   std::string_view remark = {}) {
     if (attempt.failed()) {
-        return build_error(attempt, program.raw(), options);
+        return build_error(attempt, program.raw(), options, remark);
     }
     return program;
 }
@@ -245,11 +248,11 @@ CLEF_COLD Result<Program, BuildError> Program::try_build(Text options, List<Devi
     } else {
         detail::build_program(attempt, context, raw(), checked, targets);
     }
-    if (attempt.code() == ErrorCode::build_program_failure && !earlier_log.empty()) {
-        attempt.explain(
-            detail::driver_name(context),
-            " repeats a program's first failure, whatever the options; make a new Program. That failure's log:\n",
-            earlier_log);
+    std::string remark;
+    if (attempt.code() == ErrorCode::build_program_failure && !earlier_log.empty() &&
+        detail::log_that_may_repeat(raw()) == earlier_log) {
+        remark = detail::driver_name(context) +
+                 " repeats a program's first failure, whatever the options; make a new Program";
     }
     detail::settle_rebuild(attempt, raw(), false);
     detail::record_targets(attempt, raw(), targets);
@@ -258,7 +261,7 @@ CLEF_COLD Result<Program, BuildError> Program::try_build(Text options, List<Devi
     } else if (!attempt.failed()) {
         detail::probe_while_files_last(raw(), source);
     }
-    return detail::build_result(attempt, std::move(program), checked);
+    return detail::build_result(attempt, std::move(program), checked, remark);
 }
 
 CLEF_COLD Program Program::compile(Text options, List<ProgramHeader> headers, List<Device> devices) const {
